@@ -1,0 +1,275 @@
+package facts
+
+// Memory is what the agents keep in files, and how they load it.
+type Memory struct {
+	// Agents are the agents that were detected or asked for.
+	Agents []Agent `json:"agents,omitempty"`
+	// Files is an array because OPA checks the fields of array items, not of map values.
+	Files    []File    `json:"files"`
+	Contexts []Context `json:"contexts,omitempty"`
+	Settings []Setting `json:"settings,omitempty"`
+}
+
+// Agent is a coding agent in use.
+type Agent struct {
+	ID   string `json:"id"`
+	Name string `json:"name"`
+}
+
+// Kind is the role of a memory file.
+type Kind string
+
+// The kinds of memory file.
+const (
+	KindInstructions Kind = "instructions" // AGENTS.md and its like
+	KindRule         Kind = "rule"
+	KindSkill        Kind = "skill"
+	KindWorkflow     Kind = "workflow"
+	KindInclude      Kind = "include"  // known only because another file inlines it
+	KindResource     Kind = "resource" // a text file that travels with a skill
+	KindKnowledge    Kind = "knowledge"
+	KindAutoMemory   Kind = "auto-memory"
+	KindProposal     Kind = "proposal"
+	KindManifest     Kind = "manifest"
+	KindSettings     Kind = "settings"
+	KindPreferences  Kind = "preferences"
+)
+
+// File is one memory file. A file with several names appears once.
+type File struct {
+	// Path uses "/", and is relative to the repository root or starts with "~/".
+	Path  string `json:"path"`
+	Scope Scope  `json:"scope"`
+	Kind  Kind   `json:"kind"`
+	// Bytes is the size on disk.
+	Bytes int `json:"bytes"`
+	// Aliases are the links that lead to this file.
+	Aliases []string `json:"aliases,omitempty"`
+	// AgeDays counts from the file's own date, which a checkout resets.
+	AgeDays int `json:"age_days"`
+	// Problem is set when the file could not be read; the text facts are then absent.
+	Problem *Problem `json:"problem,omitempty"`
+	// Text is the whole file with LF line ends and every secret masked.
+	// Settings files have none.
+	Text string `json:"text,omitempty"`
+	// BodyLine is the first line after the frontmatter.
+	BodyLine    int          `json:"body_line,omitempty"`
+	Frontmatter *Frontmatter `json:"frontmatter,omitempty"`
+	// Readings say how each agent in use treats the file.
+	Readings []Reading `json:"readings,omitempty"`
+	// Flaws are the faults of a manifest or settings file.
+	Flaws []Flaw `json:"flaws,omitempty"`
+
+	// Disk and Digest let a fix find the file and notice that it has changed.
+	// They stay out of JSON: a digest would let anyone test guesses at a secret.
+	Disk   string   `json:"-"`
+	Digest [32]byte `json:"-"`
+}
+
+// Problem is why a file was not read.
+type Problem struct {
+	// Cause is binary, too-large, link-loop, broken-link, outside, not-regular or unreadable.
+	Cause  string `json:"cause"`
+	Detail string `json:"detail"`
+}
+
+// Flaw is a fault in a file that configures loading.
+type Flaw struct {
+	// Cause is syntax or names-nothing.
+	Cause  string `json:"cause"`
+	Line   int    `json:"line,omitempty"`
+	Detail string `json:"detail"`
+}
+
+// Frontmatter is the header between "---" lines, as a tolerant reader sees it.
+type Frontmatter struct {
+	// State is absent, valid or invalid.
+	State string `json:"state"`
+	// Fields holds the top-level keys that have a value: a string, a list or an object.
+	// Scalars stay as typed, so true is "true".
+	Fields map[string]any `json:"fields"`
+	// Keys locates each top-level key, including those with no value.
+	Keys []Key `json:"keys,omitempty"`
+	// Error is set when State is invalid.
+	Error *Quirk `json:"error,omitempty"`
+	// Quirks are forms that we read and an agent may not.
+	Quirks []Quirk `json:"quirks,omitempty"`
+}
+
+// Key is a top-level frontmatter key. Its span is that of the value on the key's line.
+type Key struct {
+	Name string `json:"name"`
+	Span
+	// Raw is the value as typed on that line.
+	Raw string `json:"raw"`
+}
+
+// Quirk is an oddity in frontmatter.
+type Quirk struct {
+	Kind   string `json:"kind"`
+	Line   int    `json:"line"`
+	Key    string `json:"key,omitempty"`
+	Detail string `json:"detail,omitempty"`
+}
+
+// Activation says when a file's text reaches the model.
+type Activation string
+
+// The activations.
+const (
+	Always   Activation = "always"
+	OnGlob   Activation = "glob"
+	OnDemand Activation = "on-demand"
+	Manual   Activation = "manual"
+	MayLoad  Activation = "may-load" // the agent's behaviour is not known
+	Never    Activation = "never"
+)
+
+// Reading is how one agent treats one file.
+type Reading struct {
+	Agent string `json:"agent"`
+	// Kind is the file's role for this agent, which a link can make differ from the file's own.
+	Kind       Kind       `json:"kind"`
+	Activation Activation `json:"activation"`
+	// Obstacle is why the file does not load, or may not.
+	Obstacle *Obstacle `json:"obstacle,omitempty"`
+	// Expects is what the agent needs in the frontmatter.
+	Expects Expects `json:"expects"`
+	// Name is the name by which a skill or workflow is called.
+	Name string `json:"name,omitempty"`
+	// Bytes is the size of the body with its includes, before any cut.
+	Bytes    int       `json:"bytes"`
+	Globs    []Glob    `json:"globs,omitempty"`
+	Includes []Include `json:"includes,omitempty"`
+	Cut      *Cut      `json:"cut,omitempty"`
+}
+
+// Obstacle is what keeps an agent from loading a file.
+type Obstacle struct {
+	// Cause is one of: frontmatter, no-trigger, unknown-trigger, no-globs, subfolder,
+	// extension, flat-skill, folder, no-name, excluded, disabled, overridden, shadowed, unreadable.
+	Cause string `json:"cause"`
+	// Detail is a short phrase, such as "it is in a subfolder".
+	Detail string `json:"detail"`
+	// Instead is what would load: the nearest trigger, the right place, or the file that wins.
+	Instead string `json:"instead,omitempty"`
+}
+
+// Expects is an agent's demand on a file's frontmatter.
+type Expects struct {
+	// Frontmatter is true when the agent reads frontmatter in this file.
+	Frontmatter bool `json:"frontmatter"`
+	// YAML is true when the agent is thought to read it with a YAML parser.
+	YAML bool `json:"yaml"`
+	// Triggers are the values of "trigger" that the agent knows, if it needs one.
+	Triggers []string `json:"triggers,omitempty"`
+	// Description is true when the agent picks this file by its description.
+	Description bool `json:"description"`
+}
+
+// Glob is one pattern of a rule.
+type Glob struct {
+	Pattern string `json:"pattern"`
+	// Key is the frontmatter key that holds it.
+	Key string `json:"key"`
+	// Matches is absent for a global rule, which serves other projects too.
+	Matches *bool `json:"matches,omitempty"`
+}
+
+// Include is a file that the agent inlines.
+type Include struct {
+	// Path is the file that holds the directive, which may itself be included.
+	Path string `json:"path"`
+	Span
+	// Written is the target as typed, and Target the file that it names.
+	Written string `json:"written"`
+	Target  string `json:"target"`
+	// State is inlined, outside (counted by size, not read), missing, cycle, too-deep,
+	// unreadable, or pointer (this agent does not inline the form).
+	State string `json:"state"`
+}
+
+// Cut is where an agent stops reading a file.
+type Cut struct {
+	// Line is the first line that is lost, whole or in part.
+	Line int `json:"line"`
+	// Size and Limit are in Unit: bytes, characters or lines.
+	Size  int    `json:"size"`
+	Limit int    `json:"limit"`
+	Unit  string `json:"unit"`
+	// Shared is true when earlier files have used up part of the limit.
+	Shared bool `json:"shared"`
+	// Certain is false when it is not known what the agent does with such a file.
+	Certain      bool     `json:"certain"`
+	KeptBytes    int      `json:"kept_bytes"`
+	LostLines    int      `json:"lost_lines"`
+	LostHeadings []string `json:"lost_headings,omitempty"`
+}
+
+// Fate is what becomes of a file in one context.
+type Fate string
+
+// The fates.
+const (
+	FateLoaded   Fate = "loaded"
+	FateCut      Fate = "cut"
+	FateDemoted  Fate = "demoted"
+	FateOnDemand Fate = "on-demand"
+	FateMayLoad  Fate = "may-load"
+	FateIgnored  Fate = "ignored"
+)
+
+// Context is what one agent loads when started in one folder.
+type Context struct {
+	Agent string `json:"agent"`
+	// Folder is relative to the repository root; "." for the root.
+	Folder string `json:"folder"`
+	// Start marks the scanned folder's context. It lists every file; the
+	// others list only what is always on.
+	Start   bool    `json:"start"`
+	Entries []Entry `json:"entries"`
+	// Bytes is what asks to be always on: after cuts, before demotion.
+	Bytes int `json:"bytes"`
+	// ListingBytes is what the names and descriptions of skills cost on every turn.
+	ListingBytes int `json:"listing_bytes"`
+	// BytesPerToken turns these sizes into an estimate of tokens.
+	BytesPerToken int `json:"bytes_per_token"`
+	// Budget is absent for an agent with no known total.
+	Budget *Budget `json:"budget,omitempty"`
+}
+
+// Budget is an agent's limit on all always-on text together.
+type Budget struct {
+	LimitBytes int `json:"limit_bytes"`
+	// Bytes is what counts against the limit, and Characters is the same text
+	// counted in characters.
+	Bytes      int `json:"bytes"`
+	Characters int `json:"characters"`
+}
+
+// Entry is one file in a context.
+type Entry struct {
+	Path       string     `json:"path"`
+	Kind       Kind       `json:"kind"`
+	Activation Activation `json:"activation"`
+	Fate       Fate       `json:"fate"`
+	// Bytes is the size that reaches the model when the file loads.
+	Bytes int `json:"bytes"`
+	// CutLine is the first lost line.
+	CutLine int `json:"cut_line,omitempty"`
+	// Why is a short phrase on the fate, such as "no trigger" or "*.ts".
+	Why string `json:"why,omitempty"`
+	// ForFile marks an entry that only the file named in the scan's options brings in.
+	ForFile bool `json:"for_file,omitempty"`
+}
+
+// Setting is a true-or-false agent setting that was found on disk.
+type Setting struct {
+	Agent string `json:"agent"`
+	// Topic is what it controls, such as "telemetry".
+	Topic string `json:"topic"`
+	Path  string `json:"path"`
+	Line  int    `json:"line"`
+	Key   string `json:"key"`
+	Value bool   `json:"value"`
+}

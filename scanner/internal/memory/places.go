@@ -1,0 +1,72 @@
+// Package memory finds, reads and names the files that agents remember.
+package memory
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+)
+
+// Places are the folders of one scan. All are absolute, and Root and Start hold no links.
+type Places struct {
+	// Root is the repository's root, or the scanned folder outside a repository.
+	Root string
+	// Start is the folder in which the agent is taken to start.
+	Start  string
+	Home   string
+	Gemini string
+	// Getenv answers nothing when the home was given explicitly.
+	Getenv func(string) string
+}
+
+// Dir returns the folder that an environment variable names, or else a folder in the home.
+func (p Places) Dir(variable string, inHome ...string) string {
+	if dir := p.Getenv(variable); filepath.IsAbs(dir) {
+		return filepath.Clean(dir)
+	}
+	return filepath.Join(p.Home, filepath.Join(inHome...))
+}
+
+// InRepo names a path as the reports do, and says whether it is in the repository.
+func (p Places) InRepo(path string) (name string, ok bool) {
+	name, ok = Below(p.Root, path)
+	if name == "~" || strings.HasPrefix(name, "~/") {
+		name = "./" + name // a folder called "~" must not pass for the home
+	}
+	return name, ok
+}
+
+// InHome names a path of the user's stores as the reports do: from "~/" where it can.
+func (p Places) InHome(path string) string {
+	name, ok := Below(p.Home, path)
+	switch {
+	case !ok:
+		return filepath.ToSlash(path)
+	case name == ".":
+		return "~"
+	}
+	return "~/" + name
+}
+
+// Below returns path relative to dir, with "/", if it is dir or lies under it.
+func Below(dir, path string) (string, bool) {
+	rel, err := filepath.Rel(dir, path)
+	if err != nil || !filepath.IsLocal(rel) {
+		return "", false
+	}
+	return filepath.ToSlash(rel), true
+}
+
+// RepoRoot returns the nearest folder at or above dir that holds .git.
+func RepoRoot(dir string) (string, bool) {
+	for {
+		if _, err := os.Lstat(filepath.Join(dir, ".git")); err == nil {
+			return dir, true
+		}
+		parent := filepath.Dir(dir)
+		if parent == dir {
+			return "", false
+		}
+		dir = parent
+	}
+}

@@ -1,0 +1,72 @@
+package memory
+
+import (
+	"context"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+)
+
+// Tree lists a project as it is on disk, with paths relative to its root and "/" between names.
+type Tree struct {
+	// Files holds everything that is not a folder, links included, sorted.
+	Files []string
+	// Dirs is sorted. It includes the folders in Closed.
+	Dirs []string
+	// Closed are the folders that were not entered: dependencies, other repositories,
+	// and those in Unreadable.
+	Closed     []string
+	Unreadable map[string]error
+}
+
+// dependencyDirs hold other people's code, and with it other people's agent files.
+var dependencyDirs = []string{
+	"node_modules", "bower_components", "jspm_packages", "vendor", "site-packages", "Pods",
+	".venv", ".tox", ".terraform", ".gradle", ".dart_tool", ".pnpm-store", ".yarn", ".next", "__pycache__",
+}
+
+// foreignMarkers show that a folder is another repository, a Python environment or a build cache.
+var foreignMarkers = []string{".git", "pyvenv.cfg", "CACHEDIR.TAG"}
+
+// ListTree walks root without following links.
+func ListTree(ctx context.Context, root string) (*Tree, error) {
+	tree := &Tree{Unreadable: map[string]error{}}
+	for pending := []string{"."}; len(pending) > 0; {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		dir := pending[len(pending)-1]
+		pending = append(pending[:len(pending)-1], tree.enter(root, dir)...)
+	}
+	slices.Sort(tree.Files)
+	slices.Sort(tree.Dirs)
+	slices.Sort(tree.Closed)
+	return tree, nil
+}
+
+// enter records one folder's entries and returns the subfolders to walk.
+func (t *Tree) enter(root, dir string) (subdirs []string) {
+	entries, err := os.ReadDir(filepath.Join(root, dir))
+	if err != nil {
+		t.Unreadable[dir] = err
+	}
+	isMarker := func(e os.DirEntry) bool { return slices.Contains(foreignMarkers, e.Name()) }
+	if err != nil || dir != "." && slices.ContainsFunc(entries, isMarker) {
+		t.Closed = append(t.Closed, dir)
+		return nil
+	}
+	for _, entry := range entries {
+		name := path.Join(dir, entry.Name())
+		switch {
+		case entry.Name() == ".git":
+		case !entry.IsDir():
+			t.Files = append(t.Files, name)
+		case slices.Contains(dependencyDirs, entry.Name()):
+			t.Dirs, t.Closed = append(t.Dirs, name), append(t.Closed, name)
+		default:
+			t.Dirs, subdirs = append(t.Dirs, name), append(subdirs, name)
+		}
+	}
+	return subdirs
+}

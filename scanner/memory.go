@@ -1,0 +1,5 @@
+package scanner
+
+import "context"
+
+func (s *scan) readMemory(context.Context) error { return nil }

@@ -1,0 +1,37 @@
+package scanner
+
+import (
+	"time"
+
+	"agy-audit/scanner/facts"
+)
+
+// Options say what to scan. Path, Home and Now are required.
+type Options struct {
+	// Path is a folder, or a single file to judge alone.
+	Path string
+	Home string
+	// GeminiDir stands in for ~/.gemini.
+	GeminiDir string
+	// Getenv finds agent folders that were moved, such as by CODEX_HOME. Nil finds none.
+	Getenv func(string) string
+	Now    time.Time
+
+	// Scopes and Agents narrow the scan. Empty means all scopes, and the agents that are detected.
+	Scopes []facts.Scope
+	Agents []string
+	// Exclude holds doublestar patterns over the paths that reports show.
+	Exclude []string
+	// Limits override the agents' limits, by agent ID and limit name.
+	Limits map[string]map[string]int
+	// RepoExclude and RepoLimits come from the repository, so they apply to its files only.
+	RepoExclude []string
+	RepoLimits  map[string]map[string]int
+	// ForFile adds to the start contexts what working on this file would bring in.
+	ForFile string
+	// LoadingOnly stops after the contexts are known: no git, no conversations.
+	LoadingOnly bool
+
+	HistoryOptions
+	SecretOptions
+}

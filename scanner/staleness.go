@@ -1,0 +1,5 @@
+package scanner
+
+import "context"
+
+func (s *scan) checkReferences(context.Context) error { return nil }
