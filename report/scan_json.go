@@ -1,0 +1,62 @@
+package report
+
+import (
+	"encoding/json"
+	"io"
+
+	"agy-audit/policies/finding"
+	"agy-audit/scanner/facts"
+)
+
+// jsonVersion changes only when a field is removed or changes its meaning.
+const jsonVersion = 1
+
+type scanJSON struct {
+	Version         int                     `json:"version"`
+	ToolVersion     string                  `json:"tool_version,omitempty"`
+	Date            string                  `json:"date"`
+	Scopes          []facts.Scope           `json:"scopes"`
+	Workspace       *facts.Workspace        `json:"workspace,omitempty"`
+	Agents          []facts.Agent           `json:"agents"`
+	Summary         summary                 `json:"summary"`
+	Findings        []finding.Finding       `json:"findings"`
+	Hidden          []finding.Finding       `json:"hidden,omitzero"`
+	Gaps            []facts.Gap             `json:"gaps"`
+	MissingEvidence []facts.MissingEvidence `json:"missing_evidence"`
+	Notices         []string                `json:"notices"`
+}
+
+func (s Scan) json() scanJSON {
+	doc := scanJSON{
+		Version:         jsonVersion,
+		ToolVersion:     s.Version,
+		Date:            s.Inventory.Today,
+		Scopes:          orEmpty(s.Inventory.Scopes),
+		Workspace:       s.Inventory.Workspace,
+		Agents:          orEmpty(s.Inventory.Agents),
+		Summary:         summarize(s.Inventory, s.Outcome),
+		Findings:        orEmpty(s.Outcome.Active),
+		Gaps:            orEmpty(s.Inventory.Gaps),
+		MissingEvidence: orEmpty(s.Inventory.MissingEvidence),
+		Notices:         orEmpty(s.Outcome.Notices),
+	}
+	if s.ShowHidden {
+		doc.Hidden = orEmpty(s.Outcome.Hidden)
+	}
+	return doc
+}
+
+// orEmpty keeps a nil slice from being written as null.
+func orEmpty[T any](items []T) []T {
+	if items == nil {
+		return []T{}
+	}
+	return items
+}
+
+func writeJSON(w io.Writer, doc any) error {
+	encoder := json.NewEncoder(w)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	return encoder.Encode(doc)
+}
