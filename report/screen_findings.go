@@ -1,0 +1,153 @@
+package report
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"agy-audit/internal/text"
+	"agy-audit/policies/finding"
+)
+
+const (
+	// From this width on, the policy has a column of its own.
+	wideScreen = 120
+	// A folded run shows this many findings in full, then this many by place alone.
+	foldedInFull  = 5
+	foldedByPlace = 10
+	// A folded finding shows this many related places.
+	foldedRelated = 6
+)
+
+// findings prints a list of findings, which comes worst first, as a table.
+// Unless verbose, it folds long runs of one policy.
+func (s *screen) findings(findings []finding.Finding, verbose bool) {
+	if len(findings) == 0 {
+		return
+	}
+	runs := groupRuns(findings)
+	columns := []column{{title: "SEVERITY"}, {title: "FINDING"}}
+	body := runPrinter{screen: s, width: s.Width - len("SEVERITY"+gutter), verbose: verbose}
+	wide := s.Width >= wideScreen
+	if wide {
+		columns = slices.Insert(columns, 1, column{title: "POLICY"})
+		body.width -= widestLabel(runs) + len(gutter)
+	}
+	var lines [][]string
+	for i, r := range runs {
+		if i > 0 {
+			lines = append(lines, make([]string, len(columns)))
+		}
+		severity := []string{s.paint(severityStyle(r.severity), text.Safe(string(r.severity)))}
+		label := []string{s.paint(bold, r.label())}
+		if wide {
+			lines = append(lines, sideBySide(severity, label, body.run(r))...)
+		} else {
+			lines = append(lines, sideBySide(severity, append(label, body.run(r)...))...)
+		}
+	}
+	s.grid(columns, lines)
+}
+
+func widestLabel(runs []run) int {
+	width := len("POLICY")
+	for _, r := range runs {
+		width = max(width, text.Width(r.label()))
+	}
+	return width
+}
+
+// runPrinter lays out the last column of the table of findings.
+type runPrinter struct {
+	*screen
+	width   int
+	verbose bool
+}
+
+func (p runPrinter) run(r run) []string {
+	shown, folded := r.entries, []entry(nil)
+	if !p.verbose && len(shown) > foldedInFull+1 {
+		shown, folded = shown[:foldedInFull], shown[foldedInFull:]
+	}
+	var lines []string
+	for i, e := range shown {
+		lines = append(lines, p.place("", e.Finding)...)
+		last := i == len(shown)-1
+		if !last && e.readsLike(shown[i+1]) {
+			continue
+		}
+		lines = append(lines, p.details(e)...)
+		if last || e.Hint != shown[i+1].Hint {
+			lines = append(lines, p.hint(e.Hint)...)
+		}
+	}
+	return append(lines, p.folded(folded)...)
+}
+
+// place gives a finding's path:line with its marks, which move to a line of their own if need be.
+func (p runPrinter) place(indent string, f finding.Finding) []string {
+	var marks []string
+	if f.Step != nil {
+		marks = append(marks, "step "+strconv.Itoa(*f.Step))
+	}
+	if f.Fix != nil {
+		marks = append(marks, p.paint(green, "[fixable]"))
+	}
+	if f.HiddenBy != "" {
+		marks = append(marks, p.paint(dim, "[hidden by "+text.Safe(f.HiddenBy)+"]"))
+	}
+	where, tail := indent+p.paint(cyan, p.location(f.Place)), strings.Join(marks, " ")
+	if tail == "" || text.Width(where+gutter+tail) <= p.width {
+		return []string{where + gutter + tail}
+	}
+	return []string{where, indent + gutter + tail}
+}
+
+func (p runPrinter) details(e entry) []string {
+	lines := p.hang("  ", plain, e.Message, p.width)
+	trail := e.trail()
+	more := 0
+	if !p.verbose && len(trail) > foldedRelated+1 {
+		trail, more = trail[:foldedRelated], len(trail)-foldedRelated
+	}
+	for _, related := range trail {
+		lines = append(lines, p.related(related)...)
+	}
+	if more > 0 {
+		lines = append(lines, p.hang("  - ", dim, text.Count(more, "more place")+"; --verbose lists them.", p.width)...)
+	}
+	return lines
+}
+
+// related gives a further place on one line, or its words first and its path below them.
+func (p runPrinter) related(r finding.Related) []string {
+	words := r.Message
+	if r.Step != nil {
+		words += " (step " + strconv.Itoa(*r.Step) + ")"
+	}
+	words = text.Safe(text.Flatten(words))
+	where := p.paint(cyan, p.location(r.Place))
+	if line := "  - " + where + gutter + words; words == "" || text.Width(line) <= p.width {
+		return []string{line}
+	}
+	return append(p.hang("  - ", plain, words, p.width), "    "+where)
+}
+
+func (p runPrinter) hint(hint string) []string {
+	return p.hang(p.paint(green, "Hint: "), plain, hint, p.width)
+}
+
+// folded names where the rest of a run is, and how to see it.
+func (p runPrinter) folded(entries []entry) []string {
+	if len(entries) == 0 {
+		return nil
+	}
+	lines := p.hang("", dim, text.Number(len(entries))+" more, which --verbose shows in full:", p.width)
+	for _, e := range entries[:min(len(entries), foldedByPlace)] {
+		lines = append(lines, p.place(gutter, e.Finding)...)
+	}
+	if rest := len(entries) - foldedByPlace; rest > 0 {
+		lines = append(lines, gutter+p.paint(dim, "and "+text.Count(rest, "other")))
+	}
+	return lines
+}
