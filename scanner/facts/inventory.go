@@ -14,6 +14,9 @@ type Inventory struct {
 	Scopes []Scope `json:"scopes"`
 	// Workspace is absent when the workspace scope was not scanned.
 	Workspace *Workspace `json:"workspace,omitempty"`
+	// Only is the path of the one file to judge, when the scan named a file. The
+	// other facts are its surroundings.
+	Only string `json:"only,omitempty"`
 
 	Memory
 	Staleness

@@ -33,6 +33,7 @@ const (
 	KindManifest     Kind = "manifest"
 	KindSettings     Kind = "settings"
 	KindPreferences  Kind = "preferences"
+	KindFolder       Kind = "folder" // only one that could not be listed
 )
 
 // File is one memory file. A file with several names appears once.
@@ -50,8 +51,10 @@ type File struct {
 	// Problem is set when the file could not be read; the text facts are then absent.
 	Problem *Problem `json:"problem,omitempty"`
 	// Text is the whole file with LF line ends and every secret masked.
-	// Settings files have none.
+	// Settings and resources have none.
 	Text string `json:"text,omitempty"`
+	// Empty is true when nothing but headings and comments follows the frontmatter.
+	Empty bool `json:"empty,omitempty"`
 	// BodyLine is the first line after the frontmatter.
 	BodyLine    int          `json:"body_line,omitempty"`
 	Frontmatter *Frontmatter `json:"frontmatter,omitempty"`
@@ -68,7 +71,7 @@ type File struct {
 
 // Problem is why a file was not read.
 type Problem struct {
-	// Cause is binary, too-large, link-loop, broken-link, outside, not-regular or unreadable.
+	// Cause is binary, too-large, link-loop, broken-link, outside, not-regular, sign-in or unreadable.
 	Cause  string `json:"cause"`
 	Detail string `json:"detail"`
 }
@@ -146,8 +149,8 @@ type Reading struct {
 
 // Obstacle is what keeps an agent from loading a file.
 type Obstacle struct {
-	// Cause is one of: frontmatter, no-trigger, unknown-trigger, no-globs, subfolder,
-	// extension, flat-skill, folder, no-name, excluded, disabled, overridden, shadowed, unreadable.
+	// Cause is one of: frontmatter, no-trigger, unknown-trigger, no-globs, no-metadata,
+	// subfolder, file-name, folder, excluded, disabled, overridden, shadowed, unreadable.
 	Cause string `json:"cause"`
 	// Detail is a short phrase, such as "it is in a subfolder".
 	Detail string `json:"detail"`
@@ -174,6 +177,8 @@ type Glob struct {
 	Key string `json:"key"`
 	// Matches is absent for a global rule, which serves other projects too.
 	Matches *bool `json:"matches,omitempty"`
+	// Bracketed is true when the agent takes a list's brackets for part of the pattern.
+	Bracketed bool `json:"bracketed,omitempty"`
 }
 
 // Include is a file that the agent inlines.
@@ -184,9 +189,11 @@ type Include struct {
 	// Written is the target as typed, and Target the file that it names.
 	Written string `json:"written"`
 	Target  string `json:"target"`
-	// State is inlined, outside (counted by size, not read), missing, cycle, too-deep,
-	// unreadable, or pointer (this agent does not inline the form).
+	// State is inlined, sized (counted by size, not read), missing, cycle, too-deep, or
+	// pointer (the file holds little else, and this agent does not inline the form).
 	State string `json:"state"`
+	// Outside is true when a file of the repository names one that is not in it.
+	Outside bool `json:"outside,omitempty"`
 }
 
 // Cut is where an agent stops reading a file.

@@ -17,6 +17,10 @@ type Document struct {
 	BodyStart int
 	// CRLF is true when each line on disk is a byte longer than in Text.
 	CRLF bool
+	// PerProject marks a file in the home that the agent loads for one project only.
+	// Project is that project's folder, if it is known and still there.
+	PerProject bool
+	Project    string
 
 	lineStarts []int
 }

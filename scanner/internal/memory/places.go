@@ -17,6 +17,8 @@ type Places struct {
 	Gemini string
 	// Getenv answers nothing when the home was given explicitly.
 	Getenv func(string) string
+	// Machine is true when the home is the user's own, so that machine-wide files apply too.
+	Machine bool
 }
 
 // Dir returns the folder that an environment variable names, or else a folder in the home.

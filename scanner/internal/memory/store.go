@@ -2,8 +2,14 @@ package memory
 
 import (
 	"cmp"
+	"errors"
+	"io/fs"
 	"maps"
+	"os"
+	"path/filepath"
 	"slices"
+	"strings"
+	"syscall"
 	"time"
 
 	"github.com/bmatcuk/doublestar/v4"
@@ -18,17 +24,117 @@ type Store struct {
 	excluded func(name string, scope facts.Scope) bool
 	mask     func(*Document)
 	byTarget map[string]*Document
+	listings map[string][]Entry
+	// draftPath names a file that is taken to hold draftText, whatever is on disk.
+	draftPath, draftText string
 }
 
 // NewStore returns an empty store. mask sees each document's text before anything is derived from it.
 func NewStore(places Places, now time.Time, excluded func(string, facts.Scope) bool, mask func(*Document)) *Store {
-	return &Store{Places: places, now: now, excluded: excluded, mask: mask, byTarget: map[string]*Document{}}
+	return &Store{
+		Places: places, now: now, excluded: excluded, mask: mask,
+		byTarget: map[string]*Document{}, listings: map[string][]Entry{},
+	}
+}
+
+// Pretend makes the store see text at path. Nothing is written.
+func (s *Store) Pretend(path, text string) {
+	s.draftPath, s.draftText = path, text
+	if target, err := filepath.EvalSymlinks(path); err == nil {
+		s.draftPath = target
+	}
 }
 
 // Open reads the file at an absolute path. It returns nil when there is none, or
 // when the settings exclude it. A file that cannot be read has a Problem.
 func (s *Store) Open(path string, scope facts.Scope, kind facts.Kind) *Document {
-	return nil
+	name := s.Name(path, scope)
+	if s.excluded(name, scope) {
+		return nil
+	}
+	target, info, problem := s.resolve(path, scope)
+	if target == "" {
+		return nil
+	}
+	doc, seen := s.byTarget[target]
+	if !seen {
+		doc = &Document{File: facts.File{Path: name, Scope: scope, Kind: kind, Problem: problem, Disk: target}}
+		if scope == facts.ScopeWorkspace {
+			doc.Path = s.Name(target, scope)
+		}
+		if s.excluded(doc.Path, scope) {
+			return nil
+		}
+		s.byTarget[target] = doc
+		s.fill(doc, info)
+	}
+	if name != doc.Path && !slices.Contains(doc.Aliases, name) {
+		doc.Aliases = append(doc.Aliases, name)
+	}
+	if doc.Kind == facts.KindResource || doc.Kind == facts.KindInclude && kind != facts.KindResource {
+		doc.Kind = kind
+	}
+	return doc
+}
+
+// OpenIfText is Open for places where pictures and other binary files belong: those give nil.
+func (s *Store) OpenIfText(path string, scope facts.Scope, kind facts.Kind) *Document {
+	doc := s.Open(path, scope, kind)
+	if doc != nil && doc.Kind == kind && doc.Problem != nil && doc.Problem.Cause == causeBinary {
+		delete(s.byTarget, doc.Disk)
+		return nil
+	}
+	return doc
+}
+
+// Name returns a path as the reports show it.
+func (s *Store) Name(path string, scope facts.Scope) string {
+	if name, ok := s.InRepo(path); ok && scope == facts.ScopeWorkspace {
+		return name
+	}
+	return s.InHome(path)
+}
+
+// Leaves says whether a path of the workspace leads out of the repository, or into its .git.
+func (s *Store) Leaves(path string, scope facts.Scope) bool {
+	if scope != facts.ScopeWorkspace {
+		return false
+	}
+	if target, err := filepath.EvalSymlinks(path); err == nil {
+		path = target
+	}
+	name, inside := Below(s.Root, path)
+	return !inside || slices.Contains(strings.Split(name, "/"), ".git")
+}
+
+// resolve follows links. target is empty when nothing is at path, and is path itself
+// when the link cannot or may not be followed.
+func (s *Store) resolve(path string, scope facts.Scope) (target string, info fs.FileInfo, problem *facts.Problem) {
+	if path == s.draftPath {
+		return path, nil, nil
+	}
+	info, err := os.Stat(path)
+	if err == nil {
+		target, err = filepath.EvalSymlinks(path)
+	}
+	switch {
+	case err == nil && s.Leaves(target, scope):
+		return path, info, &facts.Problem{Cause: "outside", Detail: "it is a link that leaves the repository"}
+	case err == nil:
+		return target, info, nil
+	case errors.Is(err, syscall.ELOOP):
+		return path, nil, &facts.Problem{Cause: "link-loop", Detail: "it is a link that leads back to itself"}
+	case !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, syscall.ENOTDIR) && !errors.Is(err, syscall.ENAMETOOLONG):
+		return path, nil, unreadable(err)
+	}
+	destination, err := os.Readlink(path)
+	switch {
+	case err != nil:
+		return "", nil, nil
+	case s.Leaves(Join(filepath.Dir(path), destination), scope):
+		return path, nil, &facts.Problem{Cause: "outside", Detail: "it is a link that leaves the repository"}
+	}
+	return path, nil, &facts.Problem{Cause: "broken-link", Detail: "it is a link to " + filepath.ToSlash(destination) + ", which does not exist"}
 }
 
 // Documents returns what has been opened, sorted by path.
@@ -36,9 +142,18 @@ func (s *Store) Documents() []*Document {
 	return slices.SortedFunc(maps.Values(s.byTarget), func(a, b *Document) int { return cmp.Compare(a.Path, b.Path) })
 }
 
+// Join resolves a path that may be relative to dir.
+func Join(dir, path string) string {
+	if filepath.IsAbs(path) {
+		return filepath.Clean(path)
+	}
+	return filepath.Join(dir, path)
+}
+
 // MatchesAny says whether a pattern matches name or a folder above it.
 func MatchesAny(patterns []string, name string) bool {
 	return slices.ContainsFunc(patterns, func(pattern string) bool {
+		pattern = strings.TrimSuffix(strings.TrimPrefix(pattern, "./"), "/")
 		return doublestar.MatchUnvalidated(pattern, name) || doublestar.MatchUnvalidated(pattern+"/**", name)
 	})
 }

@@ -29,15 +29,15 @@ var dependencyDirs = []string{
 // foreignMarkers show that a folder is another repository, a Python environment or a build cache.
 var foreignMarkers = []string{".git", "pyvenv.cfg", "CACHEDIR.TAG"}
 
-// ListTree walks root without following links.
-func ListTree(ctx context.Context, root string) (*Tree, error) {
+// ListTree walks root without following links. It enters no folder for which skip is true.
+func ListTree(ctx context.Context, root string, skip func(dir string) bool) (*Tree, error) {
 	tree := &Tree{Unreadable: map[string]error{}}
 	for pending := []string{"."}; len(pending) > 0; {
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
 		dir := pending[len(pending)-1]
-		pending = append(pending[:len(pending)-1], tree.enter(root, dir)...)
+		pending = append(pending[:len(pending)-1], tree.enter(root, dir, skip)...)
 	}
 	slices.Sort(tree.Files)
 	slices.Sort(tree.Dirs)
@@ -46,7 +46,7 @@ func ListTree(ctx context.Context, root string) (*Tree, error) {
 }
 
 // enter records one folder's entries and returns the subfolders to walk.
-func (t *Tree) enter(root, dir string) (subdirs []string) {
+func (t *Tree) enter(root, dir string, skip func(string) bool) (subdirs []string) {
 	entries, err := os.ReadDir(filepath.Join(root, dir))
 	if err != nil {
 		t.Unreadable[dir] = err
@@ -62,7 +62,7 @@ func (t *Tree) enter(root, dir string) (subdirs []string) {
 		case entry.Name() == ".git":
 		case !entry.IsDir():
 			t.Files = append(t.Files, name)
-		case slices.Contains(dependencyDirs, entry.Name()):
+		case slices.Contains(dependencyDirs, entry.Name()) || skip(name):
 			t.Dirs, t.Closed = append(t.Dirs, name), append(t.Closed, name)
 		default:
 			t.Dirs, subdirs = append(t.Dirs, name), append(subdirs, name)

@@ -1,0 +1,99 @@
+package memory
+
+import (
+	"cmp"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"agy-audit/scanner/facts"
+)
+
+// Entry is a name in a folder. A link to a folder is a folder.
+type Entry struct {
+	Name, Path string
+	IsDir      bool
+}
+
+// List returns a folder's entries by name, and none if it does not exist. A folder that
+// cannot or may not be read becomes a document with a Problem, so that it is not passed over in silence.
+func (s *Store) List(dir string, scope facts.Scope) []Entry {
+	key := string(scope) + dir
+	entries, seen := s.listings[key]
+	if !seen {
+		entries = s.withDraft(dir, s.readDir(dir, scope))
+		s.listings[key] = entries
+	}
+	return entries
+}
+
+// Has says whether a path exists below dir under exactly that name, whatever the file system's case rules.
+func (s *Store) Has(dir, name string, scope facts.Scope) bool {
+	first, rest, deeper := strings.Cut(name, "/")
+	entries := s.List(dir, scope)
+	i, found := slices.BinarySearchFunc(entries, first, func(e Entry, name string) int { return cmp.Compare(e.Name, name) })
+	return found && (!deeper || s.Has(entries[i].Path, rest, scope))
+}
+
+// Walk lists the files at any depth below dir, entering each folder once.
+func (s *Store) Walk(dir string, scope facts.Scope) []Entry {
+	return s.walk(dir, scope, map[string]bool{})
+}
+
+func (s *Store) walk(dir string, scope facts.Scope, seen map[string]bool) (files []Entry) {
+	if target, err := filepath.EvalSymlinks(dir); err == nil {
+		if seen[target] {
+			return nil
+		}
+		seen[target] = true
+	}
+	for _, entry := range s.List(dir, scope) {
+		switch {
+		case !entry.IsDir:
+			files = append(files, entry)
+		case entry.Name != ".git" && !slices.Contains(dependencyDirs, entry.Name):
+			files = append(files, s.walk(entry.Path, scope, seen)...)
+		}
+	}
+	return files
+}
+
+func (s *Store) readDir(dir string, scope facts.Scope) (entries []Entry) {
+	target, info, problem := s.resolve(dir, scope)
+	if target == "" || problem == nil && (info == nil || !info.IsDir()) || s.excluded(s.Name(dir, scope), scope) {
+		return nil
+	}
+	var found []fs.DirEntry
+	if problem == nil {
+		var err error
+		if found, err = os.ReadDir(dir); err != nil {
+			problem = unreadable(err)
+		}
+	}
+	if problem != nil {
+		s.byTarget[dir] = &Document{File: facts.File{Path: s.Name(dir, scope), Scope: scope, Kind: facts.KindFolder, Problem: problem}}
+	}
+	for _, e := range found {
+		entry := Entry{Name: e.Name(), Path: filepath.Join(dir, e.Name()), IsDir: e.IsDir()}
+		if !e.Type().IsRegular() && !e.IsDir() {
+			linked, err := os.Stat(entry.Path)
+			entry.IsDir = err == nil && linked.IsDir()
+		}
+		entries = append(entries, entry)
+	}
+	return entries
+}
+
+// withDraft adds the step towards the pretended file, which may not be on disk.
+func (s *Store) withDraft(dir string, entries []Entry) []Entry {
+	rel, below := Below(dir, s.draftPath)
+	name, _, deeper := strings.Cut(rel, "/")
+	if !below || name == "." || slices.ContainsFunc(entries, func(e Entry) bool { return e.Name == name }) {
+		return entries
+	}
+	entries = append(entries, Entry{Name: name, Path: filepath.Join(dir, name), IsDir: deeper})
+	slices.SortFunc(entries, func(a, b Entry) int { return cmp.Compare(a.Name, b.Name) })
+	return entries
+}

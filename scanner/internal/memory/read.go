@@ -1,0 +1,116 @@
+package memory
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"agy-audit/scanner/facts"
+	"agy-audit/scanner/internal/markdown"
+)
+
+// MaxBytes is the most that is read of one memory file with its includes.
+const MaxBytes = 4 << 20
+
+const causeBinary = "binary"
+
+// signInFiles are never opened, not even when a link or an include names one.
+var signInFiles = []string{
+	"antigravity-oauth-token", "acp_token.json", "oauth_creds.json", "jetski-standalone-oauth-token",
+	"google_accounts.json", "mcp_oauth_tokens.json", ".credentials.json", ".claude.json", "auth.json",
+}
+
+// scaffolding matches a body of nothing but headings, comments and rules.
+var scaffolding = regexp.MustCompile(`\A(?:\s+|<!--(?s:.*?)-->|(?m:^#{1,6}(?: .*)?$|^---+$))*\z`)
+
+// TooLarge is the problem of a file that exceeds MaxBytes.
+func TooLarge(subject string) *facts.Problem {
+	return &facts.Problem{Cause: "too-large", Detail: subject + " larger than 4 MiB"}
+}
+
+func unreadable(err error) *facts.Problem {
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		err = pathErr.Err
+	}
+	return &facts.Problem{Cause: "unreadable", Detail: "the system says: " + err.Error()}
+}
+
+// fill gives a new document its size, age and text, or its problem.
+func (s *Store) fill(doc *Document, info fs.FileInfo) {
+	if doc.Disk == s.draftPath {
+		doc.Bytes = len(s.draftText)
+		s.decode(doc, []byte(s.draftText))
+		return
+	}
+	if info != nil && info.Mode().IsRegular() {
+		doc.Bytes = int(info.Size())
+		doc.AgeDays = max(0, int(s.now.Sub(info.ModTime()).Hours()/24))
+	}
+	switch {
+	case doc.Problem != nil:
+	case !info.Mode().IsRegular():
+		doc.Problem = &facts.Problem{Cause: "not-regular", Detail: "it is not a regular file"}
+	case doc.Scope != facts.ScopeWorkspace && slices.Contains(signInFiles, filepath.Base(doc.Disk)):
+		doc.Problem = &facts.Problem{Cause: "sign-in", Detail: "it is an agent's sign-in file, which is never opened"}
+	case doc.Bytes > MaxBytes:
+		doc.Problem = TooLarge("it is")
+	default:
+		data, err := readAtMost(doc.Disk, MaxBytes)
+		if err != nil {
+			doc.Problem = unreadable(err)
+			return
+		}
+		s.decode(doc, data)
+	}
+}
+
+func readAtMost(path string, limit int64) ([]byte, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	return io.ReadAll(io.LimitReader(file, limit))
+}
+
+func (s *Store) decode(doc *Document, data []byte) {
+	decoded, _, err := transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), data)
+	if err != nil || bytes.IndexByte(decoded, 0) >= 0 {
+		doc.Problem = &facts.Problem{Cause: causeBinary, Detail: "it is binary, not text"}
+		return
+	}
+	doc.Digest = sha256.Sum256(data)
+	doc.Text = strings.ReplaceAll(strings.ToValidUTF8(string(decoded), "\uFFFD"), "\r\n", "\n")
+	doc.CRLF = bytes.Count(decoded, []byte("\r\n"))*2 > bytes.Count(decoded, []byte("\n"))
+	if !strings.Contains(doc.Text, "\n") {
+		doc.Text = strings.ReplaceAll(doc.Text, "\r", "\n")
+	}
+	s.mask(doc)
+
+	doc.Frontmatter, doc.BodyStart = markdown.ParseFrontmatter(doc.Text)
+	if kind := encodingQuirk(data); kind != "" {
+		doc.Frontmatter.Quirks = slices.Insert(doc.Frontmatter.Quirks, 0, facts.Quirk{Kind: kind, Line: 1})
+	}
+	doc.BodyLine = doc.Line(doc.BodyStart)
+	doc.Empty = scaffolding.MatchString(doc.Body())
+}
+
+func encodingQuirk(data []byte) string {
+	switch {
+	case bytes.HasPrefix(data, []byte("\xEF\xBB\xBF")):
+		return "bom"
+	case bytes.HasPrefix(data, []byte("\xFF\xFE")), bytes.HasPrefix(data, []byte("\xFE\xFF")):
+		return "utf-16"
+	}
+	return ""
+}
