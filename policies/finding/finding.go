@@ -11,6 +11,13 @@ const (
 	Note    Severity = "note"
 )
 
+// What can hide a finding.
+const (
+	ByBaseline  = "baseline"
+	ByWaiver    = "waiver"
+	ByDismissal = "dismissal"
+)
+
 // Finding is one fault. Its JSON form is that of the report.
 type Finding struct {
 	Policy   string   `json:"policy"`

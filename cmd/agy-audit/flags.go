@@ -1,0 +1,95 @@
+package main
+
+import (
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"agy-audit/cmd/agy-audit/internal/config"
+)
+
+// The commands share their flags in groups. newJob reads whichever a command has.
+
+// formatsKey is the annotation that lists a command's formats.
+const formatsKey = "formats"
+
+// addScanFlags adds every flag that decides what is read and how it is judged.
+func addScanFlags(cmd *cobra.Command) {
+	addPlaceFlags(cmd)
+	addHistoryFlags(cmd)
+	addPolicyFlag(cmd)
+	cmd.Flags().StringSlice("scope", nil, "scan only this `LIST` of: workspace, global, history")
+	completeList(cmd, "scope", config.Scopes())
+	cmd.Flags().String("baseline", "", "hide the findings recorded in `FILE`")
+}
+
+// addPlaceFlags adds the flags that say where the memory files are.
+func addPlaceFlags(cmd *cobra.Command) {
+	addConfigFlags(cmd)
+	flags := cmd.Flags()
+	flags.String("gemini-dir", "", "read `DIR` in place of ~/.gemini")
+	flags.StringSlice("agent", nil, "audit for this `LIST` of agents, not those detected")
+	flags.StringArray("exclude", nil, "leave out paths that match `GLOB`; repeats")
+	flags.String("secret-rules", "", "add the rules and allowlists of a gitleaks `FILE`")
+	completeList(cmd, "agent", config.Agents())
+	_ = cmd.MarkFlagDirname("gemini-dir")
+}
+
+// addConfigFlags adds the flags that say where the settings are.
+func addConfigFlags(cmd *cobra.Command) {
+	cmd.Flags().String("home", "", "read `DIR` in place of your home folder")
+	cmd.Flags().String("config", "", "read `FILE` in place of .agy-audit.yaml")
+	_ = cmd.MarkFlagDirname("home")
+}
+
+func addHistoryFlags(cmd *cobra.Command) {
+	cmd.Flags().Bool("here", false, "read only this repository's conversations")
+	cmd.Flags().String("newer-than", "", "read only conversations active within `AGE` (7d)")
+}
+
+func addPolicyFlag(cmd *cobra.Command) {
+	cmd.Flags().StringArray("policy", nil, "also run the Rego policies in `DIR`; repeats")
+	_ = cmd.MarkFlagDirname("policy")
+}
+
+// addOutputFlags adds --format and --output. The first format is the default.
+func addOutputFlags(cmd *cobra.Command, formats []string) {
+	flags := cmd.Flags()
+	flags.String("format", "", "print format `F`: "+strings.Join(formats, ", "))
+	flags.StringArray("output", nil, "also write a format to a file, as `F=PATH`; repeats")
+	_ = flags.SetAnnotation("format", formatsKey, formats)
+	complete(cmd, "format", formats)
+}
+
+// addVerdictFlags adds the flags of a command that lists findings and fails on them.
+func addVerdictFlags(cmd *cobra.Command) {
+	flags := cmd.Flags()
+	flags.String("fail-on", "", "exit 1 from `LEVEL` up: error (default), warning, note, never")
+	flags.Bool("show-hidden", false, "also list baselined, waived and dismissed findings")
+	flags.Bool("verbose", false, "list every finding and gap that the table folds")
+	complete(cmd, "fail-on", config.FailLevels())
+}
+
+func complete(cmd *cobra.Command, flag string, choices []string) {
+	_ = cmd.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(choices, cobra.ShellCompDirectiveNoFileComp))
+}
+
+// completeList completes the last item of a comma-separated list.
+func completeList(cmd *cobra.Command, flag string, choices []string) {
+	_ = cmd.RegisterFlagCompletionFunc(flag, func(_ *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
+		head := typed[:strings.LastIndex(typed, ",")+1]
+		completions := make([]string, len(choices))
+		for i, choice := range choices {
+			completions[i] = head + choice
+		}
+		return completions, cobra.ShellCompDirectiveNoFileComp
+	})
+}
+
+// pathArgument is a command's optional PATH.
+func pathArgument(args []string) string {
+	if len(args) == 0 {
+		return "."
+	}
+	return args[0]
+}

@@ -1,0 +1,36 @@
+package main
+
+import (
+	"fmt"
+
+	"github.com/spf13/cobra"
+)
+
+func newRootCommand(a *app) *cobra.Command {
+	root := &cobra.Command{
+		Use:   "agy-audit",
+		Short: "Audit what coding agents remember",
+		Long: `Audit what coding agents remember: rules that never load, are cut or have gone
+stale, project tips that follow you everywhere, and keys in saved conversations.
+
+Exit codes: 0 passed, 1 findings at or above --fail-on, 2 the run itself failed.`,
+		Example: `  agy-audit demo                 see it work on a small faulty project
+  agy-audit scan                 audit this repository and your agents' stores
+  agy-audit context              show what the agent loads here
+  agy-audit explain stale-path   read about one policy`,
+		Version:       programVersion(),
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	root.SetOut(a.stdout)
+	root.SetErr(a.stderr)
+	root.SetVersionTemplate("agy-audit {{.Version}}\n")
+	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
+		return fmt.Errorf("%w\nSee %q.", err, cmd.CommandPath()+" --help")
+	})
+	root.AddCommand(
+		newScanCommand(a), newContextCommand(a), newDemoCommand(a), newReviewCommand(a), newReportCommand(a),
+		newFixCommand(a), newDismissCommand(a), newScheduleCommand(a),
+	)
+	return root
+}

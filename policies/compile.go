@@ -1,0 +1,79 @@
+package policies
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+	"sync"
+
+	"github.com/google/jsonschema-go/jsonschema"
+	"github.com/open-policy-agent/opa/v1/ast"
+
+	"agy-audit/scanner/facts"
+)
+
+// Compile checks the policies and prepares them. Evaluate does so too when
+// needed; calling this early lets the work overlap a scan.
+func (c *Catalog) Compile() error {
+	_, err := c.compiled()
+	return err
+}
+
+func (c *Catalog) compile() (*ast.Compiler, error) {
+	compiler, err := newCompiler()
+	if err != nil {
+		return nil, err
+	}
+	if compiler.Compile(c.modules); compiler.Failed() {
+		return nil, compiler.Errors
+	}
+	return compiler, nil
+}
+
+func newCompiler() (*ast.Compiler, error) {
+	text, err := InputSchema()
+	if err != nil {
+		return nil, err
+	}
+	var schema any
+	if err := json.Unmarshal(text, &schema); err != nil {
+		return nil, fmt.Errorf("input schema: %w", err)
+	}
+	schemas := ast.NewSchemaSet()
+	schemas.Put(ast.SchemaRootRef, schema)
+	return ast.NewCompiler().WithCapabilities(capabilities()).WithSchemas(schemas).WithStrict(true), nil
+}
+
+// capabilities give a policy no network, file, clock or environment. OPA marks
+// every built-in function that reaches one as nondeterministic.
+var capabilities = sync.OnceValue(func() *ast.Capabilities {
+	allowed := ast.CapabilitiesForThisVersion()
+	allowed.Builtins = slices.DeleteFunc(allowed.Builtins, (*ast.Builtin).IsNondeterministic)
+	allowed.AllowNet = []string{} // nil would allow every host
+	return allowed
+})
+
+// InputSchema returns the JSON Schema of the facts that policies get as input.
+func InputSchema() ([]byte, error) {
+	schema, err := jsonschema.For[facts.Inventory](nil)
+	if err != nil {
+		return nil, fmt.Errorf("input schema: %w", err)
+	}
+	forbidNull(schema)
+	return json.MarshalIndent(schema, "", "  ")
+}
+
+// forbidNull undoes the library's view of slices and pointers: an unknown fact is absent, never null.
+func forbidNull(schema *jsonschema.Schema) {
+	if schema == nil {
+		return
+	}
+	if types := slices.DeleteFunc(schema.Types, func(t string) bool { return t == "null" }); len(types) == 1 {
+		schema.Type, schema.Types = types[0], nil
+	}
+	for _, property := range schema.Properties {
+		forbidNull(property)
+	}
+	forbidNull(schema.Items)
+	forbidNull(schema.AdditionalProperties)
+}

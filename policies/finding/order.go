@@ -1,0 +1,35 @@
+package finding
+
+import (
+	"cmp"
+	"slices"
+)
+
+// Severities lists the severities, worst first.
+func Severities() []Severity { return []Severity{Error, Warning, Note} }
+
+// AtLeast says whether s is as bad as level, or worse. Nothing reaches a level that is not a severity.
+func (s Severity) AtLeast(level Severity) bool { return s.order() <= level.order() }
+
+func (s Severity) order() int { return slices.Index(Severities(), s) }
+
+// Sort puts the worst first: by severity, then secrets before the rest, then in the order of policies.
+func Sort(findings []Finding, policies []Policy) {
+	order := map[string]int{}
+	for i, policy := range policies {
+		order[policy.ID] = i
+		if policy.Secret {
+			order[policy.ID] -= len(policies)
+		}
+	}
+	slices.SortStableFunc(findings, func(a, b Finding) int {
+		return cmp.Or(
+			cmp.Compare(a.Severity.order(), b.Severity.order()),
+			cmp.Compare(order[a.Policy], order[b.Policy]),
+			cmp.Compare(a.Rank, b.Rank),
+			cmp.Compare(a.Path, b.Path),
+			cmp.Compare(a.Line, b.Line),
+			cmp.Compare(a.Column, b.Column),
+		)
+	})
+}

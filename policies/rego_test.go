@@ -1,0 +1,30 @@
+package policies
+
+import (
+	"os"
+	"path"
+	"testing"
+)
+
+// TestRego runs the Rego tests of the built-in policies. One policy's alone: -run TestRego/<id>.
+func TestRego(t *testing.T) {
+	sources, err := readSources(os.DirFS("."), "")
+	if err != nil {
+		t.Fatal(err)
+	}
+	catalog, err := newCatalog(sources, false)
+	if err != nil {
+		t.Fatal(err)
+	}
+	results, err := catalog.test(t.Context())
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, result := range results {
+		t.Run(path.Base(path.Dir(result.File))+"/"+result.Name, func(t *testing.T) {
+			if result.Err != nil || result.Skipped {
+				t.Errorf("%s:%d: %v\n%s", result.File, result.Line, result.Err, result.Output)
+			}
+		})
+	}
+}
