@@ -1,0 +1,184 @@
+package prose
+
+import (
+	"maps"
+	"path"
+	"slices"
+	"strings"
+)
+
+// Conflict is a demand and a ban on one action, in the same setting.
+type Conflict struct {
+	// First and Second are in the order of loading.
+	First, Second Side
+}
+
+// Side is one of the two sentences of a conflict.
+type Side struct {
+	// Part indexes the parts.
+	Part int
+	Directive
+}
+
+// ConflictFinder compares the directives of texts by their action.
+type ConflictFinder struct {
+	names map[*Text]string
+	// contested holds the directives whose action some text demands and some text forbids.
+	contested map[*Text][]Directive
+}
+
+// NewConflictFinder indexes every text that any context will hold, each with its file's path.
+func NewConflictFinder(names map[*Text]string) *ConflictFinder {
+	f := &ConflictFinder{names: names, contested: map[*Text][]Directive{}}
+	demanded, forbidden := set{}, set{}
+	for t := range names {
+		f.contested[t] = t.Directives()
+		for _, d := range f.contested[t] {
+			if d.Forbids {
+				forbidden[d.Action] = true
+			} else {
+				demanded[d.Action] = true
+			}
+		}
+	}
+	for t, all := range f.contested {
+		f.contested[t] = slices.DeleteFunc(all, func(d Directive) bool { return !demanded[d.Action] || !forbidden[d.Action] })
+	}
+	return f
+}
+
+// mostSides bounds the comparisons for one action, so that a generated file cannot make them quadratic.
+const mostSides = 50
+
+// Find returns the conflicts among the parts of one context, one for each action.
+func (f *ConflictFinder) Find(parts []Part) []Conflict {
+	type placed struct {
+		Side
+		setting
+	}
+	var conflicts []Conflict
+	earlier, settled := map[string][]placed{}, set{}
+	for p, part := range parts {
+		for _, d := range f.contested[part.Text] {
+			if d.End > part.End || settled[d.Action] || len(earlier[d.Action]) == mostSides {
+				continue
+			}
+			here, ok := settingOf(part.Text, f.names[part.Text], d.Sentence)
+			if !ok {
+				continue
+			}
+			i := slices.IndexFunc(earlier[d.Action], func(e placed) bool {
+				return e.Forbids != d.Forbids && e.Block != d.Block && e.overlaps(here)
+			})
+			if i < 0 {
+				earlier[d.Action] = append(earlier[d.Action], placed{Side{p, d}, here})
+				continue
+			}
+			settled[d.Action] = true
+			conflicts = append(conflicts, Conflict{earlier[d.Action][i].Side, Side{p, d}})
+		}
+	}
+	// A reversed preference clashes on both its halves, and is one conflict.
+	return slices.CompactFunc(conflicts, func(a, b Conflict) bool {
+		return a.First.Block == b.First.Block && a.Second.Sentence == b.Second.Sentence
+	})
+}
+
+// setting is where a directive holds, as its headings, labels and neighbours say.
+type setting struct {
+	// limits are the words that surely narrow it, such as a language.
+	limits set
+	// topics are the other words of its headings, which may or may not narrow it.
+	topics set
+}
+
+// overlaps is true when nothing shows that two settings are apart.
+func (s setting) overlaps(other setting) bool {
+	return maps.Equal(s.limits, other.limits) &&
+		(len(s.topics) == 0 || len(other.topics) == 0 || maps.Equal(s.topics, other.topics))
+}
+
+var (
+	// conditions open a clause that says when a rule holds.
+	conditions = setOf("if when whenever while unless except exception exceptions otherwise only during inside within outside " +
+		"before after until once but however override overrides unlike for in on under " +
+		"khi nếu trừ cuando si quando se wenn если когда 当 若 如 除")
+	// narrowers name one part of a project or one moment of work.
+	narrowers = setOf("python py go golang rust java kotlin swift ruby php c cpp csharp dart scala elixir lua javascript js jsx " +
+		"typescript ts tsx html css scss sql yaml yml json toml xml markdown shell bash powershell makefile makefiles make " +
+		"terraform docker dockerfile react vue svelte angular django rails flutter node frontend backend client server mobile web " +
+		"android ios windows linux macos ui api cli test tests testing e2e production prod staging development dev local ci " +
+		"legacy old new generated scripts docs documentation migrations debug release hotfix prototype mode phase step option " +
+		"claude codex cursor copilot")
+	// neutral words head any list of rules.
+	neutral = setOf("a an the and of to my our md agents agent ai assistant rule rules guideline guidelines instruction instructions " +
+		"convention conventions standard standards style styles code coding general global project important critical note notes " +
+		"mandatory required must always do dos formatting format best practice practices principles preferences core key " +
+		"learned lessons learnings gemini added memories memory misc other overview guide workflow policy policies requirements")
+	// disclaimers introduce lines that are shown, inverted or withdrawn, and so demand nothing.
+	disclaimers = setOf("example examples sample samples template bad wrong incorrect anti antipatterns mistake mistakes pitfalls " +
+		"myth myths don dont donts not never avoid forbidden prohibited banned deprecated obsolete superseded previous previously " +
+		"formerly history changelog rejected alternatives options either says said")
+)
+
+// settingOf returns false for a sentence that its surroundings disclaim.
+func settingOf(t *Text, name string, s Sentence) (setting, bool) {
+	here := setting{limits: set{}, topics: set{}}
+	if stem := strings.TrimSuffix(path.Base(name), path.Ext(name)); stem != strings.ToUpper(stem) {
+		here.addLimits(words(stem)) // CLAUDE.md names a reader, and python.md a language
+	}
+	label, _ := splitLabel(s.Text)
+	if !here.addIntroduction(label, true) {
+		return here, false
+	}
+	for b := s.Block.Parent; b != nil; b = b.Parent {
+		isTitle := b == t.Blocks[0] && b.Level == 1 && !slices.ContainsFunc(t.Blocks[1:], func(b *Block) bool { return b.Level == 1 })
+		if !here.addIntroduction(t.Of(b), !isTitle) {
+			return here, false
+		}
+	}
+	before, after := words(t.Source[s.Block.Start:s.Start]), words(t.Source[s.End:s.Block.End])
+	if conditions.holdsAny(before[:min(1, len(before))]) || conditions.holdsAny(after[:min(1, len(after))]) ||
+		slices.ContainsFunc(slices.Concat(before, after), isException) {
+		return here, false
+	}
+	here.addLimits(before)
+	return here, true
+}
+
+func isException(word string) bool {
+	return strings.HasPrefix(word, "except") || strings.HasPrefix(word, "overrid") || strings.HasPrefix(word, "supersed") ||
+		word == "unless" || word == "otherwise" || word == "if" || word == "when" || word == "example"
+}
+
+func (s setting) addLimits(words []string) {
+	for _, word := range words {
+		if narrowers[word] {
+			s.limits[word] = true
+		}
+	}
+}
+
+// addIntroduction takes in a heading, a label or a lead-in. A title names the
+// file more often than it narrows its rules, so it gives no topics.
+func (s setting) addIntroduction(introduction string, givesTopics bool) bool {
+	all := words(introduction)
+	if disclaimers.holdsAny(all) || strings.ContainsAny(introduction, "❌✗✘🚫") {
+		return false
+	}
+	s.addLimits(all)
+	if !givesTopics {
+		return true
+	}
+	narrows := conditions.holdsAny(all) || strings.ContainsAny(introduction, "/`")
+	for _, word := range all {
+		switch {
+		case neutral[word] || strings.Trim(word, "0123456789") == "":
+		case narrows:
+			s.limits[word] = true
+		default:
+			s.topics[word] = true
+		}
+	}
+	return true
+}

@@ -1,0 +1,112 @@
+package prose
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// date is a day, month, quarter or year that a sentence names.
+type date struct {
+	Range
+	// lastDay is the latest day that the words can mean.
+	lastDay time.Time
+}
+
+// monthNames are in English, Spanish, Portuguese, French, German, Italian, Indonesian and Russian.
+var monthNames = [12]string{
+	"january|jan|enero|janeiro|janvier|januar|gennaio|januari|января",
+	"february|feb|febrero|fevereiro|février|februar|febbraio|februari|февраля",
+	"march|mar|marzo|março|mars|märz|maret|марта",
+	"april|apr|abril|avril|aprile|апреля",
+	"may|mayo|maio|mai|maggio|mei|мая",
+	"june|jun|junio|junho|juin|juni|giugno|июня",
+	"july|jul|julio|julho|juillet|juli|luglio|июля",
+	"august|aug|agosto|août|agustus|августа",
+	"september|sept|sep|septiembre|setembro|septembre|settembre|сентября",
+	"october|oct|octubre|outubro|octobre|oktober|ottobre|октября",
+	"november|nov|noviembre|novembro|novembre|ноября",
+	"december|dec|diciembre|dezembro|décembre|dezember|dicembre|desember|декабря",
+}
+
+// datePattern lists its forms from the most exact. Groups a and b are a day and a month in either order.
+var datePattern = lazyPattern(strings.NewReplacer(
+	"YEAR", `(?P<year>20\d\d)`,
+	"MONTH", `(?P<month>\d\d?)`,
+	"NAME", `(?P<name>`+strings.Join(monthNames[:], "|")+`)\.?`,
+	"DAY", `(?P<day>\d\d?)`,
+	"_", `[\s\x{a0}]`,
+).Replace(`(?i)YEAR[-/.]MONTH[-/.]DAY` +
+	`|YEAR_*[年년]_*MONTH_*[月월](?:_*DAY_*[日일号])?` +
+	`|(?P<a>\d\d?)[-/.](?P<b>\d\d?)[-/.]YEAR` +
+	`|(?:DAY_+)?tháng_+MONTH(?:_+năm_+|/|,_*)YEAR` +
+	`|(?:DAY(?:st|nd|rd|th|er|º|\.)?(?:_+(?:of_+|de_+)?|-))?NAME(?:,?_+(?:of_+|de_+)?|-)YEAR` +
+	`|NAME_+DAY(?:st|nd|rd|th)?,?_+YEAR` +
+	`|Q(?P<quarter>[1-4])[\s/-]*(?:of_+)?YEAR|YEAR[\s/-]?Q(?P<quarter>[1-4])` +
+	`|YEAR-(?P<month>0\d|1[012])|MONTH/YEAR` +
+	`|end_+of_+YEAR`))
+
+// findDates returns the dates of a sentence. Digits inside a name, a path or a version are no date.
+func findDates(sentence string) []date {
+	var dates []date
+	for _, at := range datePattern().FindAllStringSubmatchIndex(sentence, -1) {
+		groups := map[string]string{}
+		for i, name := range datePattern().SubexpNames() {
+			if at[2*i] >= 0 {
+				groups[name] = sentence[at[2*i]:at[2*i+1]]
+			}
+		}
+		if day, ok := lastDayOf(groups); ok && !joinedAfter().MatchString(sentence[at[1]:]) {
+			dates = append(dates, date{Range{at[0], at[1]}, day})
+		}
+	}
+	return dates
+}
+
+var joinedAfter = lazyPattern(`^(?:[\da-su-zA-SU-Z_]|[-/.]\w)`) // a T leads to a time of day
+
+func lastDayOf(groups map[string]string) (time.Time, bool) {
+	number := func(name string) int {
+		n, _ := strconv.Atoi(groups[name]) // an absent part is 0
+		return n
+	}
+	year := number("year")
+	if groups["a"] != "" {
+		dayFirst, dayFirstOK := calendarDay(year, number("b"), number("a"))
+		monthFirst, monthFirstOK := calendarDay(year, number("a"), number("b"))
+		if monthFirstOK && (!dayFirstOK || monthFirst.After(dayFirst)) {
+			return monthFirst, true
+		}
+		return dayFirst, dayFirstOK
+	}
+	named := 1 + slices.IndexFunc(monthNames[:], func(names string) bool {
+		return slices.Contains(strings.Split(names, "|"), strings.ToLower(groups["name"]))
+	})
+	month := cmp.Or(number("month"), named, 3*number("quarter"), 12)
+	if groups["day"] == "" {
+		first, ok := calendarDay(year, month, 1)
+		return first.AddDate(0, 1, -1), ok
+	}
+	return calendarDay(year, month, number("day"))
+}
+
+func calendarDay(year, month, day int) (time.Time, bool) {
+	t := time.Date(year, time.Month(month), day, 0, 0, 0, 0, time.UTC)
+	return t, int(t.Month()) == month && t.Day() == day
+}
+
+// mentionsYear is a cheap test that spares most texts the patterns.
+func mentionsYear(text string) bool {
+	for {
+		i := strings.Index(text, "20")
+		if i < 0 || i+4 > len(text) {
+			return false
+		}
+		if strings.Trim(text[i+2:i+4], "0123456789") == "" {
+			return true
+		}
+		text = text[i+2:]
+	}
+}

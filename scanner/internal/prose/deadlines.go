@@ -1,0 +1,166 @@
+package prose
+
+import (
+	"slices"
+	"strings"
+	"time"
+)
+
+// Deadline is the day until which a sentence says that it holds.
+type Deadline struct {
+	// Range covers the date as written.
+	Range
+	// LastDay is the latest day that the sentence can mean.
+	LastDay  time.Time
+	Sentence string
+}
+
+// longestDated is the size in bytes past which a sentence is data, not a rule.
+const longestDated = 600
+
+// filler is what may stand between a cue and its date.
+const filler = `(?:[\s*_:(\[` + "`" + `]|the |end of |at least |early |mid-?|late |(?:mon|tues|wednes|thurs|fri|satur|sun)day,? |` +
+	`el |le |au |zum |al |o |dia |día |hết |ngày |tanggal )*$`
+
+// The cues match the lower-case text before a date.
+var (
+	// ownLimit needs no more proof: the sentence speaks of its own end.
+	ownLimit = lazyPattern(`(?:(?:^\W*|[(\[;,—-] ?|(?:this|these|the) (?:\w+ )?(?:rule|section|note|exception|workaround|freeze|instruction|policy|waiver)s? )` +
+		`(?:expires?|expiry|expiration|deadline|sunset|(?:is |are )?(?:only )?(?:valid|applies|apply|in effect|effective) (?:only )?(?:until|through|till))(?: on| date)?` +
+		`|(?:remove|delete|drop) (?:this|these|me)(?: \w+){0,2} (?:after|by|on)|(?:^\W*|[(\[;,:—-] ?)(?:remove|delete) (?:after|by)` +
+		`|(?:^|\W)(?:freeze ends|temporary until)(?: on)?` +
+		`|hết hạn(?: vào)?|有效期至|有效期到|有効期限[：は]?|gültig bis|válid[oa] (?:hasta|até)|valable jusqu['’]au)` + filler)
+	until        = lazyPattern(`(?:^|\W)(?:until|till|through|thru|up to and including)` + filler)
+	before       = lazyPattern(`(?:^|\W)(?:before|by|no later than)` + filler)
+	foreignUntil = lazyPattern(`(?:(?:^|[\s(*])(?:hasta|até|jusqu['’](?:au|à|en)|bis|fino a|đến|tới|hingga|sampai|до)|直到|截至|截止到?)` + filler)
+	untilAfter   = lazyPattern(`^[\s*]*(?:之前|以前|前|为止|為止|まで|까지)`)
+)
+
+var (
+	// pastWords show that a sentence tells history.
+	pastWords = setOf("was were wasn weren had did didn been formerly previously originally historically ago ran took made wrote " +
+		"kept held went came became began built sent got paid left lost broke knew could would " +
+		"era eran fue fueron usábamos usamos estaba estuvo había foi foram eram usávamos estava tinha était étaient avait avons " +
+		"war waren wurde wurden hatte hatten đã từng был была было были sudah telah dulu 曾 了 过 過 た 었 았")
+	// dataWords show that a date bounds records or knowledge, not the rule.
+	dataWords = setOf("data dataset datasets records rows entries dates dated logs history historical cutoff knowledge training trained " +
+		"range ranges covers cover covering spans contains timestamps backfill filter query example examples e sample say says " +
+		"datos dados données daten liệu 据 據")
+	// sequels show that a sentence also says what holds afterwards.
+	sequels = setOf("afterwards afterward thereafter then since onward onwards now después depois ensuite danach sau")
+	// orders are the words with which an instruction opens.
+	orders = setOf("do don dont never always avoid please no only use keep hold freeze pause stop skip ignore pin stay wait block " +
+		"disable enable run send route deploy target prefer treat leave refrain postpone defer suspend allow ask require support " +
+		"merge push commit release ship work focus call point set write add base branch get maintain continue limit restrict " +
+		"finish complete migrate upgrade submit remove delete test build check notify tag mention assign")
+	// states say, in the present, that something is in force.
+	states = setOf("must should shall cannot can may frozen freeze moratorium embargo temporary temporarily paused blocked suspended " +
+		"disabled forbidden prohibited allowed locked pinned hold limits unavailable away leave vacation maintenance")
+	foreignOrders = lazyPattern(`(?:^|[\s,(*])(?:no|não|ne|n['’]|nicht|keine?n?|non|không|đừng|hãy|phải|cấm|tạm|jangan|не|нельзя|` +
+		`nunca|evit\pL+|us[ae]r?|utilis\pL+|debes?n?|devem?|doit|muss|müssen|bitte|dùng|gunakan|congelad\pL+|gelée?s?)[\s,]` +
+		`|不要|不得|禁止|请|請|必须|必須|暂停|暫停|冻结|勿|ないで|しない|こと|ください|凍結|금지|마세요|하세요`)
+	auxiliaries = setOf("is are be am being remain remains stay stays keep get s re not all temporarily currently only")
+)
+
+// Deadlines returns the sentences of a text that limit themselves in time.
+// A date that tells history, bounds data or stands in an example is none.
+func Deadlines(source string, bodyStart int) []Deadline {
+	if !mentionsYear(source[bodyStart:]) {
+		return nil
+	}
+	var all []Deadline
+	t := Parse(source, bodyStart)
+	for s := range t.Sentences() {
+		if len(s.Text) > longestDated || !mentionsYear(s.Text) || strings.HasPrefix(s.Text, "|") {
+			continue
+		}
+		dates := findDates(s.Text)
+		i := slices.IndexFunc(dates, func(d date) bool { return limitsSentence(s.Text, d) })
+		if i < 0 || t.isShownOnly(s) {
+			continue
+		}
+		// A later date beside it is an extension, or the end of a range.
+		near := t.Source[s.Start:min(s.Block.End, s.End+longestLabel)]
+		last := slices.MaxFunc(append(findDates(near), dates[i]), func(a, b date) int { return a.lastDay.Compare(b.lastDay) })
+		all = append(all, Deadline{Range{s.Start + dates[i].Start, s.Start + dates[i].End}, last.lastDay, s.Text})
+	}
+	return all
+}
+
+// LastDay returns the latest day that a value such as "2025-01-15" can mean.
+func LastDay(value string) (time.Time, bool) {
+	if dates := findDates(value[:min(len(value), longestLabel)]); len(dates) == 1 {
+		return dates[0].lastDay, true
+	}
+	return time.Time{}, false
+}
+
+func limitsSentence(sentence string, d date) bool {
+	head, tail := strings.ToLower(sentence[:d.Start]), strings.ToLower(sentence[d.End:])
+	all := words(head + " " + tail)
+	switch {
+	case isQuoted(head) || pastWords.holdsAny(all):
+		return false
+	case ownLimit().MatchString(head):
+		return true
+	case dataWords.holdsAny(all) || sequels.holdsAny(words(tail)) || strings.Contains(tail, "after that") || hasLooseParticiple(head):
+		return false
+	case until().MatchString(head):
+		return states.holdsAny(all) || givesOrder(head) || givesOrder(tail)
+	case before().MatchString(head):
+		return isDue(head)
+	}
+	return (foreignUntil().MatchString(head) || untilAfter().MatchString(tail)) && foreignOrders().MatchString(head+" "+tail)
+}
+
+// isQuoted says whether the text before a date leaves a quotation open, or a
+// code span that holds more than the date.
+func isQuoted(head string) bool {
+	inCode := strings.Count(head, "`")%2 == 1 && !strings.HasSuffix(head, "`")
+	return inCode || strings.Count(head, `"`)%2 == 1 || strings.Count(head, "“") > strings.Count(head, "”")
+}
+
+// hasLooseParticiple finds "we used it until" and "orders placed before" in the
+// last clause, but lets "is paused until" and "use the shared runner until" pass.
+func hasLooseParticiple(head string) bool {
+	all := words(head[strings.LastIndexAny(head, ";:—")+1:])
+	for i := 1; i < len(all); i++ {
+		isPast := strings.HasSuffix(all[i], "ed") && !strings.HasSuffix(all[i], "eed") && len(all[i]) > 3
+		if isPast && !auxiliaries[all[i-1]] && !articles[all[i-1]] && !states[all[i]] {
+			return true
+		}
+	}
+	return false
+}
+
+func givesOrder(text string) bool {
+	clauses := strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune(",;:()—", r) })
+	return slices.ContainsFunc(clauses, func(clause string) bool {
+		all := words(clause)
+		return len(all) > 0 && orders[all[0]]
+	})
+}
+
+// isDue finds "must be done by" and "do not deploy before". With any other verb
+// the date more often sorts things than limits the rule.
+func isDue(head string) bool { return dueOrder().MatchString(head) }
+
+var dueOrder = lazyPattern(`(?:(?:must|should|needs? to|ha(?:s|ve) to) be (?:\w+ed|done)|(?:do not|don['’]t|never)\W+(?:deploy|merge|release|ship|publish|announce|upgrade|push)|` +
+	`(?:^|: )\W*(?:finish|complete|migrate|ship))\b[^,;]{0,40}$`)
+
+// shownWords introduce lines that are displayed or remembered, not followed.
+var shownWords = setOf("example examples sample samples template bad wrong history changelog log archive archived expired past")
+
+// isShownOnly says whether a sentence is struck out, ticked off, or under a heading of examples or history.
+func (t *Text) isShownOnly(s Sentence) bool {
+	block := strings.ToLower(t.Source[s.Block.Start:s.End])
+	if strings.Contains(block, "~~") || strings.HasPrefix(block, "[x]") {
+		return true
+	}
+	for b := s.Block.Parent; b != nil; b = b.Parent {
+		if shownWords.holdsAny(words(t.Of(b))) {
+			return true
+		}
+	}
+	return false
+}

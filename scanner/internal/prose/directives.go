@@ -1,0 +1,170 @@
+package prose
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+)
+
+// Directive is a sentence that demands or forbids one thing.
+type Directive struct {
+	Sentence
+	// Action is the thing, in a form that other wordings of it share.
+	Action  string
+	Forbids bool
+}
+
+// longestDirective is the size in bytes past which two sentences never agree word for word.
+const longestDirective = 200
+
+// opener is a phrase that sets the direction of what follows. The longer of two alike comes first.
+type opener struct {
+	phrase  string
+	forbids bool
+}
+
+var openers = slices.Concat(
+	openersOf(true, "never ever ", "never ", "do not ever ", "do not ", "don't ever ", "don't ", "dont ", "must not ", "must never ",
+		"mustn't ", "should not ", "should never ", "shouldn't ", "shall not ", "may not ", "always avoid ", "avoid ",
+		"không bao giờ được ", "không bao giờ ", "tuyệt đối không ", "không được ", "đừng bao giờ ", "đừng ", "cấm ",
+		"nunca ", "jamás ", "jamais ", "no ", "não ", "никогда не ", "jangan pernah ", "jangan ",
+		"永远不要", "绝对不要", "不要", "禁止", "严禁", "嚴禁", "不得", "切勿", "请勿"),
+	openersOf(false, "must always ", "should always ", "always ", "must ", "should ", "shall ", "make sure to ", "be sure to ",
+		"luôn luôn ", "luôn ", "hãy ", "phải ", "siempre ", "sempre ", "всегда ", "selalu ",
+		"必须", "必須", "始终", "始終", "总是", "總是", "务必", "永远", "一律"),
+)
+
+func openersOf(forbids bool, phrases ...string) []opener {
+	all := make([]opener, len(phrases))
+	for i, phrase := range phrases {
+		all[i] = opener{phrase, forbids}
+	}
+	return all
+}
+
+var (
+	addressees = []string{"please ", "you ", "we ", "the agent ", "agents "}
+	articles   = setOf("a an the any")
+	// pointers make a sentence's meaning depend on its neighbours.
+	pointers = setOf("it its them they this that these those so here there such both either one otherwise above below following again yet " +
+		"lo eso esto isso isto nó này đó")
+	// choices turn "use a" into a preference between two things.
+	choices = []string{" instead of ", " rather than ", ", not ", ", never ", " over "}
+	// reasons end the part of a sentence that says what to do.
+	reasons = []string{" because ", "; it ", "; they ", " — ", " - "}
+)
+
+// Directives returns what the sentences of a text demand and forbid, leaving
+// out quotations, tables and whatever is not a plain order.
+func (t *Text) Directives() []Directive {
+	var all []Directive
+	for s := range t.Sentences() {
+		if s.Block.Kind != Heading && s.Block.Kind != Quote && len(s.Text) <= longestDirective && isPlain(s.Text) {
+			all = append(all, directivesOf(s)...)
+		}
+	}
+	return all
+}
+
+// isPlain rejects a question, a quotation, a table row, a checklist item, a
+// struck-out line, a line that leads into a list, and one marked as an example.
+func isPlain(sentence string) bool {
+	bare := strings.Trim(sentence, "*_ ")
+	for _, mark := range []string{`"`, "“", "'", "「", "|", "[", "~~", "❌", "✗", "✘", "🚫"} {
+		if strings.HasPrefix(bare, mark) {
+			return false
+		}
+	}
+	return !strings.HasSuffix(bare, "?") && !strings.HasSuffix(bare, ":")
+}
+
+func directivesOf(s Sentence) []Directive {
+	_, order := splitLabel(s.Text)
+	order, forbids, explicit := cutOpener(tidy(order))
+	if !explicit && s.Block.Kind == Step {
+		return nil // a step holds for its moment in a procedure
+	}
+	for _, reason := range reasons {
+		if before, after, ok := strings.Cut(order, reason); ok && !conditions.holdsAny(words(after)) {
+			order = before
+		}
+	}
+	var all []Directive
+	if action := actionOf(order); action != "" {
+		all = append(all, Directive{s, action, forbids})
+	}
+	if chosen, rejected, ok := splitChoice(order); ok && !forbids {
+		all = append(all, Directive{s, chosen, false}, Directive{s, rejected, true})
+	}
+	return all
+}
+
+var emphasis = strings.NewReplacer("**", "", "`", "", "’", "'", "\n", " ")
+
+// tidy puts a sentence in lower case, without emphasis, emoji and closing punctuation.
+func tidy(sentence string) string {
+	sentence = strings.Join(strings.Fields(emphasis.Replace(strings.ToLower(sentence))), " ")
+	sentence = strings.TrimLeftFunc(sentence, func(r rune) bool { return !unicode.IsLetter(r) })
+	if first, rest, ok := strings.Cut(sentence, " "); ok && strings.TrimRight(first, "*_") != first {
+		sentence = strings.TrimRight(first, "*_") + " " + rest
+	}
+	return strings.TrimRight(sentence, ".!;,。！_ ")
+}
+
+// splitLabel separates "**Python:** use tabs" into its label and the rest.
+func splitLabel(sentence string) (label, rest string) {
+	for _, colon := range []string{":** ", ": ", "："} {
+		if label, rest, ok := strings.Cut(sentence, colon); ok && len(label) <= longestLabel && strings.Count(label, "`")%2 == 0 {
+			return label, rest
+		}
+	}
+	return "", sentence
+}
+
+func cutOpener(order string) (rest string, forbids, explicit bool) {
+	for _, addressee := range addressees {
+		order = strings.TrimPrefix(order, addressee)
+	}
+	for _, o := range openers {
+		rest, ok := strings.CutPrefix(order, o.phrase)
+		if !ok {
+			continue
+		}
+		if strings.HasSuffix(o.phrase, "avoid ") {
+			rest = "use " + strings.TrimPrefix(rest, "using ")
+		}
+		return rest, o.forbids, true
+	}
+	return order, false, false
+}
+
+// actionOf returns "" for an order that cannot be compared. Signs are kept, since
+// they are all that tells "==" from "===".
+func actionOf(order string) string {
+	fields := slices.DeleteFunc(strings.Fields(order), func(field string) bool { return articles[field] })
+	action := strings.Join(fields, " ")
+	if pointers.holdsAny(fields) || len(fields) < 2 && len(words(action)) < 4 {
+		return ""
+	}
+	return action
+}
+
+// splitChoice reads "use a instead of b for c" as "use a for c" and "use b for c".
+func splitChoice(order string) (chosen, rejected string, ok bool) {
+	verb, rest, _ := strings.Cut(order, " ")
+	for _, choice := range choices {
+		chosen, rejected, ok = strings.Cut(rest, choice)
+		if !ok || verb != "prefer" && (verb != "use" || choice == " over ") {
+			continue
+		}
+		for _, preposition := range []string{" for ", " in ", " when ", " to ", " on ", " if ", " unless ", " where", " except "} {
+			if i := strings.Index(rejected, preposition); i >= 0 {
+				chosen += rejected[i:]
+				break
+			}
+		}
+		chosen, rejected = actionOf("use "+chosen), actionOf("use "+rejected)
+		return chosen, rejected, chosen != "" && rejected != ""
+	}
+	return "", "", false
+}

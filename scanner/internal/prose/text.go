@@ -1,0 +1,203 @@
+// Package prose reads the wording of memory files: what they repeat, demand,
+// forbid, date and say about one project. It reports places, never verdicts.
+package prose
+
+import (
+	"sort"
+	"strings"
+
+	"github.com/yuin/goldmark/ast"
+	"github.com/yuin/goldmark/parser"
+	"github.com/yuin/goldmark/text"
+	"github.com/yuin/goldmark/util"
+)
+
+// Kind is the role of a block.
+type Kind int
+
+// The kinds of block.
+const (
+	Paragraph Kind = iota
+	Step           // an item of a numbered list
+	Heading
+	Quote
+	Code
+)
+
+// Block is a heading, a code block, or a paragraph, alone or in a list.
+type Block struct {
+	// Start and End are offsets in the source. Markers and fences lie outside them.
+	Start, End int
+	Kind       Kind
+	// Level is a heading's depth, from 1.
+	Level int
+	// Parent introduces the block: it is the item above, the line that leads
+	// into the list, or the heading.
+	Parent *Block
+}
+
+// Section returns the nearest heading at or above the block, or nil.
+func (b *Block) Section() *Block {
+	for b != nil && b.Kind != Heading {
+		b = b.Parent
+	}
+	return b
+}
+
+// Text is a Markdown document as a flat list of blocks.
+type Text struct {
+	// Source is the document with its comments and tagged examples blanked, offset for offset.
+	Source string
+	Blocks []*Block
+}
+
+// blockParser knows no inline syntax, which is most of the cost of parsing, and
+// no HTML, so that rules wrapped in a tag of their own stay prose.
+var blockParser = parser.NewParser(parser.WithBlockParsers(
+	util.Prioritized(parser.NewSetextHeadingParser(), 100),
+	util.Prioritized(parser.NewThematicBreakParser(), 200),
+	util.Prioritized(parser.NewListParser(), 300),
+	util.Prioritized(parser.NewListItemParser(), 400),
+	util.Prioritized(parser.NewCodeBlockParser(), 500),
+	util.Prioritized(parser.NewATXHeadingParser(), 600),
+	util.Prioritized(parser.NewFencedCodeBlockParser(), 700),
+	util.Prioritized(parser.NewBlockquoteParser(), 800),
+	util.Prioritized(parser.NewParagraphParser(), 1000),
+))
+
+// Parse reads the blocks of source from the offset bodyStart on.
+func Parse(source string, bodyStart int) *Text {
+	t := &Text{Source: blankAsides(source)}
+	o := outliner{text: t, offset: bodyStart}
+	o.visit(blockParser.Parse(text.NewReader([]byte(t.Source[bodyStart:]))), nil, Paragraph)
+	return t
+}
+
+// Of returns a block's text.
+func (t *Text) Of(b *Block) string { return t.Source[b.Start:b.End] }
+
+// BlockAt returns the block that holds an offset, or nil.
+func (t *Text) BlockAt(offset int) *Block {
+	i := t.blockIndex(offset)
+	if i == len(t.Blocks) || t.Blocks[i].Start > offset {
+		return nil
+	}
+	return t.Blocks[i]
+}
+
+// blockIndex returns the index of the first block that ends after an offset.
+func (t *Text) blockIndex(offset int) int {
+	return sort.Search(len(t.Blocks), func(i int) bool { return t.Blocks[i].End > offset })
+}
+
+// aside matches, where a "<" stands, a comment or a tagged example.
+var aside = lazyPattern(`^(?s:<!--.*?(?:-->|$)|<(?:\w+[-_])?examples?\b[^<>\n]*>.*?(?:</(?:\w+[-_])?examples?>|$))`)
+
+// loneTag matches a line such as "<rules>".
+var loneTag = lazyPattern(`^</?[\w-]+>\s*$`)
+
+// blankAsides overwrites with spaces the asides that open a line. One in the
+// middle of a line is more often a mention of the syntax.
+func blankAsides(source string) string {
+	if !strings.Contains(source, "<") {
+		return source
+	}
+	out, offset := []byte(source), 0
+	for offset < len(source) {
+		line, _, _ := strings.Cut(source[offset:], "\n")
+		content := strings.TrimLeft(line, " \t")
+		start, size := offset+len(line)-len(content), 0
+		if strings.HasPrefix(content, "<") {
+			size = max(len(aside().FindString(source[start:])), len(loneTag().FindString(content)))
+		}
+		for i := start; i < start+size; i++ {
+			if out[i] != '\n' {
+				out[i] = ' '
+			}
+		}
+		offset = max(start+size, offset+len(line)+1)
+	}
+	return string(out)
+}
+
+// outliner flattens goldmark's tree and gives each block its parent.
+type outliner struct {
+	text    *Text
+	offset  int
+	heading *Block
+}
+
+func (o *outliner) visit(container ast.Node, parent *Block, kind Kind) {
+	var lead *Block // the paragraph just before, which may introduce what follows
+	for node := container.FirstChild(); node != nil; node = node.NextSibling() {
+		above := parent
+		if lead != nil && (container.Kind() == ast.KindListItem || introduces(o.text.Of(lead))) {
+			above = lead
+		}
+		switch node := node.(type) {
+		case *ast.Heading:
+			o.addHeading(node)
+			lead = nil
+		case *ast.List:
+			for item := node.FirstChild(); item != nil; item = item.NextSibling() {
+				o.visit(item, above, itemKind(node, kind))
+			}
+		case *ast.Blockquote:
+			o.visit(node, above, Quote)
+		case *ast.FencedCodeBlock, *ast.CodeBlock:
+			o.add(node, above, Code)
+		default:
+			lead = o.addParagraph(node, above, parent, kind)
+		}
+	}
+}
+
+// addParagraph keeps two introductions in a row, such as "Good:" and "Bad:", side by side.
+func (o *outliner) addParagraph(node ast.Node, above, parent *Block, kind Kind) *Block {
+	b := o.add(node, parent, kind)
+	if b != nil && above != nil && !introduces(o.text.Of(b)) {
+		b.Parent = above
+	}
+	return b
+}
+
+func itemKind(list *ast.List, outer Kind) Kind {
+	if list.IsOrdered() && outer != Quote {
+		return Step
+	}
+	return outer
+}
+
+func (o *outliner) addHeading(node *ast.Heading) {
+	for o.heading != nil && o.heading.Level >= node.Level {
+		o.heading = o.heading.Parent
+	}
+	if b := o.add(node, nil, Heading); b != nil {
+		b.Level, o.heading = node.Level, b
+	}
+}
+
+func (o *outliner) add(node ast.Node, parent *Block, kind Kind) *Block {
+	lines := node.Lines()
+	if lines.Len() == 0 {
+		return nil
+	}
+	if parent == nil {
+		parent = o.heading
+	}
+	b := &Block{Start: o.offset + lines.At(0).Start, End: o.offset + lines.At(lines.Len()-1).Stop, Kind: kind, Parent: parent}
+	o.text.Blocks = append(o.text.Blocks, b)
+	return b
+}
+
+// introduces says whether a paragraph leads into what follows: it ends in a
+// colon, or is a bold line that serves as a heading.
+func introduces(paragraph string) bool {
+	paragraph = strings.TrimSpace(paragraph)
+	bare := strings.TrimRight(paragraph, "*_")
+	return strings.HasSuffix(bare, ":") || strings.HasSuffix(bare, "：") ||
+		strings.HasSuffix(paragraph, "**") && len(paragraph) <= longestLabel && !strings.HasSuffix(bare, ".")
+}
+
+// longestLabel is the size in bytes past which a phrase is a sentence and no label.
+const longestLabel = 60
