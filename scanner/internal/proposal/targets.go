@@ -1,0 +1,161 @@
+package proposal
+
+import (
+	"net/url"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+)
+
+// strength is how surely a mention names a file that is to change.
+type strength int
+
+const (
+	inSentence strength = iota
+	// announced is a heading, a diff's header, or a sentence such as "add this to".
+	announced
+	labelled
+)
+
+// mention is one place where the proposal names a memory file.
+type mention struct {
+	target   string
+	offset   int
+	strength strength
+	// at indexes the elements.
+	at int
+}
+
+func lazyPattern(pattern string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
+}
+
+var (
+	// candidate matches a link's destination, a code span, or a bare word that ends like a memory file.
+	candidate = lazyPattern("\\[[^\\]]*\\]\\(<?([^<>)]+)>?\\)|`([^`]+)`|" +
+		`((?:[A-Za-z]:|file:(?:/+[A-Za-z]:)?)?[^\s\p{Han}\p{Hiragana}\p{Katakana}*"'(),:;<>|\[\]` + "`" + `「」（）：，。]*\.(?:mdc?|\w+rules))\b`)
+	memoryFile = lazyPattern(`(?:^|/)(?:(?:AGENTS|GEMINI|CLAUDE)(?:\.local|\.override)?\.md|SKILL\.md|copilot-instructions\.md|global_rules\.md|` +
+		`[^/]+\.instructions\.md|\.(?:cursor|windsurf)rules)$` +
+		`|(?:^|/)(?:[._]agents?|\.gemini|\.claude|\.cursor|\.windsurf|\.devin)/(?:[^/]+/)*(?:rules/(?:[^/]+/)*|(?:global_)?workflows/|skills/)[^/]+\.mdc?$`)
+	// shortName matches a file that only a longer mention elsewhere can place.
+	shortName = lazyPattern(`^(?:(?:rules|workflows)/)?[^/]+\.mdc?$`)
+	homeName  = lazyPattern(`(?i)^(?:\$HOME|\$\{HOME\}|%USERPROFILE%|\$env:USERPROFILE|<home>)/`)
+	wslShare  = lazyPattern(`(?i)^/*wsl(?:\.localhost|\$)/[^/]+`)
+	drive     = lazyPattern(`^/?[A-Za-z]:/`)
+
+	// label matches the text before a path that a label introduces.
+	label = lazyPattern(`(?i)^[\s\d.#*+|-]*(?:\[(?:new|modify|update|create|edit)\]|[^:：.|]{0,24}` +
+		`(?:target|path|file|location|destination|ruta|archivo|destino|arquivo|caminho|fichier|datei|tệp|đường dẫn|vị trí|` +
+		`目标|目標|路径|路徑|文件|檔案|位置|対象|ファイル|パス|保存先|대상|파일|경로|файл|путь)[^:：.|]{0,24}[:：|])[\s*_]*$`)
+	// aside matches the text before a path that is cited, or ruled out.
+	aside = lazyPattern(`(?i)(?:\b(?:not|instead of|rather than|unlike|see|per|already|covered by|evidence|source|related|references?|reviewed|checked)\b)[^.;]{0,30}$`)
+	// announcement matches the text before a path that is about to change.
+	announcement = lazyPattern(`(?i)\b(?:(?:add|append|insert|writ|sav|put)\w*\b[^.;]{0,80}\b(?:to|in|into|at|as)|(?:updat|creat|modif|edit|extend)\w*\b[^.;]{0,40})[\s*:]*$`)
+	saysGlobal   = lazyPattern(`(?i)\bglobal(?: rules?| file| instructions)?[\s*(:]*$`)
+)
+
+// longestNamingLine is the size in bytes past which a line is not searched for targets.
+const longestNamingLine = 4096
+
+// mentionsIn returns the Markdown files that a line names.
+func mentionsIn(l line, isHeading bool) []mention {
+	if len(l.text) > longestNamingLine {
+		return nil
+	}
+	var found []mention
+	for _, at := range candidate().FindAllStringSubmatchIndex(l.text, -1) {
+		group := 2 + slices.IndexFunc(at[2:], func(i int) bool { return i >= 0 })
+		target, head := normalise(l.text[at[group]:at[group+1]]), l.text[:at[0]]
+		if !isTarget(target) && !shortName().MatchString(target) {
+			continue
+		}
+		if (target == "GEMINI.md" || target == "AGENTS.md") && saysGlobal().MatchString(head) && !aside().MatchString(head) {
+			target = "~/.gemini/" + target
+		}
+		m := mention{target: target, offset: l.offset + at[group]}
+		switch {
+		case aside().MatchString(head):
+			continue
+		case label().MatchString(head):
+			m.strength = labelled
+		case isHeading || announcement().MatchString(head):
+			m.strength = announced
+		}
+		found = append(found, m)
+	}
+	return found
+}
+
+// isTarget says whether a path is an agent's memory file by its name, and names one file.
+func isTarget(target string) bool {
+	return memoryFile().MatchString(target) && !strings.ContainsAny(target, "*<>{}$…") && !strings.Contains(target, ".../") &&
+		!strings.Contains(target, "://") && !strings.Contains(target, "/brain/") && target != "SKILL.md"
+}
+
+// normalise turns each way of writing a path into one with "/".
+func normalise(written string) string {
+	target := strings.ReplaceAll(strings.TrimSpace(written), `\`, "/")
+	target, _, _ = strings.Cut(target, "#")
+	if rest, ok := strings.CutPrefix(target, "file://"); ok {
+		target = strings.TrimPrefix(rest, "localhost")
+	} else if strings.Contains(target, "://") {
+		return ""
+	}
+	if decoded, err := url.PathUnescape(target); err == nil {
+		target = decoded
+	}
+	target = wslShare().ReplaceAllString(homeName().ReplaceAllString(target, "~/"), "")
+	if drive().MatchString(target) {
+		target = strings.TrimPrefix(target, "/")
+		target = strings.ToUpper(target[:1]) + target[1:]
+	}
+	for _, root := range []string{"<workspace>/", "<repo>/", "<project>/", "<workspace-root>/", "<project-root>/", "@"} {
+		target = strings.TrimPrefix(target, root)
+	}
+	return path.Clean(target)
+}
+
+// IsRooted says whether a target starts at the home, at the root or at a drive.
+func IsRooted(target string) bool {
+	return strings.HasPrefix(target, "/") || strings.HasPrefix(target, "~/") || drive().MatchString(target)
+}
+
+var agentHome = lazyPattern(`(?:^~|^/root|(?i:/(?:home|Users))/[^/]+)/\.|/\.(?:gemini|codex|codeium)/`)
+
+// unify gives the short mentions of a file its longest name, and drops those that name no memory file.
+func unify(mentions []mention) []mention {
+	strongest := map[string]strength{}
+	for _, m := range mentions {
+		strongest[m.target] = max(strongest[m.target], m.strength)
+	}
+	fullName := map[string]string{}
+	for short := range strongest {
+		fullName[short] = longerName(short, strongest)
+	}
+	for i, m := range mentions {
+		mentions[i].target = fullName[m.target]
+	}
+	return slices.DeleteFunc(mentions, func(m mention) bool { return !isTarget(m.target) })
+}
+
+// longerName returns the one longer name that stands for the same file, or else short.
+// A passing word on the global GEMINI.md does not move the project's there.
+func longerName(short string, strongest map[string]strength) string {
+	var longer []string
+	for long, sureness := range strongest {
+		if IsRooted(short) || !strings.HasSuffix(long, "/"+short) {
+			continue
+		}
+		isProjectPath := IsRooted(long) && !agentHome().MatchString(long)
+		if isProjectPath || !isTarget(short) || strongest[short] < labelled && sureness >= strongest[short] {
+			longer = append(longer, long)
+		}
+	}
+	slices.SortFunc(longer, func(a, b string) int { return len(b) - len(a) })
+	if len(longer) == 0 || slices.ContainsFunc(longer[1:], func(name string) bool { return !strings.HasSuffix(longer[0], "/"+name) }) {
+		return short
+	}
+	return longer[0]
+}
