@@ -71,3 +71,23 @@ func (e entry) trail() []finding.Related {
 	}
 	return trail
 }
+
+// hints are the distinct remedies of an entry.
+func (e entry) hints() []string {
+	var hints []string
+	for _, f := range slices.Concat([]finding.Finding{e.Finding}, e.others) {
+		if f.Hint != "" && !slices.Contains(hints, f.Hint) {
+			hints = append(hints, f.Hint)
+		}
+	}
+	return hints
+}
+
+// sharedHint is the hint of a run whose entries all have that one alone.
+func (r run) sharedHint() string {
+	hint := r.entries[0].Hint
+	if slices.ContainsFunc(r.entries, func(e entry) bool { return !slices.Equal(e.hints(), []string{hint}) }) {
+		return ""
+	}
+	return hint
+}

@@ -39,11 +39,50 @@ type Terminal struct {
 }
 
 // Write renders the scan in one of ScanFormats.
-func (s Scan) Write(w io.Writer, format string, _ Terminal) error {
+func (s Scan) Write(w io.Writer, format string, t Terminal) error {
 	switch format {
+	case "table":
+		return s.writeTable(w, t)
 	case "json":
 		return writeJSON(w, s.json())
+	case "sarif":
+		return s.writeSARIF(w)
+	case "github":
+		return s.writeAnnotations(w)
+	case "markdown":
+		return s.writeMarkdown(w)
 	default:
 		return fmt.Errorf("unknown format %q: use one of %s", format, strings.Join(ScanFormats, ", "))
 	}
+}
+
+func (s Scan) warn(message string) {
+	if s.Warn != nil {
+		s.Warn(message)
+	}
+}
+
+func (s Scan) writeTable(w io.Writer, t Terminal) error {
+	screen := newScreen(t)
+	if s.ShowHidden && len(s.Outcome.Hidden) > 0 {
+		screen.paragraph("", bold, "Hidden findings, which fail nothing")
+		screen.findings(s.Outcome.Hidden, s.Verbose)
+		screen.blank()
+		if len(s.Outcome.Active) > 0 {
+			screen.paragraph("", bold, "Active findings")
+		}
+	}
+	screen.findings(s.Outcome.Active, s.Verbose)
+	screen.blank()
+	screen.coverage(s.Inventory, s.Verbose)
+	for _, notice := range s.Outcome.Notices {
+		screen.paragraph(screen.paint(yellow, "Notice: "), plain, notice)
+	}
+	screen.blank()
+	for _, remark := range s.remarks() {
+		screen.paragraph("", plain, remark)
+	}
+	verdict, st := s.verdict()
+	screen.paragraph("", st, verdict)
+	return screen.flush(w)
 }

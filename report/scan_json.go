@@ -1,9 +1,6 @@
 package report
 
 import (
-	"encoding/json"
-	"io"
-
 	"agy-audit/policies/finding"
 	"agy-audit/scanner/facts"
 )
@@ -19,6 +16,7 @@ type scanJSON struct {
 	Workspace       *facts.Workspace        `json:"workspace,omitempty"`
 	Agents          []facts.Agent           `json:"agents"`
 	Summary         summary                 `json:"summary"`
+	History         *facts.HistoryTotals    `json:"history_totals,omitempty"`
 	Findings        []finding.Finding       `json:"findings"`
 	Hidden          []finding.Finding       `json:"hidden,omitzero"`
 	Gaps            []facts.Gap             `json:"gaps"`
@@ -35,6 +33,7 @@ func (s Scan) json() scanJSON {
 		Workspace:       s.Inventory.Workspace,
 		Agents:          orEmpty(s.Inventory.Agents),
 		Summary:         summarize(s.Inventory, s.Outcome),
+		History:         s.Inventory.HistoryTotals,
 		Findings:        orEmpty(s.Outcome.Active),
 		Gaps:            orEmpty(s.Inventory.Gaps),
 		MissingEvidence: orEmpty(s.Inventory.MissingEvidence),
@@ -44,19 +43,4 @@ func (s Scan) json() scanJSON {
 		doc.Hidden = orEmpty(s.Outcome.Hidden)
 	}
 	return doc
-}
-
-// orEmpty keeps a nil slice from being written as null.
-func orEmpty[T any](items []T) []T {
-	if items == nil {
-		return []T{}
-	}
-	return items
-}
-
-func writeJSON(w io.Writer, doc any) error {
-	encoder := json.NewEncoder(w)
-	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", "  ")
-	return encoder.Encode(doc)
 }

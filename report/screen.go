@@ -4,7 +4,6 @@ import (
 	"io"
 	"math"
 	"path"
-	"strconv"
 	"strings"
 
 	"agy-audit/internal/text"
@@ -139,22 +138,4 @@ func (s *screen) fromDir(file string) string {
 		up += "../"
 	}
 	return up + file
-}
-
-func pathLine(place finding.Place) string {
-	if place.Line > 0 {
-		return place.Path + ":" + strconv.Itoa(place.Line)
-	}
-	return place.Path
-}
-
-// inRepository reports whether a report's path is relative to the repository's root.
-func inRepository(file string) bool {
-	first, _, _ := strings.Cut(path.Clean(file), "/")
-	return first != "" && first != "~" && first != ".." && !hasDrive(file)
-}
-
-// hasDrive reports whether file is an absolute Windows path, such as C:/Users.
-func hasDrive(file string) bool {
-	return len(file) > 2 && file[1:3] == ":/"
 }

@@ -2,7 +2,6 @@ package report
 
 import (
 	"slices"
-	"strconv"
 	"strings"
 
 	"agy-audit/internal/text"
@@ -65,10 +64,7 @@ type runPrinter struct {
 }
 
 func (p runPrinter) run(r run) []string {
-	shown, folded := r.entries, []entry(nil)
-	if !p.verbose && len(shown) > foldedInFull+1 {
-		shown, folded = shown[:foldedInFull], shown[foldedInFull:]
-	}
+	shown, _ := fold(r.entries, foldedInFull, p.verbose)
 	var lines []string
 	for i, e := range shown {
 		lines = append(lines, p.place("", e.Finding)...)
@@ -77,18 +73,20 @@ func (p runPrinter) run(r run) []string {
 			continue
 		}
 		lines = append(lines, p.details(e)...)
-		if last || e.Hint != shown[i+1].Hint {
-			lines = append(lines, p.hint(e.Hint)...)
+		if last || !slices.Equal(e.hints(), shown[i+1].hints()) {
+			for _, hint := range e.hints() {
+				lines = append(lines, p.hang(p.paint(green, "Hint: "), plain, hint, p.width)...)
+			}
 		}
 	}
-	return append(lines, p.folded(folded)...)
+	return append(lines, p.folded(r.entries[len(shown):])...)
 }
 
 // place gives a finding's path:line with its marks, which move to a line of their own if need be.
 func (p runPrinter) place(indent string, f finding.Finding) []string {
 	var marks []string
 	if f.Step != nil {
-		marks = append(marks, "step "+strconv.Itoa(*f.Step))
+		marks = append(marks, stepWords(f.Place))
 	}
 	if f.Fix != nil {
 		marks = append(marks, p.paint(green, "[fixable]"))
@@ -105,11 +103,7 @@ func (p runPrinter) place(indent string, f finding.Finding) []string {
 
 func (p runPrinter) details(e entry) []string {
 	lines := p.hang("  ", plain, e.Message, p.width)
-	trail := e.trail()
-	more := 0
-	if !p.verbose && len(trail) > foldedRelated+1 {
-		trail, more = trail[:foldedRelated], len(trail)-foldedRelated
-	}
+	trail, more := fold(e.trail(), foldedRelated, p.verbose)
 	for _, related := range trail {
 		lines = append(lines, p.related(related)...)
 	}
@@ -123,18 +117,14 @@ func (p runPrinter) details(e entry) []string {
 func (p runPrinter) related(r finding.Related) []string {
 	words := r.Message
 	if r.Step != nil {
-		words += " (step " + strconv.Itoa(*r.Step) + ")"
+		words += " (" + stepWords(r.Place) + ")"
 	}
-	words = text.Safe(text.Flatten(words))
+	words = text.Line(words)
 	where := p.paint(cyan, p.location(r.Place))
 	if line := "  - " + where + gutter + words; words == "" || text.Width(line) <= p.width {
 		return []string{line}
 	}
 	return append(p.hang("  - ", plain, words, p.width), "    "+where)
-}
-
-func (p runPrinter) hint(hint string) []string {
-	return p.hang(p.paint(green, "Hint: "), plain, hint, p.width)
 }
 
 // folded names where the rest of a run is, and how to see it.

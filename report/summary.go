@@ -37,10 +37,8 @@ func summarize(inventory *facts.Inventory, outcome finding.Outcome) summary {
 			sum.Files++
 		}
 	}
-	for _, conversation := range inventory.Conversations {
-		if conversation.Steps != nil {
-			sum.Conversations++
-		}
+	if totals := inventory.HistoryTotals; totals != nil {
+		sum.Conversations = totals.Read
 	}
 	sum.Errors, sum.Warnings, sum.Notes = severities[finding.Error], severities[finding.Warning], severities[finding.Note]
 	sum.Baselined, sum.Waived, sum.Dismissed = hiders["baseline"], hiders["waiver"], hiders["dismissal"]

@@ -21,7 +21,7 @@ var (
 // Markdown returns s as one line of GitHub Markdown that shows as written, in a
 // paragraph, a heading or a table cell: no link, image, HTML or emphasis.
 func Markdown(s string) string {
-	s = inlineMarkup.ReplaceAllStringFunc(Safe(Flatten(s)), func(match string) string {
+	s = inlineMarkup.ReplaceAllStringFunc(Line(s), func(match string) string {
 		if len(match) > 1 {
 			return match
 		}

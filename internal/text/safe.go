@@ -8,19 +8,20 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+	"unicode/utf16"
 	"unicode/utf8"
 )
 
-// logCommand starts a command that GitHub ("##[") or another CI service
-// ("##vso[") obeys anywhere in a line of a job's log.
-var logCommand = regexp.MustCompile(`(##[a-z]*)\[`)
+// LogCommand starts a command that GitHub ("##[") or another CI service
+// ("##vso[") obeys anywhere in a line of a job's log. Its group is all but the bracket.
+var LogCommand = regexp.MustCompile(`(##[a-z]*)\[`)
 
 // Safe returns s as one line that neither a terminal nor a CI runner will obey.
 // What cannot be seen is spelt out, as in "\x1b". Safe(Safe(s)) equals Safe(s).
 func Safe(s string) string {
 	s = Visible(s)
 	if strings.Contains(s, "##") {
-		s = logCommand.ReplaceAllString(s, `$1\[`)
+		s = LogCommand.ReplaceAllString(s, `$1\[`)
 	}
 	return guardLineStart(s)
 }
@@ -73,4 +74,23 @@ func Flatten(s string) string {
 	return strings.Join(strings.FieldsFunc(s, func(r rune) bool {
 		return r == ' ' || r == '\t' || r == '\n' || r == '\r'
 	}), " ")
+}
+
+// Line is Safe(Flatten(s)): a sentence, where a line end is only a space.
+func Line(s string) string {
+	return Safe(Flatten(s))
+}
+
+// Clip cuts s to at most limit UTF-16 code units, the unit of GitHub's limits, and marks the cut.
+func Clip(s string, limit int) string {
+	units, end := 0, 0
+	for at, r := range s {
+		if units < limit {
+			end = at
+		}
+		if units += utf16.RuneLen(r); units > limit {
+			return s[:end] + "…"
+		}
+	}
+	return s
 }

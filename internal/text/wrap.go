@@ -37,7 +37,7 @@ func Wrap(s string, width int) []string {
 	// A guarded "::" needs three columns, and a wide character two.
 	width = max(width, 4)
 	var lines []string
-	for rest := Safe(Flatten(s)); rest != ""; {
+	for rest := Line(s); rest != ""; {
 		end := lineEnd(rest, width)
 		lines = append(lines, strings.TrimRight(rest[:end], " "))
 		rest = guardLineStart(strings.TrimLeft(rest[end:], " "))

@@ -1,0 +1,81 @@
+package report
+
+import (
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"agy-audit/internal/text"
+	"agy-audit/policies/finding"
+)
+
+// What a GitHub runner keeps of one step's annotations.
+const (
+	annotationsPerLevel = 10
+	annotationLength    = 4096
+)
+
+var (
+	escapeData     = strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A")
+	escapeProperty = strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A", ":", "%3A", ",", "%2C")
+)
+
+// writeAnnotations writes workflow commands, and then the totals as plain lines.
+func (s Scan) writeAnnotations(w io.Writer) error {
+	var lines, plainLines []string
+	seen, unshown := map[finding.Severity]int{}, 0
+	for _, f := range s.Outcome.Active {
+		if seen[f.Severity]++; seen[f.Severity] > annotationsPerLevel {
+			unshown++
+			continue
+		}
+		lines = append(lines, annotation(f))
+	}
+	if unshown > 0 {
+		plainLines = append(plainLines, fmt.Sprintf("Not annotated: %s, as GitHub shows only %d of each severity. The other formats list them.",
+			text.Count(unshown, "more finding"), annotationsPerLevel))
+	}
+	if s.ShowHidden {
+		for _, f := range s.Outcome.Hidden {
+			plainLines = append(plainLines, fmt.Sprintf("Hidden by %s: %s: %s: %s", f.HiddenBy, placeWords(f.Place), f.Policy, f.Message))
+		}
+	}
+	for _, line := range slices.Concat(plainLines, s.caveats(), s.remarks()) {
+		lines = append(lines, text.Safe(line))
+	}
+	verdict, _ := s.verdict()
+	verdict = text.Safe(verdict)
+	if s.readNothing() {
+		// Nobody opens the log of a green check.
+		verdict = "::warning title=agy-audit::" + escapeData.Replace(verdict)
+	}
+	_, err := fmt.Fprintln(w, strings.Join(append(lines, verdict), "\n"))
+	return err
+}
+
+func annotation(f finding.Finding) string {
+	command := string(f.Severity)
+	if f.Severity == finding.Note {
+		command = "notice"
+	}
+	message := text.Line(f.Message)
+	var properties string
+	if inRepository(f.Path) {
+		line := max(f.Line, 1)
+		properties = fmt.Sprintf("file=%s,line=%d,endLine=%d,", property(f.Path), line, line)
+		if f.Column > 0 && f.EndColumn > f.Column {
+			properties += fmt.Sprintf("col=%d,endColumn=%d,", f.Column, f.EndColumn)
+		}
+	} else {
+		message = text.Safe(placeWords(f.Place)) + ": " + message
+	}
+	if f.Hint != "" {
+		message += "\nHint: " + text.Line(f.Hint)
+	}
+	return "::" + command + " " + properties + "title=" + property(f.Policy) + "::" + escapeData.Replace(text.Clip(message, annotationLength))
+}
+
+func property(value string) string {
+	return text.Safe(escapeProperty.Replace(value))
+}

@@ -1,0 +1,140 @@
+package report
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"agy-audit/internal/text"
+	"agy-audit/scanner/facts"
+)
+
+// verdict is the last sentence of a scan. It is green only for a scan that
+// read something, read all of it and found nothing.
+func (s Scan) verdict() (string, style) {
+	sum := summarize(s.Inventory, s.Outcome)
+	found := counted(tally{sum.Errors, "error"}, tally{sum.Warnings, "warning"}, tally{sum.Notes, "note"})
+	sentence, st := strings.Join(found, ", "), green
+	switch {
+	case len(found) > 0:
+		sentence, st = sentence+" in "+s.whatWasRead(sum)+".", severityStyle(s.Outcome.Active[0].Severity)
+	case s.readNothing():
+		sentence, st = s.nothingFound()+", so nothing was checked.", yellow
+	case len(s.Outcome.Hidden) > 0:
+		sentence = "No active findings in " + s.whatWasRead(sum) + "."
+	default:
+		sentence = "No findings in " + s.whatWasRead(sum) + "."
+	}
+	if sum.Gaps > 0 {
+		sentence += " " + text.Count(sum.Gaps, "gap") + " remained unchecked."
+	}
+	if st == green && (sum.Gaps > 0 || s.emptyWorkspace()) {
+		st = yellow
+	}
+	return sentence, st
+}
+
+func (s Scan) whatWasRead(sum summary) string {
+	var read []string
+	if s.scanned(facts.ScopeWorkspace) || s.scanned(facts.ScopeGlobal) || sum.Files > 0 {
+		read = append(read, text.Count(sum.Files, "file"))
+	}
+	if s.scanned(facts.ScopeHistory) {
+		read = append(read, text.Count(sum.Conversations, "conversation"))
+	}
+	return text.List(read)
+}
+
+func (s Scan) scanned(scope facts.Scope) bool {
+	return slices.Contains(s.Inventory.Scopes, scope)
+}
+
+func (s Scan) readNothing() bool {
+	totals := s.Inventory.HistoryTotals
+	return len(s.Inventory.Files) == 0 && (totals == nil || totals.Read+totals.Files == 0)
+}
+
+func (s Scan) emptyWorkspace() bool {
+	return s.Inventory.Workspace != nil && !slices.ContainsFunc(s.Inventory.Files, func(f facts.File) bool {
+		return f.Scope == facts.ScopeWorkspace
+	})
+}
+
+func (s Scan) nothingFound() string {
+	var places []string
+	if s.Inventory.Workspace != nil {
+		places = append(places, s.workspaceName())
+	}
+	if s.scanned(facts.ScopeGlobal) {
+		places = append(places, "the home folder")
+	}
+	switch {
+	case len(places) > 0:
+		return "No agent files found in " + strings.Join(places, " or ")
+	case len(s.Inventory.Gaps) > 0:
+		return "No readable conversations found"
+	default:
+		return "No conversations found"
+	}
+}
+
+func (s Scan) workspaceName() string {
+	return `"` + path.Join(s.Inventory.Workspace.Name, s.Inventory.Workspace.Start) + `"`
+}
+
+// remarks are the sentences before the verdict: what was left out or hidden, and what to do next.
+func (s Scan) remarks() []string {
+	sum := summarize(s.Inventory, s.Outcome)
+	var remarks []string
+	if s.emptyWorkspace() && !s.readNothing() {
+		remarks = append(remarks, "No agent files found in "+s.workspaceName()+"; only the home folder was checked.")
+	}
+	if totals := s.Inventory.HistoryTotals; totals != nil {
+		left := labelled(tally{totals.Elsewhere, "from elsewhere"}, tally{totals.Older, "older"}, tally{totals.Excluded, "excluded"})
+		if left != "" {
+			remarks = append(remarks, "Conversations left out as asked: "+left+".")
+		}
+	}
+	hidden := labelled(tally{sum.Baselined, "in the baseline"}, tally{sum.Waived, "waived"}, tally{sum.Dismissed, "dismissed"})
+	switch {
+	case hidden != "" && s.ShowHidden:
+		remarks = append(remarks, "Hidden: "+hidden+".")
+	case hidden != "":
+		remarks = append(remarks, "Hidden: "+hidden+". --show-hidden lists them.")
+	}
+	if sum.StaleBaseline > 0 {
+		remarks = append(remarks, "The baseline has "+text.Count(sum.StaleBaseline, "stale entry")+`, which "agy-audit baseline" drops.`)
+	}
+	if sum.Fixable > 0 {
+		remarks = append(remarks, text.Count(sum.Fixable, "finding")+` can be fixed for you: "agy-audit fix" shows how.`)
+	}
+	return remarks
+}
+
+// tally is a number of something. One of zero goes unsaid.
+type tally struct {
+	n    int
+	what string
+}
+
+// counted words each tally as "2 errors".
+func counted(tallies ...tally) []string {
+	var parts []string
+	for _, t := range tallies {
+		if t.n > 0 {
+			parts = append(parts, text.Count(t.n, t.what))
+		}
+	}
+	return parts
+}
+
+// labelled words the tallies as "2 waived, 1 dismissed".
+func labelled(tallies ...tally) string {
+	var parts []string
+	for _, t := range tallies {
+		if t.n > 0 {
+			parts = append(parts, text.Number(t.n)+" "+t.what)
+		}
+	}
+	return strings.Join(parts, ", ")
+}
