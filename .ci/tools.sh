@@ -1,0 +1,51 @@
+# shellcheck shell=bash
+# Installs what the checks need, outside the tree, and puts it on PATH.
+
+tools=${XDG_CACHE_HOME:-$HOME/.cache}/agy-audit-ci
+
+linters=(
+  golangci-lint=2.12.2 regal=0.39.0 opa=1.17.0 actionlint=1.7.12
+  shellcheck=0.11.0 zizmor=1.23.1 goreleaser=2.11.2
+)
+sarif_validator=@microsoft/sarif-multitool@5.7.0
+
+# installed FOLDER PIN... succeeds if an install of just these pins finished there.
+installed() {
+  [[ -f $1/pins && $(<"$1/pins") == "${*:2}" ]]
+}
+
+install_linters() {
+  local folder=$tools/linters installer
+  if ! installed "$folder" "${linters[@]}"; then
+    # GitHub's Ubuntu runners have conda under $CONDA, and no micromamba.
+    if ! installer=$(command -v micromamba || command -v conda || command -v "${CONDA:-}/bin/conda"); then
+      echo "The linters come from conda-forge: install micromamba or conda first." >&2
+      return 1
+    fi
+    rm -rf "$folder"
+    "$installer" create --yes --quiet --prefix "$folder" --override-channels --channel conda-forge "${linters[@]}"
+    echo "${linters[*]}" >"$folder/pins"
+  fi
+  PATH=$folder/bin:$PATH
+}
+
+install_sarif_validator() {
+  local folder=$tools/sarif
+  if ! installed "$folder" "$sarif_validator"; then
+    mkdir -p "$folder"
+    npm install --no-audit --no-fund --prefix "$folder" "$sarif_validator"
+    echo "$sarif_validator" >"$folder/pins"
+  fi
+  PATH=$folder/node_modules/.bin:$PATH
+}
+
+# The tests open the report in a browser, and have systemd verify the timer.
+install_test_programs() {
+  local packages=() as_root=()
+  command -v chromium >/dev/null || packages+=(chromium)
+  command -v systemd-analyze >/dev/null || packages+=(systemd)
+  ((${#packages[@]})) || return 0
+  ((EUID == 0)) || as_root=(sudo)
+  "${as_root[@]}" apt-get update -qq
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -qq --yes --no-install-recommends "${packages[@]}"
+}
