@@ -27,6 +27,7 @@ type scan struct {
 	tree      *memory.Tree
 	store     *memory.Store
 	secrets   secretState
+	history   historyState
 	inventory facts.Inventory
 }
 
@@ -92,13 +93,16 @@ func newScan(options Options) (*scan, error) {
 	if len(options.Scopes) == 0 {
 		options.Scopes = []facts.Scope{facts.ScopeWorkspace, facts.ScopeGlobal, facts.ScopeHistory}
 	}
-	if options.Getenv == nil {
+	ownHome := options.Getenv != nil
+	if !ownHome {
 		options.Getenv = func(string) string { return "" }
 	}
+	options.SkipBodies = options.SkipBodies || only != ""
 	root, inRepo := memory.RepoRoot(start)
 	home := resolved(options.Home)
 	s := &scan{options: options, only: only, places: memory.Places{
-		Root: cmp.Or(root, start), Start: start, Home: home, Gemini: filepath.Join(home, ".gemini"), Getenv: options.Getenv,
+		Root: cmp.Or(root, start), Start: start, Home: home, Gemini: filepath.Join(home, ".gemini"),
+		Getenv: options.Getenv, Machine: ownHome,
 	}}
 	if options.GeminiDir != "" {
 		s.places.Gemini = resolved(options.GeminiDir)
@@ -146,9 +150,10 @@ func (s *scan) lackEvidence(kind, message string) {
 func (s *scan) finish() {
 	s.inventory.Files = []facts.File{}
 	for _, doc := range s.store.Documents() {
+		s.noteUnread(doc)
 		file := doc.File
-		if file.Kind == facts.KindSettings {
-			file.Text = ""
+		if file.Kind == facts.KindSettings || file.Kind == facts.KindResource {
+			file.Text, file.Frontmatter = "", nil
 		}
 		s.inventory.Files = append(s.inventory.Files, file)
 	}

@@ -164,6 +164,8 @@ type Expects struct {
 	Frontmatter bool `json:"frontmatter"`
 	// YAML is true when the agent is thought to read it with a YAML parser.
 	YAML bool `json:"yaml"`
+	// List is true when the agent is known to take a YAML list of globs.
+	List bool `json:"list"`
 	// Triggers are the values of "trigger" that the agent knows, if it needs one.
 	Triggers []string `json:"triggers,omitempty"`
 	// Description is true when the agent picks this file by its description.
@@ -224,6 +226,7 @@ const (
 	FateOnDemand Fate = "on-demand"
 	FateMayLoad  Fate = "may-load"
 	FateIgnored  Fate = "ignored"
+	FateBelow    Fate = "below" // loads only in a session started in its own folder
 )
 
 // Context is what one agent loads when started in one folder.

@@ -25,6 +25,9 @@ type Document struct {
 	lineStarts []int
 }
 
+// IsProposal says whether a file's name is the one that /learn writes.
+func IsProposal(name string) bool { return strings.EqualFold(name, "learning_proposal.md") }
+
 // Body is the text after the frontmatter.
 func (d *Document) Body() string { return d.Text[d.BodyStart:] }
 

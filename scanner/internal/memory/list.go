@@ -37,6 +37,12 @@ func (s *Store) Has(dir, name string, scope facts.Scope) bool {
 	return found && (!deeper || s.Has(entries[i].Path, rest, scope))
 }
 
+// Entry describes what is at path, if anything is.
+func (s *Store) Entry(path string, scope facts.Scope) (Entry, bool) {
+	target, info, _ := s.resolve(path, scope)
+	return Entry{Name: filepath.Base(path), Path: path, IsDir: info != nil && info.IsDir()}, target != ""
+}
+
 // Walk lists the files at any depth below dir, entering each folder once.
 func (s *Store) Walk(dir string, scope facts.Scope) []Entry {
 	return s.walk(dir, scope, map[string]bool{})
@@ -62,7 +68,7 @@ func (s *Store) walk(dir string, scope facts.Scope, seen map[string]bool) (files
 
 func (s *Store) readDir(dir string, scope facts.Scope) (entries []Entry) {
 	target, info, problem := s.resolve(dir, scope)
-	if target == "" || problem == nil && (info == nil || !info.IsDir()) || s.excluded(s.Name(dir, scope), scope) {
+	if target == "" || problem == nil && (info == nil || !info.IsDir()) || s.Excludes(dir, scope) {
 		return nil
 	}
 	var found []fs.DirEntry

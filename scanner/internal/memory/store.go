@@ -87,6 +87,11 @@ func (s *Store) OpenIfText(path string, scope facts.Scope, kind facts.Kind) *Doc
 	return doc
 }
 
+// Excludes says whether the settings leave a path out.
+func (s *Store) Excludes(path string, scope facts.Scope) bool {
+	return s.excluded(s.Name(path, scope), scope)
+}
+
 // Name returns a path as the reports show it.
 func (s *Store) Name(path string, scope facts.Scope) string {
 	if name, ok := s.InRepo(path); ok && scope == facts.ScopeWorkspace {

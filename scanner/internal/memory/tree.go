@@ -18,6 +18,8 @@ type Tree struct {
 	// and those in Unreadable.
 	Closed     []string
 	Unreadable map[string]error
+	// Partial is true when only the top folder was listed, so absence proves nothing.
+	Partial bool
 }
 
 // dependencyDirs hold other people's code, and with it other people's agent files.

@@ -1,0 +1,94 @@
+// Package agents models where each coding agent looks and what it loads.
+// An agent is one file: a table row, and functions that name its places.
+package agents
+
+import (
+	"maps"
+	"slices"
+
+	"agy-audit/scanner/facts"
+	"agy-audit/scanner/internal/memory"
+)
+
+// agent is one row of the table.
+type agent struct {
+	facts.Agent
+	// limits are the defaults that a config may override.
+	limits map[string]int
+	// markers are the names in a project folder that show the agent to be in use,
+	// and homeMarkers the same for the home. An agent with none is always in use.
+	markers     []string
+	homeMarkers func(memory.Places) []string
+	// shared are further names that it reads in a project folder.
+	shared []string
+	// reachesDown is true when working on a file loads the instructions of that file's folder.
+	reachesDown bool
+	includes    includeForm
+
+	// configure reads the agent's settings. It runs for the home, then for the repository's root.
+	configure func(*site)
+	// global and folder add the files of the home, and of one project folder.
+	global, folder func(*site)
+	// settle applies what depends on the other files of a context.
+	settle func(*loader, []*item)
+}
+
+func table() []*agent {
+	return []*agent{antigravity(), claude(), codex(), gemini(), cursor(), copilot(), windsurf()}
+}
+
+// All lists the agents that are modelled.
+func All() (all []facts.Agent) {
+	for _, a := range table() {
+		all = append(all, a.Agent)
+	}
+	return all
+}
+
+// Limits returns the default limits, by agent ID and name.
+func Limits() map[string]map[string]int {
+	limits := map[string]map[string]int{}
+	for _, a := range table() {
+		limits[a.ID] = map[string]int{}
+		maps.Copy(limits[a.ID], a.limits)
+	}
+	return limits
+}
+
+// Request says what to load.
+type Request struct {
+	Store *memory.Store
+	// Tree is nil when the workspace is not to be read.
+	Tree   *memory.Tree
+	Global bool
+	// Agents are IDs. Empty means those that are detected.
+	Agents []string
+	// Limits override the defaults, and RepoLimits override those for the repository's files.
+	Limits, RepoLimits map[string]map[string]int
+	// ForFile is relative to the repository's root.
+	ForFile string
+	// Projects lists the folders that the person is known to work in.
+	Projects func() []string
+}
+
+// Result is what the agents load. The files themselves are in the store, with their readings.
+type Result struct {
+	Agents   []facts.Agent
+	Contexts []facts.Context
+	Settings []facts.Setting
+	Gaps     []facts.Gap
+}
+
+// Load reads the files of every agent in use, and works out its contexts.
+func Load(request Request) Result {
+	var result Result
+	layout := newLayout(request)
+	for _, a := range table() {
+		if slices.Contains(request.Agents, a.ID) || len(request.Agents) == 0 && layout.detects(a) {
+			result.Agents = append(result.Agents, a.Agent)
+			l := &loader{layout: layout, agent: a, result: &result, configured: map[string]int{}, lists: map[string][]string{}}
+			l.load()
+		}
+	}
+	return result
+}

@@ -1,0 +1,81 @@
+package agents
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"agy-audit/scanner/facts"
+	"agy-audit/scanner/internal/markdown"
+	"agy-audit/scanner/internal/memory"
+)
+
+// Source: cursor.com/docs, rules and skills, October 2026; its parser as described in PIsberg/vibetags#712.
+func cursor() *agent {
+	return &agent{
+		Agent:       facts.Agent{ID: "cursor", Name: "Cursor"},
+		markers:     []string{".cursor", ".cursorrules"},
+		homeMarkers: func(p memory.Places) []string { return []string{filepath.Join(p.Home, ".cursor")} },
+		shared:      []string{"AGENTS.md", "CLAUDE.md", ".agents", ".claude", ".codex"},
+		reachesDown: true,
+		global:      cursorGlobal,
+		folder:      cursorFolder,
+	}
+}
+
+func cursorGlobal(s *site) {
+	s.cursorRules()
+	s.skills(filepath.Join(s.dir, ".cursor/skills"), skillForm{anyDepth: true})
+}
+
+func cursorFolder(s *site) {
+	s.plains(s.dir, "AGENTS.md")
+	if s.folder == "." {
+		s.plains(s.dir, "CLAUDE.md", ".cursorrules")
+	}
+	s.cursorRules()
+	for _, dir := range []string{".agents", ".cursor", ".claude", ".codex"} {
+		s.skills(filepath.Join(s.dir, dir, "skills"), skillForm{anyDepth: true})
+	}
+}
+
+func (s *site) cursorRules() {
+	for _, file := range s.files(filepath.Join(s.dir, ".cursor/rules"), ".mdc", ".md") {
+		switch {
+		case strings.HasSuffix(file.Name, ".mdc"):
+			s.cursorRule(file.Path)
+		case isReadme(file.Name):
+			s.resource(file.Path)
+		default:
+			s.misplace(file.Path, facts.KindRule, "file-name", "its name does not end in .mdc", filepath.Join(filepath.Dir(file.Path), stem(file.Name)+".mdc"))
+		}
+	}
+}
+
+// cursorRule follows a parser that reads lines, not YAML.
+func (s *site) cursorRule(path string) {
+	it := s.addReadable(path, facts.KindRule, facts.Manual)
+	if it == nil {
+		return
+	}
+	it.Expects.Frontmatter, it.Expects.List = true, true
+	switch header := it.doc.Frontmatter; {
+	case header.State == markdown.Absent:
+		it.block("no-trigger", "it has no frontmatter", "alwaysApply, globs or description")
+	case header.State == markdown.Invalid && it.doc.BodyStart == 0:
+		it.block("frontmatter", "its frontmatter does not parse", "")
+	case it.flag("alwaysApply"):
+		it.Activation = facts.Always
+	case s.addGlobs(it, anyDepth, "globs"):
+		it.Activation = facts.OnGlob
+		if slices.ContainsFunc(header.Keys, func(key facts.Key) bool { return key.Name == "globs" && strings.HasPrefix(key.Raw, "[") }) {
+			it.forFile = false
+			for i := range it.Globs {
+				it.Globs[i].Bracketed, it.Globs[i].Matches = true, new(false)
+			}
+		}
+	case it.field("description") != "":
+		it.Activation = facts.OnDemand
+	}
+	s.expand(it, it.doc.BodyStart)
+}

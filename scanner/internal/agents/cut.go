@@ -1,0 +1,73 @@
+package agents
+
+import (
+	"strings"
+	"unicode/utf8"
+
+	"agy-audit/scanner/facts"
+	"agy-audit/scanner/internal/markdown"
+)
+
+// cutBytes ends an item's text at the last line end within limit bytes.
+func (it *item) cutBytes(limit int) {
+	if len(it.text) > limit {
+		it.cutAt(strings.LastIndexByte(it.text[:limit], '\n')+1, facts.Cut{Size: len(it.text), Limit: limit, Unit: "bytes"})
+	}
+}
+
+func (it *item) cutLines(limit int) {
+	kept, size := 0, 0
+	for line := range strings.Lines(it.text) {
+		if size++; size <= limit {
+			kept += len(line)
+		}
+	}
+	it.cutAt(kept, facts.Cut{Size: size, Limit: limit, Unit: "lines"})
+}
+
+func (it *item) cutCharacters(limit int) {
+	if size := utf8.RuneCountInString(it.text); size > limit {
+		it.cutAt(len(string([]rune(it.text)[:limit])), facts.Cut{Size: size, Limit: limit, Unit: "characters"})
+	}
+}
+
+// cutAt records the loss of the text from offset kept on, unless that is only
+// white space or an earlier cut has taken it.
+func (it *item) cutAt(kept int, cut facts.Cut) {
+	lost := it.text[kept:]
+	if strings.Trim(lost, "\r\n") == "" || it.Activation == facts.Never || it.Cut != nil && it.Cut.KeptBytes <= kept {
+		return
+	}
+	cut.Line, cut.KeptBytes = it.lineAt(kept), kept
+	cut.LostLines = strings.Count(strings.TrimRight(lost, "\r\n"), "\n") + 1
+	// Nobody has seen what happens to a file that the agent opens by itself.
+	cut.Certain = cut.Unit != "characters" && (it.Activation == facts.Always || it.Activation == facts.OnGlob)
+	for _, heading := range markdown.Headings(it.text) {
+		if heading.Start >= kept {
+			cut.LostHeadings = append(cut.LostHeadings, heading.Text)
+		}
+	}
+	it.Cut = &cut
+}
+
+// lineAt returns the line of the item's own file from which an offset of its text comes.
+func (it *item) lineAt(offset int) int {
+	from := mark{line: 1, inlined: true}
+	for _, m := range it.marks {
+		if m.offset <= offset {
+			from = m
+		}
+	}
+	if from.inlined {
+		return from.line
+	}
+	return from.line + strings.Count(it.text[from.offset:offset], "\n")
+}
+
+// kept is the text that reaches the model.
+func (it *item) kept() string {
+	if it.Cut != nil && it.Cut.Certain {
+		return it.text[:it.Cut.KeptBytes]
+	}
+	return it.text
+}

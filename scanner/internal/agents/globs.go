@@ -1,0 +1,97 @@
+package agents
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"agy-audit/scanner/facts"
+	"agy-audit/scanner/internal/markdown"
+)
+
+// globReach says what a pattern with no slash, such as *.py, matches.
+type globReach bool
+
+const (
+	anyDepth globReach = true
+	topOnly  globReach = false
+)
+
+// addGlobs gives an item the patterns under the keys, and says whether there are any.
+func (s *site) addGlobs(it *item, reach globReach, keys ...string) bool {
+	for _, key := range keys {
+		for _, pattern := range markdown.List(it.doc.Frontmatter.Fields[key]) {
+			glob := facts.Glob{Pattern: pattern, Key: key}
+			forms := rootedForms(pattern, s.folder, reach)
+			if s.scope == facts.ScopeWorkspace {
+				glob.Matches = s.matchesAny(forms)
+			}
+			it.Globs = append(it.Globs, glob)
+			it.forFile = it.forFile || s.ForFile != "" && slices.ContainsFunc(forms, func(form string) bool {
+				return doublestar.MatchUnvalidated(form, s.ForFile)
+			})
+		}
+	}
+	return len(it.Globs) > 0
+}
+
+// rootedForms lists what a pattern may mean from the repository's root. The agents do not
+// document every form, so each plausible reading counts as a match.
+func rootedForms(pattern, folder string, reach globReach) []string {
+	pattern = strings.TrimPrefix(strings.TrimPrefix(pattern, "./"), "/")
+	if strings.HasSuffix(pattern, "/") {
+		pattern += "**"
+	}
+	if reach == anyDepth && !strings.Contains(pattern, "/") {
+		pattern = "**/" + pattern
+	}
+	forms := []string{pattern}
+	// Brackets name real folders in several web frameworks.
+	if literal := strings.NewReplacer("[", `\[`, "]", `\]`).Replace(pattern); literal != pattern {
+		forms = append(forms, literal)
+	}
+	if folder != "." && folder != "" {
+		escaped := strings.NewReplacer("[", `\[`, "{", `\{`, "*", `\*`, "?", `\?`).Replace(folder)
+		for _, form := range forms {
+			forms = append(forms, path.Join(escaped, form))
+		}
+	}
+	return forms
+}
+
+// matchesAny is nil when the answer lies in a folder that was not listed, or the pattern is an exclusion.
+func (l *layout) matchesAny(forms []string) *bool {
+	if slices.ContainsFunc(forms, l.matchesFile) {
+		return new(true)
+	}
+	for _, form := range forms {
+		base, _ := doublestar.SplitPattern(form)
+		unlisted := slices.ContainsFunc(l.Tree.Closed, func(closed string) bool { return within(base, closed) })
+		if unlisted || l.Tree.Partial || strings.HasPrefix(strings.TrimPrefix(form, "**/"), "!") {
+			return nil
+		}
+	}
+	return new(false)
+}
+
+func (l *layout) matchesFile(pattern string) bool {
+	if found, known := l.matches[pattern]; known {
+		return found
+	}
+	// The literal start and end rule out most of a large tree without the cost of matching.
+	const meta = `*?[]{}\`
+	prefix := pattern[:strings.IndexAny(pattern+"*", meta)]
+	suffix := strings.TrimPrefix(pattern[strings.LastIndexAny(pattern, meta)+1:], "/")
+	first, _ := slices.BinarySearch(l.Tree.Files, prefix)
+	_, found := slices.BinarySearch(l.Tree.Dirs, pattern)
+	for _, name := range l.Tree.Files[first:] {
+		if found || !strings.HasPrefix(name, prefix) {
+			break
+		}
+		found = strings.HasSuffix(name, suffix) && doublestar.MatchUnvalidated(pattern, name)
+	}
+	l.matches[pattern] = found
+	return found
+}

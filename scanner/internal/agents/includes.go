@@ -1,0 +1,196 @@
+package agents
+
+import (
+	"net/url"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"agy-audit/scanner/facts"
+	"agy-audit/scanner/internal/markdown"
+	"agy-audit/scanner/internal/memory"
+)
+
+// includeForm is the directive that an agent inlines.
+type includeForm int
+
+const (
+	noIncludes     includeForm = iota
+	linkedIncludes             // @[label](path)
+	bareIncludes               // @path
+)
+
+const (
+	limitIncludeDepth = "include_depth"
+	maxIncludeDepth   = 10
+	// pointerSlack is how much other text a file may have and still be little but a pointer.
+	pointerSlack = 120
+)
+
+var (
+	// A bare @word that names no file is usually a package, a person or a decorator, unless it looks like this.
+	documentPath = regexp.MustCompile(`(?i)^(\.\.?/|~/).*\.\w+$|^[^/].*\.(md|mdc|mdx|txt)$`)
+	webAddress   = regexp.MustCompile(`^[a-z][a-z+.-]+:`)
+)
+
+// expansion is an item's text as the agent gets it.
+type expansion struct {
+	text string
+	// marks tie offsets in text to lines of the item's own file.
+	marks   []mark
+	inlined []*memory.Document
+}
+
+// mark says that from offset on, the text comes from line: the file's own lines, or what one directive inlined.
+type mark struct {
+	offset, line int
+	inlined      bool
+}
+
+// expander inlines the includes of one item.
+type expander struct {
+	*site
+	it  *item
+	out strings.Builder
+	// read counts the source bytes visited, which bounds the work even when they expand to nothing.
+	read int
+}
+
+// expand sets an item's text: its file from offset start on, with the includes inlined.
+func (s *site) expand(it *item, start int) {
+	form := s.agent.includes
+	if it.Activation == facts.Never || it.verbatim {
+		form = noIncludes
+	}
+	e := &expander{site: s, it: it}
+	e.write(it.doc, it.path, start, form, nil)
+	it.text = e.out.String()
+	it.Bytes = len(it.text)
+	if e.read > memory.MaxBytes {
+		it.doc.Problem = memory.TooLarge("with its includes it is")
+	}
+}
+
+func (e *expander) write(doc *memory.Document, path string, start int, form includeForm, above []*memory.Document) {
+	body := doc.Text[start:]
+	e.read += len(body)
+	copied := 0
+	copyUpTo := func(end int) {
+		if above == nil {
+			e.it.marks = append(e.it.marks, mark{offset: e.out.Len(), line: doc.Line(start + copied)})
+		}
+		text := body[copied:end]
+		if doc.CRLF {
+			text = strings.ReplaceAll(text, "\n", "\r\n")
+		}
+		e.out.WriteString(text)
+		copied = end
+	}
+	var directives []markdown.Directive
+	if form != noIncludes {
+		directives = markdown.Directives(body)
+	}
+	for _, d := range directives {
+		if e.read > memory.MaxBytes {
+			break
+		}
+		include := facts.Include{Path: doc.Path, Span: doc.Span(start+d.Start, start+d.End), Written: d.Target}
+		if d.Linked != (form == linkedIncludes) {
+			if !d.Linked && above == nil && len(strings.TrimSpace(body))-(d.End-d.Start) <= pointerSlack {
+				e.notePointer(include, doc, path)
+			}
+			continue
+		}
+		copyUpTo(d.Start)
+		if above == nil {
+			e.it.marks = append(e.it.marks, mark{offset: e.out.Len(), line: include.Line, inlined: true})
+		}
+		if e.inline(include, d.Linked, path, form, append(slices.Clip(above), doc)) {
+			copied = d.End
+		}
+	}
+	copyUpTo(len(body))
+}
+
+// inline writes what a directive names, and says whether that took the directive's place.
+func (e *expander) inline(include facts.Include, linked bool, from string, form includeForm, above []*memory.Document) bool {
+	doc := above[len(above)-1]
+	path, info := e.locate(include.Written, from, doc)
+	if path == "" || !linked && (info == nil && !documentPath.MatchString(include.Written) || info != nil && info.IsDir()) {
+		return false
+	}
+	include.Target, include.Outside = e.Store.Name(path, e.scope), e.Store.Leaves(path, e.scope)
+	if include.Outside {
+		include.Target = include.Written
+	}
+	var target *memory.Document
+	if info != nil && !info.IsDir() && !include.Outside {
+		target = e.Store.Open(path, e.scope, facts.KindInclude)
+	}
+	switch {
+	case info == nil || info.IsDir():
+		include.State = "missing"
+	case target != nil && slices.Contains(above, target):
+		include.State = "cycle"
+	case len(above) > min(maxIncludeDepth, e.limit(limitIncludeDepth, e.scope)):
+		include.State = "too-deep"
+	case target == nil || target.Problem != nil:
+		include.State = "sized"
+		e.out.WriteString(placeholder(int(info.Size())))
+		e.read += min(int(info.Size()), memory.MaxBytes/4)
+	default:
+		include.State, include.Target = "inlined", target.Path
+		if !slices.Contains(e.it.inlined, target) {
+			e.it.inlined = append(e.it.inlined, target)
+		}
+		e.write(target, path, target.BodyStart, form, above)
+	}
+	if !slices.Contains(e.it.Includes, include) {
+		e.it.Includes = append(e.it.Includes, include)
+	}
+	return include.State == "inlined" || include.State == "sized"
+}
+
+// notePointer records a bare @path that stands for the whole file, and reads its target, which the agent may open.
+func (e *expander) notePointer(include facts.Include, doc *memory.Document, from string) {
+	path, info := e.locate(include.Written, from, doc)
+	if info == nil || !hasEnding(path, proseEndings) || e.Store.Leaves(path, e.scope) {
+		return
+	}
+	if target := e.Store.Open(path, e.scope, facts.KindInclude); target != nil {
+		include.State, include.Target = "pointer", target.Path
+		e.it.Includes = append(e.it.Includes, include)
+		recordReading(target, facts.Reading{Agent: e.agent.ID, Kind: facts.KindInclude, Activation: facts.MayLoad, Bytes: target.Bytes})
+	}
+}
+
+// locate resolves a target from the including file, under its link's name or its own. info is nil
+// when nothing is there, and path is empty for a web address.
+func (e *expander) locate(written, from string, doc *memory.Document) (path string, info os.FileInfo) {
+	written = strings.TrimPrefix(written, "file://")
+	if webAddress.MatchString(written) {
+		return "", nil
+	}
+	withoutAnchor, _, _ := strings.Cut(written, "#")
+	decoded, err := url.PathUnescape(withoutAnchor)
+	if err != nil {
+		decoded = withoutAnchor
+	}
+	for _, name := range []string{written, decoded} {
+		for _, dir := range []string{filepath.Dir(doc.Disk), filepath.Dir(from)} {
+			path = memory.Join(dir, filepath.FromSlash(name))
+			if inHome, ok := strings.CutPrefix(name, "~/"); ok {
+				path = filepath.Join(e.Store.Home, inHome)
+			}
+			if info, err = os.Stat(path); err == nil {
+				return path, info
+			}
+		}
+	}
+	return path, nil
+}
+
+// placeholder stands for text of which only the size is known.
+func placeholder(size int) string { return strings.Repeat(" ", min(size, memory.MaxBytes)) }

@@ -1,0 +1,161 @@
+package agents
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"agy-audit/scanner/facts"
+	"agy-audit/scanner/internal/markdown"
+	"agy-audit/scanner/internal/memory"
+)
+
+// item is one file as one agent meets it.
+type item struct {
+	facts.Reading
+	expansion
+	doc *memory.Document
+	// path is where the agent finds it, which may be a link.
+	path string
+	// folder is that of the site that adds it.
+	folder string
+	// rank settles a clash of skill names: the lowest wins. Zero never clashes.
+	rank int
+	// why is a remark for the context.
+	why string
+	// forFile is true when its globs match the file that the request asks about.
+	forFile bool
+	// verbatim is true when the agent inlines nothing in this file.
+	verbatim bool
+	// plugin names the plugin that brings it.
+	plugin string
+	// superseded marks an item that a manifest has added again.
+	superseded bool
+	// elsewhere marks a file that loads only in another project.
+	elsewhere bool
+}
+
+// add opens a file and adds it to the site. It returns nil if there is none, and an
+// item with an obstacle if it cannot be read.
+func (s *site) add(path string, kind facts.Kind, activation facts.Activation) *item {
+	if !s.Store.Has(filepath.Dir(path), filepath.Base(path), s.scope) {
+		return nil
+	}
+	doc := s.Store.Open(path, s.scope, kind)
+	if doc == nil {
+		return nil
+	}
+	it := &item{doc: doc, path: path, folder: s.folder, Reading: facts.Reading{
+		Agent: s.agent.ID, Kind: kind, Activation: activation, Bytes: doc.Bytes,
+	}}
+	s.items = append(s.items, it)
+	if doc.Problem != nil {
+		it.doubt("unreadable", doc.Problem.Detail, "")
+	}
+	return it
+}
+
+// addReadable is add for callers that go on to look at the text: it returns nil if there is none.
+func (s *site) addReadable(path string, kind facts.Kind, activation facts.Activation) *item {
+	if it := s.add(path, kind, activation); it != nil && it.doc.Problem == nil {
+		return it
+	}
+	return nil
+}
+
+// plain adds a file that is always on and has no frontmatter to the agent.
+func (s *site) plain(path string) *item {
+	it := s.add(path, facts.KindInstructions, facts.Always)
+	switch {
+	case it == nil:
+	case it.doc.Problem == nil:
+		s.expand(it, 0)
+	case it.doc.Problem.Cause == "outside":
+		it.Activation, it.Obstacle, it.why = facts.Always, nil, "counted by size, not read"
+		it.text = placeholder(it.doc.Bytes)
+	}
+	return it
+}
+
+// plains adds those of the named files that exist in dir.
+func (s *site) plains(dir string, names ...string) (added []*item) {
+	for _, name := range names {
+		if s.Store.Has(dir, name, s.scope) {
+			if it := s.plain(filepath.Join(dir, name)); it != nil {
+				added = append(added, it)
+			}
+		}
+	}
+	return added
+}
+
+// block says that the agent will not load the item.
+func (it *item) block(cause, detail, instead string) {
+	it.Activation, it.Obstacle = facts.Never, &facts.Obstacle{Cause: cause, Detail: detail, Instead: instead}
+}
+
+// doubt says that the agent may not load the item.
+func (it *item) doubt(cause, detail, instead string) {
+	it.block(cause, detail, instead)
+	it.Activation = facts.MayLoad
+}
+
+// misplace adds a file that sits where the agent does not look, and names the place where it would load.
+func (s *site) misplace(path string, kind facts.Kind, cause, detail, instead string) *item {
+	it := s.addReadable(path, kind, facts.Never)
+	if it != nil {
+		it.block(cause, detail, s.Store.Name(instead, s.scope))
+	}
+	return it
+}
+
+// suspect is misplace for a place of which it is not known whether the agent looks there.
+func (s *site) suspect(path string, kind facts.Kind, cause, detail, instead string) {
+	if it := s.misplace(path, kind, cause, detail, instead); it != nil {
+		it.Activation = facts.MayLoad
+	}
+}
+
+// field returns a frontmatter value that is a string.
+func (it *item) field(name string) string {
+	value, _ := it.doc.Frontmatter.Fields[name].(string)
+	return value
+}
+
+func (it *item) flag(name string) bool { return strings.EqualFold(it.field(name), "true") }
+
+// readsHeader notes that the agent parses the item's frontmatter as YAML, and blocks it if it cannot.
+func (it *item) readsHeader() bool {
+	it.Expects.Frontmatter, it.Expects.YAML = true, true
+	if it.doc.Frontmatter.State == markdown.Invalid {
+		it.block("frontmatter", "its frontmatter does not parse", "")
+	}
+	return it.Obstacle == nil
+}
+
+// files lists the files at any depth below dir that have one of the endings.
+func (s *site) files(dir string, endings ...string) []memory.Entry {
+	return slices.DeleteFunc(s.Store.Walk(dir, s.scope), func(e memory.Entry) bool { return !hasEnding(e.Name, endings) })
+}
+
+func hasEnding(name string, endings []string) bool {
+	return slices.ContainsFunc(endings, func(ending string) bool { return strings.HasSuffix(strings.ToLower(name), ending) })
+}
+
+// proseEndings are what people give a rule when they do not give it the right one.
+var proseEndings = []string{".md", ".mdc", ".mdx", ".markdown", ".txt"}
+
+func isReadme(name string) bool { return strings.HasPrefix(strings.ToLower(name), "readme") }
+
+// stem is a file's name without its prose endings.
+func stem(name string) string {
+	for hasEnding(name, proseEndings) {
+		name = strings.TrimSuffix(name, filepath.Ext(name))
+	}
+	return name
+}
+
+// resource reads a file for its secrets only.
+func (s *site) resource(path string) *memory.Document {
+	return s.Store.OpenIfText(path, s.scope, facts.KindResource)
+}

@@ -1,0 +1,93 @@
+package agents
+
+import (
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"agy-audit/scanner/facts"
+	"agy-audit/scanner/internal/memory"
+)
+
+// layout answers questions about the project's folders, for all agents.
+// Folders are named relative to the root, which is ".".
+type layout struct {
+	Request
+	start string
+	// holders lists the folders that hold an entry of a given name.
+	holders map[string][]string
+	// matches caches whether a pattern matches any file.
+	matches map[string]bool
+}
+
+func newLayout(request Request) *layout {
+	l := &layout{Request: request, holders: map[string][]string{}, matches: map[string]bool{}}
+	l.start, _ = memory.Below(request.Store.Root, request.Store.Start)
+	if l.Tree != nil {
+		for _, name := range slices.Concat(l.Tree.Dirs, l.Tree.Files) {
+			// Every name that an agent looks for is a dot name, an underscore name or Markdown.
+			if base := path.Base(name); strings.ContainsAny(base[:1], "._") || strings.HasSuffix(base, ".md") {
+				l.holders[base] = append(l.holders[base], path.Dir(name))
+			}
+		}
+	}
+	return l
+}
+
+func (l *layout) abs(folder string) string { return filepath.Join(l.Store.Root, folder) }
+
+// chain lists the folders from the root down to folder.
+func chain(folder string) []string {
+	if folder == "." {
+		return []string{"."}
+	}
+	return append(chain(path.Dir(folder)), folder)
+}
+
+func within(name, folder string) bool {
+	return folder == "." || name == folder || strings.HasPrefix(name, folder+"/")
+}
+
+// foldersWith lists the folders above and below the start that hold one of names, parents first.
+func (l *layout) foldersWith(names []string) []string {
+	if l.Tree == nil {
+		return nil
+	}
+	var folders []string
+	for _, name := range names {
+		first, _, _ := strings.Cut(name, "/")
+		for _, folder := range slices.Concat(chain(l.start), l.holders[first]) {
+			inReach := within(l.start, folder) || within(folder, l.start) && !l.isBundled(folder)
+			if inReach && l.Store.Has(l.abs(folder), name, facts.ScopeWorkspace) && !l.Store.Excludes(filepath.Join(l.abs(folder), name), facts.ScopeWorkspace) {
+				folders = append(folders, folder)
+			}
+		}
+	}
+	slices.SortFunc(folders, func(a, b string) int { return slices.Compare(chain(a), chain(b)) })
+	return slices.Compact(folders)
+}
+
+// bundleFolders hold an agent's own files. Nobody starts a session inside one.
+var bundleFolders = append([]string{".claude", ".codex", ".gemini", ".cursor", ".github", ".windsurf", ".devin"}, customFolders...)
+
+// isBundled says whether a folder is part of an agent's folder or of a skill.
+func (l *layout) isBundled(folder string) bool {
+	return slices.ContainsFunc(chain(folder)[1:], func(above string) bool {
+		_, isSkill := slices.BinarySearch(l.Tree.Files, above+"/SKILL.md")
+		return isSkill || slices.Contains(bundleFolders, path.Base(above))
+	})
+}
+
+func (l *layout) detects(a *agent) bool {
+	if a.markers == nil || len(l.foldersWith(a.markers)) > 0 {
+		return true
+	}
+	return l.Global && slices.ContainsFunc(a.homeMarkers(l.Store.Places), exists)
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
+}

@@ -1,0 +1,144 @@
+package agents
+
+import (
+	"cmp"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"agy-audit/scanner/facts"
+	"agy-audit/scanner/internal/markdown"
+	"agy-audit/scanner/internal/memory"
+)
+
+const skillFile = "SKILL.md"
+
+// resourceEndings are the files of a skill that its text is likely to have the agent read or run.
+var resourceEndings = []string{".md", ".txt", ".sh", ".ps1", ".py", ".js", ".mjs", ".ts", ".env"}
+
+// skillForm is how an agent reads a skills folder.
+type skillForm struct {
+	// anyDepth is true when skills may be grouped in subfolders.
+	anyDepth bool
+	// needsName is true when a skill without a name is not loaded.
+	needsName bool
+	// forgiving is true when a skill with no usable frontmatter can still be called by its folder's name.
+	forgiving bool
+	rank      int
+	prefix    string
+}
+
+// skills adds the skills in dir, and the files there that were meant to be skills.
+func (s *site) skills(dir string, form skillForm) (added []*item) {
+	files := s.Store.Walk(dir, s.scope)
+	folders := map[string]bool{}
+	for _, file := range files {
+		if strings.EqualFold(file.Name, skillFile) && filepath.Dir(file.Path) != dir {
+			folders[filepath.Dir(file.Path)] = true
+		}
+	}
+	for _, file := range files {
+		folder, owner := filepath.Dir(file.Path), outermost(folders, dir, file.Path)
+		proper := filepath.Join(dir, filepath.Base(folder), skillFile)
+		switch {
+		case strings.HasPrefix(file.Path, filepath.Join(dir, ".")+string(filepath.Separator)+"."):
+			// Agents and installers keep their own state in dot folders here.
+		case owner == folder && file.Name == skillFile && (form.anyDepth || file.Path == proper):
+			if it := s.skill(file.Path, form); it != nil {
+				added = append(added, it)
+			}
+		case owner == folder && file.Name == skillFile:
+			s.misplace(file.Path, facts.KindSkill, "subfolder", "it is more than one folder deep", proper)
+		case owner == folder && strings.EqualFold(file.Name, skillFile):
+			s.suspect(file.Path, facts.KindSkill, "file-name", "its name is not exactly "+skillFile, proper)
+		case owner == "" && hasEnding(file.Name, []string{".md"}):
+			s.straySkill(dir, file, len(folders) == 0)
+		case hasEnding(file.Name, resourceEndings):
+			s.resource(file.Path)
+		}
+	}
+	return added
+}
+
+// outermost returns the highest skill folder that holds path.
+func outermost(folders map[string]bool, top, path string) (owner string) {
+	for dir := filepath.Dir(path); len(dir) > len(top); dir = filepath.Dir(dir) {
+		if folders[dir] {
+			owner = dir
+		}
+	}
+	return owner
+}
+
+// straySkill handles Markdown that belongs to no skill. Beside real skills it may be a shared
+// note, so there it counts as a skill only if it describes itself as one.
+func (s *site) straySkill(dir string, file memory.Entry, alone bool) {
+	doc := s.resource(file.Path)
+	if doc == nil || doc.Problem != nil || isReadme(file.Name) || isInstructionsName(file.Name) {
+		return
+	}
+	flat := filepath.Dir(file.Path) == dir
+	described := doc.Frontmatter.Fields["description"] != nil && (flat || doc.Frontmatter.Fields["name"] != nil)
+	if described || flat && alone {
+		name, _ := doc.Frontmatter.Fields["name"].(string)
+		if !strings.EqualFold(file.Name, skillFile) || !filepath.IsLocal(name) {
+			name = strings.ToLower(stem(file.Name))
+		}
+		s.misplace(file.Path, facts.KindSkill, "file-name", "a skill must be "+skillFile+" in a folder of its own", filepath.Join(dir, name, skillFile))
+	}
+}
+
+func (s *site) skill(path string, form skillForm) *item {
+	it := s.addReadable(path, facts.KindSkill, facts.OnDemand)
+	if it == nil {
+		return nil
+	}
+	it.rank, it.verbatim = form.rank, true
+	it.Name = form.prefix + cmp.Or(it.field("name"), filepath.Base(filepath.Dir(path)))
+	byHandOnly := it.flag("disable-model-invocation")
+	it.Expects.Description = !byHandOnly
+	switch {
+	case !it.readsHeader():
+	case it.doc.Frontmatter.State == markdown.Absent:
+		it.block("no-metadata", "it has no frontmatter", "")
+	case form.needsName && it.field("name") == "":
+		it.block("no-metadata", "it has no name", "")
+	case byHandOnly:
+		it.Activation = facts.Manual
+	}
+	if form.forgiving && it.Obstacle != nil {
+		it.Activation = facts.Manual
+	}
+	s.expand(it, it.doc.BodyStart)
+	return it
+}
+
+// command adds a prompt that the person calls by its file's name.
+func (s *site) command(path string) *item {
+	it := s.addReadable(path, facts.KindWorkflow, facts.Manual)
+	if it != nil {
+		it.Name, it.verbatim = stem(filepath.Base(path)), true
+		if !it.readsHeader() {
+			it.Activation = facts.MayLoad
+		}
+		s.expand(it, it.doc.BodyStart)
+	}
+	return it
+}
+
+// shadow blocks each skill whose name a better-ranked one has. Between equals the winner is not known.
+func shadow(items []*item) {
+	ranked := slices.DeleteFunc(slices.Clone(items), func(it *item) bool { return it.rank == 0 || it.Obstacle != nil })
+	slices.SortStableFunc(ranked, func(a, b *item) int { return cmp.Compare(a.rank, b.rank) })
+	winners := map[string]*item{}
+	for _, it := range ranked {
+		switch winner, taken := winners[it.Name]; {
+		case !taken:
+			winners[it.Name] = it
+		case winner.rank < it.rank:
+			it.block("shadowed", winner.doc.Path+" wins", winner.doc.Path)
+		default:
+			it.doubt("shadowed", winner.doc.Path+" has the same name", winner.doc.Path)
+		}
+	}
+}
