@@ -1,5 +1,61 @@
 package scanner
 
-import "context"
+import (
+	"context"
+	"slices"
+	"strings"
+	"time"
 
-func (s *scan) readProse(context.Context) error { return nil }
+	"agy-audit/scanner/facts"
+	"agy-audit/scanner/internal/memory"
+	"agy-audit/scanner/internal/prose"
+)
+
+// readProse gathers what the wording of the memory files shows.
+func (s *scan) readProse(context.Context) error {
+	docs := s.store.Documents()
+	loads := loadedTogether(s.inventory.Contexts, docs)
+	s.inventory.Repeats, s.inventory.Conflicts = loads.repeats(), loads.conflicts()
+	for _, doc := range docs {
+		if givesOrders(doc) {
+			s.inventory.Deadlines = append(s.inventory.Deadlines, deadlinesOf(doc)...)
+		}
+	}
+	return nil
+}
+
+// givesOrders is false for what an agent only consults, such as knowledge items.
+func givesOrders(doc *memory.Document) bool {
+	switch doc.Kind {
+	case facts.KindInstructions, facts.KindRule, facts.KindSkill, facts.KindWorkflow, facts.KindInclude, facts.KindAutoMemory:
+		return doc.Problem == nil
+	default:
+		return false
+	}
+}
+
+// expiryKeys are the frontmatter keys in which people date a whole rule, without "_" and "-".
+var expiryKeys = []string{"expires", "expireson", "expiresat", "expiry", "validuntil", "until"}
+
+func deadlinesOf(doc *memory.Document) []facts.Deadline {
+	var all []facts.Deadline
+	add := func(span facts.Span, lastDay time.Time, words string) {
+		all = append(all, facts.Deadline{Path: doc.Path, Span: span, LastDay: lastDay.Format(time.DateOnly), Excerpt: prose.Excerpt(words)})
+	}
+	for _, key := range doc.Frontmatter.Keys {
+		if !slices.Contains(expiryKeys, strings.ToLower(strings.NewReplacer("_", "", "-", "").Replace(key.Name))) {
+			continue
+		}
+		if lastDay, ok := prose.LastDay(key.Raw); ok {
+			add(key.Span, lastDay, key.Name+": "+key.Raw)
+		}
+	}
+	for _, deadline := range prose.Deadlines(doc.Text, doc.BodyStart) {
+		add(doc.Span(deadline.Start, deadline.End), deadline.LastDay, deadline.Sentence)
+	}
+	return all
+}
+
+func passageOf(doc *memory.Document, r prose.Range) facts.Passage {
+	return facts.Passage{Path: doc.Path, Line: doc.Line(r.Start), Excerpt: prose.Excerpt(doc.Text[r.Start:r.End])}
+}

@@ -5,6 +5,8 @@ package proposal
 import (
 	"slices"
 	"strings"
+
+	"agy-audit/scanner/internal/prose"
 )
 
 // Proposal is what a proposal asks for.
@@ -102,16 +104,16 @@ func (e *element) isLonePath() bool {
 
 var (
 	// proposing matches a heading or a lead-in of the text itself.
-	proposing = lazyPattern(`(?i)propos(?:ed|t[oa]s?|é)|propuest|\b(?:content|addition|draft|new (?:rule|skill|section)|rule text|exact text|to add|after)\b|` +
+	proposing = prose.LazyPattern(`(?i)propos(?:ed|t[oa]s?|é)|propuest|\b(?:content|addition|draft|new (?:rule|skill|section)|rule text|exact text|to add|after)\b|` +
 		`đề xuất|nội dung|usulan|vorschlag|предлага|建议|建議|提议|拟|新增|内容|內容|追加|変更案|제안`)
 	// explaining matches a heading or a lead-in of what only supports the proposal.
-	explaining = lazyPattern(`(?i)^[\s\d.#*_-]*(?:rationale|evidence|background|root cause|problem|why|verification|examples?\b|context\b|what happened|` +
+	explaining = prose.LazyPattern(`(?i)^[\s\d.#*_-]*(?:rationale|evidence|background|root cause|problem|why|verification|examples?\b|context\b|what happened|` +
 		`not proposed|rejected|alternatives?|next steps|risks)`)
 	// outgoing matches the lead-in of the text that is to be replaced.
-	outgoing = lazyPattern(`(?i)^[\s\d.#*_-]*(?:before|current(?:ly)?|existing|old|original|replace|remove|delete)(?: (?:text|content|rule|version|section|wording|this|lines?|reads|says))*[\s*_:]*(?:\(.*\)[\s*_:]*)?$`)
+	outgoing = prose.LazyPattern(`(?i)^[\s\d.#*_-]*(?:before|current(?:ly)?|existing|old|original|replace|remove|delete)(?: (?:text|content|rule|version|section|wording|this|lines?|reads|says))*[\s*_:]*(?:\(.*\)[\s*_:]*)?$`)
 	// bookkeeping matches a line of a proposed section that is about the proposal.
-	bookkeeping = lazyPattern(`(?i)^[\s*+-]*(?:-{3,}$|(?:type|scope|classification|category|action|status|rationale|trigger|description)[*_]*:|please (?:review|confirm|approve)|(?:click|reply)\b.*\bproceed)`)
-	triggerName = lazyPattern(`(?i)\btrigger\W{1,8}(always_on|manual|model_decision|glob)\b`)
+	bookkeeping = prose.LazyPattern(`(?i)^[\s*+-]*(?:-{3,}$|(?:type|scope|classification|category|action|status|rationale|trigger|description)[*_]*:|please (?:review|confirm|approve)|(?:click|reply)\b.*\bproceed)`)
+	triggerName = prose.LazyPattern(`(?i)\btrigger\W{1,8}(always_on|manual|model_decision|glob)\b`)
 )
 
 // readPayload gives the text of a fence or quotation to the file that it is meant for.
@@ -171,7 +173,7 @@ func (r *reader) targetOfDiff(at int, file fileDiff) (string, bool) {
 }
 
 // otherFile matches a heading about a file that is not memory.
-var otherFile = lazyPattern("[\\w-]\\.(?:md|json|ya?ml|toml|sh|py|go|tsx?)\\b")
+var otherFile = prose.LazyPattern("[\\w-]\\.(?:md|json|ya?ml|toml|sh|py|go|tsx?)\\b")
 
 // targetAt returns the file that the text at an element is meant for: the one named
 // in the nearest section that names any, or else the proposal's plainest.

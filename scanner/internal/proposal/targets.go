@@ -3,10 +3,10 @@ package proposal
 import (
 	"net/url"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
+
+	"agy-audit/scanner/internal/prose"
 )
 
 // strength is how surely a mention names a file that is to change.
@@ -28,32 +28,28 @@ type mention struct {
 	at int
 }
 
-func lazyPattern(pattern string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
-}
-
 var (
 	// candidate matches a link's destination, a code span, or a bare word that ends like a memory file.
-	candidate = lazyPattern("\\[[^\\]]*\\]\\(<?([^<>)]+)>?\\)|`([^`]+)`|" +
+	candidate = prose.LazyPattern("\\[[^\\]]*\\]\\(<?([^<>)]+)>?\\)|`([^`]+)`|" +
 		`((?:[A-Za-z]:|file:(?:/+[A-Za-z]:)?)?[^\s\p{Han}\p{Hiragana}\p{Katakana}*"'(),:;<>|\[\]` + "`" + `「」（）：，。]*\.(?:mdc?|\w+rules))\b`)
-	memoryFile = lazyPattern(`(?:^|/)(?:(?:AGENTS|GEMINI|CLAUDE)(?:\.local|\.override)?\.md|SKILL\.md|copilot-instructions\.md|global_rules\.md|` +
+	memoryFile = prose.LazyPattern(`(?:^|/)(?:(?:AGENTS|GEMINI|CLAUDE)(?:\.local|\.override)?\.md|SKILL\.md|copilot-instructions\.md|global_rules\.md|` +
 		`[^/]+\.instructions\.md|\.(?:cursor|windsurf)rules)$` +
 		`|(?:^|/)(?:[._]agents?|\.gemini|\.claude|\.cursor|\.windsurf|\.devin)/(?:[^/]+/)*(?:rules/(?:[^/]+/)*|(?:global_)?workflows/|skills/)[^/]+\.mdc?$`)
 	// shortName matches a file that only a longer mention elsewhere can place.
-	shortName = lazyPattern(`^(?:(?:rules|workflows)/)?[^/]+\.mdc?$`)
-	homeName  = lazyPattern(`(?i)^(?:\$HOME|\$\{HOME\}|%USERPROFILE%|\$env:USERPROFILE|<home>)/`)
-	wslShare  = lazyPattern(`(?i)^/*wsl(?:\.localhost|\$)/[^/]+`)
-	drive     = lazyPattern(`^/?[A-Za-z]:/`)
+	shortName = prose.LazyPattern(`^(?:(?:rules|workflows)/)?[^/]+\.mdc?$`)
+	homeName  = prose.LazyPattern(`(?i)^(?:\$HOME|\$\{HOME\}|%USERPROFILE%|\$env:USERPROFILE|<home>)/`)
+	wslShare  = prose.LazyPattern(`(?i)^/*wsl(?:\.localhost|\$)/[^/]+`)
+	drive     = prose.LazyPattern(`^/?[A-Za-z]:/`)
 
 	// label matches the text before a path that a label introduces.
-	label = lazyPattern(`(?i)^[\s\d.#*+|-]*(?:\[(?:new|modify|update|create|edit)\]|[^:：.|]{0,24}` +
+	label = prose.LazyPattern(`(?i)^[\s\d.#*+|-]*(?:\[(?:new|modify|update|create|edit)\]|[^:：.|]{0,24}` +
 		`(?:target|path|file|location|destination|ruta|archivo|destino|arquivo|caminho|fichier|datei|tệp|đường dẫn|vị trí|` +
 		`目标|目標|路径|路徑|文件|檔案|位置|対象|ファイル|パス|保存先|대상|파일|경로|файл|путь)[^:：.|]{0,24}[:：|])[\s*_]*$`)
 	// aside matches the text before a path that is cited, or ruled out.
-	aside = lazyPattern(`(?i)(?:\b(?:not|instead of|rather than|unlike|see|per|already|covered by|evidence|source|related|references?|reviewed|checked)\b)[^.;]{0,30}$`)
+	aside = prose.LazyPattern(`(?i)(?:\b(?:not|instead of|rather than|unlike|see|per|already|covered by|evidence|source|related|references?|reviewed|checked)\b)[^.;]{0,30}$`)
 	// announcement matches the text before a path that is about to change.
-	announcement = lazyPattern(`(?i)\b(?:(?:add|append|insert|writ|sav|put)\w*\b[^.;]{0,80}\b(?:to|in|into|at|as)|(?:updat|creat|modif|edit|extend)\w*\b[^.;]{0,40})[\s*:]*$`)
-	saysGlobal   = lazyPattern(`(?i)\bglobal(?: rules?| file| instructions)?[\s*(:]*$`)
+	announcement = prose.LazyPattern(`(?i)\b(?:(?:add|append|insert|writ|sav|put)\w*\b[^.;]{0,80}\b(?:to|in|into|at|as)|(?:updat|creat|modif|edit|extend)\w*\b[^.;]{0,40})[\s*:]*$`)
+	saysGlobal   = prose.LazyPattern(`(?i)\bglobal(?: rules?| file| instructions)?[\s*(:]*$`)
 )
 
 // longestNamingLine is the size in bytes past which a line is not searched for targets.
@@ -122,7 +118,7 @@ func IsRooted(target string) bool {
 	return strings.HasPrefix(target, "/") || strings.HasPrefix(target, "~/") || drive().MatchString(target)
 }
 
-var agentHome = lazyPattern(`(?:^~|^/root|(?i:/(?:home|Users))/[^/]+)/\.|/\.(?:gemini|codex|codeium)/`)
+var agentHome = prose.LazyPattern(`(?:^~|^/root|(?i:/(?:home|Users))/[^/]+)/\.|/\.(?:gemini|codex|codeium)/`)
 
 // unify gives the short mentions of a file its longest name, and drops those that name no memory file.
 func unify(mentions []mention) []mention {

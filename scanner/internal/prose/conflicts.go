@@ -30,7 +30,7 @@ type ConflictFinder struct {
 // NewConflictFinder indexes every text that any context will hold, each with its file's path.
 func NewConflictFinder(names map[*Text]string) *ConflictFinder {
 	f := &ConflictFinder{names: names, contested: map[*Text][]Directive{}}
-	demanded, forbidden := set{}, set{}
+	demanded, forbidden := Set{}, Set{}
 	for t := range names {
 		f.contested[t] = t.Directives()
 		for _, d := range f.contested[t] {
@@ -57,7 +57,7 @@ func (f *ConflictFinder) Find(parts []Part) []Conflict {
 		setting
 	}
 	var conflicts []Conflict
-	earlier, settled := map[string][]placed{}, set{}
+	earlier, settled := map[string][]placed{}, Set{}
 	for p, part := range parts {
 		for _, d := range f.contested[part.Text] {
 			if d.End > part.End || settled[d.Action] || len(earlier[d.Action]) == mostSides {
@@ -87,9 +87,9 @@ func (f *ConflictFinder) Find(parts []Part) []Conflict {
 // setting is where a directive holds, as its headings, labels and neighbours say.
 type setting struct {
 	// limits are the words that surely narrow it, such as a language.
-	limits set
+	limits Set
 	// topics are the other words of its headings, which may or may not narrow it.
-	topics set
+	topics Set
 }
 
 // overlaps is true when nothing shows that two settings are apart.
@@ -100,30 +100,30 @@ func (s setting) overlaps(other setting) bool {
 
 var (
 	// conditions open a clause that says when a rule holds.
-	conditions = setOf("if when whenever while unless except exception exceptions otherwise only during inside within outside " +
+	conditions = SetOf("if when whenever while unless except exception exceptions otherwise only during inside within outside " +
 		"before after until once but however override overrides unlike for in on under " +
 		"khi nếu trừ cuando si quando se wenn если когда 当 若 如 除")
 	// narrowers name one part of a project or one moment of work.
-	narrowers = setOf("python py go golang rust java kotlin swift ruby php c cpp csharp dart scala elixir lua javascript js jsx " +
+	narrowers = SetOf("python py go golang rust java kotlin swift ruby php c cpp csharp dart scala elixir lua javascript js jsx " +
 		"typescript ts tsx html css scss sql yaml yml json toml xml markdown shell bash powershell makefile makefiles make " +
 		"terraform docker dockerfile react vue svelte angular django rails flutter node frontend backend client server mobile web " +
 		"android ios windows linux macos ui api cli test tests testing e2e production prod staging development dev local ci " +
 		"legacy old new generated scripts docs documentation migrations debug release hotfix prototype mode phase step option " +
 		"claude codex cursor copilot")
 	// neutral words head any list of rules.
-	neutral = setOf("a an the and of to my our md agents agent ai assistant rule rules guideline guidelines instruction instructions " +
+	neutral = SetOf("a an the and of to my our md agents agent ai assistant rule rules guideline guidelines instruction instructions " +
 		"convention conventions standard standards style styles code coding general global project important critical note notes " +
 		"mandatory required must always do dos formatting format best practice practices principles preferences core key " +
 		"learned lessons learnings gemini added memories memory misc other overview guide workflow policy policies requirements")
 	// disclaimers introduce lines that are shown, inverted or withdrawn, and so demand nothing.
-	disclaimers = setOf("example examples sample samples template bad wrong incorrect anti antipatterns mistake mistakes pitfalls " +
+	disclaimers = SetOf("example examples sample samples template bad wrong incorrect anti antipatterns mistake mistakes pitfalls " +
 		"myth myths don dont donts not never avoid forbidden prohibited banned deprecated obsolete superseded previous previously " +
 		"formerly history changelog rejected alternatives options either says said")
 )
 
 // settingOf returns false for a sentence that its surroundings disclaim.
 func settingOf(t *Text, name string, s Sentence) (setting, bool) {
-	here := setting{limits: set{}, topics: set{}}
+	here := setting{limits: Set{}, topics: Set{}}
 	if stem := strings.TrimSuffix(path.Base(name), path.Ext(name)); stem != strings.ToUpper(stem) {
 		here.addLimits(words(stem)) // CLAUDE.md names a reader, and python.md a language
 	}

@@ -32,7 +32,7 @@ var monthNames = [12]string{
 }
 
 // datePattern lists its forms from the most exact. Groups a and b are a day and a month in either order.
-var datePattern = lazyPattern(strings.NewReplacer(
+var datePattern = LazyPattern(strings.NewReplacer(
 	"YEAR", `(?P<year>20\d\d)`,
 	"MONTH", `(?P<month>\d\d?)`,
 	"NAME", `(?P<name>`+strings.Join(monthNames[:], "|")+`)\.?`,
@@ -65,7 +65,7 @@ func findDates(sentence string) []date {
 	return dates
 }
 
-var joinedAfter = lazyPattern(`^(?:[\da-su-zA-SU-Z_]|[-/.]\w)`) // a T leads to a time of day
+var joinedAfter = LazyPattern(`^(?:[\da-su-zA-SU-Z_]|[-/.]\w)`) // a T leads to a time of day
 
 func lastDayOf(groups map[string]string) (time.Time, bool) {
 	number := func(name string) int {

@@ -25,41 +25,41 @@ const filler = `(?:[\s*_:(\[` + "`" + `]|the |end of |at least |early |mid-?|lat
 // The cues match the lower-case text before a date.
 var (
 	// ownLimit needs no more proof: the sentence speaks of its own end.
-	ownLimit = lazyPattern(`(?:(?:^\W*|[(\[;,—-] ?|(?:this|these|the) (?:\w+ )?(?:rule|section|note|exception|workaround|freeze|instruction|policy|waiver)s? )` +
+	ownLimit = LazyPattern(`(?:(?:^\W*|[(\[;,—-] ?|(?:this|these|the) (?:\w+ )?(?:rule|section|note|exception|workaround|freeze|instruction|policy|waiver)s? )` +
 		`(?:expires?|expiry|expiration|deadline|sunset|(?:is |are )?(?:only )?(?:valid|applies|apply|in effect|effective) (?:only )?(?:until|through|till))(?: on| date)?` +
 		`|(?:remove|delete|drop) (?:this|these|me)(?: \w+){0,2} (?:after|by|on)|(?:^\W*|[(\[;,:—-] ?)(?:remove|delete) (?:after|by)` +
 		`|(?:^|\W)(?:freeze ends|temporary until)(?: on)?` +
 		`|hết hạn(?: vào)?|有效期至|有效期到|有効期限[：は]?|gültig bis|válid[oa] (?:hasta|até)|valable jusqu['’]au)` + filler)
-	until        = lazyPattern(`(?:^|\W)(?:until|till|through|thru|up to and including)` + filler)
-	before       = lazyPattern(`(?:^|\W)(?:before|by|no later than)` + filler)
-	foreignUntil = lazyPattern(`(?:(?:^|[\s(*])(?:hasta|até|jusqu['’](?:au|à|en)|bis|fino a|đến|tới|hingga|sampai|до)|直到|截至|截止到?)` + filler)
-	untilAfter   = lazyPattern(`^[\s*]*(?:之前|以前|前|为止|為止|まで|까지)`)
+	until        = LazyPattern(`(?:^|\W)(?:until|till|through|thru|up to and including)` + filler)
+	before       = LazyPattern(`(?:^|\W)(?:before|by|no later than)` + filler)
+	foreignUntil = LazyPattern(`(?:(?:^|[\s(*])(?:hasta|até|jusqu['’](?:au|à|en)|bis|fino a|đến|tới|hingga|sampai|до)|直到|截至|截止到?)` + filler)
+	untilAfter   = LazyPattern(`^[\s*]*(?:之前|以前|前|为止|為止|まで|까지)`)
 )
 
 var (
 	// pastWords show that a sentence tells history.
-	pastWords = setOf("was were wasn weren had did didn been formerly previously originally historically ago ran took made wrote " +
+	pastWords = SetOf("was were wasn weren had did didn been formerly previously originally historically ago ran took made wrote " +
 		"kept held went came became began built sent got paid left lost broke knew could would " +
 		"era eran fue fueron usábamos usamos estaba estuvo había foi foram eram usávamos estava tinha était étaient avait avons " +
 		"war waren wurde wurden hatte hatten đã từng был была было были sudah telah dulu 曾 了 过 過 た 었 았")
 	// dataWords show that a date bounds records or knowledge, not the rule.
-	dataWords = setOf("data dataset datasets records rows entries dates dated logs history historical cutoff knowledge training trained " +
+	dataWords = SetOf("data dataset datasets records rows entries dates dated logs history historical cutoff knowledge training trained " +
 		"range ranges covers cover covering spans contains timestamps backfill filter query example examples e sample say says " +
 		"datos dados données daten liệu 据 據")
 	// sequels show that a sentence also says what holds afterwards.
-	sequels = setOf("afterwards afterward thereafter then since onward onwards now después depois ensuite danach sau")
+	sequels = SetOf("afterwards afterward thereafter then since onward onwards now después depois ensuite danach sau")
 	// orders are the words with which an instruction opens.
-	orders = setOf("do don dont never always avoid please no only use keep hold freeze pause stop skip ignore pin stay wait block " +
+	orders = SetOf("do don dont never always avoid please no only use keep hold freeze pause stop skip ignore pin stay wait block " +
 		"disable enable run send route deploy target prefer treat leave refrain postpone defer suspend allow ask require support " +
 		"merge push commit release ship work focus call point set write add base branch get maintain continue limit restrict " +
 		"finish complete migrate upgrade submit remove delete test build check notify tag mention assign")
 	// states say, in the present, that something is in force.
-	states = setOf("must should shall cannot can may frozen freeze moratorium embargo temporary temporarily paused blocked suspended " +
+	states = SetOf("must should shall cannot can may frozen freeze moratorium embargo temporary temporarily paused blocked suspended " +
 		"disabled forbidden prohibited allowed locked pinned hold limits unavailable away leave vacation maintenance")
-	foreignOrders = lazyPattern(`(?:^|[\s,(*])(?:no|não|ne|n['’]|nicht|keine?n?|non|không|đừng|hãy|phải|cấm|tạm|jangan|не|нельзя|` +
+	foreignOrders = LazyPattern(`(?:^|[\s,(*])(?:no|não|ne|n['’]|nicht|keine?n?|non|không|đừng|hãy|phải|cấm|tạm|jangan|не|нельзя|` +
 		`nunca|evit\pL+|us[ae]r?|utilis\pL+|debes?n?|devem?|doit|muss|müssen|bitte|dùng|gunakan|congelad\pL+|gelée?s?)[\s,]` +
 		`|不要|不得|禁止|请|請|必须|必須|暂停|暫停|冻结|勿|ないで|しない|こと|ください|凍結|금지|마세요|하세요`)
-	auxiliaries = setOf("is are be am being remain remains stay stays keep get s re not all temporarily currently only")
+	auxiliaries = SetOf("is are be am being remain remains stay stays keep get s re not all temporarily currently only")
 )
 
 // Deadlines returns the sentences of a text that limit themselves in time.
@@ -76,7 +76,7 @@ func Deadlines(source string, bodyStart int) []Deadline {
 		}
 		dates := findDates(s.Text)
 		i := slices.IndexFunc(dates, func(d date) bool { return limitsSentence(s.Text, d) })
-		if i < 0 || t.isShownOnly(s) {
+		if i < 0 || t.IsExample(s) {
 			continue
 		}
 		// A later date beside it is an extension, or the end of a range.
@@ -145,16 +145,17 @@ func givesOrder(text string) bool {
 // the date more often sorts things than limits the rule.
 func isDue(head string) bool { return dueOrder().MatchString(head) }
 
-var dueOrder = lazyPattern(`(?:(?:must|should|needs? to|ha(?:s|ve) to) be (?:\w+ed|done)|(?:do not|don['’]t|never)\W+(?:deploy|merge|release|ship|publish|announce|upgrade|push)|` +
+var dueOrder = LazyPattern(`(?:(?:must|should|needs? to|ha(?:s|ve) to) be (?:\w+ed|done)|(?:do not|don['’]t|never)\W+(?:deploy|merge|release|ship|publish|announce|upgrade|push)|` +
 	`(?:^|: )\W*(?:finish|complete|migrate|ship))\b[^,;]{0,40}$`)
 
 // shownWords introduce lines that are displayed or remembered, not followed.
-var shownWords = setOf("example examples sample samples template bad wrong history changelog log archive archived expired past")
+var shownWords = SetOf("example examples sample samples template bad wrong history changelog log archive archived expired past")
 
-// isShownOnly says whether a sentence is struck out, ticked off, or under a heading of examples or history.
-func (t *Text) isShownOnly(s Sentence) bool {
-	block := strings.ToLower(t.Source[s.Block.Start:s.End])
-	if strings.Contains(block, "~~") || strings.HasPrefix(block, "[x]") {
+// IsExample says whether a sentence is only shown: it is quoted, struck out, ticked
+// off, or under a heading of examples or history.
+func (t *Text) IsExample(s Sentence) bool {
+	block := strings.ToLower(t.Source[max(s.Block.Start, s.Start-longestDated):s.End])
+	if strings.Contains(block, "~~") || strings.HasPrefix(block, "[x]") || strings.IndexAny(s.Text, `"“`) == 0 {
 		return true
 	}
 	for b := s.Block.Parent; b != nil; b = b.Parent {

@@ -44,9 +44,9 @@ func openersOf(forbids bool, phrases ...string) []opener {
 
 var (
 	addressees = []string{"please ", "you ", "we ", "the agent ", "agents "}
-	articles   = setOf("a an the any")
+	articles   = SetOf("a an the any")
 	// pointers make a sentence's meaning depend on its neighbours.
-	pointers = setOf("it its them they this that these those so here there such both either one otherwise above below following again yet " +
+	pointers = SetOf("it its them they this that these those so here there such both either one otherwise above below following again yet " +
 		"lo eso esto isso isto nó này đó")
 	// choices turn "use a" into a preference between two things.
 	choices = []string{" instead of ", " rather than ", ", not ", ", never ", " over "}

@@ -76,9 +76,9 @@ func lastWord(text string) string {
 }
 
 var (
-	abbreviations = setOf("e.g i.e etc vs cf ex jan feb mar apr jun jul aug sep sept oct nov dec 1 2 3 4 5 6 7 8 9 " +
+	abbreviations = SetOf("e.g i.e etc vs cf ex jan feb mar apr jun jul aug sep sept oct nov dec 1 2 3 4 5 6 7 8 9 " +
 		"10 11 12 13 14 15 16 17 18 19 20 21 22 23 24 25 26 27 28 29 30 31")
-	danglingWords = setOf("a an the and or for in on of to with from by at as use until through after before when")
+	danglingWords = SetOf("a an the and or for in on of to with from by at as use until through after before when")
 )
 
 // wrapWidth is the least width at which people wrap a paragraph.
@@ -140,31 +140,33 @@ func words(text string) []string {
 	return all
 }
 
-// lazyPattern compiles on first use, so that start-up pays for no pattern.
-func lazyPattern(pattern string) func() *regexp.Regexp {
+// LazyPattern compiles on first use, so that start-up pays for no pattern.
+func LazyPattern(pattern string) func() *regexp.Regexp {
 	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
 }
 
-type set map[string]bool
+// Set is a list of words for look-up.
+type Set map[string]bool
 
-func setOf(list string) set {
-	s := set{}
+// SetOf splits a list at its spaces.
+func SetOf(list string) Set {
+	s := Set{}
 	for word := range strings.FieldsSeq(list) {
 		s[word] = true
 	}
 	return s
 }
 
-func (s set) holdsAny(words []string) bool {
+func (s Set) holdsAny(words []string) bool {
 	return slices.ContainsFunc(words, func(word string) bool { return s[word] })
 }
 
 // longestExcerpt keeps a quotation short enough for a table cell, in characters.
 const longestExcerpt = 72
 
-// Excerpt returns the start of a passage on one line, without its emphasis marks.
+// Excerpt returns the start of a passage on one line, without its markers and emphasis.
 func Excerpt(passage string) string {
-	passage = passage[:min(len(passage), 8*longestExcerpt)]
+	passage = strings.TrimLeft(passage[:min(len(passage), 8*longestExcerpt)], "#>*+- \t\n")
 	passage = strings.NewReplacer("**", "", "`", "", "\n>", " ").Replace(strings.ToValidUTF8(passage, ""))
 	runes := []rune(strings.Join(strings.Fields(passage), " "))
 	if len(runes) <= longestExcerpt {

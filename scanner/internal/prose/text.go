@@ -91,10 +91,10 @@ func (t *Text) blockIndex(offset int) int {
 }
 
 // aside matches, where a "<" stands, a comment or a tagged example.
-var aside = lazyPattern(`^(?s:<!--.*?(?:-->|$)|<(?:\w+[-_])?examples?\b[^<>\n]*>.*?(?:</(?:\w+[-_])?examples?>|$))`)
+var aside = LazyPattern(`^(?s:<!--.*?(?:-->|$)|<(?:\w+[-_])?examples?\b[^<>\n]*>.*?(?:</(?:\w+[-_])?examples?>|$))`)
 
 // loneTag matches a line such as "<rules>".
-var loneTag = lazyPattern(`^</?[\w-]+>\s*$`)
+var loneTag = LazyPattern(`^</?[\w-]+>\s*$`)
 
 // blankAsides overwrites with spaces the asides that open a line. One in the
 // middle of a line is more often a mention of the syntax.

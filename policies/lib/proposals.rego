@@ -1,0 +1,10 @@
+# METADATA
+# description: Look-ups for the policies that judge /learn proposals.
+package agy.lib.proposals
+
+by_path[proposal.path] := proposal if some proposal in input.proposals
+
+# A proposal is taken to await approval for some days, or for as long as someone asks about it.
+is_current(proposal, _) if proposal.reviewed
+
+is_current(proposal, days) if proposal.age_days <= days

@@ -1,0 +1,112 @@
+# METADATA
+# title: A proposal would not work as written
+# description: Applied as written, a pending proposal would be ignored, cut, over budget, a repeat or a contradiction.
+# custom:
+#   severity: warning
+#   precision: high
+#   params: {days: 14}
+package agy.policies["proposal-would-fail"]
+
+import data.agy.lib
+import data.agy.lib.proposals
+
+findings contains finding if {
+	some [path, target] in _pending
+	obstacle := target.effect.obstacle
+
+	finding := _finding(path, target, "ignored", {
+		"message": $"Applied as written, {_agent(target)} {_verdict(target.effect)} {target.path}: {obstacle.detail}.",
+		"hint": $"Before you approve, ask the agent to {_remedy(obstacle)}.",
+	})
+}
+
+findings contains finding if {
+	some [path, target] in _pending
+	cut := target.effect.cut
+
+	finding := _finding(path, target, "cut", {
+		"message": concat(" ", [
+			$"Applied as written, {_agent(target)} {_cutting(cut)} {target.path} at line {cut.line}.",
+			$"It would have {lib.number(cut.size)} {cut.unit}, and the limit is {lib.number(cut.limit)}.",
+		]),
+		"hint": "Before you approve, ask the agent to shorten the file, or to put the text in a rule of its own.",
+	})
+}
+
+findings contains finding if {
+	some [path, target] in _pending
+	demoted := lib.some_of(target.effect.demoted, 3)
+	after := target.effect.after
+
+	finding := _finding(path, target, "budget", {
+		"message": concat(" ", [
+			$"Applied as written, {_agent(target)} would stop loading {demoted}.",
+			$"Always-on text would take ~{_tokens(after.bytes, after)} of {_tokens(after.limit_bytes, after)} tokens.",
+		]),
+		"hint": "Before you approve, ask the agent to shorten the text, or to make it load on demand.",
+	})
+}
+
+findings contains finding if {
+	some [path, target] in _pending
+	first := target.effect.repeats[0]
+
+	finding := _finding(path, target, "repeat", {
+		"line": first.line,
+		"message": $"Applied as written, this would repeat a rule that already loads. {_quote(first.other)}",
+		"hint": "Decline it, or ask the agent to leave out what the rules already say.",
+		"related": [_related(repeat.other, "already says this") | some repeat in target.effect.repeats],
+	})
+}
+
+findings contains finding if {
+	some [path, target] in _pending
+	some conflict in target.effect.conflicts
+
+	finding := _finding(path, target, $"conflict {conflict.other.excerpt}", {
+		"line": conflict.line,
+		"message": $"Applied as written, this would contradict a rule that already loads. {_quote(conflict.other)}",
+		"hint": "Before you approve, ask the agent to change the old rule too.",
+		"related": [_related(conflict.other, "says the opposite")],
+	})
+}
+
+_pending contains [proposal.path, target] if {
+	some proposal in input.proposals
+	proposals.is_current(proposal, data.agy.params["proposal-would-fail"].days)
+	some target in proposal.targets
+	target.state == "pending"
+}
+
+_finding(path, target, fault, words) := object.union(
+	{"path": path, "line": target.line, "key": $"{target.path} {fault}", "agents": [target.effect.agent]},
+	words,
+)
+
+_agent(target) := object.get(lib.agent_name, target.effect.agent, "the agent")
+
+_verdict(effect) := "may not load" if {
+	effect.activation == "may-load"
+} else := "would not load"
+
+_cutting(cut) := "would cut" if {
+	cut.certain
+} else := "may cut"
+
+_remedy(obstacle) := `start the file with frontmatter that has a trigger, such as "trigger: always_on"` if {
+	obstacle.cause == "no-trigger"
+} else := $`set the trigger to {obstacle.instead}` if {
+	obstacle.cause == "unknown-trigger"
+	obstacle.instead
+} else := $"save it as {obstacle.instead}" if {
+	obstacle.cause in {"subfolder", "file-name", "folder"}
+	obstacle.instead
+} else := "mend the frontmatter" if {
+	obstacle.cause in {"frontmatter", "unknown-trigger", "no-globs", "no-metadata"}
+} else := "choose a file that loads"
+
+_tokens(bytes, load) := lib.number(bytes / load.bytes_per_token)
+
+_quote(passage) := $`{passage.path}:{passage.line} says "{passage.excerpt}".`
+
+_related(passage, message) := {"path": passage.path, "line": passage.line, "message": message}

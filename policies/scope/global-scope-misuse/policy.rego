@@ -1,0 +1,75 @@
+# METADATA
+# title: Global text is about one project
+# description: Global text, or a proposal aimed at global scope, is about one project.
+# custom:
+#   severity: warning
+#   precision: high
+#   params: {days: 14}
+package agy.policies["global-scope-misuse"]
+
+import data.agy.lib
+import data.agy.lib.proposals
+
+findings contains finding if {
+	some section in _sections
+	clues := [clue | some [_, clue] in section]
+	first := clues[0]
+	projects := {clue.project | some clue in clues}
+	others := {clue.line | some clue in clues} - {first.line}
+
+	finding := {
+		"path": first.path,
+		"line": first.line,
+		"key": first.section,
+		"message": $"{_consequence(first)} {_evidence(_plainest(clues))}{_more(count(others))}",
+		"hint": _hint(first, projects),
+		"related": [{"path": first.path, "line": line, "message": _line_evidence(clues, line)} | some line in others],
+		"measure": count(others) + 1,
+	}
+}
+
+# Each section's clues, in the order of the file.
+_sections[[clue.path, clue.section_line]] contains [i, clue] if {
+	some i, clue in input.project_clues
+	_is_current(clue)
+}
+
+_is_current(clue) if not clue.target
+
+_is_current(clue) if {
+	clue.target
+	proposals.is_current(proposals.by_path[clue.path], data.agy.params["global-scope-misuse"].days)
+}
+
+# Of the first line's clues, one that names a project says most.
+_plainest(clues) := array.concat([clue | some clue in clues; clue.line == clues[0].line; clue.project], clues)[0]
+
+_line_evidence(clues, line) := _evidence(_plainest([clue | some clue in clues; clue.line == line]))
+
+_consequence(clue) := $"Approved, this tip about one project would reach every project through {clue.target}." if {
+	clue.target
+} else := "This tip about one project reaches the agent in every project."
+
+_evidence(clue) := $`"{clue.excerpt}" exists only in {clue.project}.` if clue.kind == "path"
+
+_evidence(clue) := $`"{clue.excerpt}" is defined only in {clue.project}.` if clue.kind == "script"
+
+_evidence(clue) := $`"{clue.excerpt}" is your project {clue.project}.` if clue.kind == "name"
+
+_evidence(clue) := $`It names the source file "{clue.excerpt}".` if clue.kind == "source-path"
+
+_evidence(clue) := $`It says "{clue.excerpt}".` if clue.kind == "statement"
+
+_evidence(clue) := $`It logs past work: "{clue.excerpt}".` if clue.kind == "work-log"
+
+_more(0) := ""
+
+_more(n) := $` Its section has {lib.plural(n, "more such line")}.` if n > 0
+
+_hint(clue, projects) := $"Before you approve, ask the agent to save it in {_home(projects)}." if {
+	clue.target
+} else := $"Move it to {_home(projects)}."
+
+_home(projects) := "the rules of the project that it is about" if count(projects) == 0
+
+_home(projects) := $`the rules of {lib.series(sort(projects), "or")}` if count(projects) > 0
