@@ -6,15 +6,12 @@ import (
 	"cmp"
 	"embed"
 	"fmt"
-	"io/fs"
 	"path"
-	"runtime"
 	"slices"
 	"strings"
 	"sync"
 
 	"github.com/open-policy-agent/opa/v1/ast"
-	"golang.org/x/sync/errgroup"
 
 	"agy-audit/policies/finding"
 )
@@ -37,11 +34,11 @@ var families = []string{"privacy", "loading", "budget", "stale", "scope", "propo
 // or alter each other. It is safe for concurrent use.
 type Catalog struct {
 	policies []finding.Policy
-	// packages holds where each policy is declared, by ID.
-	packages map[string]*ast.Package
-	modules  map[string]*ast.Module
-	custom   bool
-	compiled func() (*ast.Compiler, error)
+	// declarations holds where each policy is declared, by ID.
+	declarations map[string]*ast.Package
+	modules      map[string]*ast.Module
+	custom       bool
+	compiled     func() (*ast.Compiler, error)
 }
 
 // Builtin returns the policies that ship with the program.
@@ -58,38 +55,28 @@ var builtin = sync.OnceValues(func() (*Catalog, error) {
 // Policies lists the catalog's policies by family, then by ID.
 func (c *Catalog) Policies() []finding.Policy { return slices.Clone(c.policies) }
 
-// source is one Rego file, with the manual page that lies beside it.
-type source struct {
-	// name is the file's path as messages show it.
-	name, rego, doc string
-}
-
-func (s source) isTest() bool { return strings.HasSuffix(s.name, "_test.rego") }
-
-func readSources(fsys fs.FS, label string) ([]source, error) {
-	var sources []source
-	err := fs.WalkDir(fsys, ".", func(name string, entry fs.DirEntry, err error) error {
-		if err != nil || entry.IsDir() || path.Ext(name) != ".rego" {
-			return err
-		}
-		rego, err := fs.ReadFile(fsys, name)
-		doc, _ := fs.ReadFile(fsys, path.Join(path.Dir(name), "doc.md"))
-		sources = append(sources, source{name: path.Join(label, name), rego: string(rego), doc: string(doc)})
-		return err
-	})
-	return sources, err
-}
-
 func newCatalog(sources []source, custom bool) (*Catalog, error) {
 	modules, err := parse(sources)
 	if err != nil {
 		return nil, err
 	}
-	c := &Catalog{packages: map[string]*ast.Package{}, modules: map[string]*ast.Module{}, custom: custom}
+	c := &Catalog{declarations: map[string]*ast.Package{}, modules: map[string]*ast.Module{}, custom: custom}
 	c.compiled = sync.OnceValues(c.compile)
+	neighbours := map[string]int{}
 	for i, module := range modules {
 		c.modules[sources[i].name] = module
-		if err := c.declare(module, sources[i]); err != nil {
+		if declares(module, sources[i]) {
+			neighbours[path.Dir(sources[i].name)]++
+		}
+	}
+	for i, from := range sources {
+		if !declares(modules[i], from) {
+			continue
+		}
+		if neighbours[path.Dir(from.name)] > 1 {
+			from.doc = "" // a shared doc.md is about none of them in particular
+		}
+		if err := c.declare(modules[i], from); err != nil {
 			return nil, err
 		}
 	}
@@ -99,14 +86,16 @@ func newCatalog(sources []source, custom bool) (*Catalog, error) {
 	return c, nil
 }
 
-// declare adds the policy that a module's METADATA describes, if there is one.
+// declares says whether a module holds a policy's METADATA.
+func declares(module *ast.Module, from source) bool {
+	_, isPolicy := policyID(module.Package)
+	return isPolicy && packageMetadata(module) != nil && !from.isTest()
+}
+
 func (c *Catalog) declare(module *ast.Module, from source) error {
-	id, isPolicy := policyID(module.Package)
+	id, _ := policyID(module.Package)
 	metadata := packageMetadata(module)
-	if !isPolicy || metadata == nil || from.isTest() {
-		return nil
-	}
-	if first, taken := c.packages[id]; taken {
+	if first, taken := c.declarations[id]; taken {
 		return fmt.Errorf("%s: the ID %q is taken by %s", module.Package.Location, id, first.Location)
 	}
 	policy, err := describe(id, metadata)
@@ -118,22 +107,6 @@ func (c *Catalog) declare(module *ast.Module, from source) error {
 		policy.Family = FamilyCustom
 	}
 	policy.Doc = cmp.Or(from.doc, fmt.Sprintf("# %s\n\n%s\n", id, cmp.Or(metadata.Description, metadata.Title)))
-	c.policies, c.packages[id] = append(c.policies, policy), module.Package
+	c.policies, c.declarations[id] = append(c.policies, policy), module.Package
 	return nil
-}
-
-// parse uses every core, because parsing is a large part of the program's start-up.
-func parse(sources []source) ([]*ast.Module, error) {
-	options := ast.ParserOptions{ProcessAnnotation: true, RegoVersion: ast.RegoV1, Capabilities: capabilities()}
-	modules, failures := make([]*ast.Module, len(sources)), make([]error, len(sources))
-	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for i, s := range sources {
-		group.Go(func() error {
-			modules[i], failures[i] = ast.ParseModuleWithOpts(s.name, s.rego, options)
-			return nil
-		})
-	}
-	_ = group.Wait()
-	return modules, cmp.Or(failures...) // the first by name, not by timing
 }

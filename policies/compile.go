@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/google/jsonschema-go/jsonschema"
@@ -25,9 +26,9 @@ func (c *Catalog) compile() (*ast.Compiler, error) {
 		return nil, err
 	}
 	if compiler.Compile(c.modules); compiler.Failed() {
-		return nil, compiler.Errors
+		return nil, readable(compiler.Errors)
 	}
-	return compiler, nil
+	return compiler, c.checkReferences(compiler)
 }
 
 func newCompiler() (*ast.Compiler, error) {
@@ -45,10 +46,13 @@ func newCompiler() (*ast.Compiler, error) {
 }
 
 // capabilities give a policy no network, file, clock or environment. OPA marks
-// every built-in function that reaches one as nondeterministic.
+// the functions that reach one as nondeterministic, except for certificate checks,
+// which read the clock.
 var capabilities = sync.OnceValue(func() *ast.Capabilities {
 	allowed := ast.CapabilitiesForThisVersion()
-	allowed.Builtins = slices.DeleteFunc(allowed.Builtins, (*ast.Builtin).IsNondeterministic)
+	allowed.Builtins = slices.DeleteFunc(allowed.Builtins, func(builtin *ast.Builtin) bool {
+		return builtin.IsNondeterministic() || strings.HasPrefix(builtin.Name, "crypto.x509.parse_and_verify")
+	})
 	allowed.AllowNet = []string{} // nil would allow every host
 	return allowed
 })

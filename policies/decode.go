@@ -1,71 +1,122 @@
 package policies
 
 import (
-	"bytes"
 	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io/fs"
+	"maps"
+	"reflect"
 	"slices"
+	"strings"
 
 	"github.com/open-policy-agent/opa/v1/ast"
 
+	"agy-audit/internal/nearest"
 	"agy-audit/policies/finding"
 )
 
-// verdict is a member of a policy's set "findings".
-type verdict struct {
-	finding.Finding
-	// Key tells this fault from the policy's others in the same file.
-	Key       any  `json:"key"`
-	Rank      int  `json:"rank"`
-	Dismissed bool `json:"dismissed"`
-}
+var (
+	// findingKeys are what any policy may put in a finding.
+	findingKeys = []string{"path", "message", "hint", "line", "column", "end_column", "step", "severity", "key", "measure", "rank", "related", "agents"}
+	// builtinKeys are withheld from custom policies, which must not edit files or pose as another finding.
+	builtinKeys = []string{"fingerprint", "story", "fix", "dismissed"}
+)
 
-func decode(members ast.Value, policy finding.Policy) ([]finding.Finding, error) {
+// decode checks the members of a policy's set "findings" against the contract.
+func decode(members ast.Value, policy finding.Policy, repoOnly bool) ([]finding.Finding, error) {
 	set, ok := members.(ast.Set)
 	if !ok {
 		return nil, errors.New(`"findings" must be a set: write "findings contains finding if"`)
 	}
-	verdicts := make([]verdict, set.Len())
+	allowed := findingKeys
+	if policy.Family != FamilyCustom {
+		allowed = slices.Concat(findingKeys, builtinKeys)
+	}
+	findings := make([]finding.Finding, set.Len())
 	for i, member := range set.Slice() {
-		if err := verdicts[i].read(member.Value, policy); err != nil {
+		f, err := decodeMember(member.Value, allowed)
+		if err != nil {
 			return nil, err
 		}
-	}
-	slices.SortStableFunc(verdicts, func(a, b verdict) int { return cmp.Or(cmp.Compare(a.Line, b.Line), cmp.Compare(a.Column, b.Column)) })
-	findings, seen := make([]finding.Finding, len(verdicts)), map[string]int{}
-	for i, v := range verdicts {
-		if v.Fingerprint == "" {
-			identity := fmt.Sprintf("%q %q %q", policy.ID, v.Path, fmt.Sprint(v.Key))
-			v.Fingerprint = fingerprint(identity, seen[identity])
-			seen[identity]++
+		f.Policy, f.Severity = policy.ID, cmp.Or(f.Severity, policy.Severity)
+		if err := check(f, policy, repoOnly); err != nil {
+			return nil, err
 		}
-		findings[i] = v.Finding
+		findings[i] = f
 	}
 	return findings, nil
 }
 
-func (v *verdict) read(member ast.Value, policy finding.Policy) error {
+func decodeMember(member ast.Value, allowed []string) (finding.Finding, error) {
+	var decoded struct {
+		finding.Finding
+		Rank      int  `json:"rank"`
+		Dismissed bool `json:"dismissed"`
+	}
 	plain, err := ast.JSON(member)
-	if err != nil {
+	object, ok := plain.(map[string]any)
+	if err != nil || !ok {
+		return decoded.Finding, fmt.Errorf("a finding must be an object with a path and a message, not of type %s", ast.ValueName(member))
+	}
+	for _, key := range slices.Sorted(maps.Keys(object)) {
+		if err := nearest.Check("field of a finding", key, allowed); err != nil {
+			return decoded.Finding, err
+		}
+	}
+	text, _ := json.Marshal(object) // ast.JSON gives only what JSON can hold
+	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](json.Unmarshal(text, &decoded)); ok {
+		field := wrong.Field[strings.LastIndex(wrong.Field, ".")+1:]
+		return decoded.Finding, fmt.Errorf("a finding's %q must be %s, not %s", field, typeName(wrong.Type), wrong.Value)
+	}
+	f := decoded.Finding
+	f.Rank, f.Key = decoded.Rank, keyText(object["key"])
+	if decoded.Dismissed {
+		f.HiddenBy = finding.ByDismissal
+	}
+	return f, nil
+}
+
+// keyText spells a key, which may be any value.
+func keyText(key any) string {
+	if text, ok := key.(string); ok || key == nil {
+		return text
+	}
+	text, _ := json.Marshal(key)
+	return string(text)
+}
+
+func typeName(t reflect.Type) string {
+	names := map[reflect.Kind]string{reflect.String: "a string", reflect.Int: "a whole number", reflect.Slice: "an array", reflect.Bool: "true or false"}
+	return cmp.Or(names[t.Kind()], "an object")
+}
+
+func check(f finding.Finding, policy finding.Policy, repoOnly bool) error {
+	if strings.TrimSpace(f.Message) == "" {
+		return errors.New("a finding needs a message")
+	}
+	if err := nearest.Check("severity", f.Severity, finding.Severities()); err != nil {
 		return err
 	}
-	text, err := json.Marshal(plain)
-	if err != nil {
-		return err
+	if !policy.Severity.AtLeast(f.Severity) {
+		return fmt.Errorf("a finding may lower its policy's severity, but not raise it from %s to %s", policy.Severity, f.Severity)
 	}
-	decoder := json.NewDecoder(bytes.NewReader(text))
-	decoder.DisallowUnknownFields()
-	if err := decoder.Decode(v); err != nil {
-		return fmt.Errorf("bad finding: %w", err)
+	err := checkPlace(f.Place, repoOnly)
+	for _, related := range f.Related {
+		err = cmp.Or(err, checkPlace(related.Place, repoOnly))
 	}
-	if v.Path == "" || v.Message == "" {
-		return errors.New("a finding needs a path and a message")
-	}
-	v.Policy, v.Severity, v.Finding.Rank = policy.ID, cmp.Or(v.Severity, policy.Severity), v.Rank
-	if v.Dismissed {
-		v.HiddenBy = finding.ByDismissal
+	return err
+}
+
+func checkPlace(place finding.Place, repoOnly bool) error {
+	switch {
+	case place.Path == "":
+		return errors.New("a finding needs a path")
+	case min(place.Line, place.Column, place.EndColumn) < 0:
+		return errors.New("lines and columns count from 1")
+	case repoOnly && (!place.InRepo() || !fs.ValidPath(strings.TrimPrefix(place.Path, "./"))):
+		return fmt.Errorf("%q is not a path in the repository", place.Path)
 	}
 	return nil
 }

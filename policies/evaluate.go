@@ -2,9 +2,9 @@ package policies
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"maps"
-	"time"
 
 	"github.com/open-policy-agent/opa/v1/ast"
 	"github.com/open-policy-agent/opa/v1/storage"
@@ -15,28 +15,28 @@ import (
 	"agy-audit/scanner/facts"
 )
 
-const timeLimit = 30 * time.Second
-
 // Options adjust one evaluation.
 type Options struct {
 	// Params override the policies' defaults, by policy ID and parameter name.
 	Params map[string]map[string]any
 	// Skip, if set, names the policies to leave out.
 	Skip func(finding.Policy) bool
+	// RepoOnly makes a finding outside the repository an error.
+	RepoOnly bool
 }
 
 // Evaluate judges an inventory, and returns the findings worst first. A policy
 // that fails, breaks the contract or overruns is an error, never a clean result.
 func (c *Catalog) Evaluate(ctx context.Context, inventory *facts.Inventory, options Options) ([]finding.Finding, error) {
-	compiler, err := c.compiled()
-	if err != nil {
-		return nil, err
-	}
 	input, err := ast.InterfaceToValue(inventory)
 	if err != nil {
 		return nil, fmt.Errorf("cannot hand the facts to the policies: %w", err)
 	}
-	ctx, cancel := context.WithTimeoutCause(ctx, timeLimit, fmt.Errorf("evaluation took more than %v", timeLimit))
+	compiler, err := c.compiled()
+	if err != nil {
+		return nil, err
+	}
+	ctx, cancel := withLimits(ctx, timeLimit, memoryLimit)
 	defer cancel()
 	run := evaluation{compiler: compiler, store: c.store(options.Params), input: ast.NewTerm(input), cache: topdown.NewVirtualCache()}
 	var findings []finding.Finding
@@ -44,23 +44,36 @@ func (c *Catalog) Evaluate(ctx context.Context, inventory *facts.Inventory, opti
 		if options.Skip != nil && options.Skip(policy) {
 			continue
 		}
-		pkg := c.packages[policy.ID]
-		members, err := run.findings(ctx, pkg)
+		members, err := run.query(ctx, findingsOf(c.declarations[policy.ID]))
 		if err != nil {
-			return nil, fmt.Errorf("%s: policy %s: %w", pkg.Location, policy.ID, err)
+			return nil, c.blame(policy.ID, err)
 		}
-		found, err := decode(members, policy)
+		found, err := decode(members, policy, options.RepoOnly)
 		if err != nil {
-			return nil, fmt.Errorf("%s: policy %s: %w", pkg.Location, policy.ID, err)
+			return nil, c.blame(policy.ID, err)
 		}
+		if c.custom {
+			guessKeys(found, inventory.Files)
+		}
+		addFingerprints(found)
 		findings = append(findings, found...)
 	}
 	finding.Sort(findings, c.policies)
 	return findings, nil
 }
 
-// store holds data.agy.params.
-func (c *Catalog) store(overrides map[string]map[string]any) storage.Store {
+// blame places an error on the expression that raised it, or else on the policy's package line.
+func (c *Catalog) blame(id string, err error) error {
+	if failure, ok := errors.AsType[*topdown.Error](err); ok && failure.Location != nil {
+		return fmt.Errorf("%s: policy %s failed: %s", failure.Location, id, failure.Message)
+	}
+	return fmt.Errorf("%s: policy %s failed: %w", c.declarations[id].Location, id, err)
+}
+
+func findingsOf(pkg *ast.Package) ast.Ref { return pkg.Path.Append(ast.StringTerm("findings")) }
+
+// params is the value of data.agy.params.
+func (c *Catalog) params(overrides map[string]map[string]any) map[string]any {
 	params := map[string]any{}
 	for _, policy := range c.policies {
 		values := map[string]any{}
@@ -68,10 +81,15 @@ func (c *Catalog) store(overrides map[string]map[string]any) storage.Store {
 		maps.Copy(values, overrides[policy.ID])
 		params[policy.ID] = values
 	}
-	return inmem.NewFromObjectWithOpts(map[string]any{"agy": map[string]any{"params": params}}, inmem.OptReturnASTValuesOnRead(true))
+	return params
 }
 
-// evaluation asks the policies one at a time, so that a failure can name its
+func (c *Catalog) store(overrides map[string]map[string]any) storage.Store {
+	data := map[string]any{"agy": map[string]any{"params": c.params(overrides)}}
+	return inmem.NewFromObjectWithOpts(data, inmem.OptReturnASTValuesOnRead(true))
+}
+
+// evaluation asks the policies one at a time, so that an overrun can name its
 // policy. They share one cache, so a helper rule is still computed only once.
 type evaluation struct {
 	compiler *ast.Compiler
@@ -80,23 +98,28 @@ type evaluation struct {
 	cache    topdown.VirtualCache
 }
 
-// findings returns the value of a package's rule "findings".
-func (e evaluation) findings(ctx context.Context, pkg *ast.Package) (ast.Value, error) {
+// query returns the value of a rule, or nil if it has none. It does not wait for
+// a cancelled evaluation, since some built-in functions cannot be stopped.
+func (e evaluation) query(ctx context.Context, rule ast.Ref) (ast.Value, error) {
 	const result = ast.Var("result")
-	stop := topdown.NewCancel()
-	defer context.AfterFunc(ctx, stop.Cancel)()
 	var value ast.Value
-	err := storage.Txn(ctx, e.store, storage.TransactionParams{}, func(txn storage.Transaction) error {
-		query := ast.NewBody(ast.Equality.Expr(ast.NewTerm(result), ast.NewTerm(pkg.Path.Append(ast.StringTerm("findings")))))
-		return topdown.NewQuery(query).WithCompiler(e.compiler).WithStore(e.store).WithTransaction(txn).
-			WithInput(e.input).WithVirtualCache(e.cache).WithCancel(stop).WithStrictBuiltinErrors(true).
-			Iter(ctx, func(bindings topdown.QueryResult) error {
-				value = bindings[result].Value
-				return nil
-			})
-	})
-	if ctx.Err() != nil {
+	stop, done := topdown.NewCancel(), make(chan error, 1)
+	go func() {
+		done <- storage.Txn(ctx, e.store, storage.TransactionParams{}, func(txn storage.Transaction) error {
+			return topdown.NewQuery(ast.NewBody(ast.Equality.Expr(ast.NewTerm(result), ast.NewTerm(rule)))).
+				WithCompiler(e.compiler).WithStore(e.store).WithTransaction(txn).WithInput(e.input).
+				WithVirtualCache(e.cache).WithCancel(stop).WithStrictBuiltinErrors(true).
+				Iter(ctx, func(bindings topdown.QueryResult) error {
+					value = bindings[result].Value
+					return nil
+				})
+		})
+	}()
+	select {
+	case err := <-done:
+		return value, err
+	case <-ctx.Done():
+		stop.Cancel()
 		return nil, context.Cause(ctx)
 	}
-	return value, err
 }

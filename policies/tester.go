@@ -37,7 +37,7 @@ func (c *Catalog) test(ctx context.Context) ([]TestResult, error) {
 	err = storage.Txn(ctx, store, storage.TransactionParams{}, func(txn storage.Transaction) error {
 		outcomes, err := runner.RunTests(ctx, txn)
 		if err != nil {
-			return err
+			return readable(err)
 		}
 		for outcome := range outcomes {
 			results = append(results, testResult(outcome))

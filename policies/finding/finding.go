@@ -1,6 +1,8 @@
 // Package finding holds the policies' verdicts and their triage.
 package finding
 
+import "strings"
+
 // Severity is how much a finding matters, in SARIF's words.
 type Severity string
 
@@ -36,11 +38,15 @@ type Finding struct {
 	Measure int `json:"measure,omitempty"`
 	// Story is equal among the findings that tell of one secret.
 	Story string `json:"story,omitempty"`
+	// Key tells this fault from its policy's others in the same file.
+	Key string `json:"-"`
 	// Rank orders the findings of one severity and policy, lowest first.
 	Rank int  `json:"-"`
 	Fix  *Fix `json:"fix,omitempty"`
 	// HiddenBy is baseline, waiver or dismissal on a finding that is not active.
 	HiddenBy string `json:"hidden_by,omitempty"`
+	// HiddenReason is the reason that a waiver gives.
+	HiddenReason string `json:"hidden_reason,omitempty"`
 }
 
 // Place is where something is. Columns are UTF-16 code units from 1, and EndColumn is exclusive.
@@ -51,6 +57,13 @@ type Place struct {
 	EndColumn int    `json:"end_column,omitempty"`
 	// Step is set in a conversation whose format numbers its steps, from 0.
 	Step *int `json:"step,omitempty"`
+}
+
+// InRepo says whether the place is in the repository, rather than in the home folder or elsewhere.
+func (p Place) InRepo() bool {
+	first, rest, _ := strings.Cut(p.Path, "/")
+	isDrive := len(first) == 2 && first[1] == ':' && rest != ""
+	return first != "" && first != "~" && first != ".." && !isDrive
 }
 
 // Related is a further place that belongs to a finding.

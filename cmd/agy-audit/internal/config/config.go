@@ -68,6 +68,6 @@ func Load(flags *pflag.FlagSet, _ string) (*Settings, error) {
 		o.Home, err = os.UserHomeDir()
 	}
 	s.UserDir = filepath.Join(cmp.Or(configHome, filepath.Join(o.Home, ".config")), "agy-audit")
-	o.DismissalsFile = filepath.Join(s.UserDir, "dismissals.json")
+	o.DismissalsFile = filepath.Join(s.UserDir, "dismissed.json")
 	return s, err
 }

@@ -1,0 +1,122 @@
+package finding
+
+import (
+	"fmt"
+	"slices"
+
+	"agy-audit/internal/text"
+)
+
+// Triage decides which findings are active and which are hidden.
+type Triage struct {
+	// Policies are those that ran.
+	Policies []Policy
+	Waivers  []Waiver
+	Baseline Baseline
+	// Today is the date of the scan, as 2006-01-02.
+	Today    string
+	Coverage Coverage
+}
+
+// Coverage is what a scan looked at in full. Only there does it prove that a
+// waiver or a baseline entry is no longer needed.
+type Coverage struct {
+	// Repo and Outside are true when all the repository, or all the rest, was scanned.
+	Repo, Outside bool
+	// Policies holds the IDs that ran with all their evidence.
+	Policies map[string]bool
+	// Skipped, if set, says whether a path was excluded or could not be read.
+	Skipped func(path string) bool
+}
+
+func (c Coverage) judged(policy, path string) bool {
+	return c.Repo && c.Policies[policy] && !c.skipped(path)
+}
+
+func (c Coverage) skipped(path string) bool { return c.Skipped != nil && c.Skipped(path) }
+
+// Apply splits findings into active and hidden ones, and keeps their order.
+func (t Triage) Apply(findings []Finding) Outcome {
+	var outcome Outcome
+	accepted, secret := map[string]BaselineEntry{}, t.secretPolicies()
+	for _, entry := range t.Baseline.Entries {
+		accepted[entry.Fingerprint] = entry
+	}
+	for _, f := range findings {
+		t.waive(&f)
+		if entry, ok := accepted[f.Fingerprint]; ok && f.InRepo() && !secret[f.Policy] {
+			delete(accepted, f.Fingerprint)
+			accept(&f, entry)
+		}
+		if f.HiddenBy == "" {
+			outcome.Active = append(outcome.Active, f)
+		} else {
+			outcome.Hidden = append(outcome.Hidden, f)
+		}
+	}
+	for _, entry := range accepted {
+		if t.Coverage.judged(entry.Policy, entry.Path) {
+			outcome.StaleBaseline++
+		}
+	}
+	for _, waiver := range t.Waivers {
+		if notice := t.review(waiver, findings); notice != "" {
+			outcome.Notices = append(outcome.Notices, notice)
+		}
+	}
+	return outcome
+}
+
+func (t Triage) secretPolicies() map[string]bool {
+	secret := map[string]bool{}
+	for _, policy := range t.Policies {
+		secret[policy.ID] = policy.Secret
+	}
+	return secret
+}
+
+func (t Triage) waive(f *Finding) {
+	for _, waiver := range t.Waivers {
+		if f.HiddenBy == "" && !waiver.expired(t.Today) && waiver.matches(*f) {
+			f.HiddenBy, f.HiddenReason = ByWaiver, waiver.Reason
+		}
+	}
+}
+
+func accept(f *Finding, entry BaselineEntry) {
+	switch {
+	case f.HiddenBy != "":
+	case f.Measure > entry.Measure:
+		f.Message += fmt.Sprintf(" It has grown since the baseline, from %s to %s.", text.Number(entry.Measure), text.Number(f.Measure))
+	default:
+		f.HiddenBy = ByBaseline
+	}
+}
+
+// review returns what the user should know about a waiver, if anything.
+func (t Triage) review(w Waiver, findings []Finding) string {
+	first := slices.IndexFunc(findings, w.matches)
+	switch {
+	case w.Owner == OwnerRepository && w.namesOutside():
+		return w.subject() + " is ignored: a repository cannot waive anything outside itself."
+	case first < 0 && !t.provesUnused(w):
+		return ""
+	case w.expired(t.Today):
+		return fmt.Sprintf("%s expired on %s.", w.subject(), w.Until)
+	case first < 0:
+		return w.subject() + " is unused: it matches no finding."
+	case w.Fingerprint != "" && t.secretPolicies()[findings[first].Policy]:
+		return w.subject() + " hides a secret by its place: a new value there would be hidden too."
+	}
+	return ""
+}
+
+// provesUnused says whether the scan looked everywhere that the waiver could apply.
+func (t Triage) provesUnused(w Waiver) bool {
+	c := t.Coverage
+	if w.Policy != "" && !c.Policies[w.Policy] || w.mayMatchOutside() && !c.Outside || c.skipped(w.Path) {
+		return false
+	}
+	// A user's waiver for a relative path may serve another repository.
+	return w.namesOutside() || c.Repo && w.Owner != OwnerUser
+}
