@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/open-policy-agent/opa/v1/ast"
 
@@ -38,7 +39,7 @@ func packageMetadata(module *ast.Module) *ast.Annotations {
 
 // describe checks a policy's METADATA and returns what it says.
 func describe(id string, metadata *ast.Annotations) (finding.Policy, error) {
-	policy := finding.Policy{ID: id, Title: metadata.Title}
+	policy := finding.Policy{ID: id, Title: metadata.Title, Description: strings.TrimSpace(metadata.Description)}
 	if policy.Title == "" {
 		return policy, errors.New("a policy needs a title")
 	}

@@ -87,11 +87,12 @@ type Fix struct {
 
 // Policy describes a check.
 type Policy struct {
-	ID        string   `json:"id"`
-	Family    string   `json:"family"`
-	Title     string   `json:"title"`
-	Severity  Severity `json:"severity"`
-	Precision string   `json:"precision,omitempty"`
+	ID          string   `json:"id"`
+	Family      string   `json:"family"`
+	Title       string   `json:"title"`
+	Description string   `json:"description,omitempty"`
+	Severity    Severity `json:"severity"`
+	Precision   string   `json:"precision,omitempty"`
 	// Params are the parameters with their defaults.
 	Params map[string]any `json:"params,omitempty"`
 	// Secret marks a policy whose findings are credentials: they are never baselined.
