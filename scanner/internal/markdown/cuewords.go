@@ -1,0 +1,67 @@
+package markdown
+
+import (
+	"slices"
+	"strings"
+)
+
+// phrases are spelt as cueWords spells text, so "don't" is "don t".
+type phrases []string
+
+// newPhrases splits a list at commas. A phrase matches whole words, except in scripts without spaces.
+func newPhrases(list string) phrases {
+	var all phrases
+	for phrase := range strings.SplitSeq(list, ",") {
+		if phrase = strings.TrimSpace(phrase); !strings.ContainsFunc(phrase, isUnspaced) {
+			phrase = " " + phrase + " "
+		}
+		all = append(all, phrase)
+	}
+	return all
+}
+
+func (p phrases) in(words string) bool {
+	return len(words) > 1 && slices.ContainsFunc(p, func(phrase string) bool { return strings.Contains(words, phrase) })
+}
+
+// English comes first in each list. The other languages have only their commonest words.
+var (
+	exampleWords = newPhrases(`e g, eg, ex, example, examples, for instance, such as, suppose, imagine,
+		ejemplo, p ej, exemplo, exemple, z b, beispiel, esempio, örneğin, contoh, ví dụ, vd, например, 例如, 比如, 示例, 例えば, 예를, 예시, 例, 예`)
+	exampleJustBefore = newPhrases(`like, say, 如`)
+	exampleAfter      = newPhrases(`for example, for instance, or similar, or equivalent, becomes, など`)
+	exampleTitles     = newPhrases(`example, examples, sample, template, naming, good, bad, correct, incorrect, wrong,
+		ejemplo, ejemplos, exemplo, exemplos, exemple, exemples, beispiel, ví dụ, пример, примеры, 示例, 例, 예시`)
+
+	negatedBefore = newPhrases(`not use, don t use, never use, not run, don t run, never run, not create, don t create, never create,
+		recreate, re create, reintroduce, re introduce, re add, bring back, not add, don t add, never add, not restore, not import, never import,
+		not look, not reference, not put, never put, avoid, no longer, there is no, there s no, there are no, has no, have no,
+		instead of, rather than, formerly, previously, used to, moved from, renamed from, migrated from, ported from, extracted from,
+		replaces, replaced, supersedes, removed, deleted, dropped, retired, forbidden, banned, prohibited,
+		no uses, no usar, não use, não usar, nunca use, eliminado, removido, supprimé, entfernt, không dùng, không sử dụng, đừng, đã xóa,
+		не используй, не использовать, удалён, удален, 不要使用, 不要用, 禁止使用, 不再, 已删除, 已移除, 已废弃, 而不是, 而非`)
+	negatedJustBefore = newPhrases(`no, not, never, nor, without, old, former, legacy, deprecated, obsolete, was, remove, delete,
+		rename, renamed, move, moved, replace, não, nunca, kein, keine, không, 旧, 删除, 禁止`)
+	negatedAfter = newPhrases(`was removed, were removed, is removed, been removed, be removed, was deleted, were deleted, been deleted, be deleted,
+		is gone, are gone, no longer, not exist, doesn t exist, don t exist, is deprecated, are deprecated, is obsolete, is retired, was retired,
+		was renamed, been renamed, was moved, has moved, been moved, moved to, renamed to, was replaced, been replaced, replaced by,
+		is not used, is forbidden, is banned, was dropped, removed in, deleted in,
+		ya no, fue eliminado, foi removido, não existe, été supprimé, wurde entfernt, đã xóa, đã bị xóa, không còn, удалён, удален,
+		已删除, 已被删除, 已移除, 已废弃, 不存在, 不再, 削除, 廃止, 使わない, 禁止, 삭제, 금지`)
+	goneTitles = newPhrases(`removed, deleted, deprecated, obsolete, retired, changelog, change log, worklog, work log, recent changes,
+		anti patterns, antipatterns, 已删除, 已废弃, 变更记录, 更新日志`)
+
+	hedgeWords = newPhrases(`if available, if present, if configured, if it exists, if exists, if they exist, if one exists, if any, if missing,
+		if needed, if applicable, if there is, if it doesn t, if it does not, if not, if absent, if defined, if found, when available, when present,
+		where present, where available, when it exists, optional, optionally, may not, might, not yet, planned, future, todo, tbd,
+		gitignored, git ignored, untracked, not committed, upstream, other repo, separate repo, separate repository, sibling,
+		si existe, se existir, se houver, s il existe, falls vorhanden, nếu có, если есть, 如果存在, 若存在, 如有, 可选, あれば, 存在する場合, 있으면, 있다면`)
+	hedgeBefore = newPhrases(`if, whether, unless, check for, look for, typically, usually, nếu, если, 如果`)
+
+	createdBefore = newPhrases(`create, creates, created, creating, generate, generates, generated, write, writes, written, save, saves, saved,
+		output, outputs, produce, produces, emit, emits, new, add a, add an, scaffold, scaffolds, store, stores, stored, put, place, placed, go in, goes in,
+		belong in, belongs in, log to, logs to, copy, extract, record, append, cache, cached,
+		crear, crea, criar, crie, créer, erstelle, erstellen, tạo, lưu, создай, создать, 创建, 新建, 生成, 保存, 输出, 写入`)
+	createdAfter  = newPhrases(`is created, is generated, are generated, be created, generated, is written, new, create it, output, 作成, 生成, 保存, 出力, 생성, 저장`)
+	plannedTitles = newPhrases(`planned, proposed, roadmap, future, todo, output, outputs, deliverables, recommended, suggested`)
+)

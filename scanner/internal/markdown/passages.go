@@ -1,0 +1,156 @@
+package markdown
+
+import (
+	"bytes"
+	"strings"
+	"sync"
+
+	"github.com/yuin/goldmark/ast"
+	"github.com/yuin/goldmark/parser"
+	gmtext "github.com/yuin/goldmark/text"
+	"github.com/yuin/goldmark/util"
+)
+
+type passageKind int
+
+const (
+	prosePassage passageKind = iota
+	codePassage
+	linkPassage
+	fencedPassage
+)
+
+// passage is a stretch of text of one kind. All but fenced blocks lie within a line.
+type passage struct {
+	kind       passageKind
+	start, end int
+	fence      *ast.FencedCodeBlock
+	// setting holds the cues of the heading above, and of the line that leads in to the list or block.
+	setting Cues
+}
+
+// promptParser reads Markdown as a model does. Prompts are wrapped in made-up tags and
+// indented at will, so neither hides text; and emphasis would cut __init__.py in three.
+var promptParser = sync.OnceValue(func() parser.Parser {
+	return parser.NewParser(
+		parser.WithBlockParsers(
+			util.Prioritized(parser.NewThematicBreakParser(), 200),
+			util.Prioritized(parser.NewListParser(), 300),
+			util.Prioritized(parser.NewListItemParser(), 400),
+			util.Prioritized(parser.NewATXHeadingParser(), 600),
+			util.Prioritized(parser.NewFencedCodeBlockParser(), 700),
+			util.Prioritized(parser.NewBlockquoteParser(), 800),
+			util.Prioritized(commentsOnly{parser.NewHTMLBlockParser()}, 900),
+			util.Prioritized(anyIndent{parser.NewParagraphParser()}, 1000),
+		),
+		parser.WithInlineParsers(
+			util.Prioritized(parser.NewCodeSpanParser(), 100),
+			util.Prioritized(parser.NewLinkParser(), 200),
+		),
+		parser.WithParagraphTransformers(parser.DefaultParagraphTransformers()...),
+	)
+})
+
+type commentsOnly struct{ parser.BlockParser }
+
+func (p commentsOnly) Open(parent ast.Node, reader gmtext.Reader, pc parser.Context) (ast.Node, parser.State) {
+	if line, _ := reader.PeekLine(); !bytes.HasPrefix(bytes.TrimSpace(line), []byte("<!--")) {
+		return nil, parser.NoChildren
+	}
+	return p.BlockParser.Open(parent, reader, pc)
+}
+
+type anyIndent struct{ parser.BlockParser }
+
+func (anyIndent) CanAcceptIndentedLine() bool { return true }
+
+// walkPassages visits the passages of a text in order.
+func walkPassages(text string, visit func(passage)) {
+	w := passageWalker{text: text, visit: visit}
+	w.blocks(promptParser().Parse(gmtext.NewReader([]byte(text))), Cues{})
+}
+
+type passageWalker struct {
+	text  string
+	visit func(passage)
+	// sections holds the cues of the open headings, by level.
+	sections [7]Cues
+}
+
+func (w *passageWalker) blocks(parent ast.Node, inherited Cues) {
+	var leadIn Cues
+	for node := parent.FirstChild(); node != nil; node = node.NextSibling() {
+		if heading, ok := node.(*ast.Heading); ok {
+			clear(w.sections[heading.Level:])
+			w.sections[heading.Level] = cuesOfHeading(w.lastLine(heading))
+		}
+		setting := inherited
+		for _, section := range w.sections[2:] { // The title speaks of the file, not of each line.
+			setting = setting.or(section)
+		}
+		switch node := node.(type) {
+		case *ast.FencedCodeBlock:
+			w.visit(passage{kind: fencedPassage, fence: node, setting: setting.or(leadIn)})
+		case *ast.LinkReferenceDefinition:
+			w.link(node, "]:", node.Destination, setting)
+		case *ast.Heading, *ast.Paragraph, *ast.TextBlock:
+			w.inlines(node, setting)
+			leadIn = cuesOfLeadIn(w.lastLine(node))
+			continue
+		default:
+			w.blocks(node, inherited.or(leadIn))
+		}
+		leadIn = Cues{}
+	}
+}
+
+func (w *passageWalker) lastLine(block ast.Node) string {
+	if block.Lines().Len() == 0 {
+		return ""
+	}
+	line := block.Lines().At(block.Lines().Len() - 1)
+	return w.text[line.Start:line.Stop]
+}
+
+func (w *passageWalker) inlines(block ast.Node, setting Cues) {
+	for node := block.FirstChild(); node != nil; node = node.NextSibling() {
+		switch inline := node.(type) {
+		case *ast.Text:
+			start, end := inline.Segment.Start, inline.Segment.Stop
+			// The parser cuts text at each bracket that might have opened a link.
+			for next, ok := node.NextSibling().(*ast.Text); ok && next.Segment.Start == end; next, ok = node.NextSibling().(*ast.Text) {
+				node, end = next, next.Segment.Stop
+			}
+			w.visit(passage{kind: prosePassage, start: start, end: end, setting: setting})
+		case *ast.CodeSpan:
+			if code, ok := inline.FirstChild().(*ast.Text); ok && inline.ChildCount() == 1 {
+				w.visit(passage{kind: codePassage, start: code.Segment.Start, end: code.Segment.Stop, setting: setting})
+			}
+		case *ast.Link:
+			if inline.Reference == nil {
+				w.link(inline, "](", inline.Destination, setting)
+			}
+		case *ast.Image:
+			if inline.Reference == nil {
+				w.link(inline, "](", inline.Destination, setting)
+			}
+		}
+	}
+}
+
+// link finds a destination in the text, since the parser keeps only where its link starts.
+func (w *passageWalker) link(node ast.Node, opener string, destination []byte, setting Cues) {
+	const longestLabel = 2000
+	start := max(node.Pos(), 0)
+	rest := w.text[start:min(len(w.text), start+longestLabel+len(destination))]
+	for found := len(destination) > 0; found; {
+		size := len(rest)
+		_, rest, found = strings.Cut(rest, opener)
+		rest = strings.TrimLeft(rest, " \t\n<")
+		start += size - len(rest)
+		if strings.HasPrefix(rest, string(destination)) {
+			w.visit(passage{kind: linkPassage, start: start, end: start + len(destination), setting: setting})
+			return
+		}
+	}
+}

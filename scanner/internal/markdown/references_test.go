@@ -1,0 +1,93 @@
+package markdown
+
+import (
+	"slices"
+	"strings"
+	"testing"
+)
+
+func TestReferencesFindsEachForm(t *testing.T) {
+	for text, want := range map[string][]string{
+		"Read `docs/a.md:12` and `Makefile`.":                               {"code docs/a.md", "code Makefile"},
+		"Call `console.log`, `os.Exit` or `@scope/pkg`.":                    nil,
+		"See [`src/a.ts`](../b%20c.md#top), ![x](i/x.png).":                 {"link ../b c.md", "link i/x.png"},
+		"[a](https://example.com/a.md) [b](#top) [c](mailto:a@example.com)": nil,
+		"[a](mdc:web/a.ts) [b](file:///C:/Users/kim/a.md)":                  {"link web/a.ts", "link C:/Users/kim/a.md"},
+		"See [guide][g].\n\n[g]: docs/guide.md":                             {"link docs/guide.md"},
+		"Follow @docs/a.md, then **docs/b.md**.":                            {"mention docs/a.md", "prose docs/b.md"},
+		"Edit pkg/__init__.py (or _lib/a.py_).":                             {"prose pkg/__init__.py", "prose lib/a.py"},
+		"请先阅读docs/gates.md再合并，见docs/设计.md。":                                 {"prose docs/gates.md", "prose docs/设计.md"},
+		"Đọc tài-liệu/hướng-dẫn.md trước.":                                  {"prose tài-liệu/hướng-dẫn.md"},
+		"Open `docs/Release Notes.md` or `src\\app\\a.cs`.":                 {"code docs/Release Notes.md", "code src/app/a.cs"},
+		"Pages are in `app/(shop)/[id]/page.tsx`.":                          {"code app/(shop)/[id]/page.tsx"},
+		"<rules>\nRead `a/b.md`.\n</rules>\n\n    c/d.md":                   {"code a/b.md", "prose c/d.md"},
+		"<!-- a/b.md -->\n\n```go\nimport \"a/b\"\n```":                     nil,
+		"Then npm run e2e.":                                                 {"prose npm run e2e"},
+		"`CI=1 make test`":                                                  {"code make test"},
+		"```sh\n$ cd web # here\nsh \"bin/a.sh\" | wc\n```":                 {"fenced cd web", "fenced sh bin/a.sh in web", "argument bin/a.sh in web", "fenced wc in web"},
+		"```\n.\n├── src/  # code\n│   └── a.ts\n└── b.md\n```":             {"tree src/", "tree src/a.ts", "tree b.md"},
+		"```\nsrc/\n  lib/\n    a.ts\n  b.ts\n```":                          {"tree src/", "tree src/lib/", "tree src/lib/a.ts", "tree src/b.ts"},
+	} {
+		var got []string
+		for _, ref := range References(text) {
+			found := string(ref.Form) + " " + ref.Path + strings.Join(ref.Command, " ")
+			if ref.Dir != "" {
+				found += " in " + ref.Dir
+			}
+			got = append(got, found)
+		}
+		if !slices.Equal(got, want) {
+			t.Errorf("%q gives %q, want %q", text, got, want)
+		}
+	}
+}
+
+func TestReferencesLocatesThePathAlone(t *testing.T) {
+	for _, text := range []string{"é `a/b.md:3`", "> - [a/b.md](<a/b.md#x>)", "见@a/b.md。", "(**a/b.md**).", "```\ncat 'a/b.md'\n```"} {
+		refs := References(text)
+		if last := refs[len(refs)-1]; last.Start != strings.LastIndex(text, "a/b.md") || last.End != last.Start+len("a/b.md") {
+			t.Errorf("%q: the path is at %d to %d", text, last.Start, last.End)
+		}
+	}
+}
+
+func TestReferencesReadsCues(t *testing.T) {
+	for text, want := range map[string]Cues{
+		"Follow `a/b.md`.":                       {},
+		"Never edit `a/b.md`.":                   {},
+		"Do not use globals; read `a/b.md`.":     {},
+		"That was removed. Read `a/b.md`.":       {},
+		"Compare `old/removed.md` and `a/b.md`.": {},
+		"Cite files, e.g. `a/b.md`.":             {Example: true},
+		"## Examples\n\n- `a/b.md`":              {Example: true},
+		"## Examples\n\n## Rules\n\n- `a/b.md`":  {},
+		"Name it `a/<name>.md`.":                 {Placeholder: true},
+		"Do not recreate\n`a/b.md`.":             {Negated: true},
+		"`a/b.md` no longer exists.":             {Negated: true},
+		"**Removed:**\n- `a/b.md`":               {Negated: true},
+		"不要使用a/b.md":                             {Negated: true},
+		"Read `a/b.md` (if available).":          {Hedged: true},
+		"The build writes `a/b.md`.":             {Created: true},
+		"```sh\nsort > a/b.md\n```":              {Created: true},
+	} {
+		refs := References(text)
+		if got := refs[len(refs)-1].Cues; got != want {
+			t.Errorf("%q has cues %+v, want %+v", text, got, want)
+		}
+	}
+}
+
+func FuzzReferences(f *testing.F) {
+	for _, seed := range []string{"`a/b.md` [x](c.md) @d/e.md", "```\na/\n├── b.go\n```", "```sh\ncd a && make b\n```", "# 见a/设计.md\n\n[a]: b/c"} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		previous := 0
+		for _, ref := range References(text) {
+			if ref.Start < previous || ref.End <= ref.Start || ref.End > len(text) || (ref.Path == "") == (ref.Command == nil) {
+				t.Fatalf("%q gives %+v", text, ref)
+			}
+			previous = ref.Start
+		}
+	})
+}
