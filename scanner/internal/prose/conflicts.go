@@ -63,7 +63,7 @@ func (f *ConflictFinder) Find(parts []Part) []Conflict {
 			if d.End > part.End || settled[d.Action] || len(earlier[d.Action]) == mostSides {
 				continue
 			}
-			here, ok := settingOf(part.Text, f.names[part.Text], d.Sentence)
+			here, ok := settingOf(part.Text, f.names[part.Text], d)
 			if !ok {
 				continue
 			}
@@ -114,30 +114,29 @@ var (
 	neutral = SetOf("a an the and of to my our md agents agent ai assistant rule rules guideline guidelines instruction instructions " +
 		"convention conventions standard standards style styles code coding general global project important critical note notes " +
 		"mandatory required must always do dos formatting format best practice practices principles preferences core key " +
-		"learned lessons learnings gemini added memories memory misc other overview guide workflow policy policies requirements")
+		"learned lessons learnings gemini added memories memory misc other overview guide workflow policy policies requirements follow these following")
+	// readers, in a file's name, say who reads it and not what it is about.
+	readers = SetOf("claude codex cursor copilot local")
 	// disclaimers introduce lines that are shown, inverted or withdrawn, and so demand nothing.
 	disclaimers = SetOf("example examples sample samples template bad wrong incorrect anti antipatterns mistake mistakes pitfalls " +
 		"myth myths don dont donts not never avoid forbidden prohibited banned deprecated obsolete superseded previous previously " +
 		"formerly history changelog rejected alternatives options either says said")
 )
 
-// settingOf returns false for a sentence that its surroundings disclaim.
-func settingOf(t *Text, name string, s Sentence) (setting, bool) {
-	here := setting{limits: Set{}, topics: Set{}}
-	if stem := strings.TrimSuffix(path.Base(name), path.Ext(name)); stem != strings.ToUpper(stem) {
-		here.addLimits(words(stem)) // CLAUDE.md names a reader, and python.md a language
-	}
+// settingOf returns false for a directive that its surroundings disclaim.
+func settingOf(t *Text, name string, d Directive) (setting, bool) {
+	s, here := d.Sentence, setting{limits: Set{}, topics: Set{}}
+	here.addLimits(slices.DeleteFunc(Words(strings.TrimSuffix(path.Base(name), path.Ext(name))), func(word string) bool { return readers[word] }))
 	label, _ := splitLabel(s.Text)
-	if !here.addIntroduction(label, true) {
+	if !here.addIntroduction(label, asTopic, d.Action) {
 		return here, false
 	}
 	for b := s.Block.Parent; b != nil; b = b.Parent {
-		isTitle := b == t.Blocks[0] && b.Level == 1 && !slices.ContainsFunc(t.Blocks[1:], func(b *Block) bool { return b.Level == 1 })
-		if !here.addIntroduction(t.Of(b), !isTitle) {
+		if !here.addIntroduction(t.Of(b), t.roleOf(b), d.Action) {
 			return here, false
 		}
 	}
-	before, after := words(t.Source[s.Block.Start:s.Start]), words(t.Source[s.End:s.Block.End])
+	before, after := Words(t.Source[s.Block.Start:s.Start]), Words(t.Source[s.End:s.Block.End])
 	if conditions.holdsAny(before[:min(1, len(before))]) || conditions.holdsAny(after[:min(1, len(after))]) ||
 		slices.ContainsFunc(slices.Concat(before, after), isException) {
 		return here, false
@@ -159,26 +158,48 @@ func (s setting) addLimits(words []string) {
 	}
 }
 
-// addIntroduction takes in a heading, a label or a lead-in. A title names the
-// file more often than it narrows its rules, so it gives no topics.
-func (s setting) addIntroduction(introduction string, givesTopics bool) bool {
-	all := words(introduction)
-	if disclaimers.holdsAny(all) || strings.ContainsAny(introduction, "❌✗✘🚫") {
+// role is what the words of a heading, label or lead-in do to the lines below.
+type role int
+
+const (
+	asTitle role = iota // names the file more often than it narrows its rules
+	asTopic
+	asLimit
+)
+
+func (t *Text) roleOf(b *Block) role {
+	isTitle := func(b *Block) bool { return b.Level == 1 }
+	switch {
+	case b == t.Blocks[0] && isTitle(b) && !slices.ContainsFunc(t.Blocks[1:], isTitle):
+		return asTitle
+	case b.Kind == Heading:
+		return asTopic
+	}
+	return asLimit
+}
+
+// longestTopic is the number of telling words past which a heading is a clause, and may invert its list.
+const longestTopic = 3
+
+// addIntroduction returns false if the introduction disclaims what follows.
+func (s setting) addIntroduction(introduction string, r role, action string) bool {
+	all := Words(introduction)
+	if disclaimers.holdsAny(all) || isCrossedOut(introduction) {
 		return false
 	}
 	s.addLimits(all)
-	if !givesTopics {
+	telling := slices.DeleteFunc(slices.Clone(all), func(word string) bool { return neutral[word] || strings.Trim(word, "0123456789") == "" })
+	into := s.topics
+	switch {
+	case r == asTitle:
 		return true
+	case r == asLimit || len(telling) > longestTopic || conditions.holdsAny(all) || strings.ContainsAny(introduction, "/`"):
+		into = s.limits
+	case slices.ContainsFunc(telling, func(word string) bool { return len(word) > 3 && strings.Contains(action, word[:len(word)-1]) }):
+		return true // it only announces the action
 	}
-	narrows := conditions.holdsAny(all) || strings.ContainsAny(introduction, "/`")
-	for _, word := range all {
-		switch {
-		case neutral[word] || strings.Trim(word, "0123456789") == "":
-		case narrows:
-			s.limits[word] = true
-		default:
-			s.topics[word] = true
-		}
+	for _, word := range telling {
+		into[word] = true
 	}
 	return true
 }

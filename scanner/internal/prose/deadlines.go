@@ -30,7 +30,7 @@ var (
 		`|(?:remove|delete|drop) (?:this|these|me)(?: \w+){0,2} (?:after|by|on)|(?:^\W*|[(\[;,:—-] ?)(?:remove|delete) (?:after|by)` +
 		`|(?:^|\W)(?:freeze ends|temporary until)(?: on)?` +
 		`|hết hạn(?: vào)?|有效期至|有效期到|有効期限[：は]?|gültig bis|válid[oa] (?:hasta|até)|valable jusqu['’]au)` + filler)
-	until        = LazyPattern(`(?:^|\W)(?:until|till|through|thru|up to and including)` + filler)
+	until        = LazyPattern(`(?:^|[^\w-])(?:until|till|through|thru|up to and including)` + filler)
 	before       = LazyPattern(`(?:^|\W)(?:before|by|no later than)` + filler)
 	foreignUntil = LazyPattern(`(?:(?:^|[\s(*])(?:hasta|até|jusqu['’](?:au|à|en)|bis|fino a|đến|tới|hingga|sampai|до)|直到|截至|截止到?)` + filler)
 	untilAfter   = LazyPattern(`^[\s*]*(?:之前|以前|前|为止|為止|まで|까지)`)
@@ -43,11 +43,13 @@ var (
 		"era eran fue fueron usábamos usamos estaba estuvo había foi foram eram usávamos estava tinha était étaient avait avons " +
 		"war waren wurde wurden hatte hatten đã từng был была было были sudah telah dulu 曾 了 过 過 た 었 았")
 	// dataWords show that a date bounds records or knowledge, not the rule.
-	dataWords = SetOf("data dataset datasets records rows entries dates dated logs history historical cutoff knowledge training trained " +
-		"range ranges covers cover covering spans contains timestamps backfill filter query example examples e sample say says " +
+	dataWords = SetOf("dated historical cutoff knowledge training trained " +
+		"range ranges covers covering spans contains timestamps example examples e sample say says " +
 		"datos dados données daten liệu 据 據")
+	// bounded matches a noun that the date after it bounds, as in "the data until".
+	bounded = LazyPattern(`\b(?:data|datasets?|records|rows|entries|dates|logs|history|versions|events|transactions|results|reports) (?:up )?\w+` + filler)
 	// sequels show that a sentence also says what holds afterwards.
-	sequels = SetOf("afterwards afterward thereafter then since onward onwards now después depois ensuite danach sau")
+	sequels = SetOf("afterwards afterward thereafter then since onward onwards después depois ensuite danach sau")
 	// orders are the words with which an instruction opens.
 	orders = SetOf("do don dont never always avoid please no only use keep hold freeze pause stop skip ignore pin stay wait block " +
 		"disable enable run send route deploy target prefer treat leave refrain postpone defer suspend allow ask require support " +
@@ -55,10 +57,11 @@ var (
 		"finish complete migrate upgrade submit remove delete test build check notify tag mention assign")
 	// states say, in the present, that something is in force.
 	states = SetOf("must should shall cannot can may frozen freeze moratorium embargo temporary temporarily paused blocked suspended " +
-		"disabled forbidden prohibited allowed locked pinned hold limits unavailable away leave vacation maintenance")
+		"is are remain remains stays need needs requires goes disabled forbidden prohibited allowed locked pinned hold limits unavailable away leave vacation maintenance")
 	foreignOrders = LazyPattern(`(?:^|[\s,(*])(?:no|não|ne|n['’]|nicht|keine?n?|non|không|đừng|hãy|phải|cấm|tạm|jangan|не|нельзя|` +
 		`nunca|evit\pL+|us[ae]r?|utilis\pL+|debes?n?|devem?|doit|muss|müssen|bitte|dùng|gunakan|congelad\pL+|gelée?s?)[\s,]` +
 		`|不要|不得|禁止|请|請|必须|必須|暂停|暫停|冻结|勿|ないで|しない|こと|ください|凍結|금지|마세요|하세요`)
+	cueWords    = SetOf("until till through thru up before by")
 	auxiliaries = SetOf("is are be am being remain remains stay stays keep get s re not all temporarily currently only")
 )
 
@@ -79,8 +82,11 @@ func Deadlines(source string, bodyStart int) []Deadline {
 		if i < 0 || t.IsExample(s) {
 			continue
 		}
-		// A later date beside it is an extension, or the end of a range.
 		near := t.Source[s.Start:min(s.Block.End, s.End+longestLabel)]
+		if opening := Words(near[len(s.Text):]); hasSequel(strings.Join(opening[:min(3, len(opening))], " ")) {
+			continue
+		}
+		// A later date beside it is an extension, or the end of a range.
 		last := slices.MaxFunc(append(findDates(near), dates[i]), func(a, b date) int { return a.lastDay.Compare(b.lastDay) })
 		all = append(all, Deadline{Range{s.Start + dates[i].Start, s.Start + dates[i].End}, last.lastDay, s.Text})
 	}
@@ -97,20 +103,27 @@ func LastDay(value string) (time.Time, bool) {
 
 func limitsSentence(sentence string, d date) bool {
 	head, tail := strings.ToLower(sentence[:d.Start]), strings.ToLower(sentence[d.End:])
-	all := words(head + " " + tail)
+	all := Words(head + " " + tail)
 	switch {
 	case isQuoted(head) || pastWords.holdsAny(all):
 		return false
 	case ownLimit().MatchString(head):
 		return true
-	case dataWords.holdsAny(all) || sequels.holdsAny(words(tail)) || strings.Contains(tail, "after that") || hasLooseParticiple(head):
+	case dataWords.holdsAny(all) || bounded().MatchString(head) || hasSequel(tail) || hasLooseParticiple(head):
 		return false
+	case until().MatchString(head) && len(Words(until().ReplaceAllString(head, ""))) == 0:
+		clause, _, _ := strings.Cut(tail, ";")
+		return len(Words(clause)) > 0 && !hasLooseParticiple(clause)
 	case until().MatchString(head):
 		return states.holdsAny(all) || givesOrder(head) || givesOrder(tail)
 	case before().MatchString(head):
 		return isDue(head)
 	}
 	return (foreignUntil().MatchString(head) || untilAfter().MatchString(tail)) && foreignOrders().MatchString(head+" "+tail)
+}
+
+func hasSequel(text string) bool {
+	return sequels.holdsAny(Words(text)) || strings.Contains(text, "after that") || strings.Contains(text, "after this date")
 }
 
 // isQuoted says whether the text before a date leaves a quotation open, or a
@@ -123,10 +136,11 @@ func isQuoted(head string) bool {
 // hasLooseParticiple finds "we used it until" and "orders placed before" in the
 // last clause, but lets "is paused until" and "use the shared runner until" pass.
 func hasLooseParticiple(head string) bool {
-	all := words(head[strings.LastIndexAny(head, ";:—")+1:])
+	all := Words(head[strings.LastIndexAny(head, ";:—")+1:])
 	for i := 1; i < len(all); i++ {
 		isPast := strings.HasSuffix(all[i], "ed") && !strings.HasSuffix(all[i], "eed") && len(all[i]) > 3
-		if isPast && !auxiliaries[all[i-1]] && !articles[all[i-1]] && !states[all[i]] {
+		isAdjective := articles[all[i-1]] || orders[all[0]] && i+1 < len(all) && !cueWords[all[i+1]]
+		if isPast && !isAdjective && !auxiliaries[all[i-1]] && !states[all[i]] {
 			return true
 		}
 	}
@@ -136,7 +150,7 @@ func hasLooseParticiple(head string) bool {
 func givesOrder(text string) bool {
 	clauses := strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune(",;:()—", r) })
 	return slices.ContainsFunc(clauses, func(clause string) bool {
-		all := words(clause)
+		all := Words(clause)
 		return len(all) > 0 && orders[all[0]]
 	})
 }
@@ -159,7 +173,7 @@ func (t *Text) IsExample(s Sentence) bool {
 		return true
 	}
 	for b := s.Block.Parent; b != nil; b = b.Parent {
-		if shownWords.holdsAny(words(t.Of(b))) {
+		if shownWords.holdsAny(Words(t.Of(b))) {
 			return true
 		}
 	}

@@ -27,7 +27,7 @@ var openers = slices.Concat(
 	openersOf(true, "never ever ", "never ", "do not ever ", "do not ", "don't ever ", "don't ", "dont ", "must not ", "must never ",
 		"mustn't ", "should not ", "should never ", "shouldn't ", "shall not ", "may not ", "always avoid ", "avoid ",
 		"không bao giờ được ", "không bao giờ ", "tuyệt đối không ", "không được ", "đừng bao giờ ", "đừng ", "cấm ",
-		"nunca ", "jamás ", "jamais ", "no ", "não ", "никогда не ", "jangan pernah ", "jangan ",
+		"nunca ", "jamás ", "jamais ", "não ", "никогда не ", "jangan pernah ", "jangan ",
 		"永远不要", "绝对不要", "不要", "禁止", "严禁", "嚴禁", "不得", "切勿", "请勿"),
 	openersOf(false, "must always ", "should always ", "always ", "must ", "should ", "shall ", "make sure to ", "be sure to ",
 		"luôn luôn ", "luôn ", "hãy ", "phải ", "siempre ", "sempre ", "всегда ", "selalu ",
@@ -67,25 +67,33 @@ func (t *Text) Directives() []Directive {
 }
 
 // isPlain rejects a question, a quotation, a table row, a checklist item, a
-// struck-out line, a line that leads into a list, and one marked as an example.
+// struck-out line, a line of code, and one that leads into a list.
 func isPlain(sentence string) bool {
 	bare := strings.Trim(sentence, "*_ ")
-	for _, mark := range []string{`"`, "“", "'", "「", "|", "[", "~~", "❌", "✗", "✘", "🚫"} {
+	for _, mark := range []string{`"`, "“", "'", "「", "|", "[", "~~"} {
 		if strings.HasPrefix(bare, mark) {
 			return false
 		}
 	}
-	return !strings.HasSuffix(bare, "?") && !strings.HasSuffix(bare, ":")
+	isCode := strings.HasPrefix(bare, "`") && strings.Index(bare[1:], "`") >= len(bare)-3
+	return !isCode && !strings.HasSuffix(bare, "?") && !strings.HasSuffix(bare, ":")
+}
+
+func isCrossedOut(text string) bool {
+	return strings.ContainsFunc(text, func(r rune) bool {
+		return r > unicode.MaxLatin1 && strings.ContainsRune("❌✗✘✖🚫⛔🛑👎", r)
+	})
 }
 
 func directivesOf(s Sentence) []Directive {
 	_, order := splitLabel(s.Text)
 	order, forbids, explicit := cutOpener(tidy(order))
-	if !explicit && s.Block.Kind == Step {
-		return nil // a step holds for its moment in a procedure
+	// A step holds for its moment in a procedure, and a cross turns a line into its opposite.
+	if !explicit && s.Block.Kind == Step || !forbids && isCrossedOut(s.Text) {
+		return nil
 	}
 	for _, reason := range reasons {
-		if before, after, ok := strings.Cut(order, reason); ok && !conditions.holdsAny(words(after)) {
+		if before, after, ok := strings.Cut(order, reason); ok && !conditions.holdsAny(Words(after)) {
 			order = before
 		}
 	}
@@ -99,16 +107,27 @@ func directivesOf(s Sentence) []Directive {
 	return all
 }
 
-var emphasis = strings.NewReplacer("**", "", "`", "", "’", "'", "\n", " ")
-
 // tidy puts a sentence in lower case, without emphasis, emoji and closing punctuation.
 func tidy(sentence string) string {
-	sentence = strings.Join(strings.Fields(emphasis.Replace(strings.ToLower(sentence))), " ")
-	sentence = strings.TrimLeftFunc(sentence, func(r rune) bool { return !unicode.IsLetter(r) })
-	if first, rest, ok := strings.Cut(sentence, " "); ok && strings.TrimRight(first, "*_") != first {
-		sentence = strings.TrimRight(first, "*_") + " " + rest
+	var out strings.Builder
+	out.Grow(len(sentence))
+	spaced := false
+	for _, r := range strings.TrimLeftFunc(sentence, func(r rune) bool { return !unicode.IsLetter(r) }) {
+		switch {
+		case r == '*' || r == '_' || r == '`':
+		case unicode.IsSpace(r):
+			spaced = true
+		default:
+			if spaced {
+				out.WriteByte(' ')
+			}
+			if spaced = false; r == '’' {
+				r = '\''
+			}
+			out.WriteRune(unicode.ToLower(r))
+		}
 	}
-	return strings.TrimRight(sentence, ".!;,。！_ ")
+	return strings.TrimRight(out.String(), ".!;,。！ ")
 }
 
 // splitLabel separates "**Python:** use tabs" into its label and the rest.
@@ -141,20 +160,30 @@ func cutOpener(order string) (rest string, forbids, explicit bool) {
 // actionOf returns "" for an order that cannot be compared. Signs are kept, since
 // they are all that tells "==" from "===".
 func actionOf(order string) string {
-	fields := slices.DeleteFunc(strings.Fields(order), func(field string) bool { return articles[field] })
-	action := strings.Join(fields, " ")
-	if pointers.holdsAny(fields) || len(fields) < 2 && len(words(action)) < 4 {
+	action := make([]byte, 0, len(order))
+	for field := range strings.SplitSeq(order, " ") {
+		if pointers[field] {
+			return ""
+		}
+		if len(field) > len("the") || !articles[field] {
+			action = append(append(action, ' '), field...)
+		}
+	}
+	if !strings.Contains(order, " ") && len(Words(order)) < 4 {
 		return ""
 	}
-	return action
+	return strings.TrimSpace(string(action))
 }
 
 // splitChoice reads "use a instead of b for c" as "use a for c" and "use b for c".
 func splitChoice(order string) (chosen, rejected string, ok bool) {
 	verb, rest, _ := strings.Cut(order, " ")
+	if verb != "prefer" && verb != "use" {
+		return "", "", false
+	}
 	for _, choice := range choices {
 		chosen, rejected, ok = strings.Cut(rest, choice)
-		if !ok || verb != "prefer" && (verb != "use" || choice == " over ") {
+		if !ok || verb == "use" && choice == " over " {
 			continue
 		}
 		for _, preposition := range []string{" for ", " in ", " when ", " to ", " on ", " if ", " unless ", " where", " except "} {

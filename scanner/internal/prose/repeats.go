@@ -57,7 +57,7 @@ type window struct {
 
 type wordedText struct {
 	words []word
-	// shared are the windows that occur more than once in all the texts together.
+	// shared are the windows that may occur more than once in all the texts together.
 	shared []window
 }
 
@@ -68,21 +68,26 @@ func NewRepeatFinder(texts []*Text, grain Grain) *RepeatFinder {
 		f.texts[t] = &wordedText{words: hashWords(t)}
 		total += len(f.texts[t].words)
 	}
-	counts := make(map[uint64]int32, total)
+	// Counting by slot in place of by hash is several times faster, and a collision only costs a look.
+	counts := make([]uint8, slotsPerWord*total+1)
+	slot := func(hash uint64) *uint8 { return &counts[hash>>16%uint64(len(counts))] }
 	for _, t := range f.texts {
 		for i := 0; i+grain.words <= len(t.words); i++ {
-			counts[windowHash(t.words[i:i+grain.words])]++
+			count := slot(windowHash(t.words[i : i+grain.words]))
+			*count = min(*count+1, 2)
 		}
 	}
 	for _, t := range f.texts {
 		for i := 0; i+grain.words <= len(t.words); i++ {
-			if hash := windowHash(t.words[i : i+grain.words]); counts[hash] > 1 {
+			if hash := windowHash(t.words[i : i+grain.words]); *slot(hash) > 1 {
 				t.shared = append(t.shared, window{i, hash})
 			}
 		}
 	}
 	return f
 }
+
+const slotsPerWord = 16
 
 // The constants of the FNV-1a hash.
 const hashBasis, hashPrime = 14695981039346656037, 1099511628211
@@ -201,7 +206,8 @@ func (m *match) span(words []word, start int) Range {
 // widen takes in the markers before a passage and the punctuation and line end after it.
 func (t *Text) widen(r Range) Range {
 	isMark := func(r rune) bool { return r != '\n' && !isWordRune(r) }
-	if before := strings.TrimRightFunc(t.Source[:r.Start], isMark); before == "" || strings.HasSuffix(before, "\n") {
+	isMarker := func(r rune) bool { return isMark(r) || unicode.IsDigit(r) }
+	if before := strings.TrimRightFunc(t.Source[:r.Start], isMarker); before == "" || strings.HasSuffix(before, "\n") {
 		r.Start = len(before)
 	}
 	if after := strings.TrimLeftFunc(t.Source[r.End:], isMark); after == "" || after[0] == '\n' {
@@ -234,4 +240,14 @@ func (t *Text) proseBytes(r Range) int {
 		return long
 	}
 	return long + short
+}
+
+// Opening returns the first words of a passage that are no heading.
+func (t *Text) Opening(r Range) string {
+	for _, b := range t.Blocks[t.blockIndex(r.Start):] {
+		if b.Start < r.End && b.Kind != Heading {
+			return Excerpt(t.Source[max(b.Start, r.Start):min(b.End, r.End)])
+		}
+	}
+	return Excerpt(t.Source[r.Start:r.End])
 }

@@ -130,8 +130,8 @@ func isUnspaced(r rune) bool {
 	return r >= '\u3040' && unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana)
 }
 
-// words returns the words of a text in lower case.
-func words(text string) []string {
+// Words returns the words of a text in lower case.
+func Words(text string) []string {
 	text = strings.ToLower(text)
 	var all []string
 	for start, end := range wordRanges(text) {
