@@ -9,10 +9,12 @@ import (
 	"runtime/debug"
 	"strconv"
 	"strings"
+	"sync"
 	"time"
 
 	"golang.org/x/term"
 
+	"agy-audit/internal/text"
 	"agy-audit/report"
 )
 
@@ -33,6 +35,8 @@ var version string
 type app struct {
 	stdout, stderr io.Writer
 	now            func() time.Time
+	// warned holds the warnings that have been given.
+	warned sync.Map
 }
 
 // run carries out one command line and returns its exit code.
@@ -59,9 +63,34 @@ func (a *app) run(ctx context.Context, args []string) (code int) {
 	return exitFailure
 }
 
-// warn writes a diagnostic to stderr.
+// warn writes a diagnostic to stderr. It may quote a stranger's file, so it is made inert.
 func (a *app) warn(message string) {
-	fmt.Fprintf(a.stderr, "agy-audit: %s\n", strings.TrimSpace(message))
+	fmt.Fprint(a.stderr, "agy-audit: ", safeLines(strings.TrimSpace(message), "  "))
+}
+
+// warnOnce gives the warnings that no earlier job of this run has given.
+func (a *app) warnOnce(messages []string) {
+	for _, message := range messages {
+		if _, given := a.warned.LoadOrStore(message, true); !given {
+			a.warn(message)
+		}
+	}
+}
+
+// say writes a paragraph to stdout.
+func (a *app) say(format string, args ...any) {
+	for _, line := range text.Wrap(fmt.Sprintf(format, args...), a.terminal().Width) {
+		fmt.Fprintln(a.stdout, line)
+	}
+}
+
+// safeLines makes each line inert, and indents all but the first.
+func safeLines(s, indent string) string {
+	lines := strings.Split(strings.ReplaceAll(s, "\t", "    "), "\n")
+	for i, line := range lines {
+		lines[i] = text.Safe(line)
+	}
+	return strings.Join(lines, "\n"+indent) + "\n"
 }
 
 // terminal describes stdout. COLUMNS overrides the width, as it does for other programs.

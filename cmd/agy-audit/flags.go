@@ -18,9 +18,13 @@ func addScanFlags(cmd *cobra.Command) {
 	addPlaceFlags(cmd)
 	addHistoryFlags(cmd)
 	addPolicyFlag(cmd)
-	cmd.Flags().StringSlice("scope", nil, "scan only this `LIST` of: workspace, global, history")
-	completeList(cmd, "scope", config.Scopes())
+	addScopeFlag(cmd)
 	cmd.Flags().String("baseline", "", "hide the findings recorded in `FILE`")
+}
+
+func addScopeFlag(cmd *cobra.Command) {
+	cmd.Flags().StringSlice("scope", nil, "scan only this `LIST`: workspace, global, history")
+	completeList(cmd, "scope", config.Scopes())
 }
 
 // addPlaceFlags adds the flags that say where the memory files are.

@@ -1,12 +1,13 @@
 package main
 
 import (
+	"cmp"
 	"context"
+	"slices"
 
 	"github.com/spf13/cobra"
 
 	"agy-audit/cmd/agy-audit/internal/config"
-	"agy-audit/policies"
 	"agy-audit/policies/finding"
 	"agy-audit/report"
 	"agy-audit/scanner"
@@ -25,60 +26,106 @@ type job struct {
 	outputs []output
 }
 
-// newJob resolves the command's flags, the environment and the config files for path.
-func (a *app) newJob(cmd *cobra.Command, path string) (*job, error) {
+// newJob resolves the command's flags, the environment and the config files for
+// path. If scopes are given, they replace --scope.
+func (a *app) newJob(cmd *cobra.Command, path string, scopes ...facts.Scope) (*job, error) {
 	root, err := scanner.Root(path)
 	if err != nil {
 		return nil, err
 	}
-	settings, err := config.Load(cmd.Flags(), root)
+	settings, err := config.Load(cmd.Flags(), root, scopes...)
 	if err != nil {
 		return nil, err
 	}
+	a.warnOnce(settings.Warnings)
 	j := &job{app: a, root: root, settings: settings, options: settings.Scanner}
 	j.options.Path, j.options.Now = path, a.now()
 	j.outputs, err = chooseOutputs(cmd, settings.Format)
 	return j, err
 }
 
+// covers says whether a scope is scanned.
+func (j *job) covers(scope facts.Scope) bool {
+	return len(j.options.Scopes) == 0 || slices.Contains(j.options.Scopes, scope)
+}
+
+// workspaceOnly says whether nothing of the user's own is scanned.
+func (j *job) workspaceOnly() bool {
+	return !j.covers(facts.ScopeGlobal) && !j.covers(facts.ScopeHistory)
+}
+
 // scan gathers the facts and judges nothing.
 func (j *job) scan(ctx context.Context) (*facts.Inventory, error) {
-	return scanner.Scan(ctx, j.options)
+	options := j.options
+	if bar := j.app.newProgress(); bar != nil && options.Progress == nil {
+		defer bar.clear()
+		options.Progress = bar.update
+	}
+	return scanner.Scan(ctx, options)
 }
 
 // audit scans, judges, and hides what is baselined, waived or dismissed.
 func (j *job) audit(ctx context.Context) (report.Scan, error) {
-	result := report.Scan{Version: programVersion(), ShowHidden: j.settings.ShowHidden, Verbose: j.settings.Verbose, Warn: j.app.warn}
-	catalog, err := policies.Builtin()
-	if err != nil {
-		return result, err
-	}
-	if result.Inventory, err = j.scan(ctx); err != nil {
-		return result, err
-	}
-	skip := func(p finding.Policy) bool { return p.Family == policies.FamilyCleanup && !j.options.Cleanup }
-	for _, policy := range catalog.Policies() {
-		if !skip(policy) {
-			result.Policies = append(result.Policies, policy)
+	var baseline finding.Baseline
+	var err error
+	if j.covers(facts.ScopeWorkspace) {
+		if baseline, err = j.settings.ReadBaseline(false); err != nil {
+			return report.Scan{}, err
 		}
 	}
-	findings, err := catalog.Evaluate(ctx, result.Inventory, policies.Options{Skip: skip})
-	for _, f := range findings {
-		if f.HiddenBy == "" {
-			result.Outcome.Active = append(result.Outcome.Active, f)
-		} else {
-			result.Outcome.Hidden = append(result.Outcome.Hidden, f)
-		}
-	}
+	result, _, err := j.auditAgainst(ctx, baseline)
 	return result, err
+}
+
+// auditAgainst is audit with a given baseline. It also returns how it triaged.
+func (j *job) auditAgainst(ctx context.Context, baseline finding.Baseline) (report.Scan, finding.Triage, error) {
+	inventory, judges, err := j.scanAndCompile(ctx)
+	if err != nil {
+		return report.Scan{}, finding.Triage{}, err
+	}
+	findings, err := j.judge(ctx, judges, inventory)
+	if err != nil {
+		return report.Scan{}, finding.Triage{}, err
+	}
+	ran := j.policiesRun(judges)
+	finding.Sort(findings, ran)
+	triage := finding.Triage{
+		Policies: ran, Waivers: judges.tuning.Waivers, Baseline: baseline, Today: inventory.Today, Coverage: j.coverage(inventory, ran),
+	}
+	return report.Scan{
+		Version: programVersion(), Inventory: inventory, Outcome: triage.Apply(findings), Policies: ran,
+		ShowHidden: j.settings.ShowHidden, Verbose: j.settings.Verbose, Warn: j.app.warn,
+	}, triage, nil
+}
+
+// scanAndCompile prepares the policies while the scan runs. A mistake in them ends the scan early.
+func (j *job) scanAndCompile(ctx context.Context) (*facts.Inventory, *panel, error) {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	var judges *panel
+	compiled := make(chan error, 1)
+	go func() {
+		var err error
+		if judges, err = j.loadPanel(); err == nil {
+			err = judges.compile()
+		}
+		if err != nil {
+			cancel()
+		}
+		compiled <- err
+	}()
+	inventory, scanErr := j.scan(ctx)
+	if err := cmp.Or(<-compiled, scanErr); err != nil {
+		return nil, nil, err
+	}
+	j.app.warnOnce(judges.tuning.Warnings)
+	return inventory, judges, nil
 }
 
 // verdict returns errFindings if an active finding reaches --fail-on.
 func (j *job) verdict(outcome finding.Outcome) error {
-	for _, f := range outcome.Active {
-		if f.Severity.AtLeast(j.settings.FailOn) {
-			return errFindings
-		}
+	if slices.ContainsFunc(outcome.Active, j.settings.Fails) {
+		return errFindings
 	}
 	return nil
 }

@@ -21,10 +21,9 @@ func Check[T ~string](what string, word T, choices []T) error {
 	if len(choices) == 0 {
 		return fmt.Errorf("unknown %s %q: there are none", what, word)
 	}
-	distance := func(choice T) int { return levenshtein.ComputeDistance(strings.ToLower(string(word)), string(choice)) }
-	best := slices.MinFunc(choices, func(a, b T) int { return distance(a) - distance(b) })
+	best := Of(word, choices)
 	switch {
-	case distance(best) <= (len(best)+1)/2:
+	case distance(word, best) <= (len(best)+1)/2:
 		return fmt.Errorf("unknown %s %q: did you mean %q?", what, word, best)
 	case len(choices) > mostListed:
 		return fmt.Errorf("unknown %s %q: the nearest is %q", what, word, best)
@@ -34,4 +33,13 @@ func Check[T ~string](what string, word T, choices []T) error {
 		names[i] = string(choice)
 	}
 	return fmt.Errorf("unknown %s %q: use one of %s", what, word, strings.Join(names, ", "))
+}
+
+// Of returns the choice that is most like word. There must be at least one.
+func Of[T ~string](word T, choices []T) T {
+	return slices.MinFunc(choices, func(a, b T) int { return distance(word, a) - distance(word, b) })
+}
+
+func distance[T ~string](a, b T) int {
+	return levenshtein.ComputeDistance(strings.ToLower(string(a)), strings.ToLower(string(b)))
 }

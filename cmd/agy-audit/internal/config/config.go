@@ -1,18 +1,31 @@
 // Package config resolves the settings from flags, the environment and the config files.
+//
+// The repository may be a stranger's, so there are two views of the settings:
+// one that has heard its config and holds within it, and one for everything else.
 package config
 
 import (
 	"cmp"
+	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/spf13/pflag"
-	"github.com/spf13/viper"
+	"go.yaml.in/yaml/v3"
 
 	"agy-audit/policies/finding"
 	"agy-audit/scanner"
 	"agy-audit/scanner/facts"
+)
+
+const (
+	repoConfigName = ".agy-audit.yaml"
+	userConfigName = "config.yaml"
+	baselineName   = ".agy-audit-baseline.json"
+	dismissalsName = "dismissed.json"
 )
 
 // Settings are the choices for one run.
@@ -22,8 +35,18 @@ type Settings struct {
 	// UserDir holds the user's config and dismissals. It need not exist.
 	UserDir             string
 	Format              string
-	FailOn              finding.Severity
 	ShowHidden, Verbose bool
+	PolicyDirs          []Path
+	// Baseline is empty if none is to be used.
+	Baseline Path
+	// Warnings are about settings that look like mistakes.
+	Warnings []string
+
+	places
+	baselineChosen bool
+	// repo has heard the repository's config, and outside has not.
+	repo, outside             layers
+	repoFailOn, outsideFailOn finding.Severity
 }
 
 // Scopes lists the values of --scope.
@@ -32,42 +55,174 @@ func Scopes() []string {
 }
 
 // Agents lists the values of --agent.
-func Agents() []string { return nil }
+func Agents() []string {
+	var ids []string
+	for _, agent := range scanner.Agents() {
+		ids = append(ids, agent.ID)
+	}
+	return ids
+}
 
 // FailLevels lists the values of --fail-on.
-func FailLevels() []string { return []string{"error", "warning", "note", "never"} }
+func FailLevels() []string { return levels("never") }
 
-// Load resolves the settings for the repository at root.
-func Load(flags *pflag.FlagSet, _ string) (*Settings, error) {
-	v := viper.New()
-	v.SetEnvPrefix("AGY_AUDIT")
-	v.SetEnvKeyReplacer(strings.NewReplacer("-", "_", ".", "_"))
-	v.AutomaticEnv()
-	if err := v.BindPFlags(flags); err != nil {
+// levels lists the severities, and then the word for none.
+func levels(none finding.Severity) []string {
+	var words []string
+	for _, severity := range append(finding.Severities(), none) {
+		words = append(words, string(severity))
+	}
+	return words
+}
+
+// Fails says whether a finding is at or above --fail-on.
+func (s *Settings) Fails(f finding.Finding) bool {
+	if f.InRepo() {
+		return f.Severity.AtLeast(s.repoFailOn)
+	}
+	return f.Severity.AtLeast(s.outsideFailOn)
+}
+
+// Load resolves the settings for the repository at root. If scopes are given,
+// they replace --scope. Without the workspace scope, the repository's config is not read.
+func Load(flags *pflag.FlagSet, root string, scopes ...facts.Scope) (*Settings, error) {
+	s, p := &Settings{places: places{root: root}}, &problems{}
+	run := newLayers(flags, p)
+	if err := s.findHome(run.get("home")); err != nil {
 		return nil, err
 	}
-	s := &Settings{
-		Format: v.GetString("format"), FailOn: finding.Severity(cmp.Or(v.GetString("fail-on"), "error")),
-		ShowHidden: v.GetBool("show-hidden"), Verbose: v.GetBool("verbose"),
+	trusted, repo, err := s.readChosenFiles(run.get("config"))
+	if err != nil {
+		return nil, err
 	}
-	o := &s.Scanner
-	o.Home, o.GeminiDir, o.Agents, o.Exclude = v.GetString("home"), v.GetString("gemini-dir"), v.GetStringSlice("agent"), v.GetStringSlice("exclude")
-	o.Here, o.RulesFile = v.GetBool("here"), v.GetString("secret-rules")
-	for _, scope := range v.GetStringSlice("scope") {
-		o.Scopes = append(o.Scopes, facts.Scope(scope))
-	}
-	var err error
-	if age := v.GetString("newer-than"); age != "" {
-		if o.NewerThan, err = parseAge(age); err != nil {
+	s.outside = newLayers(flags, p, trusted...)
+	s.readPersonal(scopes)
+	if !run.get("config").isSet() && slices.Contains(s.Scanner.Scopes, facts.ScopeWorkspace) {
+		if repo, err = s.readRepoFile(p); err != nil {
 			return nil, err
 		}
 	}
+	s.repo = newLayers(flags, p, slices.Concat(trusted, repo)...)
+	s.readShared()
+	return s, p.err()
+}
+
+// findHome settles the home folder. One that is given also overrides the variables that move folders out of it.
+func (s *Settings) findHome(given value) error {
+	home, err := os.UserHomeDir()
 	configHome := ""
-	if o.Home == "" {
-		o.Getenv, configHome = os.Getenv, os.Getenv("XDG_CONFIG_HOME")
-		o.Home, err = os.UserHomeDir()
+	switch {
+	case given.text() != "":
+		home, _ = filepath.Abs(expandHome(given.text(), home))
+		s.expectFolder(given, home)
+	case err != nil:
+		return fmt.Errorf("cannot find your home folder (%w): pass --home", err)
+	default:
+		s.Scanner.Getenv = os.Getenv
+		if dir := os.Getenv("XDG_CONFIG_HOME"); filepath.IsAbs(dir) {
+			configHome = dir
+		}
 	}
-	s.UserDir = filepath.Join(cmp.Or(configHome, filepath.Join(o.Home, ".config")), "agy-audit")
-	o.DismissalsFile = filepath.Join(s.UserDir, "dismissed.json")
-	return s, err
+	s.home, s.Scanner.Home = home, home
+	s.UserDir = filepath.Join(cmp.Or(configHome, filepath.Join(home, ".config")), "agy-audit")
+	s.Scanner.DismissalsFile = filepath.Join(s.UserDir, dismissalsName)
+	return nil
+}
+
+// expectFolder keeps a mistyped folder from passing for a clean one.
+func (s *Settings) expectFolder(v value, dir string) {
+	if info, err := os.Stat(dir); err != nil || !info.IsDir() {
+		s.Warnings = append(s.Warnings, fmt.Sprintf("%s: there is no folder %s, so nothing is read there", v.where(), v.text()))
+	}
+}
+
+// readChosenFiles reads the user's config and --config. That one is the repository's if it lies there.
+func (s *Settings) readChosenFiles(chosen value) (trusted, repo []*file, err error) {
+	if path := filepath.Join(s.UserDir, userConfigName); s.findConfig(path) {
+		user := &file{name: s.name(path), dir: s.UserDir, owner: finding.OwnerUser}
+		trusted, err = append(trusted, user), user.read(path, chosen.problems)
+	}
+	path := s.locate(chosen)
+	if path.Disk == "" || chosen.text() == os.DevNull {
+		return trusted, nil, err
+	}
+	f := &file{name: path.Name, dir: filepath.Dir(path.Disk), owner: finding.OwnerRun}
+	if path.InRepo {
+		f.owner, repo = finding.OwnerRepository, append(repo, f)
+	} else {
+		trusted = append(trusted, f)
+	}
+	return trusted, repo, errors.Join(err, f.read(path.Disk, chosen.problems))
+}
+
+func (s *Settings) readRepoFile(p *problems) ([]*file, error) {
+	disk := filepath.Join(s.root, repoConfigName)
+	if !s.findConfig(disk) {
+		return nil, nil
+	}
+	path, err := s.classify(disk)
+	if err != nil {
+		return nil, err
+	}
+	f := &file{name: repoConfigName, dir: s.root, owner: finding.OwnerRepository}
+	return []*file{f}, f.read(path.Disk, p)
+}
+
+// findConfig says whether a config file is there, and warns of one with the other spelling of .yaml.
+func (s *Settings) findConfig(path string) bool {
+	if other := strings.TrimSuffix(path, ".yaml") + ".yml"; exists(other) {
+		s.Warnings = append(s.Warnings, fmt.Sprintf("%s is not read: name it %s", s.name(other), filepath.Base(path)))
+	}
+	return exists(path)
+}
+
+// readPersonal reads what the repository has no say in.
+func (s *Settings) readPersonal(scopes []facts.Scope) {
+	get, o := s.outside.get, &s.Scanner
+	s.Format, s.ShowHidden, s.Verbose = get("format").text(), get("show-hidden").boolean(), get("verbose").boolean()
+	o.Agents, o.Here, o.NewerThan = get("agent").choices("agent", Agents()), get("here").boolean(), get("newer-than").age()
+	o.RulesFile = s.locate(get("secret-rules")).Disk
+	if o.GeminiDir = s.locate(get("gemini-dir")).Disk; o.GeminiDir != "" {
+		s.expectFolder(get("gemini-dir"), o.GeminiDir)
+	}
+	chosen := get("scope").choices("scope", Scopes())
+	for _, scope := range Scopes() {
+		if len(chosen) == 0 || slices.Contains(chosen, scope) {
+			o.Scopes = append(o.Scopes, facts.Scope(scope))
+		}
+	}
+	if len(scopes) > 0 {
+		o.Scopes = scopes
+	}
+}
+
+// readShared reads what the repository may set for itself.
+func (s *Settings) readShared() {
+	o := &s.Scanner
+	for _, v := range s.repo.all("exclude") {
+		if v.file != nil && v.file.owner == finding.OwnerRepository {
+			o.RepoExclude = append(o.RepoExclude, v.pattern())
+		} else {
+			o.Exclude = append(o.Exclude, v.pattern())
+		}
+	}
+	o.Limits, o.RepoLimits = s.outside.limits(), s.repo.limits()
+	s.repoFailOn, s.outsideFailOn = s.repo.failOn(), s.outside.failOn()
+	for _, v := range s.repo.all("policy") {
+		if v.isSet() && v.node.Kind == yaml.MappingNode {
+			v.failf(`"policy" names a folder of Rego files: did you mean "policies"?`)
+		} else if dir := s.locate(v); dir.Disk != "" && !slices.ContainsFunc(s.PolicyDirs, func(p Path) bool { return p.Disk == dir.Disk }) {
+			s.PolicyDirs = append(s.PolicyDirs, dir)
+		}
+	}
+	baseline := s.repo.get("baseline")
+	if s.baselineChosen = baseline.isSet(); !s.baselineChosen {
+		s.Baseline = Path{Name: baselineName, Disk: filepath.Join(s.root, baselineName), InRepo: true}
+	} else {
+		s.Baseline = s.locate(baseline)
+	}
+}
+
+func (l layers) failOn() finding.Severity {
+	return cmp.Or(finding.Severity(l.get("fail-on").choice("level", FailLevels())), finding.Error)
 }

@@ -1,0 +1,88 @@
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"agy-audit/internal/text"
+	"agy-audit/policies/finding"
+	"agy-audit/scanner/facts"
+)
+
+func newBaselineCommand(a *app) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "baseline [PATH]",
+		Short: "Accept today's findings, so that only new ones fail",
+		Long: `Record the findings of the repository that holds PATH in
+.agy-audit-baseline.json. Later scans hide them, until one grows. Secrets are
+never recorded. Run it again to drop what has been fixed.`,
+		Example: `  agy-audit baseline
+  agy-audit baseline --baseline .github/agy-audit-baseline.json`,
+		Args: cobra.MaximumNArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			j, err := a.newJob(cmd, pathArgument(args), facts.ScopeWorkspace)
+			if err != nil {
+				return err
+			}
+			return j.recordBaseline(cmd.Context())
+		},
+	}
+	addPlaceFlags(cmd)
+	addPolicyFlag(cmd)
+	cmd.Flags().String("baseline", "", "write `FILE` in place of .agy-audit-baseline.json")
+	return cmd
+}
+
+func (j *job) recordBaseline(ctx context.Context) error {
+	path := j.settings.Baseline
+	if path.Disk == "" {
+		return errors.New("the baseline setting is empty: name a file")
+	}
+	before, err := j.settings.ReadBaseline(true)
+	if err != nil {
+		return err
+	}
+	j.options.Path = j.root
+	result, triage, err := j.auditAgainst(ctx, before)
+	if err != nil {
+		return err
+	}
+	triage.Baseline = triage.Record(result.Outcome)
+	content, err := json.MarshalIndent(triage.Baseline, "", "  ")
+	if err != nil {
+		return err
+	}
+	if err := writeFile(path.Disk, append(content, '\n'), sharedFile); err != nil {
+		return err
+	}
+	j.app.say("Recorded %s in %s%s. Commit it.", text.Count(len(triage.Baseline.Entries), "finding"), path.Name, changes(before, triage.Baseline))
+	if secrets := len(triage.Apply(result.Outcome.Active).Active); secrets > 0 {
+		j.app.say(`Not recorded: %s. A secret is never baselined: rotate it and remove it, or waive it by its fingerprint. "agy-audit scan" lists them.`,
+			text.Count(secrets, "secret"))
+	}
+	for _, missing := range result.Inventory.MissingEvidence {
+		j.app.say("%s", missing.Message)
+	}
+	return nil
+}
+
+// changes says how a baseline differs from the one that it replaces, if there was one.
+func changes(before, after finding.Baseline) string {
+	if before.Entries == nil {
+		return ""
+	}
+	known, kept := map[string]bool{}, 0
+	for _, entry := range before.Entries {
+		known[entry.Fingerprint] = true
+	}
+	for _, entry := range after.Entries {
+		if known[entry.Fingerprint] {
+			kept++
+		}
+	}
+	return fmt.Sprintf(" (%s new, %s dropped)", text.Number(len(after.Entries)-kept), text.Number(len(known)-kept))
+}

@@ -1,0 +1,38 @@
+package main
+
+import (
+	"strings"
+
+	"agy-audit/internal/glob"
+	"agy-audit/policies/finding"
+	"agy-audit/scanner/facts"
+)
+
+// coverage says what the scan looked at in full.
+func (j *job) coverage(inventory *facts.Inventory, ran []finding.Policy) finding.Coverage {
+	o := j.options
+	whole := len(o.Agents) == 0 && !o.LoadingOnly && (inventory.Workspace == nil || inventory.Workspace.Start == ".")
+	allHistory := j.covers(facts.ScopeHistory) && !o.Here && o.NewerThan == 0 && !o.SkipBodies
+	unread := map[string]bool{}
+	for _, file := range inventory.Files {
+		unread[file.Path] = file.Problem != nil
+	}
+	for _, gap := range inventory.Gaps {
+		unread[gap.Path] = true
+	}
+	coverage := finding.Coverage{
+		Repo:     whole && j.covers(facts.ScopeWorkspace),
+		Outside:  whole && j.covers(facts.ScopeGlobal) && allHistory,
+		Policies: map[string]bool{},
+		Skipped:  func(path string) bool { return unread[path] || glob.MatchAny(o.Exclude, path) },
+	}
+	for _, policy := range ran {
+		coverage.Policies[policy.ID] = len(inventory.MissingEvidence) == 0 || !needsEvidence(policy)
+	}
+	return coverage
+}
+
+// needsEvidence says whether a policy may fall silent without git's history or a manifest.
+func needsEvidence(policy finding.Policy) bool {
+	return policy.Family == "stale" || strings.HasSuffix(policy.ID, "-in-git")
+}

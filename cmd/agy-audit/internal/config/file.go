@@ -1,0 +1,104 @@
+package config
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"regexp"
+	"slices"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+
+	"agy-audit/internal/nearest"
+	"agy-audit/internal/textfile"
+	"agy-audit/policies/finding"
+)
+
+const (
+	configLimit   = 1 << 20
+	configVersion = 1
+)
+
+var (
+	// sharedKeys may stand in any config. They reach no further than its owner does.
+	sharedKeys = []string{"version", "exclude", "policies", "limits", "waivers", "policy", "baseline", "fail-on"}
+	// personalKeys decide what is read outside the repository, so a repository may not set them.
+	personalKeys = []string{"scope", "agent", "here", "newer-than", "gemini-dir", "secret-rules"}
+	// runKeys belong to one run: they are flags and variables only.
+	runKeys = []string{"home", "config", "format", "show-hidden", "verbose"}
+)
+
+// file is one config file.
+type file struct {
+	// name is the path as messages show it, and dir the folder that its relative paths start from.
+	name, dir string
+	owner     finding.Owner
+	keys      map[string]value
+}
+
+// read loads the file at path and checks its top-level keys.
+func (f *file) read(path string, p *problems) error {
+	text, err := textfile.Read(path, configLimit)
+	if err != nil {
+		return fmt.Errorf("cannot read %s: %w", f.name, err)
+	}
+	return f.parse(text, p)
+}
+
+func (f *file) parse(text string, p *problems) error {
+	var documents []*yaml.Node
+	for decoder := yaml.NewDecoder(strings.NewReader(text)); ; {
+		var document yaml.Node
+		if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
+			break
+		} else if err != nil {
+			return f.syntaxError(err, text)
+		}
+		if top := document.Content[0]; top.Tag != "!!null" {
+			documents = append(documents, top)
+		}
+	}
+	if len(documents) == 0 {
+		return nil
+	}
+	if len(documents) > 1 {
+		return fmt.Errorf(`%s:%d: a second YAML document starts here: remove the "---" above it`, f.name, documents[1].Line)
+	}
+	f.keys = value{node: documents[0], name: "a config", file: f, problems: p}.mapping(f.accepts)
+	if version := f.keys["version"]; version.isSet() && version.positive() > configVersion {
+		return fmt.Errorf("%s: this program reads version %d: upgrade agy-audit", version.where(), configVersion)
+	}
+	return nil
+}
+
+func (f *file) accepts(key string) error {
+	switch {
+	case key == "output" || slices.Contains(runKeys, key):
+		return fmt.Errorf("a config cannot set %q: pass --%s", key, key)
+	case f.owner != finding.OwnerRepository:
+		return nearest.Check("key", key, slices.Concat(sharedKeys, personalKeys))
+	case slices.Contains(personalKeys, key):
+		return fmt.Errorf("a repository's config cannot set %q: pass --%s, or put it in your own config", key, key)
+	}
+	return nearest.Check("key", key, sharedKeys)
+}
+
+var (
+	yamlError = regexp.MustCompile(`(?s)^yaml: (?:line (\d+): )?(.*)`)
+	bareStar  = regexp.MustCompile(`(?m)(^\s*-|:|\[|,)\s*\*`)
+)
+
+func (f *file) syntaxError(err error, text string) error {
+	place, cause := f.name, err.Error()
+	if parts := yamlError.FindStringSubmatch(cause); parts != nil {
+		place, cause = strings.TrimSuffix(place+":"+parts[1], ":"), parts[2]
+	}
+	switch {
+	case bareStar.MatchString(text):
+		cause += " (a pattern that starts with * needs quotes)"
+	case strings.Contains(text, "\n\t"):
+		cause += " (indent with spaces, not tabs)"
+	}
+	return fmt.Errorf("%s: not valid YAML: %s", place, cause)
+}

@@ -1,0 +1,145 @@
+package config
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"syscall"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"agy-audit/policies/finding"
+)
+
+// Path is a file or folder that a setting names.
+type Path struct {
+	// Name is the path as messages show it.
+	Name string
+	Disk string
+	// InRepo is true if it is the repository's, and so may be a stranger's.
+	InRepo bool
+}
+
+// places are what paths are resolved against.
+type places struct{ root, home string }
+
+// locate resolves the path in a value. What the repository names or holds may not lead out of it.
+func (p places) locate(v value) Path {
+	typed := v.text()
+	if typed == "" {
+		return Path{}
+	}
+	disk := expandHome(typed, p.home)
+	if v.file != nil && !filepath.IsAbs(disk) {
+		disk = filepath.Join(v.file.dir, disk)
+	}
+	disk, _ = filepath.Abs(disk)
+	if v.file != nil && v.file.owner != finding.OwnerRepository {
+		return Path{Name: p.name(disk), Disk: disk}
+	}
+	path, err := p.classify(disk)
+	if err == nil && v.file != nil && !path.InRepo {
+		err = fmt.Errorf("%s is outside the repository, where its config cannot point", typed)
+	}
+	if !v.check(err) {
+		return Path{}
+	}
+	if v.file == nil {
+		path.Name = filepath.ToSlash(filepath.Clean(typed))
+	}
+	return path
+}
+
+// classify finds out whether an absolute path is the repository's.
+func (p places) classify(disk string) (Path, error) {
+	target := resolveLinks(disk)
+	if _, inRepo := below(p.root, target); inRepo {
+		return Path{Name: p.name(disk), Disk: target, InRepo: true}, nil
+	}
+	for dir := filepath.Dir(disk); dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		if _, inRepo := below(p.root, resolveLinks(dir)); inRepo {
+			return Path{}, fmt.Errorf("%s leads out of the repository through a link", p.name(disk))
+		}
+	}
+	return Path{Name: p.name(disk), Disk: disk}, nil
+}
+
+// name writes a path as reports do.
+func (p places) name(disk string) string {
+	if name, ok := below(p.root, disk); ok {
+		return name
+	}
+	if name, ok := below(p.home, disk); ok {
+		return "~/" + name
+	}
+	return filepath.ToSlash(disk)
+}
+
+func below(dir, path string) (string, bool) {
+	rel, err := filepath.Rel(dir, path)
+	return filepath.ToSlash(rel), err == nil && filepath.IsLocal(rel)
+}
+
+// resolveLinks follows the links in a path, as far as it exists.
+func resolveLinks(path string) string {
+	if target, err := filepath.EvalSymlinks(path); err == nil || path == filepath.Dir(path) {
+		return cmp.Or(target, path)
+	}
+	return filepath.Join(resolveLinks(filepath.Dir(path)), filepath.Base(path))
+}
+
+func expandHome(path, home string) string {
+	if first, rest, _ := strings.Cut(filepath.ToSlash(path), "/"); first == "~" {
+		return filepath.Join(home, rest)
+	}
+	return path
+}
+
+// exists is also true for what cannot be looked at, such as a broken link, so that reading it says why.
+func exists(path string) bool {
+	_, err := os.Lstat(path)
+	return !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, syscall.ENOTDIR)
+}
+
+var windowsSeparator = regexp.MustCompile(`\\[\pL\pN._]|\\\*\*`)
+
+// pattern reads a glob over the paths that reports show.
+func (v value) pattern() string {
+	pattern := strings.TrimSpace(v.text())
+	switch {
+	case pattern == "":
+		v.failf("%s has an empty pattern", v.name)
+	case strings.HasPrefix(pattern, "!") || strings.HasPrefix(v.node.Tag, "!") && !strings.HasPrefix(v.node.Tag, "!!"):
+		v.failf(`a pattern cannot be negated with "!"`)
+	case strings.ContainsAny(pattern, "“”‘"):
+		v.failf("%s has curly quotes: use straight ones", pattern)
+	case windowsSeparator.MatchString(pattern):
+		v.failf(`write %s with "/", on every system`, pattern)
+	case !doublestar.ValidatePattern(pattern):
+		v.failf("%q is not a valid pattern", pattern)
+	}
+	if v.file != nil && v.file.owner == finding.OwnerRepository {
+		return strings.TrimPrefix(pattern, "/") // as in .gitignore, "/" is the repository's root
+	}
+	return pattern
+}
+
+// Open returns a folder as a file system, and a function that closes it. In the
+// repository at root, no link can lead out of that repository.
+func (p Path) Open(root string) (fs.FS, func(), error) {
+	if !p.InRepo {
+		return os.DirFS(p.Disk), func() {}, nil
+	}
+	repo, err := os.OpenRoot(root)
+	if err != nil {
+		return nil, nil, err
+	}
+	name, _ := below(root, p.Disk)
+	fsys, err := fs.Sub(repo.FS(), name)
+	return fsys, func() { _ = repo.Close() }, err
+}

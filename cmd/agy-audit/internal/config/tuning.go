@@ -1,0 +1,143 @@
+package config
+
+import (
+	"encoding/json"
+	"maps"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+
+	"agy-audit/policies/finding"
+)
+
+// Off is the severity of a policy that does not run.
+const Off finding.Severity = "off"
+
+// Tuning is what the settings say of the policies.
+type Tuning struct {
+	// Repo holds for findings in the repository, and Outside for all others.
+	// Only Repo has heard the repository's config.
+	Repo, Outside Overrides
+	Waivers       []finding.Waiver
+	// Warnings are about variables that change nothing.
+	Warnings []string
+}
+
+// Overrides replace the policies' defaults, by policy ID.
+type Overrides struct {
+	Severities map[string]finding.Severity
+	Params     map[string]map[string]any
+}
+
+// Tune reads the settings that depend on which policies there are.
+func (s *Settings) Tune(policies []finding.Policy) (Tuning, error) {
+	ids, keys := make([]string, len(policies)), slices.Concat(sharedKeys, personalKeys, runKeys, limitKeys())
+	for i, policy := range policies {
+		ids[i], keys = policy.ID, append(keys, severityKey(policy.ID))
+		for name := range policy.Params {
+			keys = append(keys, paramKey(policy.ID, name))
+		}
+	}
+	tuning := Tuning{Repo: s.repo.overrides(policies, ids), Outside: s.outside.overrides(policies, ids)}
+	for _, f := range slices.Backward(s.repo.files) {
+		for _, item := range f.keys["waivers"].list() {
+			tuning.Waivers = append(tuning.Waivers, item.waiver(ids))
+		}
+	}
+	fileOnly := []string{"version", "policies", "limits", "waivers"}
+	keys = slices.DeleteFunc(keys, func(key string) bool { return slices.Contains(fileOnly, key) })
+	tuning.Warnings = strayVariables(slices.Sorted(slices.Values(keys)))
+	return tuning, s.repo.problems.err()
+}
+
+func severityKey(id string) string    { return "policies." + id + ".severity" }
+func paramKey(id, name string) string { return "policies." + id + ".params." + name }
+
+func (l layers) overrides(policies []finding.Policy, ids []string) Overrides {
+	for _, f := range l.files {
+		entries := f.keys["policies"].fields("policy", ids)
+		for _, policy := range policies {
+			l.addPolicy(policy, entries[policy.ID])
+		}
+	}
+	o := Overrides{Severities: map[string]finding.Severity{}, Params: map[string]map[string]any{}}
+	for _, policy := range policies {
+		if severity := l.get(severityKey(policy.ID)).choice("severity", levels(Off)); severity != "" {
+			o.Severities[policy.ID] = finding.Severity(severity)
+		}
+		o.Params[policy.ID] = map[string]any{}
+		for _, name := range slices.Sorted(maps.Keys(policy.Params)) {
+			if v := l.get(paramKey(policy.ID, name)); v.isSet() {
+				o.Params[policy.ID][name] = v.like(policy.Params[name])
+			}
+		}
+	}
+	return o
+}
+
+// addPolicy takes one entry under "policies": {severity, params}, or a severity alone.
+func (l layers) addPolicy(policy finding.Policy, entry value) {
+	if entry.isSet() && entry.node.Kind == yaml.ScalarNode {
+		l.add(severityKey(policy.ID), entry)
+		return
+	}
+	fields := entry.fields("key", []string{"severity", "params"})
+	l.add(severityKey(policy.ID), fields["severity"])
+	for name, v := range fields["params"].fields("parameter", slices.Sorted(maps.Keys(policy.Params))) {
+		l.add(paramKey(policy.ID, name), v)
+	}
+}
+
+// like reads a parameter as the type of its default. Rego would compare a
+// string with a number without complaint, and get the wrong answer.
+func (v value) like(example any) any {
+	switch example := example.(type) {
+	case string:
+		return v.text()
+	case bool:
+		return v.boolean()
+	case int, int64, uint64, float64:
+		return v.number()
+	case []any:
+		items := []any{}
+		for _, item := range v.list() {
+			items = append(items, item.like(slices.Concat(example, []any{""})[0]))
+		}
+		return items
+	case map[string]any:
+		object := map[string]any{}
+		for name, field := range v.mapping(func(string) error { return nil }) {
+			object[name] = field.like(example[name])
+		}
+		return object
+	}
+	return v.untyped()
+}
+
+func (v value) number() any {
+	number, err := strconv.ParseFloat(strings.ReplaceAll(v.text(), "_", ""), 64)
+	if err != nil || math.IsNaN(number) || math.IsInf(number, 0) {
+		v.expect("a number")
+		return 0
+	}
+	if whole := int(number); float64(whole) == number {
+		return whole
+	}
+	return number
+}
+
+// untyped reads a value that has no default to go by, as YAML types it.
+func (v value) untyped() any {
+	var decoded any
+	if !v.check(v.node.Decode(&decoded)) {
+		return nil
+	}
+	if _, err := json.Marshal(decoded); err != nil {
+		v.expect("what JSON can hold")
+		return nil
+	}
+	return decoded
+}

@@ -1,0 +1,53 @@
+package config
+
+import (
+	"regexp"
+	"strings"
+	"time"
+
+	"agy-audit/internal/nearest"
+	"agy-audit/policies/finding"
+)
+
+var (
+	waiverKeys       = []string{"policy", "path", "fingerprint", "reason", "until"}
+	validFingerprint = regexp.MustCompile(`^[0-9a-f]{8,}$`)
+)
+
+func (v value) waiver(ids []string) finding.Waiver {
+	fields := v.fields("key", waiverKeys)
+	w := finding.Waiver{
+		Policy: fields["policy"].text(), Fingerprint: fields["fingerprint"].text(), Reason: strings.TrimSpace(fields["reason"].text()),
+		Until: fields["until"].date(), Owner: v.file.owner, Source: v.where(),
+	}
+	if w.Policy != "" {
+		fields["policy"].check(nearest.Check("policy", w.Policy, ids))
+	}
+	if fields["path"].isSet() {
+		w.Path = fields["path"].pattern()
+	}
+	if w.Fingerprint != "" && !validFingerprint.MatchString(w.Fingerprint) {
+		fields["fingerprint"].expect("the fingerprint of a finding, as --format json shows it")
+	}
+	if w.Fingerprint == "" && (w.Policy == "" || w.Path == "") {
+		v.failf(`a waiver needs a "policy" and a "path", or a "fingerprint"`)
+	}
+	if w.Reason == "" {
+		v.failf(`a waiver needs a "reason"`)
+	}
+	return w
+}
+
+// date takes only the year-first form, since 01/02/2027 is a different day in different countries.
+func (v value) date() string {
+	if v.text() == "" {
+		return ""
+	}
+	for _, layout := range []string{"2006-1-2", time.RFC3339} {
+		if day, err := time.Parse(layout, v.text()); err == nil {
+			return day.Format(time.DateOnly)
+		}
+	}
+	v.expect("a date such as 2027-03-01")
+	return ""
+}
