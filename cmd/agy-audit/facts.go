@@ -1,12 +1,12 @@
 package main
 
 import (
-	"encoding/json"
 	"fmt"
 
 	"github.com/spf13/cobra"
 
 	"agy-audit/policies"
+	"agy-audit/report"
 )
 
 func newFactsCommand(a *app) *cobra.Command {
@@ -36,7 +36,7 @@ repository get what --scope workspace prints.`,
 			if err != nil {
 				return err
 			}
-			return report.WriteJSON(a.stdout, inventory)
+			return report.Facts{Inventory: inventory}.Write(a.stdout)
 		},
 	}
 	addPlaceFlags(cmd)

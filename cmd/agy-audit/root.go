@@ -28,9 +28,16 @@ Exit codes: 0 passed, 1 findings at or above --fail-on, 2 the run itself failed.
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w\nSee %q.", err, cmd.CommandPath()+" --help")
 	})
-	root.AddCommand(
-		newScanCommand(a), newContextCommand(a), newDemoCommand(a), newReviewCommand(a), newReportCommand(a),
-		newFixCommand(a), newDismissCommand(a), newScheduleCommand(a),
-	)
+	addGroup(root, "Audit:", newScanCommand(a), newContextCommand(a), newReviewCommand(a), newReportCommand(a), newDemoCommand(a))
+	addGroup(root, "Act on findings:", newFixCommand(a), newBaselineCommand(a), newDismissCommand(a), newScheduleCommand(a))
+	addGroup(root, "Policies:", newPoliciesCommand(a), newExplainCommand(a), newFactsCommand(a))
 	return root
+}
+
+func addGroup(root *cobra.Command, title string, commands ...*cobra.Command) {
+	root.AddGroup(&cobra.Group{ID: title, Title: title})
+	for _, cmd := range commands {
+		cmd.GroupID = title
+		root.AddCommand(cmd)
+	}
 }

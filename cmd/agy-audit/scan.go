@@ -26,7 +26,11 @@ conversations. If PATH is a file, judge that file alone. A scan changes nothing.
 			if err != nil {
 				return err
 			}
-			if err := j.write(result, privateFile); err != nil {
+			mode := privateFile
+			if j.workspaceOnly() {
+				mode = sharedFile // a later CI step may run as another user
+			}
+			if err := j.write(result, mode); err != nil {
 				return err
 			}
 			return j.verdict(result.Outcome)
