@@ -68,7 +68,7 @@ func addOutputFlags(cmd *cobra.Command, formats []string) {
 // addVerdictFlags adds the flags of a command that lists findings and fails on them.
 func addVerdictFlags(cmd *cobra.Command) {
 	flags := cmd.Flags()
-	flags.String("fail-on", "", "exit 1 from `LEVEL` up: error (default), warning, note, never")
+	flags.String("fail-on", "", "exit 1 on a finding of `LEVEL` or worse: error, warning, note, never")
 	flags.Bool("show-hidden", false, "also list baselined, waived and dismissed findings")
 	flags.Bool("verbose", false, "list every finding and gap that the table folds")
 	complete(cmd, "fail-on", config.FailLevels())

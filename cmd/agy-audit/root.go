@@ -22,6 +22,7 @@ Exit codes: 0 passed, 1 findings at or above --fail-on, 2 the run itself failed.
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
+	fitHelp(root)
 	root.SetOut(a.stdout)
 	root.SetErr(a.stderr)
 	root.SetVersionTemplate("agy-audit {{.Version}}\n")
