@@ -87,9 +87,10 @@ type Conversation struct {
 	// IsBase is true when another conversation continues from its file.
 	IsBase bool `json:"is_base,omitempty"`
 
-	// HowToOpen and HowToRemove are lower-case phrases with no full stop, such as
-	// "run agy --conversation ID in ~/shop". HowToOpen is absent when its agent cannot open it.
+	// These are lower-case phrases with no full stop, such as "run agy --conversation
+	// ID in ~/shop". The first two are absent when its agent has no way to do that.
 	HowToOpen   string `json:"how_to_open,omitempty"`
+	HowToRename string `json:"how_to_rename,omitempty"`
 	HowToRemove string `json:"how_to_remove,omitempty"`
 }
 
@@ -100,7 +101,7 @@ type HistoryTotals struct {
 	// Files and Bytes are what was read, prompt histories and indexes included.
 	Files int   `json:"files"`
 	Bytes int64 `json:"bytes"`
-	// BinaryFiles counts the images and the like, which hold no text to read.
+	// BinaryFiles counts the pictures and recordings, which are not read. Any other binary file is a gap.
 	BinaryFiles int `json:"binary_files,omitempty"`
 	// Elsewhere, Older and Excluded count the conversations left out: those not
 	// known to be of this repository, those past the age asked for, and those the settings exclude.

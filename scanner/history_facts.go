@@ -1,0 +1,103 @@
+package scanner
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"agy-audit/scanner/facts"
+	"agy-audit/scanner/internal/history"
+	"agy-audit/scanner/internal/history/instructions"
+	"agy-audit/scanner/internal/prose"
+)
+
+const (
+	// longestTitle is in bytes. Some agents take the whole first prompt as the title.
+	longestTitle = 200
+	// listedPlaces is how many conversations a repeated instruction names.
+	listedPlaces = 10
+)
+
+func (s *scan) describe(c *history.Conversation) facts.Conversation {
+	advice := c.Advice(s.places)
+	described := facts.Conversation{
+		Agent: c.Agent.ID, AgentName: c.Agent.Name, ID: c.ID, Path: s.places.InHome(c.Path()), State: c.State(),
+		Title: s.title(c.Title), TitleSource: c.TitleSource, Here: s.isHere(c.Workspaces...),
+		FirstAt: timestamp(c.First), LastAt: timestamp(c.Last), Bytes: c.Bytes,
+		Parent: c.Parent, Relation: c.Relation, ParentGone: c.ParentGone,
+		Pinned: c.Pinned, HoldsWorktree: c.HoldsWorktree, IsBase: c.IsBase,
+		HowToOpen: advice.Open, HowToRename: advice.Rename, HowToRemove: advice.Remove,
+	}
+	if c.Title == "" && c.FirstPrompt != "" {
+		firstLine, _, _ := strings.Cut(s.redact(c.FirstPrompt), "\n")
+		described.Label = prose.Excerpt(firstLine)
+	}
+	if len(c.Workspaces) > 0 {
+		described.Workspace = history.ShowWorkspace(s.places, c.Workspaces[0])
+	}
+	if exists, known := c.WorkspaceExists(); known {
+		described.WorkspaceExists = &exists
+	}
+	if steps, known := c.Steps(); known {
+		described.Steps = &steps
+	}
+	if active := c.Active(); !active.IsZero() {
+		described.AgeDays = new(max(0, int(s.options.Now.Sub(active)/(24*time.Hour))))
+	}
+	for _, other := range c.Copies {
+		described.Copies = append(described.Copies, s.places.InHome(other.Path()))
+	}
+	if c.CopyOf != nil {
+		described.CopyOf = s.places.InHome(c.CopyOf.Path())
+	}
+	return described
+}
+
+func (s *scan) title(stored string) string {
+	if stored == "" {
+		return ""
+	}
+	title := strings.ToValidUTF8(strings.Join(strings.Fields(s.redact(stored)), " "), "\uFFFD")
+	if len(title) > longestTitle {
+		return prose.Excerpt(title)
+	}
+	return title
+}
+
+func timestamp(at time.Time) string {
+	if at.IsZero() {
+		return ""
+	}
+	return at.UTC().Format(time.RFC3339)
+}
+
+// instructingKinds are the files that tell an agent how to behave.
+var instructingKinds = []facts.Kind{
+	facts.KindInstructions, facts.KindRule, facts.KindInclude, facts.KindAutoMemory, facts.KindSkill, facts.KindWorkflow,
+}
+
+func (s *scan) repeatedInstructions(typed []instructions.Sentence) (repeated []facts.RepeatedInstruction) {
+	if len(typed) == 0 {
+		return nil
+	}
+	var rules []instructions.Rule
+	for _, doc := range s.store.Documents() {
+		if slices.Contains(instructingKinds, doc.Kind) {
+			rules = append(rules, instructions.Rule{Path: doc.Path, Text: doc.Body()})
+		}
+	}
+	for _, repeat := range instructions.Repeats(typed, s.history.catalog, rules) {
+		instruction := facts.RepeatedInstruction{Text: repeat.Text, Conversations: len(repeat.Sentences), HeldBy: repeat.HeldBy}
+		if repeat.Workspace != "" {
+			instruction.Workspace = history.ShowWorkspace(s.places, repeat.Workspace)
+		}
+		for _, sentence := range repeat.Sentences[:min(len(repeat.Sentences), listedPlaces)] {
+			place := sentence.Place
+			instruction.Places = append(instruction.Places, facts.InstructionPlace{
+				Path: s.places.InHome(sentence.File.Path), Line: place.Line, Step: place.Step, At: timestamp(place.At),
+			})
+		}
+		repeated = append(repeated, instruction)
+	}
+	return repeated
+}

@@ -1,0 +1,253 @@
+package history
+
+import (
+	"cmp"
+	"path"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"agy-audit/scanner/facts"
+)
+
+const generatedFolder = ".system_generated"
+
+var (
+	proposalName = regexp.MustCompile(`(?i)^learning_proposal\.md(\.resolved(\.\d+)?)?$`)
+	stepOutput   = regexp.MustCompile(`^\.system_generated/steps/(\d+)/`)
+	encrypted    = unread(reasonEncrypted, "only Antigravity can decrypt it")
+)
+
+// listAntigravity covers the CLI, the app, the IDE, the ACP server and backups, whose stores share one layout.
+func listAntigravity(l *lister) {
+	roots := l.matching(l.Places.Gemini, "antigravity*")
+	if moved := l.Places.Getenv("GEMINI_HOME"); filepath.IsAbs(moved) {
+		roots = append(roots, l.matching(moved, "antigravity*")...)
+	}
+	roots = distinct(roots)
+	for _, root := range roots {
+		listAntigravityRecords(l, root)
+		for _, dir := range l.matching(filepath.Join(root, "brain"), "*") {
+			listBrain(l, root, dir)
+		}
+		l.shareFolder(root, filepath.Join(root, "implicit"), func(name string) format {
+			if path.Ext(name) == ".pb" {
+				return encrypted
+			}
+			return sideFile(Place{})
+		})
+		l.shareFolder(root, filepath.Join(root, "log"), always(sideFile(Place{Author: System})))
+	}
+	// An index can name the conversations of another root.
+	for _, root := range roots {
+		listAntigravityIndexes(l, root)
+	}
+}
+
+func listAntigravityRecords(l *lister, root string) {
+	// Names are sorted, so a database comes before its encrypted twin and is the record.
+	for _, file := range l.matching(filepath.Join(root, "conversations"), "[^.]*") {
+		id, extension, _ := strings.Cut(filepath.Base(file), ".")
+		switch extension {
+		case "db":
+			l.addRecord(root, id, file, database(antigravitySchema))
+		case "pb":
+			if f := l.addRecord(root, id, file, encrypted); f != nil {
+				f.Conversation.encrypted = f.Conversation.record == f
+			}
+		case "meta", "trajectory.json":
+			if f := l.addFile(root, id, file, sideFile(Place{})); f != nil && extension == "meta" {
+				f.Conversation.guessWorkspaces(gjson.GetBytes(l.content(f), "cwd").Str)
+			}
+		default:
+			if !isSidecar(file) {
+				listUnknownRecord(l, root, id, file)
+			}
+		}
+	}
+}
+
+// listUnknownRecord keeps a conversation in a newer format from passing for an orphan, or for a clean one.
+func listUnknownRecord(l *lister, root, id, file string) {
+	format := func(r *Reader, f *File) error {
+		if !r.wantsText() {
+			return nil
+		}
+		return cmp.Or[error](r.salvage(f), &gapError{reasonUnknown, "it was scanned only as plain text"})
+	}
+	hasKnownRecord := isFile(filepath.Join(filepath.Dir(file), id+".db")) || isFile(filepath.Join(filepath.Dir(file), id+".pb"))
+	switch {
+	case hasKnownRecord:
+		l.addFile(root, id, file, format)
+	case uuidPattern.MatchString(id):
+		l.addRecord(root, id, file, format)
+	default:
+		l.share(root, file, format)
+	}
+}
+
+func listBrain(l *lister, root, dir string) {
+	id := filepath.Base(dir)
+	if !isDir(dir) {
+		return
+	}
+	var c *Conversation
+	if uuidPattern.MatchString(id) || l.find(root, id) != nil || isDir(filepath.Join(dir, generatedFolder)) {
+		c = l.addFolder(root, id, dir, brainFormat)
+	} else {
+		before := len(l.Shared)
+		l.shareFolder(root, dir, brainFormat)
+		for _, owner := range l.Shared[before:] {
+			markProposals(owner)
+		}
+	}
+	if c == nil {
+		return
+	}
+	markProposals(c)
+	slices.SortStableFunc(c.Files, func(a, b *File) int { return cmp.Compare(c.fullness(a), c.fullness(b)) })
+	c.HoldsWorktree = hasEntries(filepath.Join(dir, generatedFolder, "worktrees")) || hasEntries(filepath.Join(root, "worktrees", id))
+}
+
+func markProposals(c *Conversation) {
+	for _, f := range c.Files {
+		f.IsProposal = proposalName.MatchString(filepath.Base(f.Path))
+	}
+}
+
+// logsByFullness are the ends of the logs' paths. The transcripts without "full" cut long fields.
+var logsByFullness = []string{"/logs/transcript_full.jsonl", "/logs/transcript.jsonl", "/chunks/transcript_full/", "/chunks/transcript/"}
+
+// fullness ranks a conversation's files, lowest for the one that holds the most of it.
+func (c *Conversation) fullness(f *File) int {
+	if f == c.record {
+		return -1
+	}
+	name := filepath.ToSlash(f.Path)
+	for i, end := range logsByFullness {
+		if strings.Contains(name, end) {
+			return i
+		}
+	}
+	return len(logsByFullness)
+}
+
+func brainFormat(name string) format {
+	switch {
+	case path.Base(name) == ".DS_Store":
+		return nil
+	case strings.HasPrefix(name, generatedFolder+"/logs/") && path.Ext(name) == ".jsonl":
+		return jsonLines(antigravityLog)
+	case name == generatedFolder+"/logs/overview.txt":
+		return overview
+	case stepOutput.MatchString(name):
+		step, _ := strconv.Atoi(stepOutput.FindStringSubmatch(name)[1])
+		return sideFile(Place{Author: Tool, Step: &step})
+	case strings.HasPrefix(name, generatedFolder+"/tasks/"):
+		return sideFile(Place{Author: Tool})
+	}
+	return sideFile(Place{Author: Model})
+}
+
+// overview is the log of older IDE builds, which is JSON lines in some and plain text in others.
+func overview(r *Reader, f *File) error {
+	if start, _, err := r.readStart(f, sniffSize); err == nil && looksLikeJSON(start) {
+		return jsonLines(antigravityLog)(r, f)
+	}
+	return sideFile(Place{})(r, f)
+}
+
+// antigravityLog is the dialect of the transcripts and their chunks.
+func antigravityLog(f *File) dialect {
+	c := f.Conversation
+	// The database is the better witness, as the logs keep the turns that were rewound.
+	steps, _ := c.Steps()
+	standsIn := steps == 0 || c.logSteps != nil
+	var kind string
+	return dialect{
+		note: func(record []byte) bool {
+			step := gjson.GetBytes(record, "step_index")
+			if kind = gjson.GetBytes(record, "type").Str; !step.Exists() && kind == "" {
+				return false
+			}
+			if standsIn {
+				if c.logSteps == nil {
+					c.logSteps = map[int]bool{}
+				}
+				c.logSteps[int(step.Int())] = true
+				c.sawTime(timeOf(gjson.GetBytes(record, "created_at")))
+			}
+			if kind == "CHECKPOINT" && (standsIn || c.Title == "") {
+				_, objective, _ := strings.Cut(gjson.GetBytes(record, "content").Str, "# USER Objective:\n")
+				title, _, _ := strings.Cut(objective, "\n")
+				c.setTitle(title, "checkpoint")
+			}
+			return true
+		},
+		typed: func(record []byte) string {
+			if kind != "USER_INPUT" || gjson.GetBytes(record, "source").Str != "USER_EXPLICIT" {
+				return ""
+			}
+			return between(gjson.GetBytes(record, "content").Str, "USER_REQUEST")
+		},
+		place: placeAntigravityLog,
+	}
+}
+
+func placeAntigravityLog(record, _ []byte) Place {
+	place := Place{At: timeOf(gjson.GetBytes(record, "created_at"))}
+	if step := gjson.GetBytes(record, "step_index"); step.Type == gjson.Number {
+		place.Step = new(int(step.Int()))
+	}
+	// Tool output has the source MODEL too, so only the type tells.
+	switch gjson.GetBytes(record, "type").Str {
+	case "":
+	case "USER_INPUT":
+		place.Author = User
+	case "PLANNER_RESPONSE":
+		place.Author = Model
+	case "ERROR_MESSAGE", "CHECKPOINT", "EPHEMERAL_MESSAGE", "CONVERSATION_HISTORY", "KNOWLEDGE_ARTIFACTS", "SYSTEM_MESSAGE":
+		place.Author = System
+	default:
+		place.Author = Tool
+	}
+	return place
+}
+
+// noteSubagents learns the children of a conversation from the files that it keeps on them.
+func noteSubagents(l *lister, parent *Conversation) {
+	for _, f := range parent.Files {
+		if dir, name := filepath.Split(f.Path); filepath.Base(dir) == "subagents" {
+			if child := l.find(parent.store, strings.TrimSuffix(name, ".json")); child != nil && child.Parent == "" {
+				child.setParent(parent.ID, facts.RelationSubagent)
+			}
+		}
+	}
+}
+
+func adviseAntigravity(c *Conversation, in string) (advice Advice) {
+	switch filepath.Base(c.store) {
+	case "antigravity-cli":
+		advice.Open = command("agy --conversation", c.ID, in)
+		// The CLI lists only the conversations of the folder that it is started in.
+		if in != "" {
+			pick := "run agy" + in + ", type /resume, select it and press "
+			advice.Rename, advice.Remove = pick+"F2", pick+"F4"
+		}
+	case "antigravity", "antigravity-ide":
+		advice = Advice{
+			Open:   "select it in Antigravity's Agent Manager",
+			Rename: "rename it in Antigravity's Agent Manager",
+			Remove: "choose Delete Conversation in Antigravity's Agent Manager",
+		}
+	}
+	// Deleting in the agent would leave it open which of the copies goes.
+	if c.CopyOf != nil {
+		advice.Remove = ""
+	}
+	return advice
+}

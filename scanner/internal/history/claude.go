@@ -1,0 +1,165 @@
+package history
+
+import (
+	"path"
+	"path/filepath"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"agy-audit/scanner/facts"
+)
+
+var claudePrompts = promptLog{text: "display", at: "timestamp", conversation: "sessionId", workspace: "project"}
+
+func listClaude(l *lister) {
+	root := l.Places.Dir("CLAUDE_CONFIG_DIR", ".claude")
+	for _, project := range l.matching(filepath.Join(root, "projects"), "*") {
+		listClaudeProject(l, project)
+	}
+	// These hold a folder for each session, beside others.
+	for _, name := range []string{"file-history", "session-env", "tasks"} {
+		for _, entry := range l.matching(filepath.Join(root, name), "*") {
+			l.addSessionFolder(root, entry, always(sideFile(Place{Author: Tool})))
+		}
+	}
+	l.shareFolder(root, filepath.Join(root, "paste-cache"), always(sideFile(Place{Author: User})))
+	l.shareFolder(root, filepath.Join(root, "plans"), always(sideFile(Place{Author: Model})))
+	l.shareFolder(root, filepath.Join(root, "debug"), always(sideFile(Place{Author: System})))
+	l.shareFolder(root, filepath.Join(root, "shell-snapshots"), always(sideFile(Place{Author: System})))
+	if f, ok := l.share(root, filepath.Join(root, "history.jsonl"), jsonLines(claudePrompts.dialect)); ok {
+		l.notePromptLog(f, claudePrompts)
+	}
+}
+
+// listClaudeProject takes the project as the store, since a session that moved can be in two.
+func listClaudeProject(l *lister, project string) {
+	for _, entry := range l.matching(project, "[^.]*") {
+		switch name := filepath.Base(entry); {
+		case filepath.Ext(name) == ".jsonl":
+			l.addRecord(project, strings.TrimSuffix(name, ".jsonl"), entry, jsonLines(claudeTranscript))
+		case name == "memory": // audited as memory
+		case isDir(entry):
+			listClaudeSession(l, project, entry)
+		default:
+			l.share(project, entry, sideFile(Place{}))
+		}
+	}
+}
+
+// listClaudeSession makes each subagent a conversation of its own. The rest of the folder is the session's.
+func listClaudeSession(l *lister, project, dir string) {
+	session := filepath.Base(dir)
+	l.addFolder(project, session, dir, func(name string) format {
+		base, file := path.Base(name), filepath.Join(dir, filepath.FromSlash(name))
+		if !strings.HasPrefix(name, "subagents/") || !strings.HasPrefix(base, "agent-") {
+			return sideFile(Place{Author: Tool})
+		}
+		id, extension, _ := strings.Cut(base, ".")
+		add, format := l.addFile, sideFile(Place{Author: Model})
+		if extension == "jsonl" {
+			add, format = l.addRecord, jsonLines(claudeTranscript)
+		}
+		if f := add(dir, id, file, format); f != nil {
+			f.Conversation.setParent(session, facts.RelationSubagent)
+		}
+		return nil
+	})
+}
+
+func claudeTranscript(f *File) dialect {
+	c, steps, hasWorkspace := f.Conversation, 0, false
+	var kind string
+	return dialect{
+		note: func(record []byte) bool {
+			switch kind = claudeKind(record); kind {
+			case "":
+				return false
+			case "user", "assistant":
+				if steps++; steps == 1 {
+					c.noteClaudeParent(record)
+				}
+			case "custom-title":
+				c.setTitle(gjson.GetBytes(record, "customTitle").Str, kind)
+			case "ai-title":
+				c.setTitle(gjson.GetBytes(record, "aiTitle").Str, kind)
+			case "summary":
+				c.setTitle(gjson.GetBytes(record, "summary").Str, kind)
+			}
+			if !hasWorkspace { // later lines follow the shell into subfolders
+				folder := workspace(gjson.GetBytes(record, "cwd").Str)
+				hasWorkspace = folder != ""
+				c.setWorkspaces(folder)
+			}
+			c.sawTime(timeOf(gjson.GetBytes(record, "timestamp")))
+			return true
+		},
+		typed: func(record []byte) string {
+			if kind != "user" || claudeUserAuthor(record) != User {
+				return ""
+			}
+			return typedText(gjson.GetBytes(record, "message.content"))
+		},
+		place: placeClaude,
+		done:  func() { c.setSteps("transcript", steps) },
+	}
+}
+
+// claudeKind falls back on the role, as the type can come after a message that is too long to parse.
+func claudeKind(record []byte) string {
+	if kind := gjson.GetBytes(record, "type").Str; kind != "" {
+		return kind
+	}
+	return gjson.GetBytes(record, "message.role").Str
+}
+
+func (c *Conversation) noteClaudeParent(record []byte) {
+	if c.Parent != "" {
+		return
+	}
+	c.setParent(gjson.GetBytes(record, "forkedFrom.sessionId").Str, facts.RelationFork)
+	if gjson.GetBytes(record, "isSidechain").Bool() { // older builds kept subagents beside their session
+		c.setParent(gjson.GetBytes(record, "sessionId").Str, facts.RelationSubagent)
+	}
+}
+
+// claudeUserAuthor tells what the person typed from what else rides on "user" lines.
+func claudeUserAuthor(record []byte) Author {
+	switch {
+	case gjson.GetBytes(record, "message.content.0.type").Str == "tool_result" || gjson.GetBytes(record, "toolUseResult").Exists():
+		return Tool
+	case gjson.GetBytes(record, "isMeta").Bool() || gjson.GetBytes(record, "isCompactSummary").Bool():
+		return System
+	}
+	text := gjson.GetBytes(record, "message.content").Str
+	if strings.HasPrefix(text, "<local-command-std") || strings.HasPrefix(text, "<bash-std") {
+		return Tool
+	}
+	return User
+}
+
+func placeClaude(record, _ []byte) Place {
+	place := Place{At: timeOf(gjson.GetBytes(record, "timestamp"))}
+	switch claudeKind(record) {
+	case "":
+	case "user":
+		place.Author = claudeUserAuthor(record)
+	case "assistant":
+		place.Author = Model
+	case "queue-operation", "last-prompt":
+		place.Author = User
+	case "progress":
+		place.Author = Tool
+	default:
+		place.Author = System
+	}
+	return place
+}
+
+func adviseClaude(c *Conversation, in string) Advice {
+	open := command("claude --resume", c.ID, in)
+	if open == "" {
+		return Advice{}
+	}
+	return Advice{Open: open, Rename: open + " and type /rename"}
+}

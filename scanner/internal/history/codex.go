@@ -1,0 +1,225 @@
+package history
+
+import (
+	"cmp"
+	"path"
+	"path/filepath"
+	"regexp"
+	"strings"
+
+	"github.com/pelletier/go-toml/v2"
+	"github.com/tidwall/gjson"
+
+	"agy-audit/scanner/facts"
+	"agy-audit/scanner/internal/history/sqlite"
+)
+
+var (
+	codexPrompts = promptLog{text: "text", at: "ts", conversation: "session_id"}
+	rolloutName  = regexp.MustCompile(`^rollout-(?:\d{4}-\d\d-\d\d(?:T\d\d-\d\d-\d\d)?-)?(.+?)\.(jsonl|jsonl\.zst|json)$`)
+	// signInTable matches the tables in which Codex may keep its own credentials.
+	signInTable = regexp.MustCompile(`(?i)auth|token|credential|enroll|secret`)
+)
+
+var codexSchema = schema{
+	only: func(table string) string {
+		if signInTable.MatchString(table) {
+			return ""
+		}
+		return "true"
+	},
+	place: placeCodexRow,
+}
+
+func listCodex(l *lister) {
+	root := l.Places.Dir("CODEX_HOME", ".codex")
+	everyLevel := *l
+	everyLevel.Shallow = false // rollouts lie in folders by date
+	for _, name := range []string{"sessions", "archived_sessions"} {
+		listRollouts(&everyLevel, root, filepath.Join(root, name))
+	}
+	if f, ok := l.share(root, filepath.Join(root, "session_index.jsonl"), sideFile(Place{})); ok {
+		l.eachLine(f, func(record []byte) {
+			for _, c := range l.Find(l.agent.ID, gjson.GetBytes(record, "id").Str) {
+				c.setTitle(gjson.GetBytes(record, "thread_name").Str, "session_index")
+			}
+		})
+	}
+	l.share(root, filepath.Join(root, "history.jsonl"), jsonLines(codexPrompts.dialect))
+	l.shareFolder(root, filepath.Join(root, "shell_snapshots"), always(sideFile(Place{Author: System})))
+
+	databases := codexDatabaseFolder(l, root)
+	for _, name := range []string{"state", "thread_history", "logs", "memories"} {
+		for _, file := range l.matching(databases, name+"*.sqlite") {
+			if f, ok := l.share(root, file, database(codexSchema)); ok && name == "state" {
+				l.query(f, func(db *sqlite.DB) error { return noteCodexThreads(l, f, db) })
+			}
+		}
+	}
+}
+
+func listRollouts(l *lister, root, dir string) {
+	l.shareFolder(root, dir, func(name string) format {
+		match := rolloutName.FindStringSubmatch(path.Base(name))
+		switch {
+		case strings.HasPrefix(path.Base(name), "."):
+		case match == nil:
+			return sideFile(Place{})
+		case match[2] == "json":
+			l.addRecord(root, match[1], filepath.Join(dir, name), jsonDocument("session", "items", codexRollout))
+		default:
+			l.addRecord(root, match[1], filepath.Join(dir, name), jsonLines(codexRollout))
+		}
+		return nil
+	})
+}
+
+func codexDatabaseFolder(l *lister, root string) string {
+	var config struct {
+		Home string `toml:"sqlite_home"`
+	}
+	_ = toml.Unmarshal(l.content(l.file(filepath.Join(root, "config.toml"), nil)), &config) // Codex would not start with a bad one
+	if rest, ok := strings.CutPrefix(config.Home, "~/"); ok {
+		config.Home = filepath.Join(l.Places.Home, rest)
+	}
+	for _, dir := range []string{l.Places.Getenv("CODEX_SQLITE_HOME"), config.Home} {
+		if filepath.IsAbs(dir) {
+			return dir
+		}
+	}
+	return root
+}
+
+func noteCodexThreads(l *lister, index *File, db *sqlite.DB) error {
+	err := eachRow(db, "threads", "true", func(row tableRow) {
+		updated, _ := row.int("updated_at")
+		pinned, _ := row.int("is_pinned")
+		l.noteSummary(index, "threads", summary{
+			id: row.text("id"), title: row.text("title"), workspaces: []string{row.text("cwd")},
+			modified: unixTime(updated), pinned: pinned != 0,
+		})
+	})
+	return cmp.Or(err, db.Each("SELECT parent_thread_id, child_thread_id FROM thread_spawn_edges", func(row sqlite.Row) {
+		for _, c := range l.Find(l.agent.ID, row.Text(1)) {
+			c.setParent(row.Text(0), facts.RelationSubagent)
+		}
+	}))
+}
+
+func placeCodexRow(row tableRow, _ []byte) Place {
+	place := Place{ConversationID: row.text("thread_id")}
+	if row.table == "threads" {
+		place.ConversationID = row.text("id")
+	}
+	for _, column := range []string{"created_at_ms", "created_at", "ts"} {
+		if at, ok := row.int(column); ok && place.At.IsZero() {
+			place.At = unixTime(at)
+		}
+	}
+	if kind := row.text("item_type"); kind != "" {
+		place.Author = codexItemAuthor(kind)
+	}
+	return place
+}
+
+func codexRollout(f *File) dialect {
+	c, steps, hasHeader := f.Conversation, 0, false
+	var kind string
+	return dialect{
+		note: func(record []byte) bool {
+			c.sawTime(timeOf(gjson.GetBytes(record, "timestamp")))
+			switch kind = gjson.GetBytes(record, "type").Str; kind {
+			case "": // before October 2025 the header was bare
+				return gjson.GetBytes(record, "id").Exists()
+			case "session_meta":
+				if !hasHeader { // a fork repeats its parent's further down
+					hasHeader = true
+					c.noteCodexHeader(gjson.GetBytes(record, "payload"))
+				}
+			case "response_item", "message", "reasoning", "function_call", "function_call_output", "local_shell_call":
+				steps++
+			case "event_msg":
+				if gjson.GetBytes(record, "payload.type").Str == "thread_name_updated" {
+					c.setTitle(gjson.GetBytes(record, "payload.thread_name").Str, "thread_name_updated")
+				}
+			}
+			return true
+		},
+		typed: func(record []byte) string { return codexTyped(kind, record) },
+		place: placeCodex,
+		done:  func() { c.setSteps(strings.TrimSuffix(filepath.Base(f.Path), ".zst"), steps) },
+	}
+}
+
+func (c *Conversation) noteCodexHeader(header gjson.Result) {
+	c.setWorkspaces(header.Get("cwd").Str)
+	c.setParent(header.Get("forked_from_id").Str, facts.RelationFork)
+	c.setParent(cmp.Or(header.Get("parent_thread_id").Str, header.Get("source.subagent.thread_spawn.parent_thread_id").Str), facts.RelationSubagent)
+	c.base = cmp.Or(header.Get("history_base.thread_id").Str, c.base)
+}
+
+// codexTyped trusts events where there are any, as an item with the role "user" may be injected context.
+func codexTyped(kind string, record []byte) string {
+	var text string
+	switch kind {
+	case "message":
+		if gjson.GetBytes(record, "role").Str == "user" {
+			text = typedText(gjson.GetBytes(record, "content"))
+		}
+	case "event_msg":
+		switch gjson.GetBytes(record, "payload.type").Str {
+		case "user_message":
+			text = typedText(gjson.GetBytes(record, "payload.message"))
+		case "item_completed":
+			if gjson.GetBytes(record, "payload.item.type").Str == "UserMessage" {
+				text = typedText(gjson.GetBytes(record, "payload.item.content"))
+			}
+		}
+	}
+	if _, request, ok := strings.Cut(text, "## My request for Codex:"); ok { // what follows the editor's context
+		return request
+	}
+	return text
+}
+
+func placeCodex(record, _ []byte) Place {
+	place := Place{At: timeOf(gjson.GetBytes(record, "timestamp"))}
+	item := gjson.GetBytes(record, "payload")
+	if !item.Exists() {
+		item = gjson.ParseBytes(record)
+	}
+	switch role := item.Get("role").Str; {
+	case role == "user" && typedText(item.Get("content")) != "" && !strings.HasPrefix(item.Get("content.0.text").Str, "# AGENTS.md"):
+		place.Author = User
+	case role == "assistant":
+		place.Author = Model
+	case role != "":
+		place.Author = System
+	case gjson.GetBytes(record, "type").Exists():
+		place.Author = codexItemAuthor(cmp.Or(item.Get("item.type").Str, item.Get("type").Str))
+	}
+	return place
+}
+
+// codexItemAuthor goes by the words in a type, of which there are dozens in three spellings.
+func codexItemAuthor(kind string) Author {
+	kind = strings.ToLower(strings.ReplaceAll(kind, "_", ""))
+	has := func(word string) bool { return strings.Contains(kind, word) }
+	switch {
+	case kind == "usermessage":
+		return User
+	case has("output") || has("execution") || has("mcptool") || strings.HasSuffix(kind, "end"):
+		return Tool
+	case has("agent") || has("reasoning") || has("call") || has("filechange") || kind == "taskcomplete":
+		return Model
+	}
+	return System
+}
+
+func adviseCodex(c *Conversation, _ string) Advice {
+	open := command("codex resume", c.ID, "")
+	if open == "" {
+		return Advice{}
+	}
+	return Advice{Open: open, Rename: open + " and type /rename"}
+}

@@ -1,0 +1,162 @@
+package history
+
+import (
+	"encoding/hex"
+	"path"
+	"path/filepath"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"agy-audit/scanner/facts"
+	"agy-audit/scanner/internal/history/sqlite"
+)
+
+// cursorChatSchema is the CLI's store.db. Its meta table is left out, as it can hold Cursor's own key for the blobs.
+var cursorChatSchema = schema{
+	note: noteCursorChat,
+	only: func(table string) string {
+		if table == "meta" {
+			return ""
+		}
+		return "true"
+	},
+	place: func(row tableRow, found []byte) Place { return placeCursorMessage(row.bytes("data"), found) },
+}
+
+func listCursor(l *lister) {
+	config := filepath.Join(l.Places.Dir("XDG_CONFIG_HOME", ".config"), "cursor")
+	for _, root := range distinct([]string{l.Places.Dir("CURSOR_CONFIG_DIR", ".cursor"), config}) {
+		for _, workspace := range l.matching(filepath.Join(root, "chats"), "*") {
+			for _, dir := range l.matching(workspace, "*") {
+				listCursorChat(l, dir)
+			}
+		}
+		for _, project := range l.matching(filepath.Join(root, "projects"), "*") {
+			listCursorTranscripts(l, filepath.Join(project, "agent-transcripts"))
+		}
+	}
+	listCursorEditor(l)
+}
+
+// cursorStore is the one store of all Cursor's conversations, since each can have files in several places.
+const cursorStore = "cursor"
+
+func listCursorChat(l *lister, dir string) {
+	id := filepath.Base(dir)
+	l.addRecord(cursorStore, id, filepath.Join(dir, "store.db"), database(cursorChatSchema))
+	l.addFile(cursorStore, id, filepath.Join(dir, "prompt_history.json"), sideFile(Place{Author: User}))
+	if f := l.addFile(cursorStore, id, filepath.Join(dir, "meta.json"), sideFile(Place{})); f != nil {
+		meta := gjson.ParseBytes(l.content(f))
+		f.Conversation.setTitle(meta.Get("title").Str, "meta")
+		f.Conversation.sawTime(timeOf(meta.Get("createdAtMs")))
+		f.Conversation.sawTime(timeOf(meta.Get("updatedAtMs")))
+	}
+	if c := l.find(cursorStore, id); c != nil {
+		c.parts = []string{dir}
+	}
+}
+
+func listCursorTranscripts(l *lister, dir string) {
+	l.shareFolder(cursorStore, dir, func(name string) format {
+		if path.Ext(name) != ".jsonl" {
+			return sideFile(Place{})
+		}
+		f := l.addRecord(cursorStore, strings.TrimSuffix(path.Base(name), ".jsonl"), filepath.Join(dir, name), jsonLines(cursorTranscript))
+		if above := path.Dir(name); f != nil && path.Base(above) == "subagents" && path.Dir(above) != "." {
+			f.Conversation.setParent(path.Base(path.Dir(above)), facts.RelationSubagent)
+		}
+		return nil
+	})
+}
+
+func noteCursorChat(r *Reader, f *File, db *sqlite.DB) error {
+	c := f.Conversation
+	err := db.Each("SELECT "+bounded("value")+" FROM meta WHERE key = '0'", func(row sqlite.Row) {
+		text := row.Text(0)
+		if decoded, err := hex.DecodeString(text); err == nil {
+			text = string(decoded)
+		}
+		meta := gjson.Parse(text)
+		c.setTitle(meta.Get("name").Str, "meta")
+		c.setWorkspaces(meta.Get("workspacePath").Str)
+		if c.First.IsZero() {
+			c.First = timeOf(meta.Get("createdAt"))
+		}
+	})
+	if err != nil || r.depth == Header {
+		return err
+	}
+	d := cursorTranscript(f)
+	err = db.Each("SELECT "+bounded("data")+" FROM blobs", func(row sqlite.Row) {
+		if blob := row.Bytes(0); looksLikeJSON(blob) {
+			r.noteRecord(f, d, blob, func([]byte) Place { return Place{Author: User} })
+		}
+	})
+	if err == nil {
+		d.done()
+	}
+	return err
+}
+
+// cursorTranscript is the dialect of the transcripts and of the messages in store.db. Neither has times.
+func cursorTranscript(f *File) dialect {
+	steps := 0
+	return dialect{
+		note: func(record []byte) bool {
+			known := gjson.GetBytes(record, "role").Exists()
+			if known {
+				steps++
+			}
+			return known
+		},
+		typed: cursorTyped,
+		place: placeCursorMessage,
+		done: func() {
+			// A transcript, which is read after the database, is the better count.
+			if before, _ := f.Conversation.Steps(); steps > 0 || before == 0 {
+				f.Conversation.setSteps("messages", steps)
+			}
+		},
+	}
+}
+
+func cursorTyped(record []byte) string {
+	if gjson.GetBytes(record, "role").Str != "user" {
+		return ""
+	}
+	for _, path := range []string{"message.content", "content"} {
+		for _, part := range gjson.GetBytes(record, path).Array() {
+			if text := part.Str + part.Get("text").Str; strings.Contains(text, "<user_query>") {
+				return between(text, "user_query")
+			}
+		}
+	}
+	return ""
+}
+
+func placeCursorMessage(record, found []byte) Place {
+	switch gjson.GetBytes(record, "role").Str {
+	case "user":
+		if mentions(cursorTyped(record), found) {
+			return Place{Author: User}
+		}
+		return Place{Author: System}
+	case "assistant":
+		return Place{Author: Model}
+	case "tool":
+		return Place{Author: Tool}
+	}
+	return Place{}
+}
+
+func adviseCursor(c *Conversation, in string) Advice {
+	if c.inIndex {
+		return Advice{
+			Open:   "select it in Cursor's chat history",
+			Rename: "rename it in Cursor's chat history",
+			Remove: "delete it in Cursor's chat history",
+		}
+	}
+	return Advice{Open: command("cursor-agent --resume", c.ID, in)}
+}

@@ -1,0 +1,121 @@
+package history
+
+import (
+	"cmp"
+	"fmt"
+	"path/filepath"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"agy-audit/scanner/internal/history/sqlite"
+)
+
+// cursorEditorSchema is state.vscdb, which holds the editor's sign-in too. So only the keys of chats are read.
+var cursorEditorSchema = schema{
+	only: func(table string) string {
+		switch table {
+		case "cursorDiskKV":
+			return keysWithPrefix("composerData", "bubbleId", "agentKv", "checkpointId", "messageRequestContext")
+		case "ItemTable":
+			return "key IN ('aiService.prompts', 'aiService.generations', 'workbench.panel.aichat.view.aichat.chatdata')"
+		}
+		return ""
+	},
+	place: placeCursorEditorRow,
+}
+
+// keysWithPrefix is a condition that SQLite answers from its index: ";" follows ":".
+func keysWithPrefix(prefixes ...string) string {
+	ranges := make([]string, len(prefixes))
+	for i, prefix := range prefixes {
+		ranges[i] = fmt.Sprintf("(key >= '%s:' AND key < '%[1]s;')", prefix)
+	}
+	return strings.Join(ranges, " OR ")
+}
+
+// listCursorEditor looks in the settings folders of Linux, macOS and Windows alike, as a home can be copied.
+func listCursorEditor(l *lister) {
+	for _, root := range distinct([]string{
+		filepath.Join(l.Places.Dir("XDG_CONFIG_HOME", ".config"), "Cursor", "User"),
+		filepath.Join(l.Places.Home, "Library", "Application Support", "Cursor", "User"),
+		filepath.Join(l.Places.Dir("APPDATA", "AppData", "Roaming"), "Cursor", "User"),
+	}) {
+		if f, ok := l.share(cursorStore, filepath.Join(root, "globalStorage", "state.vscdb"), database(cursorEditorSchema)); ok {
+			l.query(f, func(db *sqlite.DB) error { return noteComposers(l, f, db) })
+		}
+		for _, dir := range l.matching(filepath.Join(root, "workspaceStorage"), "*") {
+			listCursorWorkspace(l, dir)
+		}
+	}
+}
+
+func listCursorWorkspace(l *lister, dir string) {
+	f, ok := l.share(cursorStore, filepath.Join(dir, "state.vscdb"), database(cursorEditorSchema))
+	if !ok {
+		return
+	}
+	folder := gjson.GetBytes(l.content(l.file(filepath.Join(dir, "workspace.json"), nil)), "folder").Str
+	f.Conversation.setWorkspaces(folder)
+	l.query(f, func(db *sqlite.DB) error {
+		return eachRow(db, "ItemTable", "key = 'composer.composerData'", func(row tableRow) {
+			for _, id := range stringsOf(gjson.GetBytes(row.bytes("value"), "allComposers.#.composerId")) {
+				l.sawWorkspace(id, folder)
+			}
+		})
+	})
+}
+
+func noteComposers(l *lister, index *File, db *sqlite.DB) error {
+	return eachRow(db, "cursorDiskKV", keysWithPrefix("composerData"), func(row tableRow) {
+		data := row.bytes("value")
+		steps := max(gjson.GetBytes(data, "fullConversationHeadersOnly.#").Int(), gjson.GetBytes(data, "conversation.#").Int())
+		id, title := strings.TrimPrefix(row.text("key"), "composerData:"), gjson.GetBytes(data, "name").Str
+		bubbles := "key >= " + sqlite.Literal("bubbleId:"+id+":") + " AND key < " + sqlite.Literal("bubbleId:"+id+";")
+		if steps == 0 {
+			steps, _ = db.Int("SELECT count(*) FROM cursorDiskKV WHERE " + bubbles)
+		}
+		if id == "" || data != nil && steps == 0 && title == "" { // the editor makes a draft for each new tab
+			return
+		}
+		c := l.conversation(cursorStore, id)
+		c.index, c.inIndex = index.Path, true
+		c.setTitle(title, "meta")
+		c.setSteps("messages", int(steps))
+		c.sawTime(timeOf(gjson.GetBytes(data, "createdAt")))
+		c.sawTime(timeOf(gjson.GetBytes(data, "lastUpdatedAt")))
+		if dir, ok := Local(workspace(gjson.GetBytes(data, "gitWorktree.worktreePath").Str)); ok {
+			c.HoldsWorktree = hasEntries(dir)
+		}
+		_ = eachRow(db, "cursorDiskKV", bubbles+" LIMIT 1", func(bubble tableRow) { // damage shows when the table is scanned
+			c.guessWorkspaces(gjson.GetBytes(bubble.bytes("value"), "workspaceProjectDir").Str)
+		})
+		if !l.Shallow {
+			size, _ := db.Int("SELECT sum(octet_length(value)) FROM cursorDiskKV WHERE " + bubbles)
+			c.Bytes += size + int64(len(data))
+		}
+	})
+}
+
+func placeCursorEditorRow(row tableRow, found []byte) (place Place) {
+	kind, rest, _ := strings.Cut(row.text("key"), ":")
+	value := row.bytes("value")
+	if kind == "agentKv" {
+		return placeCursorMessage(value, found)
+	}
+	place.ConversationID, _, _ = strings.Cut(rest, ":")
+	place.At = timeOf(gjson.GetBytes(value, "createdAt"))
+	const userBubble = 1
+	switch text := cmp.Or(gjson.GetBytes(value, "text").Str, gjson.GetBytes(value, "rawText").Str); {
+	case kind == "aiService.prompts":
+		place.Author = User
+	case kind != "bubbleId":
+	case gjson.GetBytes(value, "type").Int() == userBubble:
+		place.Author = User
+	case mentions(text, found):
+		place.Author = Model
+	default:
+		place.Author = Tool
+	}
+	return place
+}

@@ -1,0 +1,194 @@
+package history
+
+import (
+	"cmp"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"agy-audit/scanner/facts"
+)
+
+var geminiPrompts = promptLog{text: "message", at: "timestamp", conversation: "sessionId"}
+
+func listGemini(l *lister) {
+	root := l.Places.Gemini
+	if home := l.Places.Getenv("GEMINI_CLI_HOME"); filepath.IsAbs(home) {
+		root = filepath.Join(home, ".gemini")
+	}
+	folders := map[string]string{}
+	for folder, slug := range gjson.GetBytes(l.content(l.file(filepath.Join(root, "projects.json"), nil)), "projects").ForEach {
+		folders[slug.Str] = folder.Str
+	}
+	for _, project := range l.matching(filepath.Join(root, "tmp"), "*") {
+		marker := l.content(l.file(filepath.Join(project, ".project_root"), nil))
+		listGeminiProject(l, project, cmp.Or(strings.TrimSpace(string(marker)), folders[filepath.Base(project)]))
+	}
+}
+
+func listGeminiProject(l *lister, project, folder string) {
+	l.sawWorkspace("", folder)
+	chats := filepath.Join(project, "chats")
+	var names []string
+	l.shareFolder(project, chats, func(name string) format {
+		if path.Ext(name) != ".jsonl" && path.Ext(name) != ".json" {
+			return sideFile(Place{})
+		}
+		names = append(names, name)
+		return nil
+	}, folder)
+	// Resuming an old .json session writes a .jsonl beside it, which is then the record.
+	for _, name := range slices.Backward(names) {
+		listGeminiSession(l, project, folder, name)
+	}
+
+	share := func(file string, format format) {
+		if f, _ := l.share(project, file, format); f != nil {
+			f.Conversation.setWorkspaces(folder)
+		}
+	}
+	share(filepath.Join(project, "logs.json"), jsonDocument("0", "@this", geminiPrompts.dialect))
+	share(filepath.Join(project, "shell_history"), sideFile(Place{Author: User}))
+	for _, file := range l.matching(project, "checkpoint-*.json") {
+		share(file, sideFile(Place{}))
+	}
+	l.shareFolder(project, filepath.Join(project, "checkpoints"), always(sideFile(Place{})), folder)
+	l.shareFolder(project, filepath.Join(project, "tool-outputs"), always(sideFile(Place{Author: Tool})), folder)
+}
+
+func listGeminiSession(l *lister, project, folder, name string) {
+	format := jsonLines(geminiSession)
+	if path.Ext(name) == ".json" {
+		format = jsonDocument("@this", "messages", geminiSession)
+	}
+	f := l.file(filepath.Join(project, "chats", name), format)
+	if f == nil {
+		return
+	}
+	// The name holds only the start of the ID.
+	id := strings.TrimSuffix(path.Base(name), path.Ext(name))
+	if !f.Skip {
+		start, _, _ := l.reader.readStart(f, sniffSize)
+		id = cmp.Or(gjson.GetBytes(start, "sessionId").Str, id)
+	}
+	if f = l.addRecord(project, id, f.Path, format); f == nil {
+		return
+	}
+	f.Conversation.setWorkspaces(folder)
+	if parent := path.Dir(name); parent != "." {
+		f.Conversation.setParent(path.Base(parent), facts.RelationSubagent)
+	}
+}
+
+// geminiSession replays the log, in which later lines replace and rewind earlier ones.
+func geminiSession(f *File) dialect {
+	c := f.Conversation
+	var shown shownMessages
+	noteHeader := func(header gjson.Result) {
+		c.sawTime(timeOf(header.Get("startTime")))
+		c.sawTime(timeOf(header.Get("lastUpdated")))
+		c.setTitle(header.Get("summary").Str, "summary")
+	}
+	d := dialect{
+		note: func(record []byte) bool {
+			if id := gjson.GetBytes(record, "id"); id.Exists() {
+				shown.add(id.Str)
+			} else if patch := gjson.GetBytes(record, "$set"); patch.Exists() {
+				noteHeader(patch)
+				if ids := patch.Get("messages.#.id"); ids.Exists() {
+					shown.replace(stringsOf(ids))
+				}
+			} else if target := gjson.GetBytes(record, "$rewindTo"); target.Exists() {
+				shown.rewindTo(target.Str)
+			} else if gjson.GetBytes(record, "sessionId").Exists() {
+				noteHeader(gjson.ParseBytes(record))
+			} else {
+				return false
+			}
+			return true
+		},
+		typed: func(record []byte) string {
+			if gjson.GetBytes(record, "type").Str != "user" {
+				return ""
+			}
+			// The files that a prompt mentions are appended to it.
+			text, _, _ := strings.Cut(typedText(gjson.GetBytes(record, "content")), "--- Content from referenced files ---")
+			return text
+		},
+		place: placeGemini,
+	}
+	if f == c.record {
+		d.done = func() { c.setSteps("session", len(shown.ids)) }
+	}
+	return d
+}
+
+// shownMessages are the IDs of the messages that the agent would show, in order.
+type shownMessages struct {
+	ids      []string
+	position map[string]int
+}
+
+func (s *shownMessages) add(id string) {
+	if s.position == nil {
+		s.position = map[string]int{}
+	}
+	if _, seen := s.position[id]; !seen {
+		s.position[id], s.ids = len(s.ids), append(s.ids, id)
+	}
+}
+
+func (s *shownMessages) replace(ids []string) {
+	*s = shownMessages{}
+	for _, id := range ids {
+		s.add(id)
+	}
+}
+
+func (s *shownMessages) rewindTo(id string) {
+	if at, ok := s.position[id]; ok {
+		for _, dropped := range s.ids[at:] {
+			delete(s.position, dropped)
+		}
+		s.ids = s.ids[:at]
+	}
+}
+
+func placeGemini(record, found []byte) Place {
+	if messages := gjson.GetBytes(record, "$set.messages"); messages.Exists() {
+		return placeAmong(messages.Array(), dialect{place: placeGemini}, found)
+	}
+	place := Place{At: timeOf(gjson.GetBytes(record, "timestamp"))}
+	switch content := gjson.GetBytes(record, "content"); gjson.GetBytes(record, "type").Str {
+	case "":
+	case "user":
+		place.Author = User
+		if content.Get("0.functionResponse").Exists() {
+			place.Author = Tool
+		} else if typedText(content) == "" {
+			place.Author = System
+		}
+	case "gemini":
+		place.Author = Model
+		asked, got := gjson.GetBytes(record, "toolCalls.#.args").Raw, gjson.GetBytes(record, "toolCalls").Raw
+		if mentions(got, found) && !mentions(asked, found) {
+			place.Author = Tool
+		}
+	default:
+		place.Author = System
+	}
+	return place
+}
+
+func adviseGemini(c *Conversation, in string) Advice {
+	if in == "" { // it lists only the sessions of the folder that it is started in
+		return Advice{}
+	}
+	return Advice{
+		Open:   command("gemini --resume", c.ID, in),
+		Remove: "run gemini --list-sessions" + in + ", then gemini --delete-session with its number",
+	}
+}

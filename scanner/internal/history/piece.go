@@ -1,0 +1,174 @@
+package history
+
+import (
+	"bytes"
+	"time"
+
+	"agy-audit/scanner/facts"
+)
+
+const (
+	// chunkSize is how much is read at once, and the most of a line that is parsed for its fields.
+	chunkSize = 256 << 10
+	// pieceSize is the length at which a record is passed on in pieces.
+	pieceSize = 512 << 10
+	// margin is the context that a piece has on each side of the part it answers
+	// for. A secret shorter than this is seen whole by the piece in which it starts.
+	margin = 16 << 10
+)
+
+// Author is who put a text into a conversation. It is empty when that is not known.
+type Author string
+
+// The authors.
+const (
+	User   Author = "typed"
+	Tool   Author = "tool-output"
+	Model  Author = "model"
+	System Author = "system"
+)
+
+// Place is where a text lies in its file. What the format does not say is left zero.
+type Place struct {
+	Line   int
+	Step   *int
+	Author Author
+	At     time.Time
+	// ConversationID and Workspace are set in a file that many conversations share.
+	ConversationID string
+	Workspace      string
+}
+
+// locator places a record. It is given the text that was found, because one record can have several authors.
+type locator func(found []byte) Place
+
+// Piece is a decoded record, or part of a long one. It lasts until the call that passed it returns.
+type Piece struct {
+	Text []byte
+	File *File
+
+	// The piece answers for what starts in Text[from:to]. Its neighbours have the rest.
+	from, to     int
+	startsOpaque bool
+	opaque       *spans
+	record       *record
+	// line is the line at offset counted, in a record that is a whole text file.
+	line, counted int
+}
+
+// Owns says whether something that starts at offset is this piece's to report:
+// not in a margin, where it may be cut short, nor in an image or the agent's own ciphers.
+func (p *Piece) Owns(offset int) bool {
+	return p.from <= offset && offset < p.to && !p.isOpaque(offset) && !isOwnKey(p.Text[:offset])
+}
+
+func (p *Piece) isOpaque(offset int) bool {
+	if p.opaque == nil {
+		p.opaque = new(opaqueSpans(p.Text, p.startsOpaque))
+	}
+	return p.opaque.contain(offset)
+}
+
+// Place locates Text[start:end]. The record is parsed only now, and only once.
+func (p *Piece) Place(start, end int) Place {
+	if p.record.place == nil {
+		p.record.place = new(p.record.locate(p.Text[start:end]))
+	}
+	place := *p.record.place
+	if place.Author == User && p.File.Conversation.Relation == facts.RelationSubagent {
+		place.Author = Model // the parent agent writes a subagent's prompts
+	}
+	if p.line > 0 {
+		place.Line = p.lineAt(start)
+	}
+	return place
+}
+
+func (p *Piece) lineAt(offset int) int {
+	newline := []byte{'\n'}
+	if offset >= p.counted {
+		p.line += bytes.Count(p.Text[p.counted:offset], newline)
+	} else {
+		p.line -= bytes.Count(p.Text[offset:p.counted], newline)
+	}
+	p.counted = offset
+	return p.line
+}
+
+// record is one line, row or text file.
+type record struct {
+	locate locator
+	place  *Place
+}
+
+// splitter gathers a record's decoded text and passes it on in pieces of a bounded size.
+type splitter struct {
+	emit   func(*Piece)
+	piece  Piece
+	record record
+	// pending is an escape that the last write ended in.
+	pending []byte
+}
+
+func (s *splitter) begin(file *File, locate locator) {
+	s.record = record{locate: locate}
+	s.piece = Piece{Text: s.piece.Text[:0], File: file, record: &s.record}
+	s.pending = s.pending[:0]
+}
+
+// beginLines starts a record whose places take their line from the text itself.
+func (s *splitter) beginLines(file *File, locate locator) {
+	s.begin(file, locate)
+	s.piece.line = 1
+}
+
+// Write adds text as it is.
+func (s *splitter) Write(text []byte) (int, error) {
+	for rest := text; len(rest) > 0; {
+		n := min(len(rest), chunkSize)
+		s.piece.Text, rest = append(s.piece.Text, rest[:n]...), rest[n:]
+		s.spill()
+	}
+	return len(text), nil
+}
+
+// writeJSON adds text with its escapes undone. more says that the next call continues it.
+func (s *splitter) writeJSON(raw []byte, more bool) {
+	for len(raw) > chunkSize {
+		s.writeJSON(raw[:chunkSize], true)
+		raw = raw[chunkSize:]
+	}
+	if len(s.pending) > 0 {
+		raw = append(s.pending, raw...) //nolint:gocritic // pending is refilled below
+	}
+	var rest []byte
+	s.piece.Text, rest = appendUnescaped(s.piece.Text, raw, more)
+	s.pending = append(s.pending[:0], rest...)
+	s.spill()
+}
+
+// endLine keeps two values apart.
+func (s *splitter) endLine() { s.piece.Text = append(s.piece.Text, '\n') }
+
+// spill passes on a full piece, and keeps its end as the start of the next.
+func (s *splitter) spill() {
+	p := &s.piece
+	if len(p.Text) < pieceSize {
+		return
+	}
+	p.to = len(p.Text) - margin
+	s.emit(p)
+	kept := p.to - margin
+	next := Piece{File: p.File, record: p.record, from: margin, startsOpaque: p.isOpaque(kept)}
+	if p.line > 0 {
+		next.line = p.lineAt(kept)
+	}
+	next.Text = append(p.Text[:0], p.Text[kept:]...)
+	*p = next
+}
+
+func (s *splitter) end() {
+	if s.piece.to = len(s.piece.Text); s.piece.to > 0 {
+		s.emit(&s.piece)
+	}
+}

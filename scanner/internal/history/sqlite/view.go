@@ -1,0 +1,140 @@
+package sqlite
+
+import (
+	"context"
+	"errors"
+	"io"
+	"io/fs"
+	"net/url"
+	"os"
+	"path/filepath"
+	"strings"
+
+	lib "modernc.org/sqlite/lib"
+)
+
+// ErrChanging means that the database was written to during every attempt to read it.
+var ErrChanging = errors.New("its agent kept writing to it, so its newest rows may have been missed")
+
+const copyAttempts = 3
+
+// parts are the files that hold a database's rows. The -shm file is only an index of the -wal.
+var parts = [...]string{"", "-wal", "-journal"}
+
+// View lets read see all the rows of the database at path, and may call it twice.
+//
+// Even a read-only connection creates and changes files beside a database. So
+// one at rest is opened as immutable, which takes no lock and makes no file, and
+// one with a journal is copied to a private folder that is removed afterwards.
+func View(ctx context.Context, path string, read func(*DB) error) error {
+	path, err := filepath.EvalSymlinks(path) // the journals lie beside the target
+	if err != nil {
+		return err
+	}
+	if before := stampOf(path); !before.hasJournal() {
+		if err := Peek(ctx, path, read); ctx.Err() != nil || stampOf(path) == before {
+			return err
+		}
+	}
+	return viewCopy(ctx, path, read)
+}
+
+// Peek is View without the rows that are still in a journal. It never makes a copy.
+func Peek(ctx context.Context, path string, read func(*DB) error) error {
+	// SQLite would only say that it cannot open the file, and not why.
+	file, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	file.Close()
+	return use(ctx, uri(path)+"?immutable=1", lib.SQLITE_OPEN_READONLY, read)
+}
+
+func use(ctx context.Context, name string, flags int32, read func(*DB) error) error {
+	db, err := open(ctx, name, flags|lib.SQLITE_OPEN_URI)
+	if err != nil {
+		return err
+	}
+	defer db.close()
+	return read(db)
+}
+
+func uri(path string) string {
+	path = filepath.ToSlash(path)
+	if !strings.HasPrefix(path, "/") {
+		path = "/" + path // a Windows drive
+	}
+	return (&url.URL{Scheme: "file", Path: path}).String()
+}
+
+func viewCopy(ctx context.Context, path string, read func(*DB) error) error {
+	dir, err := os.MkdirTemp("", "agy-audit-") // for this user only
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(dir)
+	target := filepath.Join(dir, "copy.db")
+	steady := false
+	for attempt := 0; attempt < copyAttempts && !steady; attempt++ {
+		before := stampOf(path)
+		for i, suffix := range parts {
+			if err := copyPart(ctx, path+suffix, target+suffix, before[i].size > 0); err != nil {
+				return err
+			}
+		}
+		steady = stampOf(path) == before
+	}
+	// The copy is writable so that SQLite can replay its journal, which need not be durable.
+	err = use(ctx, uri(target), lib.SQLITE_OPEN_READWRITE, func(db *DB) error {
+		if err := db.Each("PRAGMA synchronous = OFF", func(Row) {}); err != nil {
+			return err
+		}
+		return read(db)
+	})
+	if !steady && ctx.Err() == nil {
+		return ErrChanging
+	}
+	return err
+}
+
+// copyPart leaves target empty if the source is not wanted or has just gone.
+func copyPart(ctx context.Context, source, target string, wanted bool) error {
+	out, err := os.OpenFile(target, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600)
+	if err != nil {
+		return err
+	}
+	defer out.Close()
+	if !wanted {
+		return nil
+	}
+	in, err := os.Open(source)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	defer in.Close()
+	const betweenChecks = 32 << 20
+	for err == nil && ctx.Err() == nil {
+		_, err = io.CopyN(out, in, betweenChecks)
+	}
+	if errors.Is(err, io.EOF) {
+		return out.Close()
+	}
+	return errors.Join(err, ctx.Err())
+}
+
+// stamp changes whenever a database is written to.
+type stamp [len(parts)]struct{ size, modified int64 }
+
+func stampOf(path string) (s stamp) {
+	for i, suffix := range parts {
+		if info, err := os.Stat(path + suffix); err == nil && info.Mode().IsRegular() && info.Size() > 0 {
+			s[i].size, s[i].modified = info.Size(), info.ModTime().UnixNano()
+		}
+	}
+	return s
+}
+
+func (s stamp) hasJournal() bool { return s[1].size > 0 || s[2].size > 0 }

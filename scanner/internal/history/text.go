@@ -1,0 +1,179 @@
+package history
+
+import (
+	"bufio"
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/klauspost/compress/zstd"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+const (
+	// sniffSize is how much of a file or value decides whether it is text.
+	sniffSize = 4 << 10
+	// largestWindow bounds the memory that a zstd file can ask for. The strongest usual level needs 8 MiB.
+	largestWindow = 32 << 20
+)
+
+// withText lets read take a file as UTF-8, unpacked and without a byte order mark.
+func (r *Reader) withText(f *File, read func(*bufio.Reader) error) error {
+	file, err := os.Open(f.Path)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	var source io.Reader = metered{file, r}
+	if strings.HasSuffix(f.Path, ".zst") {
+		if source, err = r.unpack(source); err != nil {
+			return err
+		}
+	}
+	if r.input == nil {
+		r.input = bufio.NewReaderSize(nil, chunkSize)
+	}
+	r.input.Reset(source)
+	head, err := r.input.Peek(4)
+	if err != nil && err != io.EOF {
+		return err
+	}
+	if order, ok := utf16Order(head); ok {
+		decoder := unicode.UTF16(order, unicode.UseBOM).NewDecoder()
+		return read(bufio.NewReaderSize(transform.NewReader(r.input, decoder), chunkSize))
+	}
+	if mark := []byte("\uFEFF"); bytes.HasPrefix(head, mark) {
+		_, _ = r.input.Discard(len(mark)) // they were peeked
+	}
+	return read(r.input)
+}
+
+// utf16Order knows UTF-16 by its byte order mark, or by two ASCII characters.
+func utf16Order(head []byte) (order unicode.Endianness, ok bool) {
+	if len(head) < 4 {
+		return order, false
+	}
+	isStart := func(low, high, nextLow, nextHigh byte) bool {
+		hasMark := low == 0xff && high == 0xfe && (nextLow != 0 || nextHigh != 0)
+		return hasMark || high == 0 && nextHigh == 0 && isPrintable([]byte{low, nextLow})
+	}
+	if isStart(head[0], head[1], head[2], head[3]) {
+		return unicode.LittleEndian, true
+	}
+	return unicode.BigEndian, isStart(head[1], head[0], head[3], head[2])
+}
+
+// metered reports progress, and ends the reading when the scan is cancelled.
+type metered struct {
+	file   io.Reader
+	reader *Reader
+}
+
+func (m metered) Read(p []byte) (int, error) {
+	if err := m.reader.ctx.Err(); err != nil {
+		return 0, err
+	}
+	n, err := m.file.Read(p)
+	m.reader.credit(int64(n))
+	return n, err
+}
+
+func (r *Reader) unpack(packed io.Reader) (_ io.Reader, err error) {
+	if r.unpacker == nil {
+		// With a concurrency of 1 it starts no goroutine, so it needs no closing.
+		r.unpacker, err = zstd.NewReader(nil, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(largestWindow))
+		if err != nil {
+			return nil, err
+		}
+	}
+	return &unpacked{reader: r}, r.unpacker.Reset(packed)
+}
+
+// unpacked is the content of a zstd file, up to the limit.
+type unpacked struct {
+	reader *Reader
+	size   int64
+}
+
+func (u *unpacked) Read(p []byte) (int, error) {
+	if err := u.reader.ctx.Err(); err != nil {
+		return 0, err
+	}
+	if u.size > u.reader.maxUnpacked {
+		return 0, &gapError{reasonTooLarge, fmt.Sprintf("only the first %d MiB were unpacked", u.reader.maxUnpacked>>20)}
+	}
+	n, err := u.reader.unpacker.Read(p)
+	u.size += int64(n)
+	switch {
+	case err == nil || err == io.EOF:
+		return n, err
+	case errors.Is(err, zstd.ErrWindowSizeExceeded) || errors.Is(err, zstd.ErrDecoderSizeExceeded):
+		return n, &gapError{reasonTooLarge, "unpacking it would take too much memory"}
+	}
+	return n, &gapError{reasonCorrupt, "it cannot be unpacked to its end: " + err.Error()}
+}
+
+// sideFile is the format of an artifact, a log or any other file that holds no details of its conversation.
+func sideFile(place Place) format {
+	return func(r *Reader, f *File) error {
+		if !r.wantsText() {
+			return nil
+		}
+		place := place
+		place.At = f.Modified
+		locate := func([]byte) Place { return place }
+		return r.withText(f, func(input *bufio.Reader) error {
+			head, err := input.Peek(sniffSize)
+			if err != nil && err != io.EOF {
+				return err
+			}
+			if err := refuseBinary(f.Path, head); err != nil {
+				return err
+			}
+			if ext := filepath.Ext(f.Path); ext == ".json" || ext == ".jsonl" {
+				return r.scanLines(f, input, dialect{place: func(_, found []byte) Place { return locate(found) }})
+			}
+			r.text.beginLines(f, locate)
+			defer r.text.end()
+			_, err = input.WriteTo(&r.text)
+			return err
+		})
+	}
+}
+
+// textExtensions mark the files that are text even with a NUL in them, as a command's output can be.
+var textExtensions = []string{".txt", ".log", ".md", ".json", ".jsonl"}
+
+func refuseBinary(path string, head []byte) error {
+	if isPrintable(trimPartialRune(head)) {
+		return nil
+	}
+	kind := http.DetectContentType(head)
+	family, _, _ := strings.Cut(kind, "/")
+	hasNUL := bytes.IndexByte(head, 0) >= 0
+	isArchive := family == "application" && kind != "application/octet-stream"
+	switch {
+	case hasNUL && slices.Contains([]string{"image", "video", "audio", "font"}, family):
+		return errMedia
+	case isArchive || hasNUL && !slices.Contains(textExtensions, filepath.Ext(path)):
+		return &gapError{reasonBinary, "it is not a text file"}
+	}
+	return nil
+}
+
+// salvage scans a file's bytes as they are, for want of a way to decode them.
+func (r *Reader) salvage(f *File) error {
+	return r.withText(f, func(input *bufio.Reader) error {
+		r.text.begin(f, func([]byte) Place { return Place{} })
+		defer r.text.end()
+		_, err := input.WriteTo(&r.text)
+		return err
+	})
+}

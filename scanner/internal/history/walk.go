@@ -1,0 +1,183 @@
+package history
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"syscall"
+
+	"agy-audit/scanner/internal/memory"
+)
+
+var (
+	// measuredOnly are the folders that hold checkouts and dependencies, not what was said.
+	measuredOnly = []string{"worktrees", ".git", "node_modules", ".venv", "__pycache__"}
+	// signInFiles are on no allow-list. They are named so that a link or a copy cannot bring one in.
+	signInFiles = []string{
+		"antigravity-oauth-token", "acp_token.json", "oauth_creds.json", "jetski-standalone-oauth-token",
+		"google_accounts.json", "mcp_oauth_tokens.json", ".credentials.json", ".claude.json", "auth.json",
+	}
+	// sidecars are counted with their database.
+	sidecars = []string{"-wal", "-shm", "-journal"}
+)
+
+func (l *lister) gap(path string, err error) {
+	if !l.Excluded(path) {
+		l.Gaps = append(l.Gaps, gapOf(path, err))
+	}
+}
+
+func isAbsent(err error) bool {
+	return errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR)
+}
+
+// entries lists a folder, which need not exist.
+func (l *lister) entries(dir string) []fs.DirEntry {
+	if l.reader.ctx.Err() != nil {
+		return nil
+	}
+	entries, err := os.ReadDir(dir)
+	if err != nil && !isAbsent(err) {
+		l.gap(dir, err)
+	}
+	return entries
+}
+
+// matching returns the paths in a folder whose names match a pattern.
+func (l *lister) matching(dir, pattern string) (paths []string) {
+	for _, entry := range l.entries(dir) {
+		if ok, _ := filepath.Match(pattern, entry.Name()); ok {
+			paths = append(paths, filepath.Join(dir, entry.Name()))
+		}
+	}
+	return paths
+}
+
+func isDir(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
+}
+
+// distinct drops the folders that are missing, or that are another name of an earlier one.
+func distinct(dirs []string) (kept []string) {
+	seen := map[string]bool{}
+	for _, dir := range dirs {
+		if target, err := filepath.EvalSymlinks(dir); err == nil && !seen[target] {
+			seen[target], kept = true, append(kept, dir)
+		}
+	}
+	return kept
+}
+
+// file describes the file at path, or returns nil if there is none that may be opened.
+func (l *lister) file(path string, format format) *File {
+	info, err := os.Lstat(path)
+	if isAbsent(err) {
+		return nil
+	}
+	target := path
+	if err == nil && info.Mode()&fs.ModeSymlink != 0 {
+		if target, err = filepath.EvalSymlinks(path); err != nil {
+			l.gap(path, &gapError{reasonLink, "it leads nowhere"})
+			return nil
+		}
+		info, err = os.Stat(target)
+	}
+	switch {
+	case err != nil:
+	case slices.Contains(signInFiles, filepath.Base(target)):
+		err = &gapError{reasonSignIn, "a file of this name is never opened"}
+	case info.IsDir() && target != path:
+		err = &gapError{reasonLink, "a link to a folder is not followed here"}
+	case !info.Mode().IsRegular():
+		err = &gapError{reasonUnreadable, "it is not a regular file"}
+	default:
+		f := &File{Path: path, Size: info.Size(), Modified: info.ModTime().UTC(), Skip: l.Excluded(path), format: format}
+		f.includeSidecars(target)
+		return f
+	}
+	l.gap(path, err)
+	return nil
+}
+
+func (f *File) includeSidecars(target string) {
+	if !slices.Contains([]string{".db", ".sqlite", ".vscdb"}, filepath.Ext(f.Path)) {
+		return
+	}
+	for _, suffix := range sidecars {
+		if info, err := os.Stat(target + suffix); err == nil {
+			f.Size += info.Size()
+			f.Modified = latest(f.Modified, info.ModTime().UTC())
+		}
+	}
+}
+
+// isSidecar says whether a file belongs to a database that is there, and so is read with it.
+func isSidecar(path string) bool {
+	for _, suffix := range sidecars {
+		if db, ok := strings.CutSuffix(path, suffix); ok {
+			_, err := os.Lstat(db)
+			return err == nil
+		}
+	}
+	return false
+}
+
+// walk returns the files under root that have a format, and the size of the folders that are only measured.
+func (l *lister) walk(root string, choose chooser) (files []*File, measured int64) {
+	var visit func(dir, prefix string)
+	visit = func(dir, prefix string) {
+		for _, entry := range l.entries(dir) {
+			path, name := filepath.Join(dir, entry.Name()), prefix+entry.Name()
+			switch {
+			case entry.IsDir() && l.Shallow:
+			case entry.IsDir() && slices.Contains(measuredOnly, entry.Name()):
+				measured += l.measure(path)
+			case entry.IsDir():
+				visit(path, name+"/")
+			case entry.Type()&fs.ModeSymlink != 0 && leadsInto(path, root):
+			default:
+				if format := choose(name); format != nil {
+					files = appendFile(files, l.file(path, format))
+				}
+			}
+		}
+	}
+	visit(root, "")
+	return files, measured
+}
+
+func appendFile(files []*File, f *File) []*File {
+	if f == nil {
+		return files
+	}
+	return append(files, f)
+}
+
+// leadsInto is true of a link such as "latest", whose target is read under its own name.
+func leadsInto(link, dir string) bool {
+	target, err := filepath.EvalSymlinks(link)
+	dir, _ = filepath.EvalSymlinks(dir)
+	_, inside := memory.Below(dir, target)
+	return err == nil && inside
+}
+
+func (l *lister) measure(dir string) (bytes int64) {
+	_ = filepath.WalkDir(dir, func(_ string, entry fs.DirEntry, _ error) error { // a size may fall short
+		if entry != nil && entry.Type().IsRegular() {
+			if info, err := entry.Info(); err == nil {
+				bytes += info.Size()
+			}
+		}
+		return l.reader.ctx.Err()
+	})
+	return bytes
+}
+
+func isFile(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.Mode().IsRegular()
+}
