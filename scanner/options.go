@@ -34,4 +34,5 @@ type Options struct {
 
 	HistoryOptions
 	SecretOptions
+	ProposalOptions
 }

@@ -97,7 +97,7 @@ func newScan(options Options) (*scan, error) {
 	if !ownHome {
 		options.Getenv = func(string) string { return "" }
 	}
-	options.SkipBodies = options.SkipBodies || only != ""
+	options.SkipBodies = options.SkipBodies || only != "" || options.Review
 	root, inRepo := memory.RepoRoot(start)
 	home := resolved(options.Home)
 	s := &scan{options: options, only: only, places: memory.Places{

@@ -53,8 +53,6 @@ type File struct {
 	// Text is the whole file with LF line ends and every secret masked.
 	// Settings and resources have none.
 	Text string `json:"text,omitempty"`
-	// Empty is true when nothing but headings and comments follows the frontmatter.
-	Empty bool `json:"empty,omitempty"`
 	// BodyLine is the first line after the frontmatter.
 	BodyLine    int          `json:"body_line,omitempty"`
 	Frontmatter *Frontmatter `json:"frontmatter,omitempty"`

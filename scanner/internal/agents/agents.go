@@ -65,6 +65,8 @@ type Request struct {
 	Agents []string
 	// Limits override the defaults, and RepoLimits override those for the repository's files.
 	Limits, RepoLimits map[string]map[string]int
+	// StartOnly leaves out the folders below the start.
+	StartOnly bool
 	// ForFile is relative to the repository's root.
 	ForFile string
 	// Projects lists the folders that the person is known to work in.

@@ -25,7 +25,7 @@ type layout struct {
 func newLayout(request Request) *layout {
 	l := &layout{Request: request, holders: map[string][]string{}, matches: map[string]bool{}}
 	l.start, _ = memory.Below(request.Store.Root, request.Store.Start)
-	if l.Tree != nil {
+	if l.Tree != nil && !l.StartOnly {
 		for _, name := range slices.Concat(l.Tree.Dirs, l.Tree.Files) {
 			// Every name that an agent looks for is a dot name, an underscore name or Markdown.
 			if base := path.Base(name); strings.ContainsAny(base[:1], "._") || strings.HasSuffix(base, ".md") {
@@ -78,6 +78,20 @@ func (l *layout) isBundled(folder string) bool {
 		_, isSkill := slices.BinarySearch(l.Tree.Files, above+"/SKILL.md")
 		return isSkill || slices.Contains(bundleFolders, path.Base(above))
 	})
+}
+
+// StartFor returns the folder in which a session meets the agent file at path: the one
+// that holds it, or holds its agent folder.
+func StartFor(root, path string) string {
+	name, inside := memory.Below(root, filepath.Dir(path))
+	if !inside {
+		return root
+	}
+	parts := strings.Split(name, "/")
+	if i := slices.IndexFunc(parts, func(part string) bool { return slices.Contains(bundleFolders, part) }); i >= 0 {
+		parts = parts[:i]
+	}
+	return filepath.Join(root, filepath.Join(parts...))
 }
 
 func (l *layout) detects(a *agent) bool {

@@ -8,7 +8,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -29,9 +28,6 @@ var signInFiles = []string{
 	"antigravity-oauth-token", "acp_token.json", "oauth_creds.json", "jetski-standalone-oauth-token",
 	"google_accounts.json", "mcp_oauth_tokens.json", ".credentials.json", ".claude.json", "auth.json",
 }
-
-// scaffolding matches a body of nothing but headings, comments and rules.
-var scaffolding = regexp.MustCompile(`\A(?:\s+|<!--(?s:.*?)-->|(?m:^#{1,6}(?: .*)?$|^---+$))*\z`)
 
 // TooLarge is the problem of a file that exceeds MaxBytes.
 func TooLarge(subject string) *facts.Problem {
@@ -102,7 +98,6 @@ func (s *Store) decode(doc *Document, data []byte) {
 		doc.Frontmatter.Quirks = slices.Insert(doc.Frontmatter.Quirks, 0, facts.Quirk{Kind: kind, Line: 1})
 	}
 	doc.BodyLine = doc.Line(doc.BodyStart)
-	doc.Empty = scaffolding.MatchString(doc.Body())
 }
 
 func encodingQuirk(data []byte) string {

@@ -45,6 +45,9 @@ func (s *Store) Pretend(path, text string) {
 	}
 }
 
+// IsPretended says whether doc is the file that was given to Pretend.
+func (s *Store) IsPretended(doc *Document) bool { return s.draftPath != "" && doc.Disk == s.draftPath }
+
 // Open reads the file at an absolute path. It returns nil when there is none, or
 // when the settings exclude it. A file that cannot be read has a Problem.
 func (s *Store) Open(path string, scope facts.Scope, kind facts.Kind) *Document {

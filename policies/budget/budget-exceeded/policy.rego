@@ -1,0 +1,57 @@
+# METADATA
+# title: Rule is demoted to a pointer
+# description: The always-on text is over the agent's budget, so the largest files are replaced by one line each.
+# custom:
+#   severity: error
+#   precision: high
+package agy.policies["budget-exceeded"]
+
+import data.agy.lib
+import data.agy.lib.loading
+
+findings contains finding if {
+	some path, places in demotions
+	context := input.contexts[min(places)[1]]
+	used := loading.tokens(context.budget.bytes, context)
+	limit := lib.number(context.budget.limit_bytes / context.bytes_per_token)
+	excess := loading.tokens(context.budget.bytes - context.budget.limit_bytes, context)
+
+	finding := object.union(leniency(context), {
+		"path": path,
+		"key": "budget",
+		"measure": context.budget.bytes,
+		"agents": [context.agent],
+		"message": concat(" ", [
+			$"{lib.agent_name[context.agent]} {verb(context)} this file with a one-line pointer{loading.place(context)}:",
+			$"the always-on text is {used} tokens, the budget is {limit}, and the largest files go first.",
+			$"It is filled by {loading.largest(context, 4)}.",
+		]),
+		"hint": $"Cut {excess} tokens, or have some rules load on demand (model_decision or glob).",
+	})
+}
+
+# For each demoted file, its contexts as [depth, index], so that the least is the shallowest.
+demotions[entry.path] contains [depth(context.folder), index] if {
+	some index, context in input.contexts
+	context.budget.bytes > 0
+	some entry in context.entries
+	entry.fate == "demoted"
+}
+
+depth(".") := 0
+
+depth(folder) := count(split(folder, "/")) if folder != "."
+
+# Whether the agent counts bytes or characters is not known.
+only_in_bytes(context) if {
+	context.budget.bytes > context.budget.limit_bytes
+	context.budget.characters <= context.budget.limit_bytes
+}
+
+verb(context) := "may replace" if {
+	only_in_bytes(context)
+} else := "replaces"
+
+leniency(context) := {"severity": "warning"} if {
+	only_in_bytes(context)
+} else := {}

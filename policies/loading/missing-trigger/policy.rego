@@ -1,0 +1,60 @@
+# METADATA
+# title: Rule has no trigger
+# description: A rule whose frontmatter names no trigger is discarded without a word.
+# custom:
+#   severity: error
+#   precision: very-high
+package agy.policies["missing-trigger"]
+
+import data.agy.lib
+import data.agy.lib.loading
+
+findings contains finding if {
+	some file in input.files
+	readings := loading.hindered(file, {"no-trigger"})
+	regex.match(`\S`, file.text) # empty-file reports the rest
+
+	finding := object.union_n([
+		{
+			"path": file.path,
+			"agents": loading.agents(readings),
+			"message": $"{loading.refusal(readings)} this rule: {readings[0].obstacle.detail}.",
+			"hint": hint(file, readings[0]),
+		},
+		loading.key_span(file, "trigger"),
+		loading.certainty(readings),
+		fix(file),
+	])
+}
+
+hint(file, reading) := $"Start the file with frontmatter that sets {reading.obstacle.instead}." if {
+	not reading.expects.triggers
+} else := $`Add "trigger: {cursor_trigger(file)}"; alwaysApply is another agent's key.` if {
+	cursor_trigger(file)
+} else := $`Start the file with the lines "---", "trigger: always_on" and "---", or use {others}.` if {
+	file.frontmatter.state == "absent"
+	others := lib.series(array.slice(reading.expects.triggers, 1, count(reading.expects.triggers)), "or")
+} else := $`Set "trigger" to {lib.series(reading.expects.triggers, "or")}.`
+
+# What the author asked for in Cursor's words.
+cursor_trigger(file) := "always_on" if lower(file.frontmatter.fields.alwaysApply) == "true"
+
+cursor_trigger(file) := "glob" if {
+	lower(file.frontmatter.fields.alwaysApply) == "false"
+	file.frontmatter.fields.globs
+}
+
+# The old key stays, since other tools may read this folder.
+fix(file) := {"fix": {
+	"description": $"add trigger: {cursor_trigger(file)}, which is what alwaysApply asks for",
+	"line": old.line,
+	"old": "alwaysApply",
+	"new": $"trigger: {cursor_trigger(file)}\nalwaysApply",
+	"enables": true,
+}} if {
+	every key in file.frontmatter.keys {
+		lower(key.name) != "trigger"
+	}
+	old := loading.key(file, "alwaysApply")
+	contains(file.text, "\nalwaysApply:")
+} else := {}

@@ -1,0 +1,67 @@
+# METADATA
+# title: File could not be audited
+# description: A memory or settings file could not be read, so nothing is known of its faults.
+# custom:
+#   severity: error
+#   precision: very-high
+package agy.policies["scan-incomplete"]
+
+import data.agy.lib
+
+findings contains finding if {
+	some file in input.files
+	file.kind != "resource" # a skill's large data file is only a gap
+	problem := file.problem
+
+	finding := object.union(leniency(problem), {
+		"path": file.path,
+		"message": $"This {noun(file)} was not audited: {problem.detail}.",
+		"hint": object.get(hints, problem.cause, "Make it a readable text file, or exclude it."),
+	})
+}
+
+findings contains finding if {
+	some file in input.files
+	file.kind != "manifest" # misplaced-file reports those
+	some flaw in file.flaws
+
+	finding := object.union(lib.span(flaw), {
+		"path": file.path,
+		"severity": "warning",
+		"message": $"This file was not used, and the defaults were assumed: {flaw.detail}.",
+		"hint": "Mend the syntax. The agent may be ignoring the file too.",
+	})
+}
+
+findings contains finding if {
+	some file in input.files
+	some reading in file.readings
+	some include in reading.includes
+	include.outside
+	include.state == "sized"
+
+	finding := object.union(lib.span(include), {
+		"path": include.path,
+		"key": include.written,
+		"severity": "note",
+		"message": $`"{include.written}" was counted by size and not audited: it is outside the repository.`,
+		"hint": "Scan that file on its own.",
+	})
+}
+
+noun(file) := "folder" if {
+	file.kind == "folder"
+} else := "file"
+
+leniency(problem) := {"severity": "warning"} if {
+	problem.cause == "outside"
+} else := {}
+
+hints := {
+	"binary": "Save it as UTF-8 text, or move it out of the agent's folder.",
+	"too-large": "Split it, or move it out of the agent's folder.",
+	"link-loop": "Point the link at a real file, or delete it.",
+	"broken-link": "Point the link at a real file, or delete it.",
+	"outside": "Scan the link's target on its own, or keep a copy in the repository.",
+	"sign-in": "Remove the link or include that names it.",
+}

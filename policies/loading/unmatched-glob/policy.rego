@@ -1,0 +1,43 @@
+# METADATA
+# title: Rule's patterns match no file
+# description: A glob rule loads only for a matching file, and the repository has none.
+# custom:
+#   severity: warning
+#   precision: high
+package agy.policies["unmatched-glob"]
+
+import data.agy.lib
+import data.agy.lib.loading
+
+findings contains finding if {
+	some file in input.files
+	readings := [reading | some reading in file.readings; unmatched(reading)]
+	globs := readings[0].globs
+	agents := loading.agents(readings)
+
+	finding := object.union(loading.key_span(file, globs[0].key), {
+		"path": file.path,
+		"agents": agents,
+		"message": $"{lib.agent_names(agents)} will not load this rule for any file: {wording(globs)[0]}.",
+		"hint": wording(globs)[1],
+	})
+}
+
+unmatched(reading) if {
+	reading.activation == "glob"
+	every glob in reading.globs {
+		glob.matches == false
+	}
+}
+
+wording(globs) := [
+	"it takes the brackets of this list for part of the pattern",
+	$`Write globs: {concat(",", patterns(globs))} without brackets or quotes.`,
+] if {
+	globs[0].bracketed
+} else := [
+	$`nothing in the repository matches {lib.some_of([$`"{pattern}"` | some pattern in patterns(globs)], 3)}`,
+	"Point the pattern at where the files are now, or delete the rule.",
+]
+
+patterns(globs) := [glob.pattern | some glob in globs]
