@@ -28,6 +28,7 @@ findings contains finding if {
 	file.frontmatter.state == "valid"
 	not file.frontmatter.fields.description
 	readings := [reading | some reading in file.readings; reading.expects.description; not set_aside(reading)]
+	readings != []
 	agents := loading.agents(readings)
 
 	finding := object.union(loading.key_span(file, "description"), {

@@ -55,6 +55,7 @@ fix(file) := {"fix": {
 	every key in file.frontmatter.keys {
 		lower(key.name) != "trigger"
 	}
+	cursor_trigger(file)
 	old := loading.key(file, "alwaysApply")
 	contains(file.text, "\nalwaysApply:")
 } else := {}
