@@ -52,7 +52,7 @@ func (s *scan) readHistory(ctx context.Context) error {
 	} else {
 		prompts := s.readBodies(ctx, owners)
 		catalog.Link()
-		s.inventory.RepeatedInstructions = s.repeatedInstructions(prompts)
+		s.inventory.RepeatedInstructions = s.repeatedInstructions(ctx, prompts)
 	}
 	for _, c := range kept {
 		s.inventory.Conversations = append(s.inventory.Conversations, s.describe(c))

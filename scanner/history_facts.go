@@ -1,22 +1,16 @@
 package scanner
 
 import (
-	"slices"
 	"strings"
 	"time"
 
 	"agy-audit/scanner/facts"
 	"agy-audit/scanner/internal/history"
-	"agy-audit/scanner/internal/history/instructions"
 	"agy-audit/scanner/internal/prose"
 )
 
-const (
-	// longestTitle is in bytes. Some agents take the whole first prompt as the title.
-	longestTitle = 200
-	// listedPlaces is how many conversations a repeated instruction names.
-	listedPlaces = 10
-)
+// longestTitle is in bytes. Some agents take the whole first prompt as the title.
+const longestTitle = 200
 
 func (s *scan) describe(c *history.Conversation) facts.Conversation {
 	advice := c.Advice(s.places)
@@ -69,35 +63,4 @@ func timestamp(at time.Time) string {
 		return ""
 	}
 	return at.UTC().Format(time.RFC3339)
-}
-
-// instructingKinds are the files that tell an agent how to behave.
-var instructingKinds = []facts.Kind{
-	facts.KindInstructions, facts.KindRule, facts.KindInclude, facts.KindAutoMemory, facts.KindSkill, facts.KindWorkflow,
-}
-
-func (s *scan) repeatedInstructions(typed []instructions.Sentence) (repeated []facts.RepeatedInstruction) {
-	if len(typed) == 0 {
-		return nil
-	}
-	var rules []instructions.Rule
-	for _, doc := range s.store.Documents() {
-		if slices.Contains(instructingKinds, doc.Kind) {
-			rules = append(rules, instructions.Rule{Path: doc.Path, Text: doc.Body()})
-		}
-	}
-	for _, repeat := range instructions.Repeats(typed, s.history.catalog, rules) {
-		instruction := facts.RepeatedInstruction{Text: repeat.Text, Conversations: len(repeat.Sentences), HeldBy: repeat.HeldBy}
-		if repeat.Workspace != "" {
-			instruction.Workspace = history.ShowWorkspace(s.places, repeat.Workspace)
-		}
-		for _, sentence := range repeat.Sentences[:min(len(repeat.Sentences), listedPlaces)] {
-			place := sentence.Place
-			instruction.Places = append(instruction.Places, facts.InstructionPlace{
-				Path: s.places.InHome(sentence.File.Path), Line: place.Line, Step: place.Step, At: timestamp(place.At),
-			})
-		}
-		repeated = append(repeated, instruction)
-	}
-	return repeated
 }

@@ -9,7 +9,6 @@ import (
 
 	"agy-audit/scanner/facts"
 	"agy-audit/scanner/internal/history"
-	"agy-audit/scanner/internal/prose"
 )
 
 const (
@@ -18,9 +17,6 @@ const (
 	// longestText is the size at which a passage of several sentences ends.
 	longestText = 300
 )
-
-// Rule is a memory file's text.
-type Rule struct{ Path, Text string }
 
 // Repeat is a sentence, or several that always come together, typed in at least two unrelated conversations.
 type Repeat struct {
@@ -34,7 +30,8 @@ type Repeat struct {
 }
 
 // Repeats returns what recurs among the sentences, the most frequent first. It reorders them.
-func Repeats(sentences []Sentence, catalog *history.Catalog, rules []Rule) []Repeat {
+// rulesOf is asked once for the rules that apply in the workspaces where they were typed.
+func Repeats(sentences []Sentence, catalog *history.Catalog, rulesOf func(workspaces []string) []Rule) []Repeat {
 	slices.SortFunc(sentences, func(a, b Sentence) int { return cmp.Or(cmp.Compare(a.key, b.key), oldestFirst(a, b)) })
 	var repeats []Repeat
 	for len(sentences) > 0 {
@@ -44,7 +41,7 @@ func Repeats(sentences []Sentence, catalog *history.Catalog, rules []Rule) []Rep
 		}
 		if n > 1 {
 			if distinct := unrelated(sentences[:n], catalog); len(distinct) > 1 {
-				repeats = append(repeats, Repeat{Text: distinct[0].Text, Sentences: distinct, Workspace: commonWorkspace(distinct, catalog)})
+				repeats = append(repeats, Repeat{Text: distinct[0].Text, Sentences: distinct})
 			}
 		}
 		sentences = sentences[n:]
@@ -53,7 +50,18 @@ func Repeats(sentences []Sentence, catalog *history.Catalog, rules []Rule) []Rep
 		return cmp.Or(cmp.Compare(len(b.Sentences), len(a.Sentences)), oldestFirst(a.Sentences[0], b.Sentences[0]), cmp.Compare(a.Text, b.Text))
 	})
 	repeats = repeats[:min(len(repeats), mostRepeats)]
-	markHeld(repeats, rules)
+	if len(repeats) == 0 {
+		return nil
+	}
+	var workspaces []string
+	for i := range repeats {
+		own := workspacesOf(repeats[i].Sentences, catalog)
+		if len(own) == 1 {
+			repeats[i].Workspace = own[0]
+		}
+		workspaces = append(workspaces, own...)
+	}
+	markHeld(repeats, rulesOf(workspaces))
 	return joinPassages(repeats)
 }
 
@@ -85,8 +93,8 @@ func unrelated(same []Sentence, catalog *history.Catalog) (kept []Sentence) {
 	return kept
 }
 
-func commonWorkspace(sentences []Sentence, catalog *history.Catalog) string {
-	var all []string
+// workspacesOf returns the distinct workspaces of some sentences, with "" for an unknown one.
+func workspacesOf(sentences []Sentence, catalog *history.Catalog) (all []string) {
 	for _, s := range sentences {
 		workspace := s.Place.Workspace
 		if copies := catalog.Find(s.File.Conversation.Agent.ID, s.conversationID()); len(copies) > 0 && len(copies[0].Workspaces) > 0 {
@@ -94,73 +102,8 @@ func commonWorkspace(sentences []Sentence, catalog *history.Catalog) string {
 		}
 		all = append(all, workspace)
 	}
-	if len(slices.Compact(all)) > 1 {
-		return ""
-	}
-	return all[0]
-}
-
-// ruleSentence is a sentence of a rule, with the line or heading that introduces it.
-type ruleSentence struct {
-	path    string
-	words   map[string]bool
-	forbids bool
-}
-
-// markHeld finds, for each repeat, a sentence of a rule that has nearly all its topics.
-func markHeld(repeats []Repeat, rules []Rule) {
-	if len(repeats) == 0 {
-		return
-	}
-	byWord := map[string][]*ruleSentence{}
-	for _, rule := range rules {
-		text := prose.Parse(rule.Text, 0)
-		for sentence := range text.Sentences() {
-			words := wordsOf(sentence.Text)
-			if lead := sentence.Block.Parent; lead != nil && lead.End-lead.Start <= longestSentence {
-				words = append(words, wordsOf(text.Of(lead))...)
-			}
-			held := &ruleSentence{path: rule.Path, words: map[string]bool{}, forbids: holdsAny(words, negations)}
-			for _, word := range words {
-				if word = stem(word); !held.words[word] {
-					held.words[word], byWord[word] = true, append(byWord[word], held)
-				}
-			}
-		}
-	}
-	for i := range repeats {
-		repeats[i].HeldBy = holder(wordsOf(repeats[i].Text), byWord)
-	}
-}
-
-func holder(words []string, byWord map[string][]*ruleSentence) string {
-	wanted := topics(words)
-	if len(wanted) < leastTopics { // too few to tell one subject from another
-		wanted = slices.DeleteFunc(slices.Clone(words), func(word string) bool { return standing[word] || negations[word] || len(word) < 4 && chatter[word] })
-	}
-	shared := map[*ruleSentence]int{}
-	for _, word := range wanted {
-		for _, sentence := range byWord[stem(word)] {
-			// A rule that forbids nothing cannot hold a ban, but it can name the thing to use instead.
-			if shared[sentence]++; 4*shared[sentence] >= 3*len(wanted) && (sentence.forbids || !negations[words[0]]) {
-				return sentence.path
-			}
-		}
-	}
-	return ""
-}
-
-// stem makes the forms of an English word alike, roughly.
-func stem(word string) string {
-	for _, ending := range []string{"ing", "ed", "es", "s", "e"} {
-		if base, ok := strings.CutSuffix(word, ending); ok && len(base) >= 3 {
-			if last := len(base) - 1; base[last] == base[last-1] { // committing
-				return base[:last]
-			}
-			return base
-		}
-	}
-	return word
+	slices.Sort(all)
+	return slices.Compact(all)
 }
 
 // joinPassages makes one repeat of the sentences that came in the same prompts, such as a pasted preamble.

@@ -1,0 +1,29 @@
+package agy.policies["untitled-conversation_test"]
+
+import data.agy.policies["untitled-conversation"] as policy
+
+_input(facts) := {"conversations": [object.union(usual, facts)]} if {
+	usual := {"agent": "claude", "id": "c1", "path": "~/c1.jsonl", "state": "ok", "label": "Why is it slow"}
+}
+
+test_shows_the_label_and_how_to_rename if {
+	[finding] := sort(policy.findings) with input as _input({"how_to_rename": "press F2"})
+	contains(finding.message, `"Why is it slow" has no title`)
+	finding.hint == "To name it, press F2."
+}
+
+test_fires_where_the_agent_cannot_rename if {
+	count(policy.findings) == 1 with input as _input({})
+}
+
+test_quiet_with_a_title if {
+	count(policy.findings) == 0 with input as _input({"title": "Slow query"})
+}
+
+test_quiet_for_a_subagent if {
+	count(policy.findings) == 0 with input as _input({"relation": "subagent"})
+}
+
+test_quiet_when_the_title_may_be_unread if {
+	count(policy.findings) == 0 with input as _input({"state": "encrypted"})
+}

@@ -1,0 +1,35 @@
+# METADATA
+# description: What the cleanup policies share.
+package agy.lib.cleanup
+
+# The conversations whose removal may be suggested.
+removable := [conversation |
+	some conversation in input.conversations
+	not conversation.pinned
+	not conversation.holds_worktree
+	not conversation.is_base
+]
+
+# A subagent is opened and removed through its parent, so the parent's finding speaks for it.
+goes_with_parent(conversation) if {
+	conversation.relation == "subagent"
+	not conversation.parent_gone
+}
+
+# The subject of a sentence about a conversation.
+name(conversation) := $`"{conversation.title}"` if {
+	conversation.title
+} else := $`The conversation "{conversation.label}"` if {
+	conversation.label
+} else := $"Conversation {conversation.id}"
+
+# A finding that suggests removing a conversation. Its measure is the disk that this frees.
+removal(conversation, message, condition) := {
+	"path": conversation.path,
+	"key": conversation.id,
+	"message": message,
+	"hint": $"{condition}, {conversation.how_to_remove}.",
+	"agents": [conversation.agent],
+	"measure": conversation.bytes,
+	"rank": 0 - conversation.bytes,
+}
