@@ -8,6 +8,8 @@ import (
 	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
+
+	"agy-audit/scanner/internal/prose"
 )
 
 const (
@@ -57,7 +59,7 @@ func setOf(list string) map[string]bool {
 }
 
 func wordsOf(text string) []string {
-	return slices.DeleteFunc(strings.FieldsFunc(strings.ToLower(norm.NFC.String(text)), func(r rune) bool { return !unicode.IsLetter(r) }), func(word string) bool { return courtesies[word] })
+	return slices.DeleteFunc(prose.Words(norm.NFC.String(text)), func(word string) bool { return courtesies[word] })
 }
 
 func holdsAny(words []string, set map[string]bool) bool {
