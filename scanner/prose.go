@@ -13,14 +13,21 @@ import (
 
 // readProse gathers what the wording of the memory files shows.
 func (s *scan) readProse(context.Context) error {
+	if s.options.Review {
+		return nil
+	}
 	docs := s.store.Documents()
 	loads := loadedTogether(s.inventory.Contexts, docs)
 	s.inventory.Repeats, s.inventory.Conflicts = loads.repeats(), loads.conflicts()
+	if s.only != "" {
+		docs = slices.DeleteFunc(docs, func(doc *memory.Document) bool { return doc.Path != s.inventory.Only })
+	}
 	for _, doc := range docs {
 		if givesOrders(doc) {
 			s.inventory.Deadlines = append(s.inventory.Deadlines, deadlinesOf(doc)...)
 		}
 	}
+	s.findProjectClues(docs)
 	return nil
 }
 
@@ -54,8 +61,4 @@ func deadlinesOf(doc *memory.Document) []facts.Deadline {
 		add(doc.Span(deadline.Start, deadline.End), deadline.LastDay, deadline.Sentence)
 	}
 	return all
-}
-
-func passageOf(doc *memory.Document, r prose.Range) facts.Passage {
-	return facts.Passage{Path: doc.Path, Line: doc.Line(r.Start), Excerpt: prose.Excerpt(doc.Text[r.Start:r.End])}
 }

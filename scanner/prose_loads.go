@@ -99,6 +99,10 @@ func inlinedBy(doc *memory.Document, agent string, cutLine int) []string {
 	return targets
 }
 
+func (l *loads) passage(doc *memory.Document, r prose.Range) facts.Passage {
+	return facts.Passage{Path: doc.Path, Line: doc.Line(r.Start), Excerpt: l.texts[doc].Opening(r)}
+}
+
 func union(a, b []string) []string {
 	return slices.Compact(slices.Sorted(slices.Values(slices.Concat(a, b))))
 }
@@ -117,7 +121,7 @@ func (l *loads) conflicts() []facts.Conflict {
 	finder, seen := l.conflictFinder(), map[[2]facts.Passage]int{}
 	for _, load := range l.all {
 		for _, c := range finder.Find(load.parts) {
-			first, second := passageOf(load.docs[c.First.Part], c.First.Range), passageOf(load.docs[c.Second.Part], c.Second.Range)
+			first, second := l.passage(load.docs[c.First.Part], c.First.Range), l.passage(load.docs[c.Second.Part], c.Second.Range)
 			if i := cmp.Or(seen[[2]facts.Passage{first, second}], seen[[2]facts.Passage{second, first}]); i > 0 {
 				all[i-1].Agents = union(all[i-1].Agents, load.agents)
 				continue
@@ -174,13 +178,13 @@ func (l *loads) repeats() []facts.Repeat {
 			group, ok = groupHolding(holders[p.copy], longest.InCopy)
 		}
 		if !ok {
-			group, all = len(all), append(all, facts.Repeat{Passage: passageOf(p.origin, longest.InOrigin)})
+			group, all = len(all), append(all, facts.Repeat{Passage: l.passage(p.origin, longest.InOrigin)})
 			holders[p.origin] = append(holders[p.origin], heldRange{longest.InOrigin, group})
 		}
 		all[group].Agents = union(all[group].Agents, p.agents)
 		if _, listed := groupHolding(holders[p.copy], longest.InCopy); !listed {
 			holders[p.copy] = append(holders[p.copy], heldRange{longest.InCopy, group})
-			all[group].Copies = append(all[group].Copies, p.copyFact(longest))
+			all[group].Copies = append(all[group].Copies, l.copyFact(p, longest))
 		}
 	}
 	return all
@@ -205,8 +209,8 @@ func groupHolding(held []heldRange, r prose.Range) (int, bool) {
 // wholeShare is how much of a file must be repeated for it to be a copy: a title may differ.
 const wholeShare = 0.9
 
-func (p *pair) copyFact(longest prose.Repeat) facts.Copy {
-	c := facts.Copy{Passage: passageOf(p.copy, longest.InCopy), Passages: len(p.repeats)}
+func (l *loads) copyFact(p *pair, longest prose.Repeat) facts.Copy {
+	c := facts.Copy{Passage: l.passage(p.copy, longest.InCopy), Passages: len(p.repeats)}
 	for _, r := range p.repeats {
 		c.Bytes, c.ProseBytes = c.Bytes+r.InCopy.End-r.InCopy.Start, c.ProseBytes+r.ProseBytes
 	}

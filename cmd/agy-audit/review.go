@@ -1,11 +1,45 @@
 package main
 
 import (
-	"errors"
-
 	"github.com/spf13/cobra"
+
+	"agy-audit/report"
 )
 
-func newReviewCommand(*app) *cobra.Command {
-	return &cobra.Command{Use: "review", Hidden: true, RunE: func(*cobra.Command, []string) error { return errors.ErrUnsupported }}
+func newReviewCommand(a *app) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "review [FILE]",
+		Short: "Judge a /learn proposal before you approve it",
+		Long: `Judge the newest /learn proposal, or FILE, as if it were applied: which files
+it changes, what it adds to the budget, and whether it would load, fit, repeat
+a rule or leak a secret. It changes nothing, and reads no conversation's body.`,
+		Example: `  agy-audit review
+  agy-audit review --here
+  agy-audit review draft.md --fail-on warning`,
+		Args: cobra.MaximumNArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			j, err := a.newJob(cmd, ".")
+			if err != nil {
+				return err
+			}
+			j.options.Review = true
+			if len(args) > 0 {
+				j.options.ReviewFile = args[0]
+			}
+			result, err := j.audit(cmd.Context())
+			if err != nil {
+				return err
+			}
+			if err := j.write(report.Review{Scan: result}, privateFile); err != nil {
+				return err
+			}
+			return j.verdict(result.Outcome)
+		},
+	}
+	addPlaceFlags(cmd)
+	addPolicyFlag(cmd)
+	cmd.Flags().Bool("here", false, "take the newest proposal of this repository")
+	addOutputFlags(cmd, report.ScanFormats)
+	addVerdictFlags(cmd)
+	return cmd
 }

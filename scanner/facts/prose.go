@@ -112,15 +112,15 @@ type Target struct {
 
 // Effect is what would follow if a change were applied as written.
 type Effect struct {
-	// Agent is the one whose loading was modelled.
-	Agent   string `json:"agent"`
-	Creates bool   `json:"creates"`
+	// Agent is the one whose loading was modelled. It may be in use in the proposal's workspace only.
+	Agent     string `json:"agent"`
+	AgentName string `json:"agent_name"`
+	Creates   bool   `json:"creates"`
 	// AddedBytes is the growth of the file, and is negative when it shrinks.
 	AddedBytes int        `json:"added_bytes"`
 	Activation Activation `json:"activation"`
 	Obstacle   *Obstacle  `json:"obstacle,omitempty"`
-	// Cut is set when the agent would stop reading the file before the end of the new
-	// text, or when the new text would be what pushes the file over the limit.
+	// Cut is set when the file would grow, and be over the agent's limit.
 	Cut *Cut `json:"cut,omitempty"`
 	// Before and After are the always-on text of the context, without the change and with it.
 	Before Load `json:"before"`

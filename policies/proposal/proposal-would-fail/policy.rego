@@ -15,7 +15,7 @@ findings contains finding if {
 	obstacle := target.effect.obstacle
 
 	finding := _finding(path, target, "ignored", {
-		"message": $"Applied as written, {_agent(target)} {_verdict(target.effect)} {target.path}: {obstacle.detail}.",
+		"message": $"Applied as written, {target.effect.agent_name} {_verdict(target.effect)} {target.path}: {obstacle.detail}.",
 		"hint": $"Before you approve, ask the agent to {_remedy(obstacle)}.",
 	})
 }
@@ -26,7 +26,7 @@ findings contains finding if {
 
 	finding := _finding(path, target, "cut", {
 		"message": concat(" ", [
-			$"Applied as written, {_agent(target)} {_cutting(cut)} {target.path} at line {cut.line}.",
+			$"Applied as written, {target.effect.agent_name} {_cutting(cut)} {target.path} at line {cut.line}.",
 			$"It would have {lib.number(cut.size)} {cut.unit}, and the limit is {lib.number(cut.limit)}.",
 		]),
 		"hint": "Before you approve, ask the agent to shorten the file, or to put the text in a rule of its own.",
@@ -40,10 +40,32 @@ findings contains finding if {
 
 	finding := _finding(path, target, "budget", {
 		"message": concat(" ", [
-			$"Applied as written, {_agent(target)} would stop loading {demoted}.",
-			$"Always-on text would take ~{_tokens(after.bytes, after)} of {_tokens(after.limit_bytes, after)} tokens.",
+			$"Applied as written, {target.effect.agent_name} would stop loading {demoted}.",
+			_usage(after.bytes, after),
 		]),
-		"hint": "Before you approve, ask the agent to shorten the text, or to make it load on demand.",
+		"hint": _budget_hint,
+	})
+}
+
+# Each of several changes fits by itself, and together they do not.
+findings contains finding if {
+	some [path, target] in _pending
+	before := target.effect.before
+	together := [other | some [path_of, other] in _pending; path_of == path; other.effect.before == before]
+	target.line == min({other.line | some other in together})
+	every other in together {
+		other.effect.after.bytes <= before.limit_bytes
+	}
+	total := before.bytes + sum([(other.effect.after.bytes - before.bytes) | some other in together])
+	before.bytes <= before.limit_bytes
+	total > before.limit_bytes
+
+	finding := _finding(path, target, "budget", {
+		"message": concat(" ", [
+			$"Applied together, its changes would exceed the budget of {target.effect.agent_name}.",
+			_usage(total, before),
+		]),
+		"hint": _budget_hint,
 	})
 }
 
@@ -83,8 +105,6 @@ _finding(path, target, fault, words) := object.union(
 	words,
 )
 
-_agent(target) := object.get(lib.agent_name, target.effect.agent, "the agent")
-
 _verdict(effect) := "may not load" if {
 	effect.activation == "may-load"
 } else := "would not load"
@@ -104,6 +124,10 @@ _remedy(obstacle) := `start the file with frontmatter that has a trigger, such a
 } else := "mend the frontmatter" if {
 	obstacle.cause in {"frontmatter", "unknown-trigger", "no-globs", "no-metadata"}
 } else := "choose a file that loads"
+
+_budget_hint := "Before you approve, ask the agent to shorten the text, or to make it load on demand."
+
+_usage(bytes, load) := $"Always-on text would take ~{_tokens(bytes, load)} of {_tokens(load.limit_bytes, load)} tokens."
 
 _tokens(bytes, load) := lib.number(bytes / load.bytes_per_token)
 

@@ -261,3 +261,14 @@ func essences(lines []string) map[string]bool {
 	delete(all, "")
 	return all
 }
+
+// Kept returns a file's text with the lines that the change would take out blanked, offset for offset.
+func (c *Change) Kept(current string) string {
+	lines, surviving := strings.Split(current, "\n"), essences(textLines(c.Apply(current)))
+	for i, text := range lines {
+		if !surviving[essence(text)] {
+			lines[i] = strings.Repeat(" ", len(text))
+		}
+	}
+	return strings.Join(lines, "\n")
+}

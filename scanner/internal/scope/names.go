@@ -1,0 +1,81 @@
+package scope
+
+import (
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+	"unicode"
+
+	"agy-audit/scanner/internal/markdown"
+	"agy-audit/scanner/internal/prose"
+)
+
+// conventional are the words that layouts, frameworks and habits give to files,
+// scripts and folders in any project. A name made of nothing else proves nothing.
+var conventional = prose.SetOf(`src source lib libs app apps packages pkg cmd internal bin scripts script tools test tests spec specs e2e unit
+	integration fixtures mocks docs doc config configs conf settings public static assets images styles css components ui pages views
+	routes router api hooks utils util helpers types models services controllers middleware features shared common core modules
+	main java kotlin resources index mod init layout page route globals global conftest setup teardown schema prisma migrations db
+	dist build out target debug release coverage tmp temp vendor logs log data env example examples sample demo templates
+	readme changelog contributing license todo todos plan plans tasks task lessons notes adr adrs decisions architecture design prd roadmap
+	progress context active memory bank project projects product brief system patterns tech status handoff requirements conventions
+	guidelines guide style development testing security agents gemini claude rules skills workflows prompts references reports research
+	run start dev serve preview watch lint format fmt fix check checks typecheck type tsc ci all clean install bootstrap deploy publish
+	generate gen verify validate help up down migrate seed update pre commit push prod production staging local docker compose
+	manage gradlew mvnw rails rake bundle console application database web server client backend frontend mobile site website
+	dotfiles code work workspace repos scratch sandbox playground home desktop documents downloads new my personal current default cli
+	python go golang rust node react vue next js ts typescript javascript flutter django android ios swift ruby php terraform`)
+
+// isConventional says whether every word of a name is one that any project may use.
+func isConventional(name string) bool {
+	var spaced strings.Builder
+	previous := ' '
+	for _, r := range name {
+		if unicode.IsUpper(r) && unicode.IsLower(previous) {
+			spaced.WriteByte(' ')
+		}
+		spaced.WriteRune(unicode.ToLower(r))
+		previous = r
+	}
+	words := strings.FieldsFunc(strings.ReplaceAll(spaced.String(), "e2e", ""), func(r rune) bool { return !unicode.IsLetter(r) })
+	return !slices.ContainsFunc(words, func(word string) bool { return len(word) > 1 && !conventional[word] })
+}
+
+var (
+	// toolFolders hold what tools put in every project.
+	toolFolders   = prose.SetOf("node_modules vendor venv target dist build origin upstream")
+	sourceFolders = prose.SetOf("src lib libs app apps packages pkg cmd internal scripts tests services")
+	scriptTypes   = prose.SetOf(".sh .bash .ps1 .bat .py .rb .sql")
+	documentTypes = prose.SetOf(".md .mdx .mdc .txt .rst .json .jsonl .csv .pdf .png .html")
+)
+
+// isParticular says whether a relative path could tell one project from another.
+// A lone name can only if it is a script's, and a phrase.
+func isParticular(name string) bool {
+	if !filepath.IsLocal(name) || strings.Contains(name, ":") {
+		return false
+	}
+	stem := name
+	if markdown.HasExtension(name) {
+		stem = strings.TrimSuffix(name, path.Ext(name))
+	}
+	first, _, nested := strings.Cut(name, "/")
+	switch {
+	case !nested:
+		return scriptTypes[path.Ext(name)] && strings.ContainsAny(strings.Trim(stem, "_"), "-_") && !isConventional(stem)
+	case strings.HasPrefix(first, ".") || toolFolders[first]:
+		return false
+	}
+	return !isConventional(stem)
+}
+
+func isSourceFile(name string) bool {
+	return markdown.HasExtension(name) && !documentTypes[path.Ext(name)]
+}
+
+// isSourcePath says whether a path speaks for itself, with no project to prove it.
+func isSourcePath(name string) bool {
+	first, _, _ := strings.Cut(name, "/")
+	return sourceFolders[first] && isSourceFile(name)
+}

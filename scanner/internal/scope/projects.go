@@ -1,0 +1,105 @@
+package scope
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+
+	"agy-audit/scanner/internal/memory"
+	"agy-audit/scanner/internal/prose"
+)
+
+// Projects are the folders that one person works in. They are probed by name, never walked.
+type Projects struct{ all []*project }
+
+type project struct {
+	root string
+	// name is the root's own name, in lower case.
+	name string
+	// dirs are the root and each folder of it, or of its other work trees, in which an agent was started.
+	dirs []string
+	// scripts holds the scripts of each kind of runner that has been asked about.
+	scripts map[string][]string
+}
+
+// NewProjects folds the folders of one repository into one project. It leaves out
+// those that are gone, and those that are no project, such as the home.
+func NewProjects(folders []string, places memory.Places) *Projects {
+	p, byRoot := &Projects{}, map[string]*project{}
+	for _, folder := range folders {
+		dir, err := filepath.EvalSymlinks(folder)
+		if err != nil || holds(dir, places.Home) || holds(dir, places.Gemini) {
+			continue
+		}
+		tree, ok := memory.RepoRoot(dir)
+		if !ok || holds(tree, places.Home) {
+			tree = dir
+		}
+		root := mainTree(tree)
+		if byRoot[root] == nil {
+			byRoot[root] = &project{root: root, name: asciiLower(filepath.Base(root)), scripts: map[string][]string{}}
+			p.all = append(p.all, byRoot[root])
+		}
+		for _, dir := range []string{tree, dir} {
+			if !slices.Contains(byRoot[root].dirs, dir) {
+				byRoot[root].dirs = append(byRoot[root].dirs, dir)
+			}
+		}
+	}
+	return p
+}
+
+func holds(dir, path string) bool {
+	_, ok := memory.Below(dir, path)
+	return ok
+}
+
+var worktreeLink = prose.LazyPattern(`^gitdir: (.+)[/\\]\.git[/\\]worktrees[/\\]`)
+
+// mainTree returns the repository that a linked work tree belongs to, or else dir.
+func mainTree(dir string) string {
+	if link := worktreeLink().FindSubmatch(readSmall(filepath.Join(dir, ".git"))); link != nil {
+		if main, err := filepath.EvalSymlinks(memory.Join(dir, string(link[1]))); err == nil {
+			return main
+		}
+	}
+	return dir
+}
+
+// readSmall returns a regular file of modest size, or nil.
+func readSmall(path string) []byte {
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || info.Size() > memory.MaxBytes {
+		return nil
+	}
+	data, _ := os.ReadFile(path) // a file that cannot be read proves nothing
+	return data
+}
+
+// without leaves out the project that keeps the global file itself, such as the person's dotfiles.
+func (p *Projects) without(dirs []string) *Projects {
+	return &Projects{slices.DeleteFunc(slices.Clone(p.all), func(p *project) bool {
+		return slices.ContainsFunc(dirs, func(dir string) bool { return holds(p.root, dir) })
+	})}
+}
+
+// owners returns the roots of the projects that pass a test. It stops at two, which are too many.
+func (p *Projects) owners(has func(*project) bool) []string {
+	var roots []string
+	for _, project := range p.all {
+		if len(roots) < 2 && has(project) {
+			roots = append(roots, project.root)
+		}
+	}
+	return roots
+}
+
+func (p *Projects) withPath(name string) []string {
+	return p.owners(func(p *project) bool { return existsUnder(p.dirs, name) })
+}
+
+func existsUnder(dirs []string, name string) bool {
+	return slices.ContainsFunc(dirs, func(dir string) bool {
+		_, err := os.Lstat(filepath.Join(dir, name))
+		return err == nil
+	})
+}

@@ -1,0 +1,266 @@
+package scanner
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"agy-audit/scanner/facts"
+	"agy-audit/scanner/internal/markdown"
+	"agy-audit/scanner/internal/memory"
+	"agy-audit/scanner/internal/proposal"
+	"agy-audit/scanner/internal/prose"
+	"agy-audit/scanner/internal/scope"
+)
+
+// trial follows one proposed change to its target, and tries it there. Nothing is written.
+type trial struct {
+	*proposalReader
+	doc    *memory.Document
+	change *proposal.Change
+	// workspace is "" when it is not known.
+	workspace string
+
+	// file is the target on disk, and current its text.
+	file, current string
+	exists        bool
+}
+
+func (t *trial) run() facts.Target {
+	target := facts.Target{Path: t.change.Target, Line: t.doc.Line(t.change.Offset), State: facts.TargetUnknown}
+	if target.Why = t.locate(); target.Why != "" {
+		return target
+	}
+	target.Global, target.Path = t.isGlobal(), t.nameOf(t.file)
+	target.Why = t.readTarget(target.Global)
+	switch {
+	case !t.change.HasText():
+		target.State, target.Why = facts.TargetNoText, ""
+		return target
+	case t.change.IsApplied(t.current) && target.Why == "":
+		target.State = facts.TargetApplied
+		return target
+	case target.Global:
+		t.noteClues(target.Path)
+	}
+	if target.Why != "" {
+		return target
+	}
+	return t.try(target)
+}
+
+// locate sets the target's file, or says why it cannot.
+func (t *trial) locate() (why string) {
+	written := t.change.Target
+	if rest, ok := strings.CutPrefix(written, "~/.gemini/"); ok {
+		t.file = filepath.Join(t.places.Gemini, rest)
+	} else if rest, ok := strings.CutPrefix(written, "~/"); ok {
+		t.file = filepath.Join(t.places.Home, rest)
+	} else if proposal.IsRooted(written) {
+		t.file = filepath.FromSlash(written)
+	} else if t.workspace != "" {
+		t.file = filepath.Join(t.workspace, written)
+	} else {
+		return "the folder that its conversation ran in is not known"
+	}
+	if !filepath.IsAbs(t.file) {
+		return "it is on another machine"
+	}
+	if t.workspace != "" {
+		t.workspace = resolved(t.workspace)
+	}
+	if t.file = t.withRealTop(t.file); !t.isGlobal() {
+		return t.locateProject()
+	}
+	if !isFolder(t.workspace) {
+		t.workspace = ""
+	}
+	return ""
+}
+
+func isFolder(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
+}
+
+// withRealTop resolves the links above a project or the home, such as /var on macOS.
+// Those inside stay, since agents go by the names that they find there.
+func (t *trial) withRealTop(file string) string {
+	for dir := filepath.Dir(file); dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		if top := resolved(dir); slices.Contains([]string{t.workspace, t.places.Root, t.places.Home}, top) {
+			return filepath.Join(top, file[len(dir):])
+		}
+	}
+	return file
+}
+
+// locateProject makes the workspace one that holds the file.
+func (t *trial) locateProject() (why string) {
+	root, inRepository := memory.RepoRoot(filepath.Dir(t.file))
+	switch {
+	case t.workspace != "" && isBelow(t.workspace, t.file):
+	case t.doc.Scope == facts.ScopeWorkspace && !t.options.Review:
+		return "it is outside the repository" // a stranger's file must not steer the scan elsewhere
+	case isBelow(t.places.Root, t.file):
+		t.workspace = t.places.Root
+	case inRepository:
+		t.workspace = root
+	default:
+		return "it is in no project on this machine"
+	}
+	if !isFolder(t.workspace) {
+		return "its project's folder is gone"
+	}
+	return ""
+}
+
+// isGlobal says whether the file is in an agent's folder of the home. A project can be there too.
+func (t *trial) isGlobal() bool {
+	isProject := t.workspace != "" && !isBelow(t.workspace, t.places.Gemini) && !isBelow(t.workspace, t.places.Home)
+	if isProject && isBelow(t.workspace, t.file) {
+		return false
+	}
+	name, inHome := memory.Below(t.places.Home, t.file)
+	return isBelow(t.places.Gemini, t.file) || inHome && strings.HasPrefix(name, ".")
+}
+
+// nameOf names a file as the reports of this scan do, whichever project it is in.
+func (t *trial) nameOf(file string) string {
+	if name, ok := t.places.InRepo(file); ok && !isBelow(t.places.Root, t.places.Home) {
+		return name
+	}
+	return t.places.InHome(file)
+}
+
+// readTarget reads the file aside, so that it is not audited as part of this scan.
+func (t *trial) readTarget(global bool) (why string) {
+	within := facts.ScopeWorkspace
+	if global {
+		within = facts.ScopeGlobal
+	}
+	if global && !t.covers(facts.ScopeGlobal) {
+		return "the global scope was not scanned"
+	}
+	doc := t.sideStore(t.workspace, t.file).Open(t.file, within, facts.KindInclude)
+	switch {
+	case doc == nil && t.change.NeedsFile():
+		return "the file that it edits is not there"
+	case doc == nil:
+	case doc.Problem != nil:
+		return doc.Problem.Detail
+	default:
+		t.current, t.exists = doc.Text, true
+	}
+	return ""
+}
+
+// added returns the new text without its frontmatter, and the way from an offset in it to a line of the proposal.
+func (t *trial) added() (body string, lineAt func(offset int) int) {
+	text, offsets := t.change.Added(t.current)
+	_, bodyStart := markdown.ParseFrontmatter(text)
+	draft := &memory.Document{File: facts.File{Text: text}}
+	return text[bodyStart:], func(offset int) int { return t.doc.Line(offsets[draft.Line(bodyStart+offset)-1]) }
+}
+
+func (t *trial) noteClues(target string) {
+	body, lineAt := t.added()
+	subject := scope.Subject{Body: body, Dirs: []string{filepath.Dir(t.file)}, IsProcedure: filepath.Base(t.file) == "SKILL.md"}
+	for _, clue := range t.clues(subject, t.projects(), t.doc.Path, lineAt) {
+		clue.Target = target
+		t.inventory.ProjectClues = append(t.inventory.ProjectClues, clue)
+	}
+}
+
+// try models the loading with the change made.
+func (t *trial) try(target facts.Target) facts.Target {
+	if t.trials++; t.trials > mostTrials {
+		target.Why = "too many newer changes are pending"
+		return target
+	}
+	text, agent := t.change.Apply(t.current), Agents()[0]
+	result := t.whatIf(t.workspace, t.file, text)
+	if result.target == nil || len(result.target.Readings) == 0 {
+		target.Why = agent.Name + " does not load that file by itself"
+		return target
+	}
+	reading := result.target.Readings[0]
+	effect := &facts.Effect{
+		Agent: agent.ID, AgentName: agent.Name, Creates: !t.exists, AddedBytes: len(text) - len(t.current),
+		Activation: reading.Activation, Obstacle: reading.Obstacle, Before: loadSize(result.before), After: loadSize(result.after),
+	}
+	if effect.AddedBytes > 0 && reading.Activation != facts.Never {
+		effect.Cut = reading.Cut
+	}
+	docs := map[string]*memory.Document{}
+	for _, doc := range result.documents {
+		docs[doc.Path] = doc
+	}
+	before := demotedIn(result.before)
+	for _, path := range demotedIn(result.after) {
+		if doc := docs[path]; doc != nil && (doc == result.target || !slices.Contains(before, path)) {
+			effect.Demoted = append(effect.Demoted, t.pathOf(doc))
+		}
+	}
+	if reading.Kind != facts.KindSkill {
+		t.compare(effect, result)
+	}
+	target.State, target.Effect = facts.TargetPending, effect
+	return target
+}
+
+// pathOf names a document of the trial, whose own path may start at another project.
+func (t *trial) pathOf(doc *memory.Document) string {
+	if doc.Scope != facts.ScopeWorkspace {
+		return doc.Path
+	}
+	return t.nameOf(doc.Disk)
+}
+
+func loadSize(context facts.Context) facts.Load {
+	if context.Budget == nil {
+		return facts.Load{Bytes: context.Bytes, BytesPerToken: context.BytesPerToken}
+	}
+	return facts.Load{Bytes: context.Budget.Bytes, LimitBytes: context.Budget.LimitBytes, BytesPerToken: context.BytesPerToken}
+}
+
+func demotedIn(context facts.Context) (paths []string) {
+	for _, entry := range context.Entries {
+		if entry.Fate == facts.FateDemoted {
+			paths = append(paths, entry.Path)
+		}
+	}
+	return paths
+}
+
+// compare sets the new text against all that would be always on beside it, the rest of its own file included.
+func (t *trial) compare(effect *facts.Effect, result whatIfResult) {
+	rest := &memory.Document{File: result.target.File}
+	rest.Text = t.change.Kept(t.current)
+	_, rest.BodyStart = markdown.ParseFrontmatter(rest.Text)
+	docs := slices.DeleteFunc(slices.Clone(result.documents), func(doc *memory.Document) bool { return doc == result.target })
+	l := loadedTogether([]facts.Context{result.after}, append(docs, rest))
+
+	body, lineAt := t.added()
+	draft, beside := prose.Parse(body, 0), l.all[0]
+	l.texts[&memory.Document{File: facts.File{Path: result.target.Path}}] = draft
+	parts, last := append(beside.parts, prose.Part{Text: draft, End: len(body)}), len(beside.parts) //nolint:gocritic // beside is not used again.
+	overlap := func(offset, part int, other prose.Range) facts.Overlap {
+		passage := l.passage(beside.docs[part], other)
+		passage.Path = t.pathOf(beside.docs[part])
+		return facts.Overlap{Line: lineAt(offset), Other: passage}
+	}
+	for _, r := range l.repeatFinder(prose.SingleRules).Find(parts) {
+		if r.Copy == last && r.Origin != last {
+			effect.Repeats = append(effect.Repeats, overlap(r.InCopy.Start, r.Origin, r.InOrigin))
+		}
+	}
+	if effect.Activation != facts.Always {
+		return // a rule for some files or tasks may well be an exception
+	}
+	for _, c := range l.conflictFinder().Find(parts) {
+		if c.Second.Part == last && c.First.Part != last {
+			effect.Conflicts = append(effect.Conflicts, overlap(c.Second.Start, c.First.Part, c.First.Range))
+		}
+	}
+}
