@@ -15,7 +15,7 @@ import (
 func (s *scan) findProjectClues(docs []*memory.Document) {
 	projects := s.projects()
 	for _, doc := range docs {
-		if doc.Scope != facts.ScopeGlobal || doc.PerProject || doc.Project != "" || !givesOrders(doc) || doc.Empty {
+		if doc.Scope != facts.ScopeGlobal || doc.PerProject || doc.Project != "" || !givesOrders(doc) {
 			continue
 		}
 		subject := scope.Subject{
