@@ -1,0 +1,168 @@
+package cleanup
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"agy-audit/policies/finding"
+	"agy-audit/scanner/facts"
+)
+
+// Audit is one scan and the verdicts on it.
+type Audit struct {
+	Inventory *facts.Inventory
+	Outcome   finding.Outcome
+	// Policies are those that ran.
+	Policies []finding.Policy
+	// Name labels the repository in place of its folder's name, and Path says where it is.
+	Name, Path string
+	// Agents, Exclude and RepoExclude are the settings that narrowed the scan.
+	Agents, Exclude, RepoExclude []string
+}
+
+// Assemble makes the report of one audit.
+func Assemble(a Audit) *Report {
+	inventory := a.Inventory
+	r := &Report{Date: inventory.Today, Agents: agentNames(inventory)}
+	if inventory.Workspace != nil {
+		a.Name = cmp.Or(a.Name, inventory.Workspace.Name)
+		r.Repositories = []Repository{{Name: a.Name, Path: a.Path, Coverage: a.coverage(true)}}
+	} else {
+		a.Name = ""
+	}
+	if slices.ContainsFunc(inventory.Scopes, func(s facts.Scope) bool { return s != facts.ScopeWorkspace }) {
+		r.Home = a.coverage(false)
+	}
+	r.Findings = a.findings()
+	r.Secrets = a.secrets()
+	r.Contexts = a.contexts()
+	r.Conversations = conversations(inventory.Conversations, a.Outcome.Active)
+	for _, gap := range inventory.Gaps {
+		r.Gaps = append(r.Gaps, Gap{Repository: a.owner(gap.Path), Gap: gap})
+	}
+	r.Notices = a.notices()
+	r.finish()
+	return r
+}
+
+// Unaudited makes the report of a project that could not be audited, to be merged with others.
+func Unaudited(name, path, problem string) *Report {
+	return &Report{Repositories: []Repository{{Name: name, Path: path, Problem: problem}}}
+}
+
+// owner gives the repository that a path belongs to, or "" for the home folder.
+func (a Audit) owner(path string) string {
+	if (finding.Place{Path: path}).InRepo() {
+		return a.Name
+	}
+	return ""
+}
+
+func (a Audit) coverage(ofRepository bool) *Coverage {
+	inventory := a.Inventory
+	c := &Coverage{Scopes: inventory.Scopes, Policies: []string{}, Agents: a.Agents, Exclude: a.Exclude}
+	for _, file := range inventory.Files {
+		if file.Problem == nil && (file.Scope == facts.ScopeWorkspace) == ofRepository {
+			c.Files++
+		}
+	}
+	for _, policy := range a.Policies {
+		c.Policies = append(c.Policies, policy.ID)
+	}
+	for _, f := range a.Outcome.Hidden {
+		c.Hidden = append(c.Hidden, f.Fingerprint)
+	}
+	for _, missing := range inventory.MissingEvidence {
+		c.MissingEvidence = append(c.MissingEvidence, missing.Kind)
+	}
+	if ofRepository {
+		c.Exclude = slices.Concat(a.Exclude, a.RepoExclude)
+	} else if totals := inventory.HistoryTotals; totals != nil {
+		c.ConversationsLeftOut = totals.Elsewhere + totals.Older + totals.Excluded
+	}
+	if w := inventory.Workspace; w != nil && w.Start != "." {
+		c.Start = w.Start
+	}
+	return c
+}
+
+func (a Audit) findings() []Finding {
+	scopes := map[string]facts.Scope{}
+	for _, file := range a.Inventory.Files {
+		scopes[file.Path] = file.Scope
+	}
+	findings := make([]Finding, len(a.Outcome.Active))
+	for i, active := range a.Outcome.Active {
+		f := Finding{Finding: active, Scope: cmp.Or(scopes[active.Path], facts.ScopeGlobal)}
+		switch {
+		case f.AboutConversation() || f.Policy == "secret-in-history" || f.Policy == "repeated-instruction":
+			f.Scope = facts.ScopeHistory
+		case f.InRepo():
+			f.Scope = facts.ScopeWorkspace
+		}
+		if f.Scope == facts.ScopeWorkspace || f.spansScopes() {
+			f.Repository = a.Name
+		}
+		findings[i] = f
+	}
+	return findings
+}
+
+func (a Audit) notices() []Notice {
+	var notices []Notice
+	for _, missing := range a.Inventory.MissingEvidence {
+		notices = append(notices, Notice{a.Name, missing.Message})
+	}
+	for _, message := range a.Outcome.Notices {
+		notices = append(notices, Notice{a.Name, message})
+	}
+	if hint := telemetryHint(a.Inventory); hint != "" {
+		notices = append(notices, Notice{Message: hint})
+	}
+	return notices
+}
+
+// telemetryHint says where to look when the files do not tell. Antigravity keeps
+// the setting with the account, so an absent key proves nothing.
+func telemetryHint(inventory *facts.Inventory) string {
+	const agent = "antigravity"
+	i := slices.IndexFunc(inventory.Agents, func(a facts.Agent) bool { return a.ID == agent })
+	onDisk := slices.ContainsFunc(inventory.Settings, func(s facts.Setting) bool { return s.Agent == agent && s.Topic == "telemetry" })
+	if i < 0 || onDisk || !slices.Contains(inventory.Scopes, facts.ScopeGlobal) {
+		return ""
+	}
+	return fmt.Sprintf("No telemetry setting of %s is on disk, so it may be on or off. Look in the agent's own settings; "+
+		"the CLI reads enableTelemetry from ~/.gemini/antigravity-cli/settings.json.", inventory.Agents[i].Name)
+}
+
+func agentNames(inventory *facts.Inventory) map[string]string {
+	names := map[string]string{}
+	for _, c := range inventory.Conversations {
+		names[c.Agent] = c.AgentName
+	}
+	for _, agent := range inventory.Agents {
+		names[agent.ID] = agent.Name
+	}
+	return names
+}
+
+// finish orders the report, works out its actions, and leaves no list null in JSON.
+func (r *Report) finish() {
+	r.Version = Version
+	slices.SortStableFunc(r.Findings, func(a, b Finding) int { return cmp.Compare(Rank(a.Severity), Rank(b.Severity)) })
+	slices.SortStableFunc(r.Secrets, func(a, b Secret) int { return cmp.Compare(Rank(a.Severity), Rank(b.Severity)) })
+	slices.SortStableFunc(r.Contexts, func(a, b Context) int {
+		return cmp.Or(cmp.Compare(b.Percent(), a.Percent()), cmp.Compare(b.Tokens, a.Tokens))
+	})
+	r.Actions = r.plan()
+	r.Findings, r.Secrets, r.Contexts = orEmpty(r.Findings), orEmpty(r.Secrets), orEmpty(r.Contexts)
+	r.Conversations, r.Gaps, r.Repositories = orEmpty(r.Conversations), orEmpty(r.Gaps), orEmpty(r.Repositories)
+}
+
+// Rank orders the severities, worst first from 0. It is -1 for an unknown one.
+func Rank(severity finding.Severity) int {
+	return slices.Index(finding.Severities(), severity)
+}
+
+func orEmpty[T any](items []T) []T { return append([]T{}, items...) }

@@ -1,0 +1,167 @@
+package cleanup
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"agy-audit/scanner/facts"
+)
+
+// needsEvidence lists the policies that fall silent when git's history is missing.
+var needsEvidence = []string{
+	"stale-path", "broken-path", "stale-command", "stale-dependency", "review-due",
+	"machine-path", "proposal-in-git", "secret-in-git",
+}
+
+// Compare records what has changed since an earlier report, and marks the new findings.
+func (r *Report) Compare(old *Report) {
+	c := newComparison(old, r)
+	r.Changes = &Changes{Since: old.Date, Fixed: []Finding{}, Budgets: c.budgetMoves()}
+	present, earlier := map[key]bool{}, map[key]bool{}
+	for _, f := range r.Findings {
+		present[f.identity()] = true
+	}
+	for _, f := range old.Findings {
+		part, ok := c.parts[f.Repository]
+		if !ok {
+			r.Changes.Unchecked++
+			continue
+		}
+		f.Repository, f.New = part.name, false
+		earlier[f.identity()] = true
+		switch {
+		case present[f.identity()]:
+		case slices.Contains(part.now.Hidden, f.Fingerprint):
+			r.Changes.Hidden++
+		case c.lookedFor(f, part):
+			r.Changes.Fixed = append(r.Changes.Fixed, f)
+		default:
+			r.Changes.Unchecked++
+		}
+	}
+	for i, f := range r.Findings {
+		if r.Findings[i].New = !earlier[f.identity()]; r.Findings[i].New {
+			r.Changes.New++
+		}
+	}
+}
+
+type comparison struct {
+	old, now *Report
+	// parts holds what both reports audited, by its name in the old one.
+	parts map[string]comparedPart
+	// unread holds the paths that the new audit could not read.
+	unread        map[key]bool
+	conversations map[string]bool
+}
+
+// comparedPart is a repository or the home folder, under its present name.
+type comparedPart struct {
+	name     string
+	old, now *Coverage
+}
+
+func newComparison(old, now *Report) comparison {
+	c := comparison{old: old, now: now, parts: pairParts(old, now), unread: map[key]bool{}, conversations: map[string]bool{}}
+	for _, gap := range now.Gaps {
+		c.unread[key{gap.Repository, gap.Path}] = true
+	}
+	for _, f := range now.Findings {
+		if f.Policy == "scan-incomplete" {
+			c.unread[f.file()] = true
+		}
+	}
+	for _, conversation := range now.Conversations {
+		c.conversations[conversation.Path] = true
+	}
+	return c
+}
+
+func pairParts(old, now *Report) map[string]comparedPart {
+	parts, byID := map[string]comparedPart{}, map[string]Repository{}
+	if old.Home != nil && now.Home != nil {
+		parts[""] = comparedPart{old: old.Home, now: now.Home}
+	}
+	for _, repo := range now.Repositories {
+		byID[repo.id()] = repo
+	}
+	// One project on each side, under one name, is the same project in another folder.
+	if len(old.Repositories) == 1 && len(now.Repositories) == 1 && old.Repositories[0].Name == now.Repositories[0].Name {
+		byID[old.Repositories[0].id()] = now.Repositories[0]
+	}
+	for _, was := range old.Repositories {
+		if is := byID[was.id()]; was.Coverage != nil && is.Coverage != nil {
+			parts[was.Name] = comparedPart{name: is.Name, old: was.Coverage, now: is.Coverage}
+		}
+	}
+	return parts
+}
+
+// lookedFor says whether the new audit would have given the finding, were the fault still there.
+func (c comparison) lookedFor(f Finding, part comparedPart) bool {
+	old, now := part.old, part.now
+	switch {
+	case !slices.Contains(now.Policies, f.Policy), !slices.Contains(now.Scopes, f.Scope), now.Reports < old.Reports:
+		return false
+	case f.spansScopes() && now.hasGlobal() != old.hasGlobal():
+		return false
+	case f.Scope == facts.ScopeHistory && now.ConversationsLeftOut > 0 && !c.conversations[f.Path]:
+		return false
+	case now.Start != old.Start && now.Start != "" && !within(f.Path, now.Start):
+		return false
+	case slices.Contains(needsEvidence, f.Policy) && !subset(now.MissingEvidence, old.MissingEvidence):
+		return false
+	}
+	return now.hasAgents(f.Agents, old) && !c.outOfSight(f, now)
+}
+
+// outOfSight says whether the finding's file, or a folder above it, was excluded or could not be read.
+func (c comparison) outOfSight(f Finding, now *Coverage) bool {
+	for path := f.Path; path != ""; path = path[:max(0, strings.LastIndexByte(path, '/'))] {
+		excludes := func(pattern string) bool { return doublestar.MatchUnvalidated(strings.TrimSuffix(pattern, "/"), path) }
+		if c.unread[key{f.Repository, path}] || slices.ContainsFunc(now.Exclude, excludes) {
+			return true
+		}
+	}
+	return false
+}
+
+func (c *Coverage) hasGlobal() bool { return slices.Contains(c.Scopes, facts.ScopeGlobal) }
+
+// hasAgents says whether the audit included a finding's agents, or else all that the old one did.
+func (c *Coverage) hasAgents(agents []string, old *Coverage) bool {
+	if len(agents) == 0 {
+		agents = old.Agents
+	}
+	return len(c.Agents) == 0 || len(agents) > 0 && subset(agents, c.Agents)
+}
+
+// budgetMoves lists the contexts that both audits measured alike and that changed, largest move first.
+func (c comparison) budgetMoves() []BudgetMove {
+	before := map[BudgetMove]int{}
+	for _, was := range c.old.Contexts {
+		if part, ok := c.parts[was.Repository]; ok && part.old.hasGlobal() == part.now.hasGlobal() {
+			before[BudgetMove{Repository: part.name, Agent: was.Agent, Folder: was.Folder}] = was.Tokens
+		}
+	}
+	moves := []BudgetMove{}
+	for _, is := range c.now.Contexts {
+		move := BudgetMove{Repository: is.Repository, Agent: is.Agent, Folder: is.Folder}
+		if tokens, ok := before[move]; ok && tokens != is.Tokens {
+			move.Before, move.After = tokens, is.Tokens
+			moves = append(moves, move)
+		}
+	}
+	size := func(m BudgetMove) int { return max(m.After-m.Before, m.Before-m.After) }
+	slices.SortStableFunc(moves, func(a, b BudgetMove) int { return cmp.Compare(size(b), size(a)) })
+	return moves
+}
+
+func within(path, dir string) bool { return path == dir || strings.HasPrefix(path, dir+"/") }
+
+func subset(some, all []string) bool {
+	return !slices.ContainsFunc(some, func(s string) bool { return !slices.Contains(all, s) })
+}

@@ -1,0 +1,51 @@
+package cleanup
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"agy-audit/policies/finding"
+	"agy-audit/scanner/facts"
+)
+
+// key names something within a repository, or within the home folder. Paths and
+// fingerprints mean nothing without that: every repository has an AGENTS.md.
+type key struct{ repository, name string }
+
+func (f Finding) identity() key { return key{f.Repository, f.Fingerprint} }
+
+func (f Finding) file() key { return key{f.Repository, f.Path} }
+
+// A story is the fingerprint of the first place, so it belongs to that place's repository.
+func (s Secret) identity() key { return key{s.Trail[0].Repository, s.Story} }
+
+// id identifies a repository from one report to the next.
+func (r Repository) id() string { return cmp.Or(r.Path, r.Name) }
+
+// secretOf returns a function that gives equal keys to the findings of one secret.
+func (r *Report) secretOf() func(Finding) key {
+	secrets := map[key]key{}
+	for _, secret := range r.Secrets {
+		secrets[key{"", secret.Story}] = secret.identity()
+		for _, place := range secret.Trail {
+			secrets[key{place.Repository, secret.Story}] = secret.identity()
+		}
+	}
+	return func(f Finding) key {
+		return cmp.Or(secrets[key{f.Repository, f.Story}], key{f.Repository, cmp.Or(f.Story, f.Fingerprint)})
+	}
+}
+
+// AboutConversation says whether this is a cleanup verdict on one conversation,
+// which that conversation's Marks also show.
+func (f Finding) AboutConversation() bool { return markOf[f.Policy] != "" }
+
+// spansScopes says whether it takes both a repository's files and global ones to see the fault.
+func (f Finding) spansScopes() bool {
+	if f.Story != "" || f.Scope == facts.ScopeHistory {
+		return false // a secret is a fault in each of its places alone
+	}
+	otherSide := func(r finding.Related) bool { return r.InRepo() != f.InRepo() }
+	return strings.HasPrefix(f.Policy, "budget-") || slices.ContainsFunc(f.Related, otherSide)
+}

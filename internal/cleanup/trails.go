@@ -1,0 +1,80 @@
+package cleanup
+
+import (
+	"cmp"
+	"slices"
+
+	"agy-audit/policies/finding"
+	"agy-audit/scanner/facts"
+)
+
+// listedChatPlaces bounds a trail: a key that a tool printed can be in hundreds of steps.
+const listedChatPlaces = 3
+
+// secrets gives the trail of each secret that has an active finding, in the findings' order.
+func (a Audit) secrets() []Secret {
+	places := map[string][]facts.Secret{}
+	for _, place := range a.Inventory.Secrets {
+		places[place.Story] = append(places[place.Story], place)
+	}
+	var secrets []Secret
+	for _, f := range a.Outcome.Active {
+		if trail := places[f.Story]; len(trail) > 0 {
+			secrets = append(secrets, a.secret(trail, f.Severity))
+			delete(places, f.Story)
+		}
+	}
+	return secrets
+}
+
+func (a Audit) secret(places []facts.Secret, severity finding.Severity) Secret {
+	first := places[0]
+	secret := Secret{Story: first.Story, Name: first.Name, Prefix: first.Prefix, Length: first.Length, Severity: severity}
+	inChats := 0
+	for _, place := range places {
+		secret.More += place.More
+		if place.Holder == facts.HolderConversation {
+			if inChats++; inChats > listedChatPlaces {
+				secret.More++
+				continue
+			}
+		}
+		secret.Trail = append(secret.Trail, a.sighting(place))
+	}
+	return secret
+}
+
+func (a Audit) sighting(place facts.Secret) Sighting {
+	s := Sighting{
+		Repository: a.owner(place.Path), Holder: place.Holder, Date: place.Date,
+		Place: finding.Place{Path: place.Path, Line: place.Line, Step: place.Step},
+	}
+	if chat := place.Chat; chat != nil {
+		s.Author, s.Title = chat.Author, chat.Title
+	}
+	if commit := place.Commit; commit != nil {
+		s.Commit, s.Remote = commit.ID, commit.Remote
+	}
+	return s
+}
+
+// join adds the places of another report's trail of the same secret.
+func (s *Secret) join(other Secret) {
+	for _, place := range other.Trail {
+		if !slices.ContainsFunc(s.Trail, place.equal) {
+			s.Trail = append(s.Trail, place)
+		}
+	}
+	// The first place gives the secret its identity, so it stays first.
+	slices.SortStableFunc(s.Trail[1:], func(a, b Sighting) int { return cmp.Compare(a.Date, b.Date) })
+	s.More = max(s.More, other.More)
+	if Rank(other.Severity) < Rank(s.Severity) {
+		s.Severity = other.Severity
+	}
+}
+
+func (s Sighting) equal(other Sighting) bool {
+	sameStep := s.Step == other.Step || s.Step != nil && other.Step != nil && *s.Step == *other.Step
+	s.Step, other.Step = nil, nil
+	return sameStep && s == other
+}
