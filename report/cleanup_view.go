@@ -1,0 +1,233 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"agy-audit/internal/cleanup"
+	"agy-audit/internal/text"
+	"agy-audit/policies/finding"
+	"agy-audit/scanner/facts"
+)
+
+// cleanupView words a cleanup report, so that its formats say the same.
+// What it returns is plain text, which each format must still make safe.
+type cleanupView struct {
+	*cleanup.Report
+	// Listed are the findings other than those that conversations show as marks.
+	Listed []cleanup.Finding
+}
+
+func newCleanupView(r *cleanup.Report) cleanupView {
+	return cleanupView{Report: r, Listed: withoutMarks(r.Findings)}
+}
+
+func withoutMarks(findings []cleanup.Finding) []cleanup.Finding {
+	return slices.DeleteFunc(slices.Clone(findings), cleanup.Finding.AboutConversation)
+}
+
+// Several says whether places need their repository's name.
+func (v cleanupView) Several() bool { return len(v.Repositories) > 1 }
+
+func (v cleanupView) ReadHistory() bool {
+	return v.Home != nil && slices.Contains(v.Home.Scopes, facts.ScopeHistory)
+}
+
+func (v cleanupView) Subject() string {
+	switch len(v.Repositories) {
+	case 0:
+		return "Home folder"
+	case 1:
+		return v.Repositories[0].Name
+	}
+	return text.Count(len(v.Repositories), "repository")
+}
+
+func (v cleanupView) agentName(id string) string { return cmp.Or(v.Agents[id], id) }
+
+// Where names a place in full.
+func (v cleanupView) Where(repository string, place finding.Place) string {
+	where := placeWords(place)
+	if !place.InRepo() {
+		return where
+	}
+	return v.within(repository, where)
+}
+
+func (v cleanupView) within(repository, words string) string {
+	if repository == "" || !v.Several() {
+		return words
+	}
+	return repository + ": " + words
+}
+
+func (v cleanupView) coverages() []*cleanup.Coverage {
+	all := []*cleanup.Coverage{v.Home}
+	for _, repo := range v.Repositories {
+		all = append(all, repo.Coverage)
+	}
+	return slices.DeleteFunc(all, func(c *cleanup.Coverage) bool { return c == nil })
+}
+
+func (v cleanupView) fileCount() (files int) {
+	for _, coverage := range v.coverages() {
+		files += coverage.Files
+	}
+	return files
+}
+
+func (v cleanupView) nothingFound() bool {
+	return v.fileCount()+len(v.Conversations)+len(v.Findings) == 0
+}
+
+// Tally says what was found, and in how much.
+func (v cleanupView) Tally() string {
+	if v.nothingFound() {
+		return "No agent files or conversations were found."
+	}
+	read := text.Count(v.fileCount(), "file")
+	if len(v.Conversations) > 0 {
+		read += fmt.Sprintf(" and %s (%s)", text.Count(len(v.Conversations), "conversation"), text.Size(groupOf("", v.Conversations).Bytes))
+	}
+	counts := map[finding.Severity]int{}
+	for _, f := range v.Listed {
+		counts[f.Severity]++
+	}
+	var found []string
+	for _, severity := range finding.Severities() {
+		if n := counts[severity]; n > 0 {
+			found = append(found, text.Count(n, string(severity)))
+		}
+	}
+	if len(found) == 0 {
+		return "No faults in " + read + "."
+	}
+	return text.List(found) + " in " + read + "."
+}
+
+// Unread warns that the tally is not of everything, or is empty.
+func (v cleanupView) Unread() string {
+	var sentences []string
+	if n := len(v.Gaps); n > 0 {
+		sentences = append(sentences, text.Count(n, "item")+" could not be read.")
+	}
+	if n := len(v.skipped()); n > 0 {
+		sentences = append(sentences, text.Count(n, "project")+" could not be audited.")
+	}
+	return strings.Join(sentences, " ")
+}
+
+func (v cleanupView) NothingToDo() string {
+	switch {
+	case v.nothingFound():
+		return "There was nothing to audit. Run the report in a project that has agent files."
+	case v.Unread() != "":
+		return "Nothing needs doing in what could be read."
+	}
+	return "Nothing needs doing."
+}
+
+func (v cleanupView) NoSecrets() string {
+	if !v.ReadHistory() {
+		return "No secret needs rotating in the files that were read. Conversations were not read."
+	}
+	return "No secret needs rotating in what was read."
+}
+
+func (v cleanupView) skipped() (sentences []string) {
+	for _, repo := range v.Repositories {
+		if repo.Problem != "" {
+			sentences = append(sentences, fmt.Sprintf("%s was not audited: %s.", cmp.Or(repo.Path, repo.Name), strings.TrimSuffix(repo.Problem, ".")))
+		}
+	}
+	return sentences
+}
+
+// Limits are sentences on all that narrows the report, other than its gaps.
+func (v cleanupView) Limits() []string {
+	sentences := v.skipped()
+	hidden := map[string]bool{}
+	for _, repo := range append([]cleanup.Repository{{Coverage: v.Home}}, v.Repositories...) {
+		if repo.Coverage != nil {
+			for _, fingerprint := range repo.Coverage.Hidden {
+				hidden[repo.Name+" "+fingerprint] = true
+			}
+		}
+	}
+	if len(hidden) > 0 {
+		sentences = append(sentences, "Baselines, waivers and dismissals hide "+text.Count(len(hidden), "finding")+".")
+	}
+	if !v.ReadHistory() {
+		sentences = append(sentences, "Conversations were not read.")
+	} else if n := v.Home.ConversationsLeftOut; n > 0 {
+		sentences = append(sentences, "The settings left out "+text.Count(n, "conversation")+".")
+	}
+	for _, notices := range groupBy(v.Notices, func(n cleanup.Notice) string { return n.Message }) {
+		who := notices[0].Repository
+		if len(notices) > 1 {
+			who = text.Count(len(notices), "repository")
+		}
+		sentences = append(sentences, v.within(who, notices[0].Message))
+	}
+	return sentences
+}
+
+// gapList is the gaps that share a reason.
+type gapList struct {
+	Title string
+	Paths []string
+}
+
+func (v cleanupView) gapLists() []gapList {
+	var lists []gapList
+	for _, gaps := range groupBy(v.Gaps, func(g cleanup.Gap) string { return g.Reason }) {
+		list := gapList{Title: fmt.Sprintf("%s not read: %s", text.Count(len(gaps), "item"), gaps[0].Reason)}
+		for _, gap := range gaps {
+			path := v.within(gap.Repository, gap.Path)
+			if gap.Detail != "" {
+				path += " (" + gap.Detail + ")"
+			}
+			list.Paths = append(list.Paths, path)
+		}
+		lists = append(lists, list)
+	}
+	return lists
+}
+
+// groupBy gathers the items that share a name, in the order of each name's first item.
+func groupBy[T any](items []T, name func(T) string) [][]T {
+	var groups [][]T
+	index := map[string]int{}
+	for _, item := range items {
+		i, ok := index[name(item)]
+		if !ok {
+			i, index[name(item)] = len(groups), len(groups)
+			groups = append(groups, nil)
+		}
+		groups[i] = append(groups[i], item)
+	}
+	return groups
+}
+
+// excerpt is the start of a long list.
+type excerpt[T any] struct {
+	Shown   []T
+	LeftOut int
+}
+
+func excerptOf[T any](items []T, limit int) excerpt[T] {
+	shown := min(len(items), limit)
+	return excerpt[T]{Shown: items[:shown], LeftOut: len(items) - shown}
+}
+
+// mapExcerpt converts only the items that are shown.
+func mapExcerpt[T, U any](items []T, limit int, convert func(T) U) excerpt[U] {
+	from := excerptOf(items, limit)
+	to := excerpt[U]{Shown: make([]U, len(from.Shown)), LeftOut: from.LeftOut}
+	for i, item := range from.Shown {
+		to.Shown[i] = convert(item)
+	}
+	return to
+}

@@ -1,0 +1,272 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"agy-audit/internal/cleanup"
+	"agy-audit/internal/text"
+	"agy-audit/policies/finding"
+	"agy-audit/scanner/facts"
+)
+
+// actionWords says what to do and why. Figure and Unit together give the gain.
+type actionWords struct{ Title, Why, Figure, Unit string }
+
+func describeAction(a cleanup.Action) actionWords {
+	words := actionWords{Title: string(a.Kind), Figure: text.Number(a.Count)}
+	unit := func(noun, rest string) string {
+		_, plural, _ := strings.Cut(text.Count(a.Count, noun), " ")
+		return plural + " " + rest
+	}
+	switch a.Kind {
+	case cleanup.RotateKeys:
+		words.Title, words.Unit = "Rotate exposed keys", unit("secret", "made harmless")
+		words.Why = "They are saved in plain text, and deleting a copy does not revoke them."
+	case cleanup.LoadRules:
+		words.Title, words.Unit = "Repair rules that do not load", unit("file", "back in force")
+		words.Why = "The agent ignores all or part of each, and does not say so."
+	case cleanup.SaveTokens:
+		words.Title, words.Unit = "Win back tokens", unit("place", "to trim")
+		words.Why = "Always-on text is repeated, or is over the agent's budget."
+		if a.Tokens > 0 {
+			words.Figure, words.Unit = "~"+text.Number(a.Tokens), "tokens a turn"
+		}
+	case cleanup.CorrectText:
+		words.Title, words.Unit = "Correct what misleads the agent", unit("fault", "mended")
+		words.Why = "These are the other errors and warnings, such as text that is out of date."
+	case cleanup.FreeDisk:
+		words.Title, words.Figure, words.Unit = "Remove "+text.Count(a.Count, "unused conversation"), text.Size(a.Bytes), "of disk freed"
+		words.Why = "Each is old, orphaned, empty or a copy. Look first: removal cannot be undone."
+	case cleanup.MakeRules:
+		words.Title, words.Unit = "Turn repeated instructions into rules", unit("instruction", "typed no more")
+		words.Why = "You keep typing these, and no rule holds them."
+	}
+	if a.Fixable > 0 {
+		words.Why += fmt.Sprintf(` "agy-audit fix" can mend %s.`, text.Count(a.Fixable, "finding"))
+	}
+	return words
+}
+
+// nearlyFull is the percentage from which a budget is drawn in the warning colour.
+const nearlyFull = 80
+
+// budgetLevel is over, near or within.
+func budgetLevel(c cleanup.Context) string {
+	switch percent := c.Percent(); {
+	case percent > 100:
+		return "over"
+	case percent > nearlyFull:
+		return "near"
+	}
+	return "within"
+}
+
+func budgetUse(c cleanup.Context) string {
+	if c.LimitTokens <= 0 {
+		return fmt.Sprintf("~%s tokens, no known limit", text.Number(c.Tokens))
+	}
+	return fmt.Sprintf("~%s of ~%s tokens (%d%%)", text.Number(c.Tokens), text.Number(c.LimitTokens), c.Percent())
+}
+
+// usedContexts leaves out those in which nothing is always on.
+func (v cleanupView) usedContexts() []cleanup.Context {
+	return slices.DeleteFunc(slices.Clone(v.Contexts), func(c cleanup.Context) bool { return c.Tokens <= 0 })
+}
+
+func (v cleanupView) contextName(repository, agent, folder string) string {
+	if folder == "." {
+		return v.within(repository, v.agentName(agent))
+	}
+	return v.within(repository, v.agentName(agent)+" in "+folder)
+}
+
+// largestFiles gives a context's largest files, then one entry for all the others.
+func largestFiles(c cleanup.Context, limit int) []cleanup.ContextFile {
+	if len(c.Files) <= limit+1 {
+		return c.Files
+	}
+	others := cleanup.ContextFile{Path: text.Count(len(c.Files)-limit, "other file")}
+	for _, file := range c.Files[limit:] {
+		others.Tokens += file.Tokens
+	}
+	return append(slices.Clone(c.Files[:limit]), others)
+}
+
+// mishap is a file's fate, unless it simply loads.
+func mishap(file cleanup.ContextFile) string {
+	if file.Fate == facts.FateLoaded {
+		return ""
+	}
+	return string(file.Fate)
+}
+
+func secretLabel(s cleanup.Secret) string {
+	var hints []string
+	if s.Prefix != "" {
+		hints = append(hints, s.Prefix+"…")
+	}
+	if s.Length > 0 {
+		hints = append(hints, text.Count(s.Length, "character"))
+	}
+	if len(hints) == 0 {
+		return s.Name
+	}
+	return fmt.Sprintf("%s (%s)", s.Name, strings.Join(hints, ", "))
+}
+
+// trailStop is one place on a secret's trail.
+type trailStop struct{ Kind, Date, Detail, Where string }
+
+var (
+	holderWords = map[facts.Holder]string{
+		facts.HolderConversation: "In a conversation", facts.HolderProposal: "In a proposal",
+		facts.HolderMemory: "In a memory file", facts.HolderCommit: "Committed",
+	}
+	authorWords = map[string]string{"typed": "Typed in a chat", "tool-output": "Printed by a tool", "model": "Written by the model"}
+)
+
+func (v cleanupView) trailStops(s cleanup.Secret) []trailStop {
+	var stops []trailStop
+	for _, place := range s.Trail {
+		stop := trailStop{
+			Kind: cmp.Or(authorWords[place.Author], holderWords[place.Holder], string(place.Holder)),
+			Date: place.Date, Detail: place.Commit, Where: v.Where(place.Repository, place.Place),
+		}
+		if place.Title != "" {
+			stop.Detail = `"` + place.Title + `"`
+		}
+		if place.Remote != "" {
+			stop.Kind, stop.Detail = "Committed and pushed", place.Commit+", on "+place.Remote
+		}
+		stops = append(stops, stop)
+	}
+	if s.More > 0 {
+		stops = append(stops, trailStop{Kind: text.Count(s.More, "more copy")})
+	}
+	return stops
+}
+
+// changeItem is one line of a list of changes.
+type changeItem struct{ What, Where string }
+
+// changeList is the new findings, the fixed ones, or the budgets that moved.
+type changeList struct {
+	Class, Title string
+	Items        []changeItem
+}
+
+func (v cleanupView) changeLists() []changeList {
+	added, fixed, moved := changeList{Class: "added", Title: "new"}, changeList{Class: "fixed", Title: "fixed"}, changeList{Title: "budgets moved"}
+	item := func(f cleanup.Finding) changeItem {
+		return changeItem{leadSentence(f.Message), v.Where(f.Repository, f.Place)}
+	}
+	for _, f := range v.Listed {
+		if f.New {
+			added.Items = append(added.Items, item(f))
+		}
+	}
+	for _, f := range withoutMarks(v.Changes.Fixed) {
+		fixed.Items = append(fixed.Items, item(f))
+	}
+	for _, m := range v.Changes.Budgets {
+		direction, size := "up", m.After-m.Before
+		if size < 0 {
+			direction, size = "down", -size
+		}
+		moved.Items = append(moved.Items, changeItem{
+			What:  fmt.Sprintf("%s is %s ~%s.", v.contextName(m.Repository, m.Agent, m.Folder), direction, text.Count(size, "token")),
+			Where: fmt.Sprintf("~%s to ~%s", text.Number(m.Before), text.Number(m.After)),
+		})
+	}
+	if len(moved.Items) == 1 {
+		moved.Title = "budget moved"
+	}
+	return []changeList{added, fixed, moved}
+}
+
+// ChangeTally accounts for the changes that no list shows, or is empty.
+func (v cleanupView) ChangeTally() string {
+	var sentences []string
+	say := func(n int, noun, format string) {
+		if n > 0 {
+			sentences = append(sentences, fmt.Sprintf(format, text.Count(n, noun)))
+		}
+	}
+	newMarks := 0
+	for _, f := range v.Findings {
+		if f.New && f.AboutConversation() {
+			newMarks++
+		}
+	}
+	say(newMarks, "new cleanup note", "Conversations have %s.")
+	say(len(v.Changes.Fixed)-len(withoutMarks(v.Changes.Fixed)), "cleanup note", "%s on conversations went away.")
+	say(v.Changes.Hidden, "earlier finding", "Baselines, waivers and dismissals now hide %s.")
+	say(v.Changes.Unchecked, "earlier finding", "This report did not look for %s, which may remain.")
+	return strings.Join(sentences, " ")
+}
+
+// leadSentence is a message's first sentence, which is written to stand alone.
+func leadSentence(message string) string {
+	quoted := false
+	for i, r := range message {
+		if r == '"' {
+			quoted = !quoted
+		} else if !quoted && strings.HasPrefix(message[i:], ". ") {
+			return message[:i+1]
+		}
+	}
+	return message
+}
+
+// repositoryRow is one repository's line in the list of them.
+type repositoryRow struct {
+	cleanup.Repository
+	Figures []figure
+}
+
+// figure is a number in a table. One that is not known has the value -1.
+type figure struct {
+	Label string
+	Value int
+	unit  string
+}
+
+func (f figure) Text() string {
+	if f.Value < 0 {
+		return "-"
+	}
+	return text.Number(f.Value) + f.unit
+}
+
+// RepositoryRows gives the repositories with the most errors first, then those that were not audited.
+func (v cleanupView) RepositoryRows() []repositoryRow {
+	type tally struct {
+		repository string
+		severity   finding.Severity
+	}
+	counts, fullest := map[tally]int{}, map[string]int{}
+	for _, f := range v.Findings {
+		counts[tally{f.Repository, f.Severity}]++
+	}
+	for _, c := range v.Contexts {
+		fullest[c.Repository] = max(fullest[c.Repository], c.Percent())
+	}
+	rows := make([]repositoryRow, len(v.Repositories))
+	for i, repo := range v.Repositories {
+		values := [...]int{-1, -1, -1, -1, -1}
+		if repo.Coverage != nil {
+			count := func(severity finding.Severity) int { return counts[tally{repo.Name, severity}] }
+			values = [...]int{count(finding.Error), count(finding.Warning), count(finding.Note), repo.Coverage.Files, cmp.Or(fullest[repo.Name], -1)}
+		}
+		rows[i] = repositoryRow{repo, []figure{
+			{"Errors", values[0], ""}, {"Warnings", values[1], ""}, {"Notes", values[2], ""}, {"Files", values[3], ""}, {"Budget", values[4], "%"},
+		}}
+	}
+	slices.SortStableFunc(rows, func(a, b repositoryRow) int {
+		return slices.CompareFunc(b.Figures, a.Figures, func(x, y figure) int { return cmp.Compare(x.Value, y.Value) })
+	})
+	return rows
+}

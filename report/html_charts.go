@@ -1,0 +1,127 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+
+	"agy-audit/internal/cleanup"
+	"agy-audit/internal/text"
+)
+
+// The charts are placed in fractions of their width and height, so that they
+// fill any screen while their text keeps its size.
+
+// chartedFiles is how many files of a context get a colour of their own.
+const chartedFiles = 6
+
+// tick is a labelled point on an axis.
+type tick struct {
+	At    float64
+	Label string
+}
+
+// Anchor keeps a label near either end inside the chart.
+func (t tick) Anchor() string {
+	switch {
+	case t.At < 0.15:
+		return "start"
+	case t.At > 0.85:
+		return "end"
+	}
+	return "middle"
+}
+
+type budgetChart struct {
+	Name, Use, Level string
+	// Track is the length of the room that the limit gives.
+	Track  float64
+	Limit  *tick
+	Ticks  []tick
+	Slices []budgetSlice
+}
+
+type budgetSlice struct {
+	At, Width          float64
+	Class, Label, Fate string
+	Tokens             int
+}
+
+// budgetCharts share one scale, so that their lengths compare.
+func (v cleanupView) budgetCharts() excerpt[budgetChart] {
+	contexts, scale := v.usedContexts(), 1
+	for _, c := range excerptOf(contexts, pageFigures).Shown {
+		scale = max(scale, c.Tokens, c.LimitTokens)
+	}
+	ticks := []tick{{0, "0 tokens"}}
+	step := roundStep(scale / 4)
+	for n := 1; n <= scale/step; n++ {
+		ticks = append(ticks, tick{share(n*step, scale), text.Number(n * step)})
+	}
+	return mapExcerpt(contexts, pageFigures, func(c cleanup.Context) budgetChart {
+		chart := budgetChart{Name: v.contextName(c.Repository, c.Agent, c.Folder), Use: budgetUse(c), Level: budgetLevel(c), Track: 1, Ticks: ticks}
+		if c.LimitTokens > 0 {
+			chart.Track = share(c.LimitTokens, scale)
+			chart.Limit = &tick{chart.Track, "limit"}
+		}
+		at := 0.0
+		for i, file := range largestFiles(c, chartedFiles) {
+			width := min(share(file.Tokens, scale), 1-at)
+			chart.Slices = append(chart.Slices, budgetSlice{at, width, "s" + strconv.Itoa(i), file.Path, mishap(file), file.Tokens})
+			at += width
+		}
+		return chart
+	})
+}
+
+// roundStep is the least of 1, 2, 5, 10, 20 and so on that is above n.
+func roundStep(n int) int {
+	for power := 1; ; power *= 10 {
+		for _, digit := range []int{1, 2, 5} {
+			if digit*power > n {
+				return digit * power
+			}
+		}
+	}
+}
+
+type scatter struct {
+	Ages, Sizes []tick
+	Dots        []dot
+	// LeftOut counts the conversations that have no age or no size.
+	LeftOut int
+}
+
+type dot struct {
+	X, Y         float64
+	Class, Label string
+}
+
+// Scatter places the conversations by age and size, both on log scales.
+func (p *page) Scatter() scatter {
+	drawn := slices.DeleteFunc(slices.Clone(p.ConversationRows.Shown), func(c conversationRow) bool { return c.AgeDays == nil || c.Bytes <= 0 })
+	oldest, least, most := 365, 3.0, 6.0 // a year, and from 1 kB to 1 MB, unless the data need more
+	for _, c := range drawn {
+		size := math.Log10(float64(c.Bytes))
+		oldest, least, most = max(oldest, *c.AgeDays), min(least, math.Floor(size)), max(most, math.Ceil(size))
+	}
+	x := func(days int) float64 { return share(math.Log1p(float64(max(days, 0))), math.Log1p(float64(oldest))) }
+	y := func(power float64) float64 { return 1 - share(power-least, most-least) }
+
+	plot := scatter{LeftOut: len(p.ConversationRows.Shown) - len(drawn)}
+	for _, days := range []int{0, 1, 7, 30, 90, 365} {
+		plot.Ages = append(plot.Ages, tick{x(days), strconv.Itoa(days)})
+	}
+	for power := least; power <= most; power++ {
+		plot.Sizes = append(plot.Sizes, tick{y(power), text.Size(int64(math.Pow(10, power)))})
+	}
+	for _, c := range drawn {
+		label := fmt.Sprintf("%s: %s, idle for %s", c.Name(), text.Size(c.Bytes), text.Count(*c.AgeDays, "day"))
+		plot.Dots = append(plot.Dots, dot{x(*c.AgeDays), y(math.Log10(float64(c.Bytes))), c.Class(), label})
+	}
+	// The few that must stay are drawn last, so that the crowd does not cover them.
+	slices.SortStableFunc(plot.Dots, func(a, b dot) int { return cmp.Compare(b.Class, a.Class) })
+	return plot
+}
