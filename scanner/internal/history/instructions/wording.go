@@ -28,7 +28,7 @@ var (
 	// standing words mark a wish that outlasts the moment.
 	standing = setOf(`always never dont don avoid prefer use only every must stop remember instead reply respond answer
 		luôn đừng cấm dùng siempre nunca usa sempre toujours jamais immer nie niemals всегда никогда используй selalu jangan
-		总 總 永 禁 必 勿 别 用 항상 절대`)
+		总 總 永 禁 必 勿 别 用 要 항상 절대`)
 	negations = setOf("never not dont don no avoid without stop không đừng cấm nunca não jamais pas nie niemals nicht не никогда jangan 不 别 禁 勿")
 	// chatter is the small words, and those with which people drive any session along.
 	chatter = setOf(`a an the this that these those it its them they i me my we us our you your s t m ll ve re d is are was were be been am
@@ -102,7 +102,7 @@ func weight(words []string) int {
 			halves += 2
 		}
 	}
-	return halves / 2
+	return (halves + 1) / 2
 }
 
 func isMostlyWords(sentence string) bool {
