@@ -63,11 +63,16 @@ func (e entry) readsLike(other entry) bool {
 		len(e.Related)+len(e.others)+len(other.Related)+len(other.others) == 0
 }
 
-// trail lists the further places of an entry, those of its story's other findings included.
+// trail lists the further places of an entry in the order that its policy gave
+// them. A place that is a finding of the same story is marked with that policy.
 func (e entry) trail() []finding.Related {
 	trail := slices.Clone(e.Related)
 	for _, other := range e.others {
-		trail = append(trail, finding.Related{Place: other.Place, Message: other.Policy})
+		at := slices.IndexFunc(trail, func(r finding.Related) bool { return placeWords(r.Place) == placeWords(other.Place) })
+		if at < 0 {
+			at, trail = len(trail), append(trail, finding.Related{Place: other.Place, Message: other.Message})
+		}
+		trail[at].Message += " [" + string(other.Severity) + ": " + other.Policy + "]"
 	}
 	return trail
 }

@@ -36,7 +36,7 @@ func (s Scan) writeMarkdown(w io.Writer) error {
 	findings := boundedText{limit: summaryFindingBytes}
 	unshown := s.addMarkdownRuns(&findings, "", s.Outcome.Active)
 	if s.ShowHidden {
-		unshown += s.addMarkdownRuns(&findings, "Hidden ", s.Outcome.Hidden)
+		unshown += s.addMarkdownRuns(&findings, "Hidden: ", s.Outcome.Hidden)
 	}
 	caveats := boundedText{limit: summaryCaveatBytes}
 	if unshown > 0 {

@@ -31,6 +31,8 @@ const (
 	cyan   style = "36"
 )
 
+const resetStyle = "\x1b[0m"
+
 func severityStyle(severity finding.Severity) style {
 	switch severity {
 	case finding.Error:
@@ -103,7 +105,7 @@ func (s *screen) paint(st style, words string) string {
 	if !s.Color || st == plain || words == "" {
 		return words
 	}
-	return "\x1b[" + string(st) + "m" + words + "\x1b[0m"
+	return "\x1b[" + string(st) + "m" + words + resetStyle
 }
 
 // bar draws used out of limit in width characters. It looks empty or full only when it is.

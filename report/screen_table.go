@@ -136,7 +136,17 @@ func (s *screen) grid(columns []column, lines [][]string) {
 	)
 	s.err = errors.Join(s.err, table.Bulk(lines), table.Render())
 	for line := range strings.Lines(out.String()) {
-		s.line(slideLeft(strings.TrimRight(line, " \n"), s.Width))
+		s.line(slideLeft(trimPadding(line), s.Width))
+	}
+}
+
+// trimPadding drops the end of a table's line: spaces, and the colour reset that tablewriter puts after them.
+func trimPadding(line string) string {
+	for {
+		trimmed, found := strings.CutSuffix(strings.TrimRight(line, " \n"), " "+resetStyle)
+		if line = trimmed; !found {
+			return line
+		}
 	}
 }
 

@@ -26,7 +26,7 @@ func (s Scan) verdict() (string, style) {
 		sentence = "No findings in " + s.whatWasRead(sum) + "."
 	}
 	if sum.Gaps > 0 {
-		sentence += " " + text.Count(sum.Gaps, "gap") + " remained unchecked."
+		sentence += " " + text.Count(sum.Gaps, "file") + " could not be read in full."
 	}
 	if st == green && (sum.Gaps > 0 || s.emptyWorkspace()) {
 		st = yellow

@@ -1,0 +1,151 @@
+package report
+
+import (
+	"regexp"
+	"strings"
+	"testing"
+
+	"agy-audit/internal/text"
+	"agy-audit/policies/finding"
+	"agy-audit/scanner/facts"
+)
+
+const savedChat = "~/.gemini/antigravity-cli/conversations/0f8fad5b-d9cb-469f-a165-70867728950e.db"
+
+// busyScan has one of everything that the table can show.
+func busyScan() Scan {
+	typed, rule := finding.Place{Path: savedChat, Step: new(12)}, finding.Place{Path: "AGENTS.md", Line: 7}
+	fixable := faultAt(".agents/rules/quy tắc.md", 2)
+	fixable.Message = `Quy tắc này không được nạp: "luôn luôn" 不是有效的触发器，所以代理永远不会加载这条规则。`
+	fixable.Fix = &finding.Fix{}
+	s := scanOf(
+		finding.Finding{
+			Policy: "secret-in-history", Severity: finding.Error, Place: typed, Story: "one", Message: "A token is saved.", Hint: "Rotate it.",
+			Related: []finding.Related{{Place: rule, Message: "written into a rule"}},
+		},
+		finding.Finding{
+			Policy: "secret-in-memory", Severity: finding.Error, Place: rule, Story: "one", Message: "A token is in a rule.", Hint: "Remove it.",
+			Related: []finding.Related{{Place: typed, Message: "typed"}},
+		},
+		fixable, faultAt("a.md", 1), faultAt("b.md", 0),
+	)
+	s.Outcome.Hidden = []finding.Finding{{Policy: "check", Severity: finding.Note, Place: rule, Message: "It is old.", HiddenBy: "waiver"}}
+	s.Outcome.StaleBaseline = 2
+	s.Outcome.Notices = []string{"A waiver has expired."}
+	s.Inventory.MissingEvidence = []facts.MissingEvidence{{Message: "The clone is shallow."}}
+	for _, name := range []string{"a", "b", "c", "d"} {
+		s.Inventory.Gaps = append(s.Inventory.Gaps, facts.Gap{Path: "~/" + name + ".pb", Reason: "encrypted", Detail: "an old format"})
+	}
+	return s
+}
+
+func TestTableLayout(t *testing.T) {
+	const want = `SEVERITY  FINDING
+error     secret-in-history
+ ~/.gemini/antigravity-cli/conversations/0f8fad5b-d9cb-469f-a165-70867728950e.db
+            step 12
+            A token is saved.
+            - AGENTS.md:7  written into a rule [error: secret-in-memory]
+          Hint: Rotate it.
+          Hint: Remove it.
+
+error     check (3)
+          .agents/rules/quy tắc.md:2  [fixable]
+            Quy tắc này không được nạp: "luôn luôn" 不是有效的触发器，所以代理永
+            远不会加载这条规则。
+          a.md:1
+          b.md
+            It is wrong.
+          Hint: Mend it.
+
+Not read: 4 files (encrypted)
+  ~/a.pb
+  ~/b.pb
+    an old format
+  and 2 more, which --verbose lists
+Missing evidence: The clone is shallow.
+Notice: A waiver has expired.
+
+Hidden: 1 waived. --show-hidden lists them.
+The baseline has 2 stale entries, which "agy-audit baseline" drops.
+1 finding can be fixed for you: "agy-audit fix" shows how.
+5 errors in 1 file. 4 files could not be read in full.
+`
+	if got := written(t, busyScan(), "table", Terminal{}); got != want {
+		t.Errorf("got:\n%s\nwant:\n%s", got, want)
+	}
+}
+
+func TestTableFitsAndColourChangesNothingElse(t *testing.T) {
+	colour := regexp.MustCompile("\x1b\\[[0-9;]*m")
+	s := busyScan()
+	s.ShowHidden = true
+	for width := minWidth; width <= maxWidth; width += 4 {
+		plain, coloured := written(t, s, "table", Terminal{Width: width}), written(t, s, "table", Terminal{Width: width, Color: true})
+		if plain == coloured || colour.ReplaceAllString(coloured, "") != plain {
+			t.Fatalf("at width %d:\n%s\nin colour:\n%s", width, plain, coloured)
+		}
+		mustSay(t, plain, savedChat, ".agents/rules/quy tắc.md:2", "[hidden by waiver]")
+		for line := range strings.SplitSeq(plain, "\n") {
+			if text.Width(line) > width && (width >= len(savedChat) || strings.TrimSpace(line) != savedChat) {
+				t.Errorf("wider than %d: %q", width, line)
+			}
+		}
+		if got := strings.Contains(plain, "POLICY"); got != (width >= wideScreen) {
+			t.Errorf("at width %d, a column for the policy: %v", width, got)
+		}
+	}
+}
+
+func TestTableFoldsLongRuns(t *testing.T) {
+	s := scanOf(append(manyFaults(300, finding.Error), manyFaults(6, finding.Note)...)...)
+	folded := written(t, s, "table", Terminal{})
+	mustSay(t, folded, "check (300)", "295 more, which --verbose shows in full: rules/error-5.md:1", "and 285 others", "rules/note-5.md:1 It is wrong.")
+	if hints := strings.Count(folded, "Mend it."); hints != 2 {
+		t.Errorf("%d hints for two runs", hints)
+	}
+	s.Verbose = true
+	if places := strings.Count(written(t, s, "table", Terminal{}), "rules/"); places != 306 {
+		t.Errorf("--verbose shows %d places of 306", places)
+	}
+}
+
+func TestPathsStartAtTheWorkingFolder(t *testing.T) {
+	s := newScreen(Terminal{Dir: "web/app"})
+	for path, want := range map[string]string{
+		"web/app/AGENTS.md": "AGENTS.md:3",
+		"web/apple/a.md":    "../apple/a.md:3",
+		"AGENTS.md":         "../../AGENTS.md:3",
+		"~/.gemini/a.md":    "~/.gemini/a.md:3",
+		"C:/agents/a.md":    "C:/agents/a.md:3",
+		"/etc/a.md":         "/etc/a.md:3",
+	} {
+		if got := s.location(finding.Place{Path: path, Line: 3}); got != want {
+			t.Errorf("%s is shown as %s, want %s", path, got, want)
+		}
+	}
+}
+
+func TestColumnsAlignAndYield(t *testing.T) {
+	s := newScreen(Terminal{Width: minWidth})
+	s.table([]column{{title: "FILE"}, {title: "SIZE", right: true}, {title: "WHY", overflow: wrapCell}}, [][]cell{
+		{{text: "管理.md"}, {text: "1,200"}, {text: "it is cut where the agent stops reading"}},
+		{{text: "quy tắc.md"}, {text: "7"}},
+	})
+	const want = `FILE         SIZE  WHY
+管理.md     1,200  it is cut where the
+                   agent stops reading
+quy tắc.md      7
+`
+	if got := s.out.String(); got != want {
+		t.Errorf("got:\n%s\nwant:\n%s", got, want)
+	}
+}
+
+func TestBarIsEmptyOrFullOnlyWhenItIs(t *testing.T) {
+	for used, want := range map[int]string{0: "░░░░", 1: "█░░░", 50: "██░░", 99: "███░", 100: "████", 250: "████"} {
+		if got := newScreen(Terminal{}).bar(plain, used, 100, 4); got != want {
+			t.Errorf("%d of 100 is %s, want %s", used, got, want)
+		}
+	}
+}
