@@ -27,10 +27,17 @@ func placeWords(place finding.Place) string {
 	return strings.TrimSpace(pathLine(place) + " " + stepWords(place))
 }
 
+// hiddenWords says why a finding is not active.
+func hiddenWords(f finding.Finding) string {
+	if f.HiddenReason == "" {
+		return "hidden by " + f.HiddenBy
+	}
+	return "hidden by " + f.HiddenBy + ": " + f.HiddenReason
+}
+
 // inRepository reports whether a report's path is relative to the repository's root.
 func inRepository(file string) bool {
-	first, _, _ := strings.Cut(path.Clean(file), "/")
-	return first != "" && first != "~" && first != ".." && !hasDrive(file)
+	return finding.Place{Path: path.Clean(file)}.InRepo()
 }
 
 // hasDrive reports whether file is an absolute Windows path, such as C:/Users.

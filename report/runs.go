@@ -59,7 +59,7 @@ func (r run) label() string {
 
 // readsLike reports whether two entries differ in their place alone.
 func (e entry) readsLike(other entry) bool {
-	return e.Message == other.Message && e.Hint == other.Hint &&
+	return e.Message == other.Message && e.Hint == other.Hint && hiddenWords(e.Finding) == hiddenWords(other.Finding) &&
 		len(e.Related)+len(e.others)+len(other.Related)+len(other.others) == 0
 }
 

@@ -38,7 +38,7 @@ func (s Scan) writeAnnotations(w io.Writer) error {
 	}
 	if s.ShowHidden {
 		for _, f := range s.Outcome.Hidden {
-			plainLines = append(plainLines, fmt.Sprintf("Hidden by %s: %s: %s: %s", f.HiddenBy, placeWords(f.Place), f.Policy, f.Message))
+			plainLines = append(plainLines, fmt.Sprintf("%s: %s: %s (%s)", placeWords(f.Place), f.Policy, f.Message, hiddenWords(f)))
 		}
 	}
 	for _, line := range slices.Concat(plainLines, s.caveats(), s.remarks()) {

@@ -95,7 +95,7 @@ func markdownRow(e entry, withHints, verbose bool) string {
 		where += " (fixable)"
 	}
 	if e.HiddenBy != "" {
-		where += " (hidden by " + markdownWords(e.HiddenBy) + ")"
+		where += " (" + markdownWords(hiddenWords(e.Finding)) + ")"
 	}
 	lines := []string{markdownWords(e.Message)}
 	trail, rest := fold(e.trail(), foldedRelated, verbose)

@@ -73,7 +73,7 @@ func (s Scan) uploadable() bool {
 func (s Scan) sarifFindings() []finding.Finding {
 	findings := slices.Clone(s.Outcome.Active)
 	for _, f := range s.Outcome.Hidden {
-		if f.HiddenBy == "baseline" {
+		if f.HiddenBy == finding.ByBaseline {
 			findings = append(findings, f)
 		}
 	}
@@ -138,7 +138,7 @@ func (s Scan) sarifDriver() *sarif.ToolComponent {
 
 func sarifRule(policy finding.Policy) *sarif.ReportingDescriptor {
 	title := cmp.Or(policy.Title, policy.ID)
-	description := title
+	description := cmp.Or(policy.Description, title)
 	rule := &sarif.ReportingDescriptor{
 		ID:                   policy.ID,
 		ShortDescription:     &sarif.MultiformatMessageString{Text: new(sarifText(title, sarifDescription))},
@@ -165,7 +165,7 @@ func sarifRule(policy finding.Policy) *sarif.ReportingDescriptor {
 	return rule
 }
 
-// sarifInvocation carries what the scan could not cover, so that no results never means all is well unsaid.
+// sarifInvocation tells what the scan could not cover, which an empty list of results would hide.
 func (s Scan) sarifInvocation(cut string) *sarif.Invocation {
 	if s.uploadable() {
 		inventory := *s.Inventory

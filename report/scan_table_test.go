@@ -29,7 +29,7 @@ func busyScan() Scan {
 		},
 		fixable, faultAt("a.md", 1), faultAt("b.md", 0),
 	)
-	s.Outcome.Hidden = []finding.Finding{{Policy: "check", Severity: finding.Note, Place: rule, Message: "It is old.", HiddenBy: "waiver"}}
+	s.Outcome.Hidden = []finding.Finding{{Policy: "check", Severity: finding.Note, Place: rule, Message: "It is old.", HiddenBy: "waiver", HiddenReason: "Parked"}}
 	s.Outcome.StaleBaseline = 2
 	s.Outcome.Notices = []string{"A waiver has expired."}
 	s.Inventory.MissingEvidence = []facts.MissingEvidence{{Message: "The clone is shallow."}}
@@ -85,7 +85,7 @@ func TestTableFitsAndColourChangesNothingElse(t *testing.T) {
 		if plain == coloured || colour.ReplaceAllString(coloured, "") != plain {
 			t.Fatalf("at width %d:\n%s\nin colour:\n%s", width, plain, coloured)
 		}
-		mustSay(t, plain, savedChat, ".agents/rules/quy tắc.md:2", "[hidden by waiver]")
+		mustSay(t, plain, savedChat, ".agents/rules/quy tắc.md:2", "(hidden by waiver: Parked)")
 		for line := range strings.SplitSeq(plain, "\n") {
 			if text.Width(line) > width && (width >= len(savedChat) || strings.TrimSpace(line) != savedChat) {
 				t.Errorf("wider than %d: %q", width, line)

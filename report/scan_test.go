@@ -80,7 +80,7 @@ func hostileScan(random *rand.Rand) Scan {
 		s.Policies = append(s.Policies, finding.Policy{ID: f.Policy, Title: words(), Severity: f.Severity})
 	}
 	s.Outcome.Hidden, s.Outcome.Active = s.Outcome.Active[:1], s.Outcome.Active[1:]
-	s.Outcome.Hidden[0].HiddenBy = "baseline"
+	s.Outcome.Hidden[0].HiddenBy, s.Outcome.Hidden[0].HiddenReason = finding.ByBaseline, words()
 	s.Outcome.Notices = []string{words()}
 	s.Inventory.Gaps = []facts.Gap{{Path: words(), Reason: words(), Detail: words()}}
 	s.Inventory.MissingEvidence = []facts.MissingEvidence{{Message: words()}}
@@ -156,6 +156,11 @@ func TestVerdict(t *testing.T) {
 		{func(s *Scan) { s.Outcome.Hidden = manyFaults(1, finding.Error) }, "No active findings in 1 file.", green},
 		{func(s *Scan) { s.Inventory.Gaps = make([]facts.Gap, 2) }, "No findings in 1 file. 2 files could not be read in full.", yellow},
 		{func(s *Scan) { s.Inventory.Files = nil }, `No agent files found in "shop", so nothing was checked.`, yellow},
+		{func(s *Scan) { s.Inventory.Files[0].Kind = facts.KindSettings }, `No agent files found in "shop", so nothing was checked.`, yellow},
+		{func(s *Scan) { s.Inventory.Only = "a.md" }, `"a.md" was not read, so nothing was checked.`, yellow},
+		{func(s *Scan) {
+			s.Inventory.Only, s.Inventory.Files = "a.md", append(s.Inventory.Files, facts.File{Path: "a.md"})
+		}, "No findings in 1 file.", green},
 		{func(s *Scan) { s.Inventory.Files = nil; withHistory(s, 2) }, "No findings in 0 files and 2 conversations.", yellow},
 		{func(s *Scan) { s.Inventory = &facts.Inventory{}; withHistory(s, 0) }, "No conversations found, so nothing was checked.", yellow},
 		{func(s *Scan) {

@@ -91,9 +91,6 @@ func (p runPrinter) place(indent string, f finding.Finding) []string {
 	if f.Fix != nil {
 		marks = append(marks, p.paint(green, "[fixable]"))
 	}
-	if f.HiddenBy != "" {
-		marks = append(marks, p.paint(dim, "[hidden by "+text.Safe(f.HiddenBy)+"]"))
-	}
 	where, tail := indent+p.paint(cyan, p.location(f.Place)), strings.Join(marks, " ")
 	if tail == "" || text.Width(where+gutter+tail) <= p.width {
 		return []string{where + gutter + tail}
@@ -103,6 +100,9 @@ func (p runPrinter) place(indent string, f finding.Finding) []string {
 
 func (p runPrinter) details(e entry) []string {
 	lines := p.hang("  ", plain, e.Message, p.width)
+	if e.HiddenBy != "" {
+		lines = append(lines, p.hang("  ", dim, "("+hiddenWords(e.Finding)+")", p.width)...)
+	}
 	trail, more := fold(e.trail(), foldedRelated, p.verbose)
 	for _, related := range trail {
 		lines = append(lines, p.related(related)...)

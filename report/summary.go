@@ -33,7 +33,7 @@ func summarize(inventory *facts.Inventory, outcome finding.Outcome) summary {
 		hiders[f.HiddenBy]++
 	}
 	for _, file := range inventory.Files {
-		if file.Problem == nil {
+		if file.Problem == nil && (inventory.Only == "" || inventory.Only == file.Path) {
 			sum.Files++
 		}
 	}
@@ -41,6 +41,6 @@ func summarize(inventory *facts.Inventory, outcome finding.Outcome) summary {
 		sum.Conversations = totals.Read
 	}
 	sum.Errors, sum.Warnings, sum.Notes = severities[finding.Error], severities[finding.Warning], severities[finding.Note]
-	sum.Baselined, sum.Waived, sum.Dismissed = hiders["baseline"], hiders["waiver"], hiders["dismissal"]
+	sum.Baselined, sum.Waived, sum.Dismissed = hiders[finding.ByBaseline], hiders[finding.ByWaiver], hiders[finding.ByDismissal]
 	return sum
 }

@@ -39,7 +39,7 @@ func (s Scan) whatWasRead(sum summary) string {
 	if s.scanned(facts.ScopeWorkspace) || s.scanned(facts.ScopeGlobal) || sum.Files > 0 {
 		read = append(read, text.Count(sum.Files, "file"))
 	}
-	if s.scanned(facts.ScopeHistory) {
+	if s.scanned(facts.ScopeHistory) && s.Inventory.Only == "" {
 		read = append(read, text.Count(sum.Conversations, "conversation"))
 	}
 	return text.List(read)
@@ -51,12 +51,20 @@ func (s Scan) scanned(scope facts.Scope) bool {
 
 func (s Scan) readNothing() bool {
 	totals := s.Inventory.HistoryTotals
-	return len(s.Inventory.Files) == 0 && (totals == nil || totals.Read+totals.Files == 0)
+	return !slices.ContainsFunc(s.Inventory.Files, s.isAgentFile) && (totals == nil || totals.Read+totals.Files == 0)
+}
+
+// isAgentFile reports whether a file gave the scan something to judge. Settings alone do not.
+func (s Scan) isAgentFile(file facts.File) bool {
+	if only := s.Inventory.Only; only != "" {
+		return file.Path == only
+	}
+	return !slices.Contains([]facts.Kind{facts.KindSettings, facts.KindFolder, facts.KindResource}, file.Kind)
 }
 
 func (s Scan) emptyWorkspace() bool {
-	return s.Inventory.Workspace != nil && !slices.ContainsFunc(s.Inventory.Files, func(f facts.File) bool {
-		return f.Scope == facts.ScopeWorkspace
+	return s.Inventory.Workspace != nil && s.Inventory.Only == "" && !slices.ContainsFunc(s.Inventory.Files, func(f facts.File) bool {
+		return f.Scope == facts.ScopeWorkspace && s.isAgentFile(f)
 	})
 }
 
@@ -69,6 +77,8 @@ func (s Scan) nothingFound() string {
 		places = append(places, "the home folder")
 	}
 	switch {
+	case s.Inventory.Only != "":
+		return `"` + s.Inventory.Only + `" was not read`
 	case len(places) > 0:
 		return "No agent files found in " + strings.Join(places, " or ")
 	case len(s.Inventory.Gaps) > 0:
@@ -86,8 +96,11 @@ func (s Scan) workspaceName() string {
 func (s Scan) remarks() []string {
 	sum := summarize(s.Inventory, s.Outcome)
 	var remarks []string
-	if s.emptyWorkspace() && !s.readNothing() {
-		remarks = append(remarks, "No agent files found in "+s.workspaceName()+"; only the home folder was checked.")
+	switch {
+	case s.readNothing() && len(s.Outcome.Active) > 0:
+		remarks = append(remarks, s.nothingFound()+".")
+	case s.emptyWorkspace() && !s.readNothing():
+		remarks = append(remarks, "No agent files found in "+s.workspaceName()+"; all that was read is in the home folder.")
 	}
 	if totals := s.Inventory.HistoryTotals; totals != nil {
 		left := labelled(tally{totals.Elsewhere, "from elsewhere"}, tally{totals.Older, "older"}, tally{totals.Excluded, "excluded"})
