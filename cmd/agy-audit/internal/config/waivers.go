@@ -27,7 +27,8 @@ func (v value) waiver(ids []string) finding.Waiver {
 		w.Path = fields["path"].pattern()
 	}
 	if w.Fingerprint != "" && !validFingerprint.MatchString(w.Fingerprint) {
-		fields["fingerprint"].expect("the fingerprint of a finding, as --format json shows it")
+		// The value is not repeated: someone may have pasted the secret itself.
+		fields["fingerprint"].failf("a fingerprint has only the digits 0-9 and a-f: copy it from --format json")
 	}
 	if w.Fingerprint == "" && (w.Policy == "" || w.Path == "") {
 		v.failf(`a waiver needs a "policy" and a "path", or a "fingerprint"`)
