@@ -16,7 +16,7 @@ import (
 	"agy-audit/policies/finding"
 )
 
-//go:embed */*
+//go:embed lib/*.rego */*/policy.rego */*/doc.md
 var embedded embed.FS
 
 // The families that callers treat apart.

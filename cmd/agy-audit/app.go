@@ -99,7 +99,9 @@ func (a *app) terminal() report.Terminal {
 	if columns, err := strconv.Atoi(os.Getenv("COLUMNS")); err == nil && columns > 0 {
 		width = columns
 	}
-	return report.Terminal{Width: width, Color: isTerminal && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"}
+	forced := os.Getenv("FORCE_COLOR") != "" && os.Getenv("FORCE_COLOR") != "0"
+	color := forced || isTerminal && os.Getenv("TERM") != "dumb"
+	return report.Terminal{Width: width, Color: color && os.Getenv("NO_COLOR") == ""}
 }
 
 func terminalWidth(w io.Writer) (width int, isTerminal bool) {

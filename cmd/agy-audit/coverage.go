@@ -11,7 +11,7 @@ import (
 // coverage says what the scan looked at in full.
 func (j *job) coverage(inventory *facts.Inventory, ran []finding.Policy) finding.Coverage {
 	o := j.options
-	whole := len(o.Agents) == 0 && !o.LoadingOnly && (inventory.Workspace == nil || inventory.Workspace.Start == ".")
+	whole := len(o.Agents) == 0 && !o.LoadingOnly && inventory.Only == "" && (inventory.Workspace == nil || inventory.Workspace.Start == ".")
 	allHistory := j.covers(facts.ScopeHistory) && !o.Here && o.NewerThan == 0 && !o.SkipBodies
 	unread := map[string]bool{}
 	for _, file := range inventory.Files {

@@ -87,6 +87,9 @@ func (j *job) auditAgainst(ctx context.Context, baseline finding.Baseline) (repo
 	if err != nil {
 		return report.Scan{}, finding.Triage{}, err
 	}
+	if only := inventory.Only; only != "" {
+		findings = slices.DeleteFunc(findings, func(f finding.Finding) bool { return !concerns(f, only) })
+	}
 	ran := j.policiesRun(judges)
 	finding.Sort(findings, ran)
 	triage := finding.Triage{
@@ -96,6 +99,11 @@ func (j *job) auditAgainst(ctx context.Context, baseline finding.Baseline) (repo
 		Version: programVersion(), Inventory: inventory, Outcome: triage.Apply(findings), Policies: ran,
 		ShowHidden: j.settings.ShowHidden, Verbose: j.settings.Verbose, Warn: j.app.warn,
 	}, triage, nil
+}
+
+// concerns says whether a finding is in a file, or points to it.
+func concerns(f finding.Finding, path string) bool {
+	return f.Path == path || slices.ContainsFunc(f.Related, func(r finding.Related) bool { return r.Path == path })
 }
 
 // scanAndCompile prepares the policies while the scan runs. A mistake in them ends the scan early.

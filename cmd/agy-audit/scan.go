@@ -2,8 +2,6 @@ package main
 
 import (
 	"github.com/spf13/cobra"
-
-	"agy-audit/report"
 )
 
 func newScanCommand(a *app) *cobra.Command {
@@ -30,14 +28,14 @@ conversations. If PATH is a file, judge that file alone. A scan changes nothing.
 			if j.workspaceOnly() {
 				mode = sharedFile // a later CI step may run as another user
 			}
-			if err := j.write(result, mode); err != nil {
+			if err := j.write(j.withPage(result), mode); err != nil {
 				return err
 			}
 			return j.verdict(result.Outcome)
 		},
 	}
 	addScanFlags(cmd)
-	addOutputFlags(cmd, report.ScanFormats)
+	addOutputFlags(cmd, scanFormats)
 	addVerdictFlags(cmd)
 	return cmd
 }

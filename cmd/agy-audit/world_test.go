@@ -49,7 +49,7 @@ func newWorld(tb testing.TB) *world {
 	for _, name := range []string{"HOME", "USERPROFILE", "AGY_AUDIT_HOME"} {
 		tb.Setenv(name, w.home)
 	}
-	for _, name := range []string{"COLUMNS", "XDG_CONFIG_HOME"} {
+	for _, name := range []string{"COLUMNS", "FORCE_COLOR", "XDG_CONFIG_HOME"} {
 		tb.Setenv(name, "")
 	}
 	tb.Chdir(w.repo)
@@ -104,6 +104,12 @@ func decodeFindings(report string) ([]finding.Finding, error) {
 	var decoded struct{ Findings *[]finding.Finding }
 	if err := json.Unmarshal([]byte(report), &decoded); err != nil || decoded.Findings == nil {
 		return nil, cmp.Or(err, errors.New("the report has no list of findings"))
+	}
+	// Rego fills in a template or a format with these, rather than fail.
+	for _, slip := range []string{"<undefined>", "%!"} {
+		if strings.Contains(report, slip) {
+			return nil, fmt.Errorf("a message holds %q", slip)
+		}
 	}
 	return *decoded.Findings, nil
 }

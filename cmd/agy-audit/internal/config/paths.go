@@ -112,10 +112,10 @@ var windowsSeparator = regexp.MustCompile(`\\[\pL\pN._]|\\\*\*`)
 func (v value) pattern() string {
 	pattern := strings.TrimSpace(v.text())
 	switch {
-	case pattern == "":
-		v.failf("%s has an empty pattern", v.name)
 	case strings.HasPrefix(pattern, "!") || strings.HasPrefix(v.node.Tag, "!") && !strings.HasPrefix(v.node.Tag, "!!"):
 		v.failf(`a pattern cannot be negated with "!"`)
+	case pattern == "":
+		v.failf("%s has an empty pattern", v.name)
 	case strings.ContainsAny(pattern, "“”‘"):
 		v.failf("%s has curly quotes: use straight ones", pattern)
 	case windowsSeparator.MatchString(pattern):
