@@ -36,14 +36,10 @@ func (s *scan) readMemory(ctx context.Context) error {
 }
 
 func (s *scan) loadRequest(store *memory.Store, tree *memory.Tree) agents.Request {
-	request := agents.Request{
+	return agents.Request{
 		Store: store, Tree: tree, Global: s.covers(facts.ScopeGlobal), Agents: s.options.Agents,
-		Limits: s.options.Limits, RepoLimits: s.options.RepoLimits, Projects: s.knownProjects,
+		Limits: s.options.Limits, RepoLimits: s.options.RepoLimits, ForFile: s.options.ForFile, Projects: s.knownProjects,
 	}
-	if file := s.options.ForFile; file != "" {
-		request.ForFile, _ = memory.Below(store.Root, filepath.Join(resolved(filepath.Dir(file)), filepath.Base(file)))
-	}
-	return request
 }
 
 func (s *scan) listTree(ctx context.Context) (err error) {

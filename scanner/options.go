@@ -28,6 +28,7 @@ type Options struct {
 	RepoExclude []string
 	RepoLimits  map[string]map[string]int
 	// ForFile adds to the start contexts what working on this file would bring in.
+	// It is relative to the repository's root, with "/".
 	ForFile string
 	// LoadingOnly stops after the contexts are known: no git, no conversations.
 	LoadingOnly bool

@@ -202,10 +202,11 @@ func (l *loader) entryFromAbove(it *item) facts.Entry {
 	case it.Activation == facts.Always && l.ForFile != "" && within(l.ForFile, it.folder):
 		entry.ForFile = true
 	case it.Activation == facts.Always:
-		entry.Activation, entry.Fate, entry.Why = facts.OnDemand, facts.FateOnDemand, "when working in "+it.folder
+		entry.Fate, entry.Why = facts.FateOnDemand, "when working in "+it.folder
 	}
-	if !entry.ForFile && entry.Activation == facts.Always {
-		entry.Activation = facts.Never
+	// It takes nothing from this context's budget.
+	if entry.Activation == facts.Always {
+		entry.Activation = facts.OnDemand
 	}
 	return entry
 }

@@ -1,0 +1,151 @@
+package report
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"agy-audit/internal/text"
+	"agy-audit/policies/finding"
+	"agy-audit/scanner/facts"
+)
+
+// fileRow is a row of short cells that ends in a path and a remark on it.
+type fileRow struct {
+	cells        []cell
+	path, remark string
+}
+
+// fileTable keeps every path whole: one that does not fit beside its cells goes below them.
+func (s *screen) fileTable(columns []column, rows []fileRow) {
+	room := s.Width
+	for i, c := range columns {
+		width := text.Width(c.title)
+		for _, row := range rows {
+			if row.cells != nil {
+				width = max(width, text.Width(row.cells[i].text))
+			}
+		}
+		room -= width + len(gutter)
+	}
+	var lines [][]string
+	for _, row := range rows {
+		cells := make([][]string, len(columns))
+		for i, c := range row.cells {
+			cells[i] = []string{s.paint(c.style, text.Safe(c.text))}
+		}
+		lines = append(lines, sideBySide(append(cells, s.pathAndRemark(row, room))...)...)
+	}
+	s.grid(append(slices.Clip(columns), column{title: "File"}), lines)
+}
+
+func (s *screen) pathAndRemark(row fileRow, room int) []string {
+	path, remark := s.location(finding.Place{Path: row.path}), text.Safe(row.remark)
+	if row.path == "" {
+		return []string{s.paint(dim, remark)}
+	}
+	lines := []string{s.paint(cyan, path)}
+	switch {
+	case remark == "":
+	case text.Width(path+gutter+remark) <= room:
+		lines[0] += gutter + s.paint(dim, remark)
+	default:
+		lines = append(lines, s.hang(gutter, dim, row.remark, max(room, minColumn))...)
+	}
+	if text.Width(path) > room {
+		return slices.Insert(lines, 0, "")
+	}
+	return lines
+}
+
+func moreRow(rest int) fileRow {
+	return fileRow{remark: "and " + text.Number(rest) + " more (--verbose)"}
+}
+
+// printEntries lists a context's files in groups by fate.
+func (c Contexts) printEntries(s *screen, context facts.Context) {
+	var rows []fileRow
+	for i, group := range groupEntries(context.Entries) {
+		if i > 0 {
+			rows = append(rows, fileRow{})
+		}
+		entries, rest := fold(group.entries, group.most, c.Verbose || group.most == 0)
+		for _, entry := range entries {
+			cells := []cell{fateCell(entry), {triggerWord(entry), plain}, {roughTokens(entry.Bytes, context), plain}}
+			rows = append(rows, fileRow{cells, entry.Path, c.remark(entry)})
+		}
+		if rest > 0 {
+			rows = append(rows, moreRow(rest))
+		}
+	}
+	s.fileTable([]column{{title: "Fate"}, {title: "Trigger"}, {title: "Tokens", right: true}}, rows)
+}
+
+// entryGroup is the entries with one kind of fate.
+type entryGroup struct {
+	entries []facts.Entry
+	// most is how many rows show before the rest is folded; zero shows all.
+	most int
+}
+
+func groupEntries(entries []facts.Entry) []entryGroup {
+	const alwaysOn, forFile, onDemand, mayLoad, below, ignored = 0, 1, 2, 3, 4, 5
+	groups := []entryGroup{onDemand: {most: 20}, mayLoad: {most: 8}, below: {most: 8}, ignored: {most: 20}}
+	byFate := map[facts.Fate]int{facts.FateOnDemand: onDemand, facts.FateMayLoad: mayLoad, facts.FateBelow: below, facts.FateIgnored: ignored}
+	for _, entry := range entries {
+		i := byFate[entry.Fate]
+		if entry.ForFile {
+			i = forFile
+		}
+		groups[i].entries = append(groups[i].entries, entry)
+	}
+	slices.SortStableFunc(groups[alwaysOn].entries, func(a, b facts.Entry) int { return cmp.Compare(b.Bytes, a.Bytes) })
+	// Skills are many, so the rules go first.
+	slices.SortStableFunc(groups[onDemand].entries, func(a, b facts.Entry) int { return cmp.Compare(a.Kind, b.Kind) })
+	return slices.DeleteFunc(groups, func(group entryGroup) bool { return group.entries == nil })
+}
+
+var fateCells = map[facts.Fate]cell{
+	facts.FateLoaded:   {"loaded", green},
+	facts.FateCut:      {"cut", red},
+	facts.FateDemoted:  {"demoted", red},
+	facts.FateOnDemand: {"on demand", plain},
+	facts.FateMayLoad:  {"may load", yellow},
+	facts.FateBelow:    {"not here", dim},
+	facts.FateIgnored:  {"ignored", red},
+}
+
+func fateCell(entry facts.Entry) cell {
+	fate := fateCells[entry.Fate]
+	if entry.Fate == facts.FateCut {
+		fate.text += " at line " + strconv.Itoa(entry.CutLine)
+	}
+	return fate
+}
+
+func triggerWord(entry facts.Entry) string {
+	switch {
+	case entry.Kind == facts.KindSkill, entry.Kind == facts.KindWorkflow, entry.Kind == facts.KindKnowledge:
+		return string(entry.Kind)
+	case entry.Kind == facts.KindAutoMemory:
+		return "memory"
+	case entry.Kind == facts.KindInstructions && entry.Activation == facts.OnDemand:
+		return "folder"
+	}
+	words := map[facts.Activation]string{facts.Always: "always", facts.OnGlob: "glob", facts.OnDemand: "model", facts.Manual: "manual"}
+	return cmp.Or(words[entry.Activation], "-")
+}
+
+func (c Contexts) remark(entry facts.Entry) string {
+	remark := strings.TrimPrefix(strings.TrimPrefix(entry.Why, "it has "), "it is ")
+	switch {
+	case entry.Fate == facts.FateDemoted:
+		return "only a pointer to it loads"
+	case entry.ForFile:
+		return "for " + c.File
+	case entry.CutLine > 0 && entry.Fate != facts.FateCut:
+		return strings.TrimPrefix(remark+"; may be cut at line "+strconv.Itoa(entry.CutLine), "; ")
+	}
+	return remark
+}
