@@ -72,7 +72,7 @@ func (c Contexts) printEntries(s *screen, context facts.Context) {
 		}
 		entries, rest := fold(group.entries, group.most, c.Verbose || group.most == 0)
 		for _, entry := range entries {
-			cells := []cell{fateCell(entry), {triggerWord(entry), plain}, {roughTokens(entry.Bytes, context), plain}}
+			cells := []cell{fateCells[entry.Fate], {triggerWord(entry), plain}, {roughTokens(entry.Bytes, context), plain}}
 			rows = append(rows, fileRow{cells, entry.Path, c.remark(entry)})
 		}
 		if rest > 0 {
@@ -116,14 +116,6 @@ var fateCells = map[facts.Fate]cell{
 	facts.FateIgnored:  {"ignored", red},
 }
 
-func fateCell(entry facts.Entry) cell {
-	fate := fateCells[entry.Fate]
-	if entry.Fate == facts.FateCut {
-		fate.text += " at line " + strconv.Itoa(entry.CutLine)
-	}
-	return fate
-}
-
 func triggerWord(entry facts.Entry) string {
 	switch {
 	case entry.Kind == facts.KindSkill, entry.Kind == facts.KindWorkflow, entry.Kind == facts.KindKnowledge:
@@ -142,9 +134,11 @@ func (c Contexts) remark(entry facts.Entry) string {
 	switch {
 	case entry.Fate == facts.FateDemoted:
 		return "only a pointer to it loads"
+	case entry.Fate == facts.FateCut:
+		return "cut at line " + strconv.Itoa(entry.CutLine)
 	case entry.ForFile:
 		return "for " + c.File
-	case entry.CutLine > 0 && entry.Fate != facts.FateCut:
+	case entry.CutLine > 0:
 		return strings.TrimPrefix(remark+"; may be cut at line "+strconv.Itoa(entry.CutLine), "; ")
 	}
 	return remark

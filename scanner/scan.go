@@ -13,6 +13,7 @@ import (
 	"slices"
 	"time"
 
+	"agy-audit/internal/glob"
 	"agy-audit/scanner/facts"
 	"agy-audit/scanner/internal/memory"
 )
@@ -131,8 +132,8 @@ func (s *scan) covers(scope facts.Scope) bool { return slices.Contains(s.options
 
 // excluded says whether the settings leave out a path, given as reports show it.
 func (s *scan) excluded(name string, scope facts.Scope) bool {
-	return memory.MatchesAny(s.options.Exclude, name) ||
-		scope == facts.ScopeWorkspace && memory.MatchesAny(s.options.RepoExclude, name)
+	return glob.MatchAny(s.options.Exclude, name) ||
+		scope == facts.ScopeWorkspace && glob.MatchAny(s.options.RepoExclude, name)
 }
 
 func (s *scan) addGap(path, reason, detail string) {

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"agy-audit/internal/glob"
 	"agy-audit/scanner/facts"
 	"agy-audit/scanner/internal/memory"
 )
@@ -169,7 +170,7 @@ func settleClaude(l *loader, items []*item) {
 	for _, it := range items {
 		isInstruction := it.Kind == facts.KindInstructions || it.Kind == facts.KindRule
 		switch {
-		case isInstruction && memory.MatchesAny(l.lists[listExcludes], filepath.ToSlash(it.path)):
+		case isInstruction && glob.MatchAny(l.lists[listExcludes], filepath.ToSlash(it.path)):
 			it.block("excluded", "claudeMdExcludes names it", "")
 		case own >= 0 && it.Kind == facts.KindInstructions && filepath.Base(it.path) == "AGENTS.md":
 			it.block("overridden", items[own].doc.Path+" takes its place", items[own].doc.Path)

@@ -12,8 +12,6 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/bmatcuk/doublestar/v4"
-
 	"agy-audit/scanner/facts"
 )
 
@@ -156,12 +154,4 @@ func Join(dir, path string) string {
 		return filepath.Clean(path)
 	}
 	return filepath.Join(dir, path)
-}
-
-// MatchesAny says whether a pattern matches name or a folder above it.
-func MatchesAny(patterns []string, name string) bool {
-	return slices.ContainsFunc(patterns, func(pattern string) bool {
-		pattern = strings.TrimSuffix(strings.TrimPrefix(pattern, "./"), "/")
-		return doublestar.MatchUnvalidated(pattern, name) || doublestar.MatchUnvalidated(pattern+"/**", name)
-	})
 }
