@@ -121,7 +121,7 @@ func (c comparison) lookedFor(f Finding, part comparedPart) bool {
 // outOfSight says whether the finding's file, or a folder above it, was excluded or could not be read.
 func (c comparison) outOfSight(f Finding, now *Coverage) bool {
 	for path := f.Path; path != ""; path = path[:max(0, strings.LastIndexByte(path, '/'))] {
-		excludes := func(pattern string) bool { return doublestar.MatchUnvalidated(strings.TrimSuffix(pattern, "/"), path) }
+		excludes := func(pattern string) bool { return doublestar.MatchUnvalidated(strings.TrimSuffix(strings.TrimPrefix(pattern, "./"), "/"), path) }
 		if c.unread[key{f.Repository, path}] || slices.ContainsFunc(now.Exclude, excludes) {
 			return true
 		}
