@@ -11,6 +11,7 @@ import (
 
 	"agy-audit/internal/cleanup"
 	"agy-audit/internal/text"
+	"agy-audit/policies/finding"
 )
 
 const savedReport = "../internal/cleanup/testdata/version-1.json"
@@ -37,7 +38,10 @@ func markedUp(tb testing.TB) *cleanup.Report {
 	if err := json.Unmarshal(saved, &r); err != nil {
 		tb.Fatal(err)
 	}
-	r.Home.Scopes = openSaved(tb).Home.Scopes
+	r.Date, r.Home.Scopes = "2026-06-22", openSaved(tb).Home.Scopes
+	for i := range r.Findings {
+		r.Findings[i].Severity = finding.Error
+	}
 	return &r
 }
 

@@ -141,13 +141,12 @@ func (p *page) GapCards() []gapCard {
 }
 
 type trail struct {
-	Label    string
-	Severity finding.Severity
-	Stops    []trailStop
+	Label, Severity string
+	Stops           []trailStop
 }
 
 func (v cleanupView) trail(s cleanup.Secret) trail {
-	return trail{Label: secretLabel(s), Severity: s.Severity, Stops: v.trailStops(s)}
+	return trail{Label: secretLabel(s), Severity: text.Visible(string(s.Severity)), Stops: v.trailStops(s)}
 }
 
 // findingRow is worded beforehand: a template is slow at calls, and may have thousands of rows.

@@ -2,7 +2,6 @@ package cleanup
 
 import (
 	"slices"
-	"strings"
 
 	"agy-audit/policies/finding"
 	"agy-audit/scanner/facts"
@@ -21,26 +20,18 @@ var markOf = map[string]string{
 }
 
 func conversations(found []facts.Conversation, findings []finding.Finding) []Conversation {
-	verdicts, sharers := map[string][]finding.Finding{}, map[string]int{}
+	// An index is the path of many conversations, and a copy in another store has the same ID.
+	type place struct{ path, id string }
+	marks := map[place][]string{}
 	for _, f := range findings {
-		if markOf[f.Policy] != "" {
-			verdicts[f.Path] = append(verdicts[f.Path], f)
+		if mark := markOf[f.Policy]; mark != "" {
+			marks[place{f.Path, f.Key}] = append(marks[place{f.Path, f.Key}], mark)
 		}
-	}
-	for _, in := range found {
-		sharers[in.Path]++
 	}
 	list := make([]Conversation, len(found))
 	for i, in := range found {
 		c := conversation(in)
-		for _, f := range verdicts[in.Path] {
-			// An index or a shared database is the path of many.
-			mine := sharers[in.Path] == 1 || strings.HasPrefix(f.Key, in.ID)
-			if mine && !slices.Contains(c.Marks, markOf[f.Policy]) {
-				c.Marks = append(c.Marks, markOf[f.Policy])
-			}
-		}
-		slices.Sort(c.Marks)
+		c.Marks = slices.Compact(slices.Sorted(slices.Values(marks[place{in.Path, in.ID}])))
 		c.Removable = c.Keep == "" && slices.ContainsFunc(c.Marks, func(mark string) bool { return mark != untitled })
 		list[i] = c
 	}

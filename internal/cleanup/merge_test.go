@@ -28,7 +28,9 @@ func TestMergeKeepsRepositoriesApart(t *testing.T) {
 		for i := range parts {
 			secret := fault("secret-in-memory", "AGENTS.md")
 			secret.Story = secret.Fingerprint
-			a := audit(secret, fault("missing-trigger", "rule.md"), fault("old-conversation", "~/chats/1.db"))
+			old := fault("old-conversation", "~/chats/1.db")
+			old.Key = "1"
+			a := audit(secret, fault("missing-trigger", "rule.md"), old)
 			a.Name, a.Path = pick("app", "web", "app 2", "app (0.json)"), pick("", "~/a", "~/b")
 			a.Inventory.Secrets = []facts.Secret{{Story: secret.Story, Path: secret.Path}}
 			a.Inventory.Conversations = []facts.Conversation{{ID: "1", Path: "~/chats/1.db", Bytes: 100}}
