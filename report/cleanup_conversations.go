@@ -134,12 +134,12 @@ func (c conversationRow) Reasons() string {
 	return strings.Join(slices.DeleteFunc(reasons, func(r string) bool { return r == "" }), ", ")
 }
 
-// remark is the verdict with its reasons, or the reasons alone where there is nothing to decide.
-func (c conversationRow) remark() string {
+// decision is the verdict, unless that is to leave the conversation be.
+func (c conversationRow) decision() string {
 	if c.Class() == "other" {
-		return c.Reasons()
+		return ""
 	}
-	return c.Verdict() + ": " + c.Reasons()
+	return c.Verdict()
 }
 
 // removalExamples shows for each agent how one of its conversations is removed,

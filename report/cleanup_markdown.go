@@ -72,7 +72,7 @@ func (m cleanupMarkdown) actions() {
 		m.printf("\n### %d. %s: %s\n\n%s\n\n", i+1, words.Title, words.Figure+" "+words.Unit, words.Why)
 		for _, task := range action.First {
 			if task.Bytes > 0 {
-				task.Message += " (" + text.Size(task.Bytes) + "):"
+				task.Message = text.Size(task.Bytes) + ". " + task.Message
 			}
 			m.printf("- %s: %s\n", asCode(m.Where(task.Repository, task.Place)), task.Message+" "+task.Hint)
 		}
@@ -158,11 +158,12 @@ func (m cleanupMarkdown) conversations() {
 	groups := excerptOf(m.workspaces(), cleanupMarkdownRows)
 	for _, group := range groups.Shown {
 		m.printf("\n### %s: %s, %s\n", asCode(group.Name), text.Count(len(group.Conversations), "conversation"), text.Size(group.Bytes))
-		m.printf("\n| ID | Title | Steps | Last active | Size | Verdict |\n|---|---|--:|---|--:|---|\n")
+		m.printf("\n| ID | Title | Steps | Last active | Size | Verdict | Why |\n|---|---|--:|---|--:|---|---|\n")
 		list := excerptOf(group.Conversations, cleanupMarkdownRows)
 		for _, c := range list.Shown {
 			row := conversationRow{c}
-			m.printf("| %s | %s | %s | %s | %s | %s |\n", asCode(c.ID), row.Name(), row.StepText(), row.Day(), text.Size(c.Bytes), row.remark())
+			m.printf("| %s | %s | %s | %s | %s | %s | %s |\n",
+				asCode(c.ID), row.Name(), row.StepText(), row.Day(), text.Size(c.Bytes), row.decision(), row.Reasons())
 		}
 		m.more(list.LeftOut, "conversation")
 	}

@@ -98,7 +98,7 @@ func (t cleanupTable) actions() {
 func (t cleanupTable) task(task cleanup.Task, withHint bool) {
 	const indent = "     "
 	if task.Bytes > 0 {
-		t.paragraph("   - ", plain, fmt.Sprintf("%s (%s)", task.Message, text.Size(task.Bytes)))
+		t.paragraph("   - ", plain, text.Size(task.Bytes)+": "+task.Message)
 	} else {
 		t.paragraph("   - ", plain, leadSentence(task.Message))
 		task.Path = t.fromDir(task.Path)
@@ -190,6 +190,8 @@ func (t cleanupTable) conversations() {
 	if len(t.Conversations) <= tableConversations {
 		each = tableConversations
 	}
+	// The padding lines up the tables of all workspaces.
+	title := text.Pad("TITLE AND ID", min(t.Width, defaultWidth)-len("  STEPS  LAST ACTIVE  999 kB"))
 	for _, group := range groups.Shown {
 		t.paragraph("", cyan, fmt.Sprintf("%s: %s, %s", group.Name, text.Count(len(group.Conversations), "conversation"), text.Size(group.Bytes)))
 		list := excerptOf(group.Conversations, each)
@@ -198,9 +200,9 @@ func (t cleanupTable) conversations() {
 			row := conversationRow{c}
 			rows = append(rows,
 				[]cell{{text: row.Name()}, {text: row.StepText()}, {text: row.Day()}, {text: text.Size(c.Bytes)}},
-				[]cell{{c.ID + " " + row.remark(), dim}, {}, {}, {}})
+				[]cell{{c.ID + " " + row.Reasons(), dim}, {}, {row.decision(), green}, {}})
 		}
-		t.table([]column{{title: "TITLE AND ID", overflow: wrapCell}, {title: "STEPS", right: true}, {title: "LAST ACTIVE"}, {title: "SIZE", right: true}}, rows)
+		t.table([]column{{title: title, overflow: wrapCell}, {title: "STEPS", right: true}, {title: "LAST ACTIVE"}, {title: "SIZE", right: true}}, rows)
 		t.more("", list.LeftOut, "conversation")
 		t.blank()
 	}
@@ -255,7 +257,7 @@ func (t cleanupTable) gaps() {
 		for _, path := range paths.Shown {
 			t.line("  " + text.Safe(path))
 		}
-		t.more("  ", paths.LeftOut, "item")
+		t.more("  ", paths.LeftOut, "file")
 	}
 	for _, sentence := range limits.Shown {
 		t.paragraph("- ", plain, sentence)

@@ -72,7 +72,7 @@ func TestCleanupFormatsSayTheSameInOneOrder(t *testing.T) {
 		"GitHub token (ghp", "Typed in a chat", "Committed and pushed", "2 more copies",
 	}
 	anywhere := []string{
-		"2 items could not be read.", "encrypted", "blog was not audited: its folder is gone", "did not look for 2 earlier findings",
+		"2 files could not be read.", "encrypted", "blog was not audited: its folder is gone", "did not look for 2 earlier findings",
 		"why is the cart empty", "must stay", "delete it in the agent", "The clone is shallow.",
 	}
 	for _, format := range []string{"table", "markdown", "html"} {

@@ -111,7 +111,7 @@ func (v cleanupView) Tally() string {
 func (v cleanupView) Unread() string {
 	var sentences []string
 	if n := len(v.Gaps); n > 0 {
-		sentences = append(sentences, text.Count(n, "item")+" could not be read.")
+		sentences = append(sentences, text.Count(n, "file")+" could not be read.")
 	}
 	if n := len(v.skipped()); n > 0 {
 		sentences = append(sentences, text.Count(n, "project")+" could not be audited.")
@@ -139,10 +139,17 @@ func (v cleanupView) NoSecrets() string {
 func (v cleanupView) skipped() (sentences []string) {
 	for _, repo := range v.Repositories {
 		if repo.Problem != "" {
-			sentences = append(sentences, fmt.Sprintf("%s was not audited: %s.", cmp.Or(repo.Path, repo.Name), strings.TrimSuffix(repo.Problem, ".")))
+			sentences = append(sentences, cmp.Or(repo.Path, repo.Name)+" was not audited: "+withFullStop(repo.Problem))
 		}
 	}
 	return sentences
+}
+
+func withFullStop(words string) string {
+	if strings.HasSuffix(words, ".") || strings.HasSuffix(words, "?") {
+		return words
+	}
+	return words + "."
 }
 
 // Limits are sentences on all that narrows the report, other than its gaps.
@@ -183,10 +190,14 @@ type gapList struct {
 func (v cleanupView) gapLists() []gapList {
 	var lists []gapList
 	for _, gaps := range groupBy(v.Gaps, func(g cleanup.Gap) string { return g.Reason }) {
-		list := gapList{Title: fmt.Sprintf("%s not read: %s", text.Count(len(gaps), "item"), gaps[0].Reason)}
+		list := gapList{Title: fmt.Sprintf("%s not read: %s", text.Count(len(gaps), "file"), gaps[0].Reason)}
+		varied := slices.ContainsFunc(gaps, func(g cleanup.Gap) bool { return g.Detail != gaps[0].Detail })
+		if !varied && gaps[0].Detail != "" {
+			list.Title += " (" + gaps[0].Detail + ")"
+		}
 		for _, gap := range gaps {
 			path := v.within(gap.Repository, gap.Path)
-			if gap.Detail != "" {
+			if varied && gap.Detail != "" {
 				path += " (" + gap.Detail + ")"
 			}
 			list.Paths = append(list.Paths, path)

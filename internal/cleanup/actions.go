@@ -2,8 +2,10 @@ package cleanup
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 
+	"agy-audit/internal/text"
 	"agy-audit/policies/finding"
 )
 
@@ -106,7 +108,10 @@ func freeDisk(conversations []Conversation) Action {
 		action.Bytes += c.Bytes
 		if i < firstTasks {
 			action.First = append(action.First, Task{
-				Place: finding.Place{Path: c.Path}, Message: cmp.Or(c.Title, c.Label, c.ID), Hint: c.HowToRemove, Bytes: c.Bytes,
+				Place:   finding.Place{Path: c.Path},
+				Message: fmt.Sprintf(`"%s" is marked %s.`, cmp.Or(c.Title, c.Label, c.ID), text.List(c.Marks)),
+				Hint:    "If you no longer need it, " + c.HowToRemove + ".",
+				Bytes:   c.Bytes,
 			})
 		}
 	}
