@@ -1,4 +1,143 @@
 package facts
 
 // Staleness is what the repository and its history say about the things that memory files name.
-type Staleness struct{}
+type Staleness struct {
+	MissingPaths   []MissingPath   `json:"missing_paths,omitempty"`
+	PathCounts     []PathCount     `json:"path_counts,omitempty"`
+	MissingScripts []MissingScript `json:"missing_scripts,omitempty"`
+	OtherManagers  []OtherManager  `json:"other_managers,omitempty"`
+	// DependencyMismatches are the dependencies named that the manifests lack, or have in another version.
+	DependencyMismatches []DependencyMismatch `json:"dependency_mismatches,omitempty"`
+	MachinePaths         []MachinePath        `json:"machine_paths,omitempty"`
+	LastEdits            []LastEdit           `json:"last_edits,omitempty"`
+}
+
+// Mention is a place where a memory file names something.
+type Mention struct {
+	Path string `json:"path"`
+	Span
+	// Written is the text at that place.
+	Written string `json:"written"`
+	// Form is code, link, mention, fenced, argument, tree or prose.
+	Form string `json:"form"`
+	// Cues are signs that the text does not claim that the thing is there:
+	// example, placeholder, negated, hedged or created.
+	Cues []string `json:"cues"`
+}
+
+// Existence says when something that is missing was there.
+type Existence string
+
+// The kinds of existence, strongest evidence first.
+const (
+	WhenWritten Existence = "when-written" // in the commit that added the line
+	WhenSaved   Existence = "when-saved"   // by the date of a file that git does not hold
+	Once        Existence = "once"
+	NeverThere  Existence = "never"
+	NotKnown    Existence = "unknown" // history is absent or incomplete
+)
+
+// Past is what git knows of something that is missing.
+type Past struct {
+	Existed Existence `json:"existed"`
+	Removal *Removal  `json:"removal,omitempty"`
+}
+
+// Removal is the change that took something away.
+type Removal struct {
+	// State is committed, staged or unstaged. Only the first has a Commit and a Date.
+	State  string `json:"state"`
+	Commit string `json:"commit,omitempty"`
+	Date   string `json:"date,omitempty"`
+}
+
+// MissingPath is a path that leads nowhere, and that git does not ignore.
+type MissingPath struct {
+	Mention
+	Past
+	// Name is the path as meant: unescaped, and whole for an entry of a tree.
+	Name string `json:"name"`
+	// Target is where it was, or would be, relative to its project.
+	Target string `json:"target"`
+	// IsFile is true when it ends like a file's name.
+	IsFile bool `json:"is_file"`
+	// Anchor is the folder that holds its first part: "skill" for the skill's own, or "project".
+	Anchor string `json:"anchor,omitempty"`
+	// FolderExists is true when only its last part is missing.
+	FolderExists bool    `json:"folder_exists"`
+	Rename       *Rename `json:"rename,omitempty"`
+	// Namesake is the only path in the project with the same last part, in any case.
+	Namesake string `json:"namesake,omitempty"`
+}
+
+// Rename is where git says that a path went.
+type Rename struct {
+	To string `json:"to"`
+	// Replacement is To in the form of what was written. It is absent when the
+	// rename leaves doubt, or when the place cannot simply be overwritten.
+	Replacement string `json:"replacement,omitempty"`
+}
+
+// PathCount is how many of the paths in a file lead somewhere. Bare names are not counted.
+type PathCount struct {
+	Path  string `json:"path"`
+	Found int    `json:"found"`
+}
+
+// MissingScript is a script, target, recipe or task that no manifest in reach defines.
+type MissingScript struct {
+	Mention
+	Past
+	Tool string `json:"tool"`
+	Name string `json:"name"`
+	// Manifest is the file that had it, or else the nearest one. It is absent if there is none.
+	Manifest string `json:"manifest,omitempty"`
+	// Certain is false when the command may work all the same: it may name a
+	// program, or a manifest may define scripts that cannot be read from it.
+	Certain bool `json:"certain"`
+}
+
+// OtherManager is a command of a package manager that is not the project's.
+type OtherManager struct {
+	Mention
+	// Past is that of the tool's own lock file.
+	Past
+	Tool     string `json:"tool"`
+	Installs bool   `json:"installs"`
+	// Manager is the project's package manager, and Source the file that shows it.
+	Manager string `json:"manager"`
+	Source  string `json:"source"`
+}
+
+// DependencyMismatch is a dependency that the manifests lack, or have in another version.
+type DependencyMismatch struct {
+	Mention
+	Past
+	Name     string `json:"name"`
+	Manifest string `json:"manifest"`
+	// Declared is the version in the manifest. It is absent for a dependency that was removed.
+	Declared string `json:"declared,omitempty"`
+	// Older is true when the text gives a version below Declared, and AtLeast when it gives it as a lower bound.
+	Older   bool `json:"older"`
+	AtLeast bool `json:"at_least"`
+}
+
+// MachinePath is an absolute path, in a file that git tracks, into a home folder or onto a drive.
+type MachinePath struct {
+	Mention
+	// User is the name of the home folder.
+	User string `json:"user,omitempty"`
+	// Target is the file of the repository that it seems to mean.
+	Target string `json:"target,omitempty"`
+}
+
+// LastEdit is the last commit that changed an always-on file. A file with uncommitted edits has none.
+type LastEdit struct {
+	Path    string `json:"path"`
+	Commit  string `json:"commit"`
+	Date    string `json:"date"`
+	AgeDays int    `json:"age_days"`
+	// CommitsSince counts the later commits, and ActiveDays the days until the newest of them.
+	CommitsSince int `json:"commits_since"`
+	ActiveDays   int `json:"active_days"`
+}

@@ -34,7 +34,7 @@ func cuesAround(text string, start, end int) Cues {
 	lead, tail := cueWords(before), cueWords(after)
 	return Cues{
 		Example: exampleWords.in(lead) || exampleAfter.in(firstWords(tail, 4)) || exampleJustBefore.in(lastWords(lead, 2)),
-		Negated: negatedBefore.in(cueWords(lastClause(before))) || negatedJustBefore.in(lastWords(lead, 3)) ||
+		Negated: negatedBefore.in(cueWords(lastClause(before))) || negatedJustBefore.in(lastWords(lead, 2)) || negatedLastWord.in(lastWords(lead, 1)) ||
 			negatedAfter.in(firstWords(tail, 8)) || strings.Contains(before, "❌") || strings.Contains(before, "~~"),
 		Hedged:  hedgeWords.in(lead) || hedgeWords.in(tail) || hedgeBefore.in(lead),
 		Created: createdBefore.in(lastWords(lead, 8)) || createdAfter.in(firstWords(tail, 6)),

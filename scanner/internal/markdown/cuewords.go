@@ -40,9 +40,9 @@ var (
 		replaces, replaced, supersedes, removed, deleted, dropped, retired, forbidden, banned, prohibited,
 		no uses, no usar, não use, não usar, nunca use, eliminado, removido, supprimé, entfernt, không dùng, không sử dụng, đừng, đã xóa,
 		не используй, не использовать, удалён, удален, 不要使用, 不要用, 禁止使用, 不再, 已删除, 已移除, 已废弃, 而不是, 而非`)
-	negatedJustBefore = newPhrases(`no, not, never, nor, without, old, former, legacy, deprecated, obsolete, was, remove, delete,
-		rename, renamed, move, moved, replace, não, nunca, kein, keine, không, 旧, 删除, 禁止`)
-	negatedAfter = newPhrases(`was removed, were removed, is removed, been removed, be removed, was deleted, were deleted, been deleted, be deleted,
+	negatedJustBefore = newPhrases(`old, former, legacy, deprecated, obsolete, remove, delete, rename, renamed, move, moved, replace, 旧, 删除`)
+	negatedLastWord   = newPhrases(`no, not, never, nor, without, was, não, nunca, kein, keine, không`)
+	negatedAfter      = newPhrases(`was removed, were removed, is removed, been removed, be removed, was deleted, were deleted, been deleted, be deleted,
 		is gone, are gone, no longer, not exist, doesn t exist, don t exist, is deprecated, are deprecated, is obsolete, is retired, was retired,
 		was renamed, been renamed, was moved, has moved, been moved, moved to, renamed to, was replaced, been replaced, replaced by,
 		is not used, is forbidden, is banned, was dropped, removed in, deleted in,

@@ -86,7 +86,7 @@ func cutFileScheme(word string) (string, bool) {
 
 func isPathShaped(name string, linked bool) bool {
 	switch {
-	case strings.ContainsAny(name, ":=;|\"'`^!?") || strings.Contains(name, "//") || strings.HasPrefix(name, "-"),
+	case strings.ContainsAny(name, ":=;|\"'`^!?") || strings.Contains(name, "//") || strings.HasPrefix(name, "-") || strings.HasPrefix(name, "</"),
 		!strings.ContainsFunc(name, unicode.IsLetter) || strings.ContainsFunc(name, unicode.IsControl) || !utf8.ValidString(name),
 		!linked && strings.ContainsAny(name, "()") && strings.ContainsAny(routeGroup.ReplaceAllString(name, "/"), "()"):
 		return false
@@ -179,7 +179,7 @@ func trimWord(word string) (from, to int) {
 	if !strings.HasSuffix(trimmed, "/*") && !strings.HasSuffix(trimmed, "/**") || from > 0 {
 		trimmed = strings.TrimRight(trimmed, "*.:?)]")
 	}
-	if len(trimmed) > 2 && (trimmed[0] == '<' && trimmed[len(trimmed)-1] == '>' || trimmed[0] == '_' && trimmed[len(trimmed)-1] == '_') {
+	if len(trimmed) > 2 && trimmed[1] != '/' && (trimmed[0] == '<' && trimmed[len(trimmed)-1] == '>' || trimmed[0] == '_' && trimmed[len(trimmed)-1] == '_') {
 		return from + 1, from + len(trimmed) - 1
 	}
 	return from, from + len(trimmed)

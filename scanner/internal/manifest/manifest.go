@@ -1,0 +1,104 @@
+// Package manifest reads what a project declares: its scripts and targets, its
+// dependencies and its package manager. It runs nothing.
+package manifest
+
+import (
+	"os"
+	"path"
+	"slices"
+	"strings"
+
+	"agy-audit/internal/textfile"
+)
+
+// MaxBytes is the most that is read of one manifest.
+const MaxBytes = 2 << 20
+
+// Runner is a family of tools that run the scripts of one kind of manifest.
+type Runner string
+
+// The runners.
+const (
+	Package Runner = "package.json"
+	Make    Runner = "Makefile"
+	Just    Runner = "justfile"
+	Task    Runner = "Taskfile"
+)
+
+// Manifest is what one file declares.
+type Manifest struct {
+	// Name and Manager are a package's own name and the package manager that it asks for.
+	Name, Manager string
+	// Scripts may hold patterns with one "%" or "*".
+	Scripts []string
+	// Open is true when there may be scripts that only running the tool would show.
+	Open bool
+	// Dependencies maps each name to its version constraint, which may be empty.
+	// The language's own version is under "go", "node", "python" or "rust".
+	Dependencies map[string]string
+}
+
+// Defines says whether the manifest has a script of that name.
+func (m *Manifest) Defines(name string) bool {
+	return slices.ContainsFunc(m.Scripts, func(script string) bool {
+		if i := strings.IndexAny(script, "%*"); i >= 0 {
+			return strings.HasPrefix(name, script[:i]) && strings.HasSuffix(name, script[i+1:])
+		}
+		return script == name
+	})
+}
+
+// Format is one kind of manifest.
+type Format struct {
+	// Runner is empty for a format without scripts.
+	Runner          Runner
+	HasDependencies bool
+	// Parse reads a file's text, which has LF line ends.
+	Parse func(text string) (*Manifest, error)
+}
+
+// FormatOf returns the format of the file at a slash-separated path, if it is a manifest.
+func FormatOf(file string) (Format, bool) {
+	name := strings.ToLower(path.Base(file))
+	switch extension := path.Ext(name); {
+	case name == "package.json":
+		return Format{Package, true, parsePackage}, true
+	case name == "makefile" || name == "gnumakefile" || extension == ".mk" || strings.HasPrefix(name, "makefile."):
+		return Format{Make, false, parseMakefile}, true
+	case name == "justfile" || name == ".justfile" || extension == ".just":
+		return Format{Just, false, parseJustfile}, true
+	case strings.HasPrefix(name, "taskfile") && (extension == ".yml" || extension == ".yaml"):
+		return Format{Task, false, parseTaskfile}, true
+	case extension == ".txt" && (strings.Contains(name, "requirements") || path.Base(path.Dir(file)) == "requirements"):
+		return Format{"", true, parseRequirements}, true
+	}
+	parse, ok := dependencyParsers[name]
+	return Format{"", true, parse}, ok
+}
+
+// Read parses a manifest under root. It follows no link out of root.
+func Read(root, file string, format Format) (*Manifest, error) {
+	dir, err := os.OpenRoot(root)
+	if err != nil {
+		return nil, textfile.Cause(err)
+	}
+	defer dir.Close()
+	text, err := textfile.ReadFS(dir.FS(), file, MaxBytes)
+	if err != nil {
+		return nil, err
+	}
+	return format.Parse(text)
+}
+
+// DefinedIn says whether a manifest directly in dir has the script.
+func DefinedIn(dir string, runner Runner, script string) bool {
+	entries, _ := os.ReadDir(dir) // A folder that cannot be listed defines nothing.
+	return slices.ContainsFunc(entries, func(entry os.DirEntry) bool {
+		format, ok := FormatOf(entry.Name())
+		if !ok || format.Runner != runner {
+			return false
+		}
+		m, err := Read(dir, entry.Name(), format)
+		return err == nil && slices.Contains(m.Scripts, script)
+	})
+}

@@ -1,0 +1,80 @@
+package markdown
+
+import (
+	"regexp"
+	"strings"
+)
+
+// Term is a word that may name a library or a language, with the version given for it.
+type Term struct {
+	// Start and End are the byte offsets of the name and its version.
+	Start, End int
+	Name       string
+	// Version is such as "18" or "1.21". AtLeast is true for "18+", ">=18" and "18 or later".
+	Version string
+	AtLeast bool
+	// Form is FormCode for a whole code span, or else FormProse.
+	Form Form
+	// Named is true when the text shows the word to be a name, as in "use Redux", and not in "a moment".
+	Named bool
+	Cues
+}
+
+var (
+	versionAfter = regexp.MustCompile("^(?:(?i: css| js| orm| ui))?[`*]*(?:@|[ :(|*`]+)(?:version )?(>= ?|≥ ?|[v^~])?" +
+		`(\d{1,3}(?:\.\d+){0,2})(?:\.x)?(\+| or (?:later|newer|higher|above))?(?:$|[^\w%/.–-]|\.(?:$|\D))`)
+	usingWords = newPhrases(`use, uses, using, with, via, prefer, import, install, usa, usar, dùng, 使用`)
+	// pastWords show that a version is named as history or as a plan.
+	pastWords = newPhrases(`since, from, before, after, until, prior to, than, unlike, added in, introduced in, requires at least,
+		upgrade, upgrading, migrate, migrating, migration, compatible, compatibility, support, supports`)
+)
+
+// Terms returns the words outside fenced blocks for which wanted is true.
+func Terms(text string, wanted func(name string) bool) (found []Term) {
+	add := func(start, end int, form Form, setting Cues) {
+		if wanted(text[start:end]) {
+			found = append(found, newTerm(text, start, end, form, setting))
+		}
+	}
+	walkPassages(text, func(p passage) {
+		if p.kind != prosePassage && p.kind != codePassage {
+			return
+		}
+		for start := p.start; start < p.end; start++ {
+			length := termLength(text[start:p.end])
+			if end := start + len(strings.TrimRight(text[start:start+length], "._/-")); end > start && p.kind == prosePassage {
+				add(start, end, FormProse, p.setting)
+			} else if end > start && start == p.start && (end == p.end || text[end] == '@') {
+				add(start, end, FormCode, p.setting)
+			}
+			start += length
+		}
+	})
+	return found
+}
+
+func termLength(text string) int {
+	for i := range len(text) {
+		c := text[i]
+		if letter := c | 0x20; (letter < 'a' || letter > 'z') && (c < '-' || c > '9') && c != '_' && (c != '@' || i > 0) {
+			return i
+		}
+	}
+	return len(text)
+}
+
+func newTerm(text string, start, end int, form Form, setting Cues) Term {
+	term := Term{Start: start, End: end, Name: text[start:end], Form: form, Cues: setting.or(cuesAround(text, start, end))}
+	before := sentenceBefore(text[max(0, start-cueReach):start])
+	lead := cueWords(before)
+	capitalised := term.Name != strings.ToLower(term.Name) && strings.TrimSpace(lead) != "" && !strings.HasPrefix(before, "#")
+	term.Named = form == FormCode || capitalised || strings.ContainsAny(term.Name, "@/") || usingWords.in(lastWords(lead, 1)) ||
+		strings.HasSuffix(before, "**") && strings.HasPrefix(text[end:], "**")
+	after := text[end:min(len(text), end+cueReach)]
+	if at := versionAfter.FindStringSubmatchIndex(after); at != nil {
+		term.Version, term.End = after[at[4]:at[5]], end+at[5]
+		term.AtLeast = at[6] >= 0 || at[2] >= 0 && !strings.ContainsAny(after[at[2]:at[3]], "v^~")
+		term.Negated = term.Negated || pastWords.in(lastWords(lead, 3))
+	}
+	return term
+}
