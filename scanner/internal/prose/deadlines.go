@@ -163,7 +163,7 @@ var dueOrder = LazyPattern(`(?:(?:must|should|needs? to|ha(?:s|ve) to) be (?:\w+
 	`(?:^|: )\W*(?:finish|complete|migrate|ship))\b[^,;]{0,40}$`)
 
 // shownWords introduce lines that are displayed or remembered, not followed.
-var shownWords = SetOf("example examples sample samples template bad wrong history changelog log archive archived expired past")
+var shownWords = SetOf("example examples sample samples template good bad wrong messages history changelog log archive archived expired past")
 
 // IsExample says whether a sentence is only shown: it is quoted, struck out, ticked
 // off, or under a heading of examples or history.

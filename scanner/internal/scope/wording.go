@@ -24,6 +24,8 @@ var (
 		`|(?:trong |với )?(?:dự án|repo) này|(?:en |neste |nesse )?(?:este |esse )(?:proyecto|projeto|repositorio|repositório)|neste projeto` +
 		`|(?:dans )?ce (?:projet|dépôt)|(?:in )?diese[sm] (?:projekt|repo)|(?:в )?это[тм] проект|proyek ini)` +
 		`|^[\s*_]*在?(?:本|这个|這個|此|该)(?:项目|項目|專案|仓库)|^[\s*_]*(?:この|本)(?:プロジェクト|リポジトリ)|^[\s*_]*이 (?:프로젝트|저장소)`)
+	// projectHeading matches "Checks (Atlas repo)" and "Repository: atlas".
+	projectHeading = prose.LazyPattern(`\(([A-Z][\w-]+) (?:[Rr]epo|[Rr]epository|[Mm]onorepo)\)|^(?:Repo|Repository): ([\w-]+)$`)
 	// hedge marks a sentence about whichever project is open.
 	hedge = prose.LazyPattern(`(?i)\b(?:may|might|if|whatever|whichever|means|refers|source of truth|precedence|priority|overrides?|wins?|authorit\w+)\b|\?`)
 
@@ -39,8 +41,11 @@ var (
 // wordingKind returns the kind of clue that a sentence's wording gives, or "".
 func wordingKind(s prose.Sentence) string {
 	switch {
-	case s.Block.Kind == prose.Heading || strings.HasPrefix(s.Text, "[") || strings.HasPrefix(s.Text, "|"):
-		return ""
+	case s.Block.Kind == prose.Heading:
+		if name := projectHeading().FindStringSubmatch(s.Text); name != nil && !isConventional(name[1]+name[2]) {
+			return kindStatement
+		}
+	case strings.HasPrefix(s.Text, "[") || strings.HasPrefix(s.Text, "|"): // a checklist or a table
 	case statement().MatchString(s.Text) && !hedge().MatchString(s.Text):
 		return kindStatement
 	case workLog().MatchString(s.Text) && !personal().MatchString(s.Text):

@@ -1,0 +1,134 @@
+package scope
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"agy-audit/scanner/internal/memory"
+)
+
+func write(t *testing.T, path, content string) {
+	t.Helper()
+	if err := os.MkdirAll(filepath.Dir(path), 0o750); err != nil {
+		t.Fatal(err)
+	}
+	if err := os.WriteFile(path, []byte(content), 0o600); err != nil {
+		t.Fatal(err)
+	}
+}
+
+// person lays out a home with a few projects, and returns it with them.
+func person(t *testing.T) (home string, projects *Projects) {
+	t.Helper()
+	home, err := filepath.EvalSymlinks(t.TempDir())
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, name := range strings.Fields(`billing/.git/HEAD billing/ops/rotate/tenants.sh billing/seed-ledger.sh billing/api/jobs/dunning.go
+		billing/docs/plans/one.md billing/docs/ARCHITECTURE.md billing/tasks/lessons.md billing/src/index.ts billing/src/components/App.tsx
+		billing/.venv/bin/pytest billing/.github/pull_request_template.md billing/scripts/setup.sh billing/scripts/render_chart.py
+		billing/ci/smoke.sh acme-portal/ci/smoke.sh acme-portal/web/kiosk/theme.css lint-bot/go.mod dotfiles/zsh/aliases.zsh
+		skills/chart/scripts/render_chart.py stray/thing.sh`) {
+		write(t, filepath.Join(home, name), "")
+	}
+	write(t, filepath.Join(home, "billing-fix/ops/rotate/tenants.sh"), "")
+	write(t, filepath.Join(home, "billing-fix/.git"), "gitdir: ../billing/.git/worktrees/fix\n")
+	write(t, filepath.Join(home, "billing/package.json"), `{"scripts": {"test:e2e": "x", "ledger:replay": "x", "storybook": "x"}}`)
+	write(t, filepath.Join(home, "acme-portal/Makefile"), "kiosk-image:\n\ttrue\nlint:\n\ttrue\n")
+	var folders []string
+	for _, name := range []string{".", "billing", "billing/api", "billing-fix", "acme-portal", "lint-bot", "dotfiles", "gone"} {
+		folders = append(folders, filepath.Join(home, name))
+	}
+	return home, NewProjects(folders, memory.Places{Home: home, Gemini: filepath.Join(home, ".gemini")})
+}
+
+func TestCluesAreFound(t *testing.T) {
+	_, projects := person(t)
+	for body, want := range map[string]string{
+		"Run `ops/rotate/tenants.sh` after each migration.":           "path billing",
+		"# Rules for all projects\n\nChạy ops/rotate/tenants.sh nhé.": "path billing",
+		"测试前先运行./seed-ledger.sh。":                                     "path billing",
+		"```sh\nbash ops/rotate/tenants.sh --all\n```":                "path billing",
+		"Retries are in `jobs/dunning.go`.":                           "path billing",
+		"Colours come from web/kiosk/theme.css.":                      "path acme-portal",
+		"The billing repo needs Node 20.":                             "name billing",
+		"In acme-portal, never touch the theme.":                      "name acme-portal",
+		"## Acme-Portal\n\nNever touch the theme.":                    "name acme-portal",
+		"Trong dự án billing, luôn làm tròn xuống.":                   "name billing",
+		"Use lib/audit/logger.ts for logging.":                        "source-path .",
+		"- This project uses Drizzle, not Prisma.":                    "statement .",
+		"In this repo, tests need Docker.":                            "statement .",
+		"The project is built on Phoenix.":                            "statement .",
+		"Dự án này dùng Postgres.":                                    "statement .",
+		"本项目使用 pnpm。":                                                 "statement .",
+		"### Checks before a push (Atlas Repo)":                       "statement .",
+		"- Fixed the race in the checkout flow.":                      "work-log .",
+		"I have updated the retry logic for refunds.":                 "work-log .",
+	} {
+		got := Clues(Subject{Body: body}, projects)
+		if len(got) != 1 || got[0].Kind+" "+filepath.Base(got[0].Project) != want {
+			t.Errorf("%q: got %+v, want %s", body, got, want)
+		}
+	}
+}
+
+func TestGlobalPreferencesGiveNoClue(t *testing.T) {
+	home, projects := person(t)
+	for _, body := range []string{
+		"My projects live in ~/code; the ledger tool is ~/billing/ops/rotate/tenants.sh.",
+		"Read README.md, docs/ARCHITECTURE.md and tasks/lessons.md first.",
+		"Save plans in `docs/plans/`.",
+		"Start from `src/index.ts`, and put components in `src/components`.",
+		"Prefer `.venv/bin/pytest`; fill in `.github/pull_request_template.md`.",
+		"Run `scripts/setup.sh`, `npm run test:e2e`, `npm run storybook` and `make lint`.",
+		"Run `ci/smoke.sh` before a push.",
+		"Run `stray/thing.sh` daily.",
+		"Aliases go by `zsh/aliases.zsh`.",
+		"Cite files with their line, for example `api/jobs/dunning.go:12`.",
+		"If it exists, run `ops/rotate/tenants.sh`.",
+		"Every project has an `ops/rotate/tenants.sh`.",
+		"In my Go projects:\n\n- logging is in `internal/logging/setup.go`",
+		"Name handlers `src/<feature>/handler.ts`.",
+		"## Examples\n\n- src/kiosk/main.ts",
+		"```\nsrc/kiosk/main.ts\n```",
+		"Prefer async/await, and branch from origin/main.",
+		"Be careful with billing code, and in billing emails.",
+		"A billing project needs extra tests.",
+		"Use lint-bot before a commit.",
+		"## Using lint-bot",
+		"I maintain the billing repo and acme-portal.",
+		"The billing repo is in ~/billing.",
+		"Keep the dotfiles repo tidy.",
+		"Follow the conventions of this project.",
+		"If this project uses pnpm, stay with it.",
+		"This project may have rules of its own.",
+		"The project's own rules take precedence.",
+		"The project uses whatever its lock file says.",
+		"This file applies everywhere.",
+		"Fixed bugs need a regression test.",
+		"I added an alias for kubectl to my shell.",
+		"- [ ] Updated the docs",
+		"Good commit messages:\n\n- Fixed the race in checkout",
+		`"Fixed the race" is a poor summary.`,
+		"## Gemini Added Memories\n- The user prefers short answers.",
+	} {
+		if got := Clues(Subject{Body: body, Dirs: []string{filepath.Join(home, "dotfiles/gemini")}}, projects); len(got) != 0 {
+			t.Errorf("%q: got %+v", body, got)
+		}
+	}
+}
+
+func TestASkillNeedsProof(t *testing.T) {
+	home, projects := person(t)
+	skill := Subject{Dirs: []string{filepath.Join(home, "skills/chart")}, IsProcedure: true}
+	skill.Body = "This project uses charts. Run `scripts/render_chart.py` on src/kiosk/sales.ts.\n"
+	if got := Clues(skill, projects); len(got) != 0 {
+		t.Errorf("got %+v", got)
+	}
+	skill.Body = "Run `ops/rotate/tenants.sh`.\n"
+	if got := Clues(skill, projects); len(got) != 1 {
+		t.Errorf("got %+v, want the path of billing", got)
+	}
+}
