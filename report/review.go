@@ -60,7 +60,7 @@ func (r Review) writeTable(w io.Writer, t Terminal) error {
 	s.paragraph("", dim, provenance(proposal))
 	s.blank()
 	s.targets(proposal.Targets)
-	for _, budget := range r.budgets(proposal) {
+	for _, budget := range budgets(proposal) {
 		s.blank()
 		s.paragraph("", plain, budget.sentence())
 		if budget.LimitBytes > 0 {
@@ -106,7 +106,7 @@ func (r Review) writeMarkdown(w io.Writer) error {
 			page.add(fmt.Sprintf("%s| %s | %s | %s |\n", heading, markdownWords(target.Path), growth(target), markdownWords(fate)))
 			heading = ""
 		}
-		for _, budget := range r.budgets(proposal) {
+		for _, budget := range budgets(proposal) {
 			page.add("\n" + markdownWords(budget.sentence()) + "\n")
 		}
 		for _, caveat := range r.caveats() {
@@ -167,7 +167,7 @@ func provenance(proposal *facts.Proposal) string {
 	if proposal.Workspace == "" {
 		return "Written " + when + "."
 	}
-	return "Written " + when + ", for " + proposal.Workspace + "."
+	return "Written " + when + ". Judged in the project " + proposal.Workspace + "."
 }
 
 func growth(target facts.Target) string {
@@ -215,7 +215,7 @@ type proposedLoad struct {
 	addedBytes int
 }
 
-func (r Review) budgets(proposal *facts.Proposal) []proposedLoad {
+func budgets(proposal *facts.Proposal) []proposedLoad {
 	var loads []proposedLoad
 	for _, target := range proposal.Targets {
 		effect := target.Effect

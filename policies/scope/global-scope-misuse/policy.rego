@@ -50,9 +50,9 @@ _consequence(clue) := $"Approved, this tip about one project would reach every p
 	clue.target
 } else := "This tip about one project reaches the agent in every project."
 
-_evidence(clue) := $`"{clue.excerpt}" exists only in {clue.project}.` if clue.kind == "path"
+_evidence(clue) := $`"{clue.excerpt}" exists only in the project {clue.project}.` if clue.kind == "path"
 
-_evidence(clue) := $`"{clue.excerpt}" is defined only in {clue.project}.` if clue.kind == "script"
+_evidence(clue) := $`"{clue.excerpt}" is defined only in the project {clue.project}.` if clue.kind == "script"
 
 _evidence(clue) := $`"{clue.excerpt}" is your project {clue.project}.` if clue.kind == "name"
 
@@ -72,4 +72,4 @@ _hint(clue, projects) := $"Before you approve, ask the agent to save it in {_hom
 
 _home(projects) := "the rules of the project that it is about" if count(projects) == 0
 
-_home(projects) := $`the rules of {lib.series(sort(projects), "or")}` if count(projects) > 0
+_home(projects) := $`the rules of the project {lib.series(sort(projects), "or")}` if count(projects) > 0

@@ -14,7 +14,7 @@ test_a_section_is_one_finding_on_its_first_line if {
 	[finding] := sort(policy.findings) with input as {"project_clues": clues}
 	[finding.line, finding.related[0].line] == [3, 10]
 	endswith(finding.message, `It says "It is Go". Its section has 1 more such line.`)
-	finding.hint == "Move it to the rules of ~/billing."
+	finding.hint == "Move it to the rules of the project ~/billing."
 }
 
 test_sections_are_apart if {
@@ -23,7 +23,7 @@ test_sections_are_apart if {
 
 test_proof_goes_before_wording_on_one_line if {
 	[finding] := sort(policy.findings) with input as {"project_clues": [_clue({}), _clue(_proved)]}
-	endswith(finding.message, `"ops/x.sh" exists only in ~/billing.`)
+	endswith(finding.message, `"ops/x.sh" exists only in the project ~/billing.`)
 }
 
 test_every_kind_has_words if {

@@ -91,7 +91,7 @@ func (t *Text) blockIndex(offset int) int {
 }
 
 // aside matches, where a "<" stands, a comment or a tagged example.
-var aside = LazyPattern(`^(?s:<!--.*?(?:-->|$)|<(?:\w+[-_])?examples?\b[^<>\n]*>.*?(?:</(?:\w+[-_])?examples?>|$))`)
+var aside = LazyPattern(`^(?s:<!--.*?(?:-->|$)|<(?:\w+[-_])?examples?\b[^<>\n]*>.*?</(?:\w+[-_])?examples?>)`)
 
 // loneTag matches a line such as "<rules>".
 var loneTag = LazyPattern(`^</?[\w-]+>\s*$`)

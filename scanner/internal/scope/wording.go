@@ -76,15 +76,16 @@ func (f *clueFinder) projectNamedIn(s prose.Sentence) (found *project, offset in
 		if at < 0 || isConventional(p.name) {
 			continue
 		}
-		if named++; f.meansProject(p.name, s, text[:at], text[at+len(p.name):]) {
-			found, offset = p, s.Start+at
+		if f.meansProject(p.name, s, text[:at], text[at+len(p.name):]) {
+			found, offset, named = p, s.Start+at, named+1
+		} else if isCompound(p.name) {
+			named++
 		}
 	}
 	return found, offset, found != nil && named == 1 && !pointer().MatchString(s.Text)
 }
 
 func (f *clueFinder) meansProject(name string, s prose.Sentence, before, after string) bool {
-	isCompound := strings.ContainsAny(name, "-_")
 	if nounAfter().MatchString(after) {
 		// "A billing project" is a kind of project, and "the billing project" is that one.
 		return !slices.ContainsFunc([]string{"a ", "an ", "any "}, func(article string) bool { return strings.HasSuffix(" "+before, " "+article) })
@@ -92,11 +93,13 @@ func (f *clueFinder) meansProject(name string, s prose.Sentence, before, after s
 	if nounBefore().MatchString(before) {
 		return true
 	}
-	if !isCompound || f.IsProcedure {
+	if !isCompound(name) || f.IsProcedure {
 		return false
 	}
 	return placeBefore().MatchString(before) || subjectOf().MatchString(after) || s.Block.Kind == prose.Heading && !toolHeading().MatchString(before+after)
 }
+
+func isCompound(name string) bool { return strings.ContainsAny(name, "-_") }
 
 var toolHeading = prose.LazyPattern(`\b(?:us(?:e|ing|age)|tools?|cli|mcp|skills?|plugins?|with)\b`)
 
