@@ -1,0 +1,205 @@
+package markdown
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/yuin/goldmark"
+	"github.com/yuin/goldmark/ast"
+	"github.com/yuin/goldmark/text"
+)
+
+// questionTool is the tool with which a skill puts a multiple-choice question.
+const questionTool = "ask_question"
+
+// OptionList is the answers that one question offers.
+type OptionList struct {
+	// Start and End are the offsets of the "options" key, or else of the first option.
+	Start, End int
+	Options    []Option
+}
+
+// Option is one answer.
+type Option struct {
+	// Label is the answer without markup, numbering, "(Recommended)" or description.
+	Label      string
+	Start, End int
+}
+
+var (
+	// The key, however it is dressed: **Options:**, `options`:, "options": or options=.
+	optionsKey = regexp.MustCompile("(?i)\\b(options|choices)[*_`\"']*[ \t]*[:=][*_`]*")
+	// A line that holds nothing but the key, and so introduces a list.
+	optionsLabel = regexp.MustCompile("(?i)^[*_`\"']*(?:answer |the )?(?:options|choices)[*_`\"']*(?: ?\\(.*\\))?[*_`:]*$")
+	listedOption = regexp.MustCompile(`^([ \t]*)- +(\S.*)`)
+	// "A) Rebase" is no list to Markdown.
+	letteredOption = regexp.MustCompile(`^[*_]*[(\[]?[A-Za-z][).\]][*_]* +\S`)
+)
+
+// optionFinder walks one body. Its offsets count from the start of that body.
+type optionFinder struct {
+	body  string
+	lines []contextLine
+	lists []OptionList
+}
+
+// OptionLists returns the options that a body spells out for ask_question, in order.
+// Options that are built at run time, or shown as what not to do, are left out.
+func OptionLists(body string) []OptionList {
+	if !strings.Contains(body, questionTool) {
+		return nil
+	}
+	root := goldmark.DefaultParser().Parse(text.NewReader([]byte(body)))
+	f := &optionFinder{body: body}
+	f.readContext(root)
+	eachBlock(root, f.visit)
+	slices.SortStableFunc(f.lists, func(a, b OptionList) int { return a.Start - b.Start })
+	return f.lists
+}
+
+func eachBlock(parent ast.Node, visit func(ast.Node)) {
+	for node := parent.FirstChild(); node != nil && node.Type() == ast.TypeBlock; node = node.NextSibling() {
+		visit(node)
+		eachBlock(node, visit)
+	}
+}
+
+func (f *optionFinder) visit(node ast.Node) {
+	if list, ok := node.(*ast.List); ok {
+		f.readList(list)
+		return
+	}
+	lines := node.Lines()
+	if lines.Len() == 0 || strings.HasPrefix(f.segment(lines.At(0)), "<!--") {
+		return
+	}
+	start, end := lines.At(0).Start, lines.At(lines.Len()-1).Stop
+	if !node.IsRaw() {
+		f.readKeys(start, end, false)
+		f.readLettered(node)
+		return
+	}
+	// Much code has "options". A call has a question too, or is introduced as one.
+	from := start
+	if intro := lastParagraph(node.PreviousSibling()); len(intro) > 0 {
+		from = intro[0].Start
+	}
+	if call := f.body[min(from, start):end]; strings.Contains(call, questionTool) || questionKey.MatchString(call) {
+		f.readKeys(start, end, true)
+	}
+}
+
+// readKeys finds the options that follow a key: an array, a row of quoted
+// strings or, in code, a YAML list.
+func (f *optionFinder) readKeys(start, end int, code bool) {
+	read := start
+	for _, match := range optionsKey.FindAllStringSubmatchIndex(f.body[start:end], -1) {
+		key := OptionList{Start: start + match[2], End: start + match[3]}
+		if key.Start < read || !f.belongsToTool(key.Start) {
+			continue
+		}
+		values := &optionReader{text: f.body[:end], at: start + match[1]}
+		if key.Options = values.read(); key.Options == nil && code {
+			key.Options = f.yamlOptions(start+match[1], end)
+		}
+		read = values.at
+		f.add(key)
+	}
+}
+
+func (f *optionFinder) yamlOptions(start, end int) (options []Option) {
+	rest, items, _ := strings.Cut(f.body[start:end], "\n")
+	if strings.TrimSpace(rest) != "" {
+		return nil
+	}
+	at, indent := start+len(rest)+1, -1
+	for line := range strings.Lines(items) {
+		match := listedOption.FindStringSubmatchIndex(line)
+		depth := len(line) - len(strings.TrimLeft(line, " \t"))
+		switch {
+		case match != nil && (indent < 0 || depth == indent):
+			indent = depth
+			options = append(options, f.option(at+match[4], at+match[5]))
+		case indent < 0 || depth <= indent:
+			return options
+		}
+		at += len(line)
+	}
+	return options
+}
+
+// readList takes a Markdown list for options when what introduces it says so.
+func (f *optionFinder) readList(list *ast.List) {
+	var items []text.Segment
+	for item := list.FirstChild(); item != nil; item = item.NextSibling() {
+		if first := item.FirstChild(); first != nil && first.Lines().Len() > 0 {
+			items = append(items, first.Lines().At(0))
+		}
+	}
+	f.readItems(lastParagraph(list.PreviousSibling()), items)
+}
+
+func (f *optionFinder) readLettered(paragraph ast.Node) {
+	lines := paragraph.Lines().Sliced(0, paragraph.Lines().Len())
+	first := len(lines)
+	for first > 0 && letteredOption.MatchString(f.segment(lines[first-1])) {
+		first--
+	}
+	intro := lines[:first]
+	if first == 0 {
+		intro = lastParagraph(paragraph.PreviousSibling())
+	}
+	f.readItems(intro, lines[first:])
+}
+
+func (f *optionFinder) readItems(intro, items []text.Segment) {
+	if len(intro) == 0 || len(items) < 2 {
+		return
+	}
+	var list OptionList
+	var written []string
+	for _, item := range items {
+		written = append(written, f.segment(item))
+		list.Options = append(list.Options, f.option(item.Start, item.Stop))
+	}
+	if slices.ContainsFunc(written, notAnAnswer.MatchString) {
+		return
+	}
+	list.Start, list.End = list.Options[0].Start, list.Options[0].End
+	last := intro[len(intro)-1]
+	if optionsLabel.MatchString(f.segment(last)) {
+		if f.belongsToTool(last.Start) {
+			f.add(list)
+		}
+	} else if f.offers(f.body[intro[0].Start:last.Stop], last.Start, written) {
+		f.add(list)
+	}
+}
+
+// lastParagraph returns the lines of prose with which a block ends.
+func lastParagraph(block ast.Node) []text.Segment {
+	for block != nil && block.LastChild() != nil && block.LastChild().Type() == ast.TypeBlock {
+		block = block.LastChild()
+	}
+	if block == nil || block.IsRaw() {
+		return nil
+	}
+	return block.Lines().Sliced(0, block.Lines().Len())
+}
+
+func (f *optionFinder) add(list OptionList) {
+	list.Options = slices.DeleteFunc(list.Options, func(o Option) bool { return o.Label == "" })
+	if len(list.Options) > 1 && !f.isCounterExample(list.Start) {
+		f.lists = append(f.lists, list)
+	}
+}
+
+func (f *optionFinder) option(start, end int) Option {
+	written := strings.TrimRight(f.body[start:end], " \t\n")
+	return Option{Label: optionLabel(written), Start: start, End: start + len(written)}
+}
+
+func (f *optionFinder) segment(s text.Segment) string {
+	return strings.TrimSpace(f.body[s.Start:s.Stop])
+}
