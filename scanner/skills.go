@@ -1,5 +1,38 @@
 package scanner
 
-import "context"
+import (
+	"context"
+	"slices"
 
-func (s *scan) readSkills(context.Context) error { return nil }
+	"agy-audit/scanner/facts"
+	"agy-audit/scanner/internal/markdown"
+	"agy-audit/scanner/internal/memory"
+)
+
+func (s *scan) readSkills(ctx context.Context) error {
+	s.readPreferences()
+	for _, doc := range s.store.Documents() {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		if slices.Contains(instructingKinds, doc.Kind) {
+			s.inventory.Questions = append(s.inventory.Questions, questions(doc)...)
+		}
+		if doc.Kind != facts.KindSettings {
+			s.readHiddenText(doc)
+		}
+	}
+	return nil
+}
+
+func questions(doc *memory.Document) (found []facts.Question) {
+	span := func(start, end int) facts.Span { return doc.Span(doc.BodyStart+start, doc.BodyStart+end) }
+	for _, list := range markdown.OptionLists(doc.Body()) {
+		question := facts.Question{Path: doc.Path, Span: span(list.Start, list.End)}
+		for _, option := range list.Options {
+			question.Options = append(question.Options, facts.Option{Label: option.Label, Span: span(option.Start, option.End)})
+		}
+		found = append(found, question)
+	}
+	return found
+}
