@@ -1,11 +1,195 @@
 package main
 
 import (
-	"errors"
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
 
 	"github.com/spf13/cobra"
+
+	"agy-audit/cmd/agy-audit/internal/schedule"
+	"agy-audit/scanner/facts"
 )
 
-func newScheduleCommand(*app) *cobra.Command {
-	return &cobra.Command{Use: "schedule", Hidden: true, RunE: func(*cobra.Command, []string) error { return errors.ErrUnsupported }}
+// latestPage is what report --archive calls its newest page.
+const latestPage = "latest.html"
+
+func newScheduleCommand(a *app) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "schedule",
+		Short: "Run the cleanup report every week",
+		Long: `Have this computer write the cleanup report every week, through a systemd user
+timer (cron where there is none), launchd or Task Scheduler.
+
+If --home names another home than yours, the files go there and no scheduler is called.`,
+		Example: `  agy-audit schedule install --print
+  agy-audit schedule install --day friday --at 16:00
+  agy-audit schedule status`,
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
+	}
+	install := a.scheduleAction("install", "Schedule the weekly report, in place of an earlier one", (*planner).install)
+	addPlaceFlags(install)
+	addPolicyFlag(install)
+	addJobFlags(install)
+	install.Flags().Bool("print", false, "show what would be installed, and change nothing")
+
+	status := a.scheduleAction("status", "Say whether the report is scheduled, and when it last ran", (*planner).status)
+	addConfigFlags(status)
+
+	remove := a.scheduleAction("remove", "Stop the weekly report, and keep those written", (*planner).remove)
+	addConfigFlags(remove)
+	remove.Flags().Bool("print", false, "show what would be removed, and change nothing")
+
+	cmd.AddCommand(install, status, remove)
+	return cmd
+}
+
+// planner is one run of a schedule command.
+type planner struct {
+	*job
+	cmd       *cobra.Command
+	account   schedule.Account
+	scheduler *schedule.Scheduler
+	printOnly bool
+}
+
+func (a *app) scheduleAction(use, short string, act func(*planner, context.Context) error) *cobra.Command {
+	var name string
+	cmd := &cobra.Command{Use: use, Short: short, Args: cobra.NoArgs, RunE: func(cmd *cobra.Command, _ []string) error {
+		j, err := a.newJob(cmd, ".", facts.ScopeGlobal) // no repository has a say in the schedule
+		if err != nil {
+			return err
+		}
+		p := &planner{job: j, cmd: cmd, account: j.account()}
+		p.printOnly, _ = cmd.Flags().GetBool("print")
+		if p.scheduler, err = schedule.New(cmd.Context(), name, p.account); err != nil {
+			return err
+		}
+		return act(p, cmd.Context())
+	}}
+	cmd.Flags().StringVar(&name, "scheduler", "", "use `NAME`: systemd, cron, launchd or schtasks")
+	complete(cmd, "scheduler", schedule.Names)
+	return cmd
+}
+
+func (j *job) account() schedule.Account {
+	own, _ := os.UserHomeDir()
+	return schedule.Account{Home: j.options.Home, ConfigHome: filepath.Dir(j.settings.UserDir), Foreign: !sameFile(own, j.options.Home)}
+}
+
+func sameFile(a, b string) bool {
+	first, errFirst := os.Stat(a)
+	second, errSecond := os.Stat(b)
+	return errFirst == nil && errSecond == nil && os.SameFile(first, second)
+}
+
+func (p *planner) install(ctx context.Context) error {
+	weekly, err := p.weeklyJob()
+	if err != nil {
+		return err
+	}
+	if p.printOnly {
+		units, err := p.scheduler.Units(weekly)
+		p.printUnits(units)
+		return err
+	}
+	units, err := p.scheduler.Install(ctx, weekly)
+	if err != nil {
+		return err
+	}
+	for _, unit := range units {
+		if unit.Path == "" {
+			p.app.say("Wrote one line of your crontab.")
+		} else {
+			p.app.sayWhole("Wrote %s", unit.Path)
+		}
+	}
+	if p.account.Foreign {
+		p.app.say("Nothing is scheduled: --home is not your own home, so %s was not called.", p.scheduler.Name)
+		return nil
+	}
+	p.app.say("%s will run the report %s.", p.scheduler.Name, weekly.When)
+	p.app.sayWhole("The newest will be %s", filepath.Join(weekly.Archive, latestPage))
+	return nil
+}
+
+// printUnits keeps a lone unit alone on stdout, so that it can be saved as it is.
+func (p *planner) printUnits(units []schedule.Unit) {
+	for i, unit := range units {
+		if i > 0 {
+			fmt.Fprintln(p.app.stdout)
+		}
+		if len(units) > 1 {
+			p.app.sayWhole("# %s", unit.Path)
+		}
+		fmt.Fprint(p.app.stdout, unit.Text)
+	}
+}
+
+func (p *planner) status(ctx context.Context) error {
+	status, err := p.scheduler.Status(ctx)
+	if err != nil {
+		return err
+	}
+	switch {
+	case !status.Installed():
+		p.app.say(`No weekly report is scheduled. Run "agy-audit schedule install".`)
+	case p.account.Foreign:
+		p.app.say("Installed for %s, which was not asked: --home is not your own home.", p.scheduler.Name)
+	case !status.Active:
+		p.app.say(`Installed, but %s will not run it. Run "agy-audit schedule install" again.`, p.scheduler.Name)
+	default:
+		p.app.say("Installed, and %s has it switched on.", p.scheduler.Name)
+	}
+	for _, path := range status.Files {
+		p.app.sayWhole("File:     %s", path)
+	}
+	if status.Job != nil {
+		p.describeJob(*status.Job)
+	}
+	return nil
+}
+
+func (p *planner) describeJob(weekly schedule.Job) {
+	p.app.sayWhole("When:     %s", weekly.When.String())
+	p.app.sayWhole("Command:  %s", weekly.CommandLine())
+	latest := filepath.Join(weekly.Archive, latestPage)
+	if info, err := os.Stat(latest); err == nil {
+		p.app.sayWhole("Last run: %s, in %s", info.ModTime().Format("2006-01-02 15:04"), latest)
+	} else {
+		p.app.sayWhole("Last run: none yet")
+	}
+	if _, err := os.Stat(weekly.Command[0]); err != nil {
+		p.app.say(`The program is no longer there, so every run fails. Run "agy-audit schedule install" again.`)
+	}
+}
+
+func (p *planner) remove(ctx context.Context) error {
+	status, err := p.scheduler.Status(ctx)
+	if err != nil {
+		return err
+	}
+	if !status.Installed() {
+		p.app.say("No weekly report is scheduled.")
+		return nil
+	}
+	verb := "Would remove"
+	if !p.printOnly {
+		if err := p.scheduler.Remove(ctx, status); err != nil {
+			return err
+		}
+		verb = "Removed"
+	}
+	for _, path := range status.Files {
+		p.app.sayWhole("%s %s", verb, path)
+	}
+	if status.Active || len(status.Files) == 0 {
+		p.app.say("%s the weekly report from %s.", verb, p.scheduler.Name)
+	}
+	if status.Job != nil {
+		p.app.sayWhole("The reports stay in %s", status.Job.Archive)
+	}
+	return nil
 }

@@ -1,0 +1,120 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"agy-audit/cmd/agy-audit/internal/schedule"
+)
+
+var (
+	// The flags of install that the report gets too. It starts in another folder, so paths are made absolute.
+	forwardedPaths = []string{"gemini-dir", "config", "secret-rules", "policy"}
+	forwardedWords = []string{"agent", "exclude"}
+	// movedFolders are set in a shell's profile, which no scheduler reads.
+	movedFolders = []string{
+		"CLAUDE_CONFIG_DIR", "CODEX_HOME", "COPILOT_CUSTOM_INSTRUCTIONS_DIRS", "COPILOT_HOME", "GEMINI_CLI_HOME", "XDG_CONFIG_HOME",
+	}
+	systemPath = []string{"/usr/bin", "/bin"}
+)
+
+func addJobFlags(cmd *cobra.Command) {
+	flags := cmd.Flags()
+	flags.String("day", "monday", "run on this `DAY` of the week")
+	flags.String("at", "09:00", "run at this local `TIME`")
+	flags.String("archive", "~/.local/state/agy-audit/reports", "keep the reports in `DIR`")
+	flags.Int("keep", defaultKeep, "keep the newest `N` reports")
+	_ = cmd.MarkFlagDirname("archive")
+}
+
+// weeklyJob turns the flags of install into the command to schedule.
+func (p *planner) weeklyJob() (weekly schedule.Job, err error) {
+	flag := func(name string) string { return p.cmd.Flag(name).Value.String() }
+	if weekly.When, err = schedule.ParseWhen(flag("day"), flag("at")); err != nil {
+		return weekly, err
+	}
+	if keep, _ := strconv.Atoi(flag("keep")); keep < 1 {
+		return weekly, fmt.Errorf("--keep %d: keep at least 1 report", keep)
+	}
+	if weekly.Archive, err = p.absolute(flag("archive")); err != nil {
+		return weekly, err
+	}
+	program, err := p.program()
+	if err != nil {
+		return weekly, err
+	}
+	weekly.Command = []string{program, "report", "--all-workspaces", "--archive", weekly.Archive, "--keep", flag("keep")}
+	if p.options.Getenv == nil { // the home was given
+		weekly.Command = append(weekly.Command, "--home", p.account.Home)
+	}
+	forwarded, err := p.forwardedFlags()
+	weekly.Command, weekly.Env = append(weekly.Command, forwarded...), p.jobEnvironment()
+	return weekly, err
+}
+
+// program prefers the name by which this program was started to the file behind
+// it, since a package manager's link outlives an upgrade.
+func (p *planner) program() (string, error) {
+	program, err := os.Executable()
+	if err != nil {
+		return "", fmt.Errorf("cannot tell where this program is: %w", err)
+	}
+	if strings.Contains(program, "go-build") {
+		p.app.warn(`this program is a temporary build of "go run", and the schedule will stop when it goes: install it first`)
+	}
+	if started, err := exec.LookPath(os.Args[0]); err == nil && sameFile(started, program) {
+		return filepath.Abs(started)
+	}
+	return program, nil
+}
+
+func (p *planner) absolute(path string) (string, error) {
+	if rest, inHome := strings.CutPrefix(filepath.ToSlash(path), "~/"); inHome {
+		path = filepath.Join(p.account.Home, rest)
+	}
+	return filepath.Abs(path)
+}
+
+func (p *planner) forwardedFlags() (args []string, err error) {
+	for _, name := range slices.Concat(forwardedPaths, forwardedWords) {
+		flag := p.cmd.Flag(name)
+		if !flag.Changed {
+			continue
+		}
+		values := []string{flag.Value.String()}
+		if list, ok := flag.Value.(pflag.SliceValue); ok {
+			values = list.GetSlice()
+		}
+		for _, value := range values {
+			if value != "" && slices.Contains(forwardedPaths, name) {
+				if value, err = p.absolute(value); err != nil {
+					return nil, err
+				}
+			}
+			args = append(args, "--"+name, value)
+		}
+	}
+	return args, nil
+}
+
+// jobEnvironment lets the scheduled run find the same stores and the same git as this one.
+func (p *planner) jobEnvironment() map[string]string {
+	env := map[string]string{}
+	for _, name := range movedFolders {
+		if p.options.Getenv != nil && p.options.Getenv(name) != "" {
+			env[name] = p.options.Getenv(name)
+		}
+	}
+	if git, err := exec.LookPath("git"); err == nil && !slices.Contains(systemPath, filepath.Dir(git)) {
+		env["PATH"] = strings.Join(append([]string{filepath.Dir(git)}, systemPath...), ":")
+	}
+	return env
+}
