@@ -127,7 +127,7 @@ func (w *historyWorker) search(piece *history.Piece) {
 			Path: piece.File.Path, Reason: "too many secrets", Detail: "one record has more possible secrets than are examined",
 		})
 	}
-	matches = slices.DeleteFunc(matches, func(m secrets.Match) bool { return !piece.Owns(m.Start) })
+	matches = slices.DeleteFunc(matches, func(m secrets.Match) bool { return !piece.Owns(m.Start, m.End) })
 	// The matches of one line are recorded together, and a record has one line unless it is a text file.
 	for len(matches) > 0 {
 		place, n := piece.Place(matches[0].Start, matches[0].End), 1

@@ -1,7 +1,9 @@
 package history
 
 import (
+	"crypto/sha256"
 	"encoding/hex"
+	"fmt"
 	"strings"
 	"testing"
 
@@ -122,6 +124,14 @@ func TestCursor(t *testing.T) {
 	o := read(t.Context(), home)
 	expect(t, o.summaries(), "k1 ok 2 In the CLI(meta) /srv/shop", "k2 ok 1 /srv/shop subagent:k1", "e1 ok 2 In the editor(meta) /srv/web")
 	expect(t, o.found, "MARK_blob store.db tool-output", "MARK_typed k1.jsonl:1 typed", "MARK_prompt state.vscdb typed", "MARK_bubble state.vscdb typed @e1")
+}
+
+func TestAFolderKnownOnlyByItsHashIsRecognisedWhenScanned(t *testing.T) {
+	home := ht.NewHome(t)
+	home.Write(fmt.Sprintf(".gemini/tmp/%x/chats/g.jsonl", sha256.Sum256([]byte("/srv/my.app"))), `{"sessionId":"g"}`, `{"id":"1"}`)
+	home.Write(".cursor/projects/srv-my-app/agent-transcripts/k.jsonl", `{"role":"user"}`)
+	home.Write(".cursor/projects/srv-other/agent-transcripts/l.jsonl", `{"role":"user"}`)
+	expect(t, read(t.Context(), home).summaries(), "g ok 1 /srv/my.app", "k ok 1 /srv/my.app", "l ok 1")
 }
 
 func TestSignInFilesAreNeverOpened(t *testing.T) {

@@ -46,6 +46,10 @@ func listAntigravity(l *lister) {
 	for _, root := range roots {
 		listAntigravityIndexes(l, root)
 	}
+	for _, c := range l.Conversations {
+		record := filepath.Join(c.store, "conversations", c.ID)
+		c.mayHaveRecord = l.refused[filepath.Dir(record)] || l.refused[record+".db"] || l.refused[record+".pb"]
+	}
 }
 
 func listAntigravityRecords(l *lister, root string) {
@@ -110,6 +114,11 @@ func listBrain(l *lister, root, dir string) {
 	}
 	markProposals(c)
 	slices.SortStableFunc(c.Files, func(a, b *File) int { return cmp.Compare(c.fullness(a), c.fullness(b)) })
+	if slices.ContainsFunc(c.Files, func(f *File) bool { return c.fullness(f) == 0 && !f.Skip }) {
+		for _, f := range c.Files {
+			f.abridged = filepath.Base(f.Path) == "transcript.jsonl"
+		}
+	}
 	c.HoldsWorktree = hasEntries(filepath.Join(dir, generatedFolder, "worktrees")) || hasEntries(filepath.Join(root, "worktrees", id))
 }
 

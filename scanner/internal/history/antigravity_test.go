@@ -116,6 +116,25 @@ func TestWhatIsNotReadIsAGap(t *testing.T) {
 	}
 }
 
+func TestSideFilesAreNoOrphansWhileTheRecordCannotBeSeen(t *testing.T) {
+	home := ht.NewHome(t)
+	home.Write(ht.Transcript("c"), ht.LogLine(0, "USER_INPUT", "hi"))
+	home.Check(os.Mkdir(home.Path(cli+"/conversations"), 0o750))
+	symlink(t, home.Path("unplugged/c.db"), home.Path(cli+"/conversations/c.db"))
+	o := read(t.Context(), home)
+	expect(t, o.summaries(), "c unreadable 1")
+	expect(t, o.gaps, "c.db link")
+}
+
+func TestAKeyCutByTheShortLogIsNoSecondKey(t *testing.T) {
+	home := ht.NewHome(t)
+	cut := ht.LogLine(0, "GENERIC", "MARK_wh\n<truncated 900 bytes>\n")
+	home.Write(ht.Transcript("both"), ht.LogLine(0, "GENERIC", "MARK_whole"))
+	home.Write(strings.Replace(ht.Transcript("both"), "_full", "", 1), cut)
+	home.Write(strings.Replace(ht.Transcript("short"), "_full", "", 1), "", cut)
+	expect(t, read(t.Context(), home).found, "MARK_whole transcript_full.jsonl:1#0 tool-output", "MARK_wh transcript.jsonl:2#0 tool-output")
+}
+
 func symlink(t *testing.T, target, link string) {
 	t.Helper()
 	if err := os.Symlink(target, link); err != nil {

@@ -65,7 +65,7 @@ func List(ctx context.Context, options Options) *Catalog {
 	reader.depth = Details
 	for _, agent := range agents {
 		if len(options.Agents) == 0 || slices.Contains(options.Agents, agent.ID) {
-			agent.list(&lister{Catalog: catalog, Options: options, agent: agent, reader: reader})
+			agent.list(&lister{Catalog: catalog, Options: options, agent: agent, reader: reader, refused: map[string]bool{}})
 		}
 	}
 	slices.SortFunc(catalog.Conversations, func(a, b *Conversation) int {

@@ -24,6 +24,8 @@ type File struct {
 	Conversation *Conversation
 
 	format format
+	// abridged marks a log that cuts long fields, when another log has them whole.
+	abridged bool
 	// opened and failed tell how the last attempt to read it went.
 	opened, failed bool
 }
@@ -61,6 +63,8 @@ type Conversation struct {
 	// record is the file that the agent resumes from.
 	record    *File
 	encrypted bool
+	// mayHaveRecord is true when the place for its record could not be looked at.
+	mayHaveRecord bool
 	// index is a shared file that names the conversation, with the date it gives.
 	index   string
 	indexed time.Time
@@ -113,6 +117,8 @@ func (c *Conversation) State() facts.ConversationState {
 		return facts.ConversationEmpty
 	case c.inIndex:
 		return facts.ConversationOK
+	case c.record == nil && c.mayHaveRecord:
+		return facts.ConversationUnreadable
 	case c.record == nil && len(c.parts) == 0:
 		return facts.ConversationIndexOnly
 	case c.record == nil:

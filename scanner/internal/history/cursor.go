@@ -1,9 +1,12 @@
 package history
 
 import (
+	"crypto/md5" //nolint:gosec // see cursorHash
 	"encoding/hex"
+	"fmt"
 	"path"
 	"path/filepath"
+	"regexp"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -28,12 +31,13 @@ func listCursor(l *lister) {
 	config := filepath.Join(l.Places.Dir("XDG_CONFIG_HOME", ".config"), "cursor")
 	for _, root := range distinct([]string{l.Places.Dir("CURSOR_CONFIG_DIR", ".cursor"), config}) {
 		for _, workspace := range l.matching(filepath.Join(root, "chats"), "*") {
+			folder := l.scannedFolder(filepath.Base(workspace), cursorHash)
 			for _, dir := range l.matching(workspace, "*") {
-				listCursorChat(l, dir)
+				listCursorChat(l, dir, folder)
 			}
 		}
 		for _, project := range l.matching(filepath.Join(root, "projects"), "*") {
-			listCursorTranscripts(l, filepath.Join(project, "agent-transcripts"))
+			listCursorTranscripts(l, filepath.Join(project, "agent-transcripts"), l.scannedFolder(filepath.Base(project), cursorSlug))
 		}
 	}
 	listCursorEditor(l)
@@ -42,7 +46,17 @@ func listCursor(l *lister) {
 // cursorStore is the one store of all Cursor's conversations, since each can have files in several places.
 const cursorStore = "cursor"
 
-func listCursorChat(l *lister, dir string) {
+func cursorHash(folder string) string {
+	return fmt.Sprintf("%x", md5.Sum([]byte(folder))) //nolint:gosec // Cursor names its folders so
+}
+
+var notInSlug = regexp.MustCompile(`[^A-Za-z0-9]+`)
+
+func cursorSlug(folder string) string {
+	return strings.Trim(notInSlug.ReplaceAllString(folder, "-"), "-")
+}
+
+func listCursorChat(l *lister, dir, folder string) {
 	id := filepath.Base(dir)
 	l.addRecord(cursorStore, id, filepath.Join(dir, "store.db"), database(cursorChatSchema))
 	l.addFile(cursorStore, id, filepath.Join(dir, "prompt_history.json"), sideFile(Place{Author: User}))
@@ -54,20 +68,25 @@ func listCursorChat(l *lister, dir string) {
 	}
 	if c := l.find(cursorStore, id); c != nil {
 		c.parts = []string{dir}
+		c.guessWorkspaces(folder)
 	}
 }
 
-func listCursorTranscripts(l *lister, dir string) {
+func listCursorTranscripts(l *lister, dir, folder string) {
 	l.shareFolder(cursorStore, dir, func(name string) format {
 		if path.Ext(name) != ".jsonl" {
 			return sideFile(Place{})
 		}
 		f := l.addRecord(cursorStore, strings.TrimSuffix(path.Base(name), ".jsonl"), filepath.Join(dir, name), jsonLines(cursorTranscript))
-		if above := path.Dir(name); f != nil && path.Base(above) == "subagents" && path.Dir(above) != "." {
+		if f == nil {
+			return nil
+		}
+		f.Conversation.guessWorkspaces(folder)
+		if above := path.Dir(name); path.Base(above) == "subagents" && path.Dir(above) != "." {
 			f.Conversation.setParent(path.Base(path.Dir(above)), facts.RelationSubagent)
 		}
 		return nil
-	})
+	}, folder)
 }
 
 func noteCursorChat(r *Reader, f *File, db *sqlite.DB) error {

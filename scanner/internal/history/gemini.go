@@ -2,6 +2,8 @@ package history
 
 import (
 	"cmp"
+	"crypto/sha256"
+	"fmt"
 	"path"
 	"path/filepath"
 	"slices"
@@ -25,7 +27,9 @@ func listGemini(l *lister) {
 	}
 	for _, project := range l.matching(filepath.Join(root, "tmp"), "*") {
 		marker := l.content(l.file(filepath.Join(project, ".project_root"), nil))
-		listGeminiProject(l, project, cmp.Or(strings.TrimSpace(string(marker)), folders[filepath.Base(project)]))
+		name := filepath.Base(project)
+		hashed := l.scannedFolder(name, func(folder string) string { return fmt.Sprintf("%x", sha256.Sum256([]byte(folder))) })
+		listGeminiProject(l, project, cmp.Or(strings.TrimSpace(string(marker)), folders[name], hashed))
 	}
 }
 

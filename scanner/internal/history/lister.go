@@ -13,6 +13,8 @@ type lister struct {
 	Options
 	agent  *Agent
 	reader *Reader
+	// refused holds the paths that are there, or may be, and could not be listed.
+	refused map[string]bool
 }
 
 // chooser returns a file's format, given its path in a folder with "/". Nil leaves the file out.
@@ -53,6 +55,17 @@ func (l *lister) indexed(index *File, id string) []*Conversation {
 	c := l.conversation(store, id)
 	c.index = index.Path
 	return []*Conversation{c}
+}
+
+// scannedFolder returns the scanned folder or its root, if an agent would call it by this name.
+// Such a name cannot be turned back into a folder, but it can be compared.
+func (l *lister) scannedFolder(name string, nameOf func(folder string) string) string {
+	for _, folder := range []string{l.Places.Root, l.Places.Start} {
+		if nameOf(folder) == name {
+			return folder
+		}
+	}
+	return ""
 }
 
 // sawWorkspace notes a folder that an index names, for the conversation with an ID if there is one.

@@ -56,10 +56,11 @@ type Piece struct {
 	line, counted int
 }
 
-// Owns says whether something that starts at offset is this piece's to report:
-// not in a margin, where it may be cut short, nor in an image or the agent's own ciphers.
-func (p *Piece) Owns(offset int) bool {
-	return p.from <= offset && offset < p.to && !p.isOpaque(offset) && !isOwnKey(p.Text[:offset])
+// Owns says whether Text[start:end] is this piece's to report. It is not where it
+// may be cut short and is whole elsewhere, nor in an image or the agent's own ciphers.
+func (p *Piece) Owns(start, end int) bool {
+	isCut := p.File.abridged && bytes.HasPrefix(bytes.TrimLeft(p.Text[end:], "\n"), []byte("<truncated "))
+	return p.from <= start && start < p.to && !isCut && !p.isOpaque(start) && !isOwnKey(p.Text[:start])
 }
 
 func (p *Piece) isOpaque(offset int) bool {

@@ -33,7 +33,7 @@ type outcome struct {
 }
 
 func placesOf(home *ht.Home) memory.Places {
-	return memory.Places{Home: home.Dir, Gemini: home.Path(".gemini"), Getenv: func(string) string { return "" }}
+	return memory.Places{Root: "/srv/my.app", Home: home.Dir, Gemini: home.Path(".gemini"), Getenv: func(string) string { return "" }}
 }
 
 func read(ctx context.Context, home *ht.Home, adjust ...func(*Reader)) outcome {
@@ -44,7 +44,7 @@ func read(ctx context.Context, home *ht.Home, adjust ...func(*Reader)) outcome {
 	reader := NewReader(ctx, Handlers{
 		Text: func(piece *Piece) {
 			for _, match := range marker.FindAllIndex(piece.Text, -1) {
-				if piece.Owns(match[0]) {
+				if piece.Owns(match[0], match[1]) {
 					found[fmt.Sprintf("%s %s%s", piece.Text[match[0]:match[1]], name(piece.File.Path), show(piece.Place(match[0], match[1])))] = true
 				}
 			}

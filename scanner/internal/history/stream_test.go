@@ -60,12 +60,13 @@ func TestAHugeValueIsReadInParts(t *testing.T) {
 	// The tag of field 8 is the letter B, which must not join the marker before it.
 	payload := ht.Field(ht.Field(huge, 1)+ht.Field("MARK_next", 8)+ht.Field("MARK_signature", 4), 20)
 	home.Database(ht.Chat{ID: "c", Steps: []ht.Step{{Type: 15, Payload: payload}}})
+	home.SQL(cli+"/conversations/c.db", "CREATE TABLE t (k PRIMARY KEY) WITHOUT ROWID; INSERT INTO t VALUES ('MARK_key')")
 	largest := 0
 	o := read(t.Context(), home, func(r *Reader) {
 		emit := r.text.emit
 		r.text.emit = func(p *Piece) { largest = max(largest, len(p.Text)); emit(p) }
 	})
-	expect(t, o.found, "MARK_end c.db#0 model", "MARK_next c.db#0 model")
+	expect(t, o.found, "MARK_end c.db#0 model", "MARK_next c.db#0 model", "MARK_key c.db system")
 	if largest > pieceSize+chunkSize {
 		t.Errorf("a piece had %d bytes", largest)
 	}

@@ -2,11 +2,9 @@ package history
 
 import (
 	"cmp"
-	"fmt"
 	"io"
 	"regexp"
 	"slices"
-	"strings"
 
 	"agy-audit/scanner/internal/history/sqlite"
 )
@@ -24,34 +22,6 @@ type schema struct {
 	// skip names the protobuf fields to leave out, by column.
 	skip  map[string]fieldTree
 	place func(row tableRow, found []byte) Place
-}
-
-// tableRow is a row as scanTable selects it: the rowid, then each column's size and value.
-type tableRow struct {
-	table   string
-	columns []string
-	row     sqlite.Row
-}
-
-func sizeColumn(i int) int32  { return int32(2*i + 1) } //nolint:gosec // a table has at most 32,767 columns
-func valueColumn(i int) int32 { return sizeColumn(i) + 1 }
-
-// bytes returns a column's value, or nil if there is none or it is too large to hold.
-func (t tableRow) bytes(column string) []byte {
-	if i := slices.Index(t.columns, column); i >= 0 {
-		return t.row.Bytes(valueColumn(i))
-	}
-	return nil
-}
-
-func (t tableRow) text(column string) string { return string(t.bytes(column)) }
-
-func (t tableRow) int(column string) (n int64, ok bool) {
-	i := slices.Index(t.columns, column)
-	if i < 0 {
-		return 0, false
-	}
-	return t.row.Int(valueColumn(i)), true
 }
 
 // database is the format of an SQLite file.
@@ -131,43 +101,19 @@ func (r *Reader) scanTable(f *File, db *sqlite.DB, s schema, table string) error
 }
 
 func (r *Reader) scanCell(db *sqlite.DB, s schema, t tableRow, i int) error {
-	size := t.row.Int(sizeColumn(i))
-	defer r.credit(size)
-	switch {
-	case size <= largestValue && t.row.IsText(valueColumn(i)):
-		r.text.writeString(t.row.Bytes(valueColumn(i)))
-	case size <= largestValue:
-		r.text.writeValue(t.row.Bytes(valueColumn(i)), s.skip[t.columns[i]], 0)
-	default:
+	skip := s.skip[t.columns[i]]
+	if t.isTooLarge(i) {
 		return db.Value(t.table, t.columns[i], t.row.Int(0), func(value *io.SectionReader) error {
-			return r.text.writeLargeValue(value, s.skip[t.columns[i]], 0)
+			defer r.credit(value.Size())
+			return r.text.writeLargeValue(value, skip, 0)
 		})
 	}
+	isText, value := t.row.IsText(position(i)), t.row.Bytes(position(i))
+	if isText {
+		r.text.writeString(value)
+	} else {
+		r.text.writeValue(value, skip, 0)
+	}
+	r.credit(int64(len(value)))
 	return nil
-}
-
-// eachRow visits the rows of a table that meet a condition, without loading any value that is too large.
-func eachRow(db *sqlite.DB, table, condition string, visit func(tableRow)) error {
-	from := " FROM " + sqlite.Quote(table)
-	columns, err := db.Columns("SELECT *" + from)
-	if err != nil {
-		return err
-	}
-	var rest strings.Builder
-	for _, column := range columns {
-		fmt.Fprintf(&rest, ", octet_length(%s), %s", sqlite.Quote(column), bounded(sqlite.Quote(column)))
-	}
-	rest.WriteString(from + " WHERE " + condition)
-	each := func(rowid string) error {
-		return db.Each("SELECT "+rowid+rest.String(), func(row sqlite.Row) { visit(tableRow{table, columns, row}) })
-	}
-	if err := each("_rowid_"); !sqlite.IsMismatch(err) {
-		return err
-	}
-	return each("NULL") // a table WITHOUT ROWID
-}
-
-// bounded selects a column only if it is small enough to hold. SQLite knows the size without loading it.
-func bounded(column string) string {
-	return fmt.Sprintf("CASE WHEN octet_length(%s) <= %d THEN %[1]s END", column, largestValue)
 }

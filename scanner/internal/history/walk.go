@@ -25,6 +25,7 @@ var (
 )
 
 func (l *lister) gap(path string, err error) {
+	l.refused[path] = true
 	if !l.Excluded(path) {
 		l.Gaps = append(l.Gaps, gapOf(path, err))
 	}

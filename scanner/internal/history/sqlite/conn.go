@@ -41,6 +41,9 @@ func IsMismatch(err error) bool {
 
 // DB is an open database, for one goroutine.
 type DB struct {
+	// Size is that of its files, which no value in it can exceed.
+	Size int64
+
 	ctx    context.Context
 	tls    *libc.TLS
 	handle uintptr
@@ -123,20 +126,6 @@ func (db *DB) Int(query string) (n int64, err error) {
 	return n, err
 }
 
-// Columns returns the names of the columns that a query would give.
-func (db *DB) Columns(query string) ([]string, error) {
-	row, err := db.prepare(query)
-	if err != nil {
-		return nil, err
-	}
-	defer lib.Xsqlite3_finalize(db.tls, row.statement)
-	var names []string
-	for i := range lib.Xsqlite3_column_count(db.tls, row.statement) {
-		names = append(names, libc.GoString(lib.Xsqlite3_column_name(db.tls, row.statement, i)))
-	}
-	return names, nil
-}
-
 // Value lets read take one text or blob value in parts.
 func (db *DB) Value(table, column string, rowid int64, read func(*io.SectionReader) error) error {
 	handle, err := db.create(func(out uintptr, text []uintptr) int32 {
@@ -172,6 +161,14 @@ func (b blob) ReadAt(p []byte, offset int64) (int, error) {
 type Row struct {
 	tls       *libc.TLS
 	statement uintptr
+}
+
+// Columns returns the names of the columns.
+func (r Row) Columns() (names []string) {
+	for i := range lib.Xsqlite3_column_count(r.tls, r.statement) {
+		names = append(names, libc.GoString(lib.Xsqlite3_column_name(r.tls, r.statement, i)))
+	}
+	return names
 }
 
 // Int returns a column as a number.

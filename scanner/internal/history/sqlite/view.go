@@ -27,9 +27,10 @@ var parts = [...]string{"", "-wal", "-journal"}
 // one at rest is opened as immutable, which takes no lock and makes no file, and
 // one with a journal is copied to a private folder that is removed afterwards.
 func View(ctx context.Context, path string, read func(*DB) error) error {
-	path, err := filepath.EvalSymlinks(path) // the journals lie beside the target
-	if err != nil {
-		return err
+	if info, err := os.Lstat(path); err == nil && info.Mode()&fs.ModeSymlink != 0 {
+		if path, err = filepath.EvalSymlinks(path); err != nil { // the journals lie beside the target
+			return err
+		}
 	}
 	if before := stampOf(path); !before.hasJournal() {
 		if err := Peek(ctx, path, read); ctx.Err() != nil || stampOf(path) == before {
@@ -46,16 +47,21 @@ func Peek(ctx context.Context, path string, read func(*DB) error) error {
 	if err != nil {
 		return err
 	}
+	info, err := file.Stat()
 	file.Close()
-	return use(ctx, uri(path)+"?immutable=1", lib.SQLITE_OPEN_READONLY, read)
+	if err != nil {
+		return err
+	}
+	return use(ctx, uri(path)+"?immutable=1", lib.SQLITE_OPEN_READONLY, info.Size(), read)
 }
 
-func use(ctx context.Context, name string, flags int32, read func(*DB) error) error {
+func use(ctx context.Context, name string, flags int32, size int64, read func(*DB) error) error {
 	db, err := open(ctx, name, flags|lib.SQLITE_OPEN_URI)
 	if err != nil {
 		return err
 	}
 	defer db.close()
+	db.Size = size
 	return read(db)
 }
 
@@ -85,7 +91,7 @@ func viewCopy(ctx context.Context, path string, read func(*DB) error) error {
 		steady = stampOf(path) == before
 	}
 	// The copy is writable so that SQLite can replay its journal, which need not be durable.
-	err = use(ctx, uri(target), lib.SQLITE_OPEN_READWRITE, func(db *DB) error {
+	err = use(ctx, uri(target), lib.SQLITE_OPEN_READWRITE, stampOf(target).size(), func(db *DB) error {
 		if err := db.Each("PRAGMA synchronous = OFF", func(Row) {}); err != nil {
 			return err
 		}
@@ -137,4 +143,6 @@ func stampOf(path string) (s stamp) {
 	return s
 }
 
-func (s stamp) hasJournal() bool { return s[1].size > 0 || s[2].size > 0 }
+func (s stamp) size() int64 { return s[0].size + s[1].size + s[2].size }
+
+func (s stamp) hasJournal() bool { return s.size() > s[0].size }

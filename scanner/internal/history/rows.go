@@ -1,0 +1,81 @@
+package history
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"agy-audit/scanner/internal/history/sqlite"
+)
+
+// tableRow is a row as eachRow selects it: the rowid, the values, and in a large database their sizes.
+type tableRow struct {
+	table    string
+	columns  []string
+	row      sqlite.Row
+	hasSizes bool
+}
+
+// position returns where the query has the value of a column, given by its index.
+func position(i int) int32 { return int32(1 + i) } //nolint:gosec // a table has at most 32,767 columns
+
+// isTooLarge says whether a value was left out of the row, to be read in parts.
+func (t tableRow) isTooLarge(i int) bool {
+	return t.hasSizes && t.row.Int(position(len(t.columns)+i)) > largestValue
+}
+
+// bytes returns a column's value, or nil if there is none or it is too large to hold.
+func (t tableRow) bytes(column string) []byte {
+	if i := slices.Index(t.columns, column); i >= 0 {
+		return t.row.Bytes(position(i))
+	}
+	return nil
+}
+
+func (t tableRow) text(column string) string { return string(t.bytes(column)) }
+
+func (t tableRow) int(column string) (n int64, ok bool) {
+	i := slices.Index(t.columns, column)
+	if i < 0 {
+		return 0, false
+	}
+	return t.row.Int(position(i)), true
+}
+
+// eachRow visits the rows of a table that meet a condition, without loading any value that is too large.
+func eachRow(db *sqlite.DB, table, condition string, visit func(tableRow)) error {
+	t, from := tableRow{table: table}, " FROM "+sqlite.Quote(table)
+	each := func(selection string) error {
+		return db.Each("SELECT "+selection+from+" WHERE "+condition, func(row sqlite.Row) {
+			if t.row = row; t.columns == nil {
+				t.columns = row.Columns()[1:]
+			}
+			visit(t)
+		})
+	}
+	// Most databases are small, and preparing the guarded query would cost more than reading them.
+	if db.Size <= largestValue {
+		return each("NULL, *")
+	}
+	err := db.Each("SELECT name FROM pragma_table_info("+sqlite.Literal(table)+")", func(row sqlite.Row) {
+		t.columns = append(t.columns, row.Text(0))
+	})
+	if err != nil {
+		return err
+	}
+	var values, sizes strings.Builder
+	for _, column := range t.columns {
+		values.WriteString(", " + bounded(sqlite.Quote(column)))
+		sizes.WriteString(", octet_length(" + sqlite.Quote(column) + ")")
+	}
+	t.hasSizes = true
+	if err := each("_rowid_" + values.String() + sizes.String()); !sqlite.IsMismatch(err) {
+		return err
+	}
+	return each("NULL" + values.String() + sizes.String()) // a table WITHOUT ROWID
+}
+
+// bounded selects a column only if it is small enough to hold. SQLite knows the size without loading it.
+func bounded(column string) string {
+	return fmt.Sprintf("CASE WHEN octet_length(%s) <= %d THEN %[1]s END", column, largestValue)
+}
