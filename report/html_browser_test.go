@@ -161,7 +161,7 @@ func (b *browser) sortAndFilter() {
 		first  = `document.querySelector("#conversation-table td p").textContent`
 		status = `document.querySelector("` + card + `[role=status]").textContent`
 	)
-	b.expect(status, "Showing 25 of 402")
+	b.expect(status, "Showing 15 of 402")
 	b.press(card+"th:nth-child(3) button", kb.Enter)
 	b.expect(first, "Task 399") // by number: as words, 99 steps would come first
 	b.expect(`document.querySelector("#conversation-table [aria-sort=descending]").textContent`, "Steps")
@@ -171,11 +171,11 @@ func (b *browser) sortAndFilter() {
 	b.expect(first, "why is the cart empty")
 
 	b.press(card+".pager button", kb.Enter)
-	b.expect(status, "Showing 100 of 402")
-	b.expect(`document.activeElement.sectionRowIndex`, "25")
+	b.expect(status, "Showing 60 of 402")
+	b.expect(`document.activeElement.sectionRowIndex`, "15")
 
 	b.press(card+"select[name=verdict]", kb.ArrowDown)
-	b.expect(status, "Showing 25 of 201")
+	b.expect(status, "Showing 15 of 201")
 	b.press(card+"input", "DEPLOY shop")
 	b.expect(status+` + ": " + `+first, "Showing 1 of 1: Set up the deploy")
 	b.press(card+"input", "z")

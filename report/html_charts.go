@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 	"strconv"
+	"strings"
 
 	"agy-audit/internal/cleanup"
 	"agy-audit/internal/text"
@@ -26,9 +27,9 @@ type tick struct {
 // Anchor keeps a label near either end inside the chart.
 func (t tick) Anchor() string {
 	switch {
-	case t.At < 0.15:
+	case t.At < 0.08:
 		return "start"
-	case t.At > 0.85:
+	case t.At > 0.92:
 		return "end"
 	}
 	return "middle"
@@ -115,7 +116,7 @@ func (p *page) Scatter() scatter {
 		plot.Ages = append(plot.Ages, tick{x(days), strconv.Itoa(days)})
 	}
 	for power := least; power <= most; power++ {
-		plot.Sizes = append(plot.Sizes, tick{y(power), text.Size(int64(math.Pow(10, power)))})
+		plot.Sizes = append(plot.Sizes, tick{y(power), strings.Replace(text.Size(int64(math.Pow(10, power))), ".0", "", 1)})
 	}
 	for _, c := range drawn {
 		label := fmt.Sprintf("%s: %s, idle for %s", c.Name(), text.Size(c.Bytes), text.Count(*c.AgeDays, "day"))

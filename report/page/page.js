@@ -17,7 +17,7 @@ class LongTable {
     this.body = table.tBodies[0];
     this.headings = [...table.tHead.rows[0].cells];
     this.rows = [...this.body.rows].map((node) => ({ node }));
-    this.pageSize = Number(table.dataset.page ?? 25);
+    this.pageSize = Number(table.dataset.page ?? 15);
     this.limit = this.pageSize;
     this.name = table.getAttribute("aria-label").toLowerCase();
 
