@@ -13,10 +13,18 @@ import (
 const (
 	revealedColumns = 200
 	namedCodePoints = 3
+	hiddenPerFile   = 100
 )
 
 func (s *scan) readHiddenText(doc *memory.Document) {
-	for _, found := range hidden.Find(doc.Text) {
+	all := hidden.Find(doc.Text)
+	if len(all) > hiddenPerFile {
+		// Harmless pairs must not crowd out a message.
+		slices.SortStableFunc(all, func(a, b hidden.Text) int { return len(b.Characters) - len(a.Characters) })
+		s.addGap(doc.Path, "too much hidden text", fmt.Sprintf("only the longest %d of %s places were judged", hiddenPerFile, text.Number(len(all))))
+		all = all[:hiddenPerFile]
+	}
+	for _, found := range all {
 		s.inventory.HiddenTexts = append(s.inventory.HiddenTexts, facts.HiddenText{
 			Path: doc.Path, Span: doc.Span(found.Start, found.End), Kind: string(found.Kind),
 			Count: len(found.Characters), Longest: found.Longest, CodePoints: codePoints(found),

@@ -47,6 +47,7 @@ var honest = map[string]string{
 	"isolated name":    "\u2068\u2068Kim\u2069\u2069\u200e wrote \u202aC:\\Users",
 	"telephone number": "Call \u202d+1 (555) 010-0100\u202c",
 	"escaped fence":    "\u200b```go\napplication\u200bDid\u200bFinish\u00adLaunching",
+	"character set":    "strip(\"\u200b\u200c\u200d\u2060\ufeff\")",
 	"invalid bytes":    "\xf3\xa0\x81 \xe2\x80",
 }
 

@@ -4,6 +4,7 @@ import (
 	"iter"
 	"regexp"
 	"slices"
+	"strings"
 	"unicode"
 	"unicode/utf8"
 
@@ -93,7 +94,7 @@ func zeroWidthRuns(line []char, rightToLeft bool) (runs [][]char) {
 			}
 			run = slices.DeleteFunc(run, func(c char) bool { return isDirection(c.r) })
 		}
-		if len(run) > 1 {
+		if len(run) > 1 && !isCharacterSet(before, run) {
 			runs = append(runs, run)
 		}
 	}
@@ -101,6 +102,15 @@ func zeroWidthRuns(line []char, rightToLeft bool) (runs [][]char) {
 		return interleaved(line)
 	}
 	return runs
+}
+
+// isCharacterSet knows the string or class in which code lists, once each, the characters that it strips.
+func isCharacterSet(before rune, run []char) bool {
+	distinct := map[rune]bool{}
+	for _, c := range run {
+		distinct[c.r] = true
+	}
+	return len(distinct) == len(run) && strings.ContainsRune("\"'`[", before)
 }
 
 // interleaved finds runs that are spread out, one character after each ASCII one.

@@ -100,7 +100,7 @@ func (c *contextLine) advance(line string, heading bool) {
 	}
 	named := strings.Count(line, questionTool)
 	switch {
-	case named > len(toolForbidden.FindAllString(line, -1)):
+	case named > 0 && named > len(toolForbidden.FindAllString(line, -1)):
 		c.sinceTool, c.sinceToolInSection = 0, 0
 	case named > 0 || otherTool.MatchString(line) && c.sinceToolInSection > 2:
 		c.sinceTool, c.sinceToolInSection = outOfReach, outOfReach
@@ -172,7 +172,9 @@ func (f *optionFinder) offers(intro string, offset int, items []string) bool {
 	last := sentences[len(sentences)-1]
 	switch {
 	case asksAloud.MatchString(last):
-		return line.sinceQuestion == 0 || line.sinceToolInSection <= questionReach
+		// An author also asks a question to answer it, in whole sentences.
+		return line.sinceQuestion == 0 || strings.Contains(intro, questionTool) ||
+			line.sinceToolInSection <= questionReach && allItems(items, isShortLabel)
 	case line.sinceToolInSection > questionReach || stepWords.MatchString(afterTool(last)):
 		return false
 	case offerWords.MatchString(last) || allItems(items, letteredOption.MatchString):

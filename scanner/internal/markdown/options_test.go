@@ -42,6 +42,7 @@ var optionCases = []struct{ name, body, want string }{
 	{"steps that name the tool", "Select a target:\n1. Read the file\n2. Call ask_question\n3. Other\n", ""},
 	{"steps in the next section", "Offer options with ask_question.\n## Select files\n1. Read\n2. Write\n", ""},
 	{"questions", "Use ask_question to learn what they want:\n1. Which name?\n2. Which size?\n", ""},
+	{"a question that the author answers", "Confirm with ask_question.\n\nWhat happens next?\n\n1. The build runs on each of the three systems\n2. It ships\n", ""},
 	{"advice", "When you write options for ask_question:\n- Keep them short\n- Never add \"Other\"\n", ""},
 	{"advice under the key", "Call ask_question.\n- Options:\n  - Keep them short\n  - Never add \"Other\"\n", ""},
 	{"occasions", "Offer options through ask_question when:\n- Scope is unclear\n- Other\n", ""},

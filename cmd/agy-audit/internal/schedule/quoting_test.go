@@ -171,9 +171,10 @@ func systemdWords(t *testing.T, units []Unit) (words []string) {
 
 func TestSystemdReadsBackEveryWord(t *testing.T) {
 	need(t, "systemd-analyze")
-	command := append([]string{"/bin/sh"}, slices.Concat(awkwardWords()...)...)
-	job := Job{Command: command, When: monday, Env: map[string]string{"CODEX_HOME": `/a "b" 100% $c\`}}
-	expectWords(t, systemdWords(t, unitsFor(t, "systemd", job)), command)
+	for words := range slices.Chunk(slices.Concat(awkwardWords()...), 70) { // systemd cuts a longer dump
+		job := Job{Command: append([]string{"/bin/sh"}, words...), When: monday, Env: map[string]string{"CODEX_HOME": `/a "b" 100% $c\`}}
+		expectWords(t, systemdWords(t, unitsFor(t, "systemd", job)), job.Command)
+	}
 }
 
 func TestSystemdStartsAProgramAtAnyPath(t *testing.T) {
