@@ -1,15 +1,204 @@
 // Package secrets finds credentials with gitleaks' rules, and masks them.
+//
+// Gitleaks runs a rule on all of a text that has its keyword anywhere. Here one
+// pass finds every keyword, cheap checks drop most hits, and a rule runs only on
+// a small window around each hit that is left. Escaped and encoded parts are
+// decoded and searched in the same way.
 package secrets
+
+import (
+	"slices"
+	"strings"
+)
+
+const (
+	// MostSecrets and mostGuesses bound the distinct secrets and generic candidates in one record.
+	MostSecrets, mostGuesses = 1000, 1000
+	// deepest is how many encodings are undone, one inside the other.
+	deepest = 5
+)
 
 // Match is one secret in a text.
 type Match struct {
-	// Start and End are offsets in the text.
+	// Start and End are offsets in the text. In base64 and hex they take in the string around the secret.
 	Start, End int
+	// Value is the decoded secret, equal in all its copies. Of a private key it is the start of the body.
+	Value string
+	// Encoding is base64 or hex, or empty when the value can be read as it stands.
+	Encoding string
+	// Excused is true when a marker or an allowlist lets a file hold this secret. It must still be masked.
+	Excused bool
+
+	rule *rule
+	// unescaped is true when the match was found after undoing escapes.
+	unescaped bool
 }
 
 // Finder finds secrets. It reuses its buffers, so each goroutine needs its own.
-type Finder struct{}
+type Finder struct {
+	rules *Rules
+	hits  lanes
+	// open holds, by rule, the window that further hits may still extend.
+	open []span
+	// decoded holds a buffer for each depth.
+	decoded [deepest][]byte
 
-// Find returns the secrets in one record, in order. capped is true when the
-// record has more candidates than are examined, which is a gap.
-func (f *Finder) Find(text []byte) (matches []Match, capped bool) { return nil, false }
+	// The rest is the state of one record.
+	path     string
+	verdicts map[verdictKey]bool
+	values   map[string]bool
+	guesses  int
+	capped   bool
+}
+
+type verdictKey struct {
+	rule  *rule
+	match string
+}
+
+// NewFinder returns a finder for one goroutine.
+func (r *Rules) NewFinder() *Finder {
+	return &Finder{rules: r, open: make([]span, len(r.all)), verdicts: map[verdictKey]bool{}, values: map[string]bool{}}
+}
+
+// Find returns the secrets in one record of a conversation, in order. capped is
+// true when the record has more candidates than are examined, which is a gap.
+func (f *Finder) Find(text []byte) (matches []Match, capped bool) {
+	matches, capped = f.find("", text)
+	return slices.DeleteFunc(matches, func(m Match) bool { return m.Excused }), capped
+}
+
+// FindInFile is Find for a file that a person keeps, where "gitleaks:allow" and
+// the paths in rules and allowlists apply. It returns excused matches too.
+func (f *Finder) FindInFile(path string, text []byte) (matches []Match, capped bool) {
+	matches, capped = f.find(path, text)
+	for i, m := range matches {
+		matches[i].Excused = m.Excused || hasAllowMarker(text, m)
+	}
+	return matches, capped
+}
+
+func (f *Finder) find(path string, text []byte) (matches []Match, capped bool) {
+	f.path, f.guesses, f.capped = path, 0, false
+	clear(f.verdicts)
+	clear(f.values)
+	// Guesses take what room is left, so that they never crowd out a provider's key.
+	matches = slices.DeleteFunc(f.search(text, 0), func(m Match) bool { return !f.admit(m.Value) })
+	return matches, f.capped
+}
+
+// search returns the matches in text and in what it encodes.
+func (f *Finder) search(text []byte, depth int) []Match {
+	matches := f.searchPlain(text)
+	if depth < deepest {
+		matches = append(matches, f.searchEscaped(text, depth)...)
+		matches = append(matches, f.searchEncoded(text, depth)...)
+	}
+	return dropOverlaps(matches)
+}
+
+// searchPlain runs each rule on the windows around its keywords, joining those that overlap.
+func (f *Finder) searchPlain(text []byte) (matches []Match) {
+	var opened []*rule
+	for _, h := range f.rules.keywords.search(text, &f.hits) {
+		for _, t := range f.rules.keywords.triggersOf(h) {
+			if !t.rule.appliesTo(f.path) || f.isSpent(t.rule) {
+				continue
+			}
+			open := &f.open[t.rule.index]
+			switch window := t.rule.window(text, span{h.end - t.length, h.end}, *open); {
+			case window.len() == 0:
+			case open.len() == 0:
+				*open, opened = window, append(opened, t.rule)
+			case window.start < open.end:
+				*open = span{min(open.start, window.start), max(open.end, window.end)}
+			default:
+				matches, *open = f.run(t.rule, text, *open, matches), window
+			}
+		}
+	}
+	for _, r := range opened {
+		matches, f.open[r.index] = f.run(r, text, f.open[r.index], matches), span{}
+	}
+	for _, r := range f.rules.unprompted {
+		if r.appliesTo(f.path) {
+			matches = f.run(r, text, span{0, len(text)}, matches)
+		}
+	}
+	return matches
+}
+
+// isSpent is true once a cap has been passed, after which the rule can add nothing.
+func (f *Finder) isSpent(r *rule) bool {
+	return f.capped && (len(f.values) == MostSecrets || r.generic && f.guesses > mostGuesses)
+}
+
+// run appends the secrets that one rule finds in one window.
+func (f *Finder) run(r *rule, text []byte, window span, matches []Match) []Match {
+	if window = r.narrow(text, window); window.len() == 0 {
+		return matches
+	}
+	for _, c := range f.withRequired(r, text, r.candidates(text, window)) {
+		if f.isSpent(r) {
+			break
+		}
+		if !f.judge(&c) || c.isInBlob() {
+			continue
+		}
+		// A full stop after a key ends the sentence.
+		value := strings.TrimRight(string(c.value()), ".")
+		m := Match{Start: c.secret.start, End: c.secret.start + len(value), Value: value, Excused: c.isExcused(f.path), rule: r}
+		if r.ID == privateKeyID && r.shape != wholeText {
+			m.End, m.Value = readPrivateKey(text, m.End)
+		}
+		if m.Value != "" && (r.generic || f.admit(m.Value)) {
+			matches = append(matches, m)
+		}
+	}
+	return matches
+}
+
+// judge remembers its verdicts, since allowlists are slow and a log repeats itself.
+func (f *Finder) judge(c *candidate) bool {
+	key := verdictKey{c.rule, string(c.match.in(c.text))}
+	verdict, known := f.verdicts[key]
+	if known {
+		return verdict
+	}
+	if c.rule.generic {
+		if f.guesses++; f.guesses > mostGuesses {
+			f.capped = true
+			return false
+		}
+	}
+	verdict = c.isSecret()
+	if c.rule.generic || len(f.verdicts) < MostSecrets+mostGuesses {
+		f.verdicts[key] = verdict
+	}
+	return verdict
+}
+
+// admit counts a value against the record's cap.
+func (f *Finder) admit(value string) bool {
+	if !f.values[value] && len(f.values) == MostSecrets {
+		f.capped = true
+		return false
+	}
+	f.values[value] = true
+	return true
+}
+
+// withRequired keeps the candidates of a composite rule that have a match of each required rule close by.
+func (f *Finder) withRequired(r *rule, text []byte, found []candidate) []candidate {
+	for _, required := range r.Required {
+		if len(found) == 0 {
+			break
+		}
+		others := f.rules.byID[required.ID].candidates(text, span{0, len(text)})
+		others = slices.DeleteFunc(others, func(other candidate) bool { return !other.isSecret() })
+		found = slices.DeleteFunc(found, func(c candidate) bool {
+			return !slices.ContainsFunc(others, func(other candidate) bool { return c.meets(required, other) })
+		})
+	}
+	return found
+}

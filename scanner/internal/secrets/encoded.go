@@ -1,0 +1,115 @@
+package secrets
+
+import (
+	"bytes"
+	"encoding/base64"
+	"encoding/hex"
+	"unicode/utf8"
+)
+
+var (
+	base64Chars = charsOf(letters + digits + "+/-_")
+	hexChars    = charsOf(digits + "abcdefABCDEF")
+	padding     = charsOf("=")
+	lineBreak   = charsOf("\r\n")
+)
+
+const (
+	// shortestEncoded is 18 bytes in base64, about the shortest that a key can be.
+	shortestEncoded = 24
+	// shortestWrapped is below the 64 or 76 characters at which tools wrap base64.
+	shortestWrapped = 60
+	// encodedMargin is how much of an encoded string around a secret counts as part of it.
+	encodedMargin = 1024
+)
+
+// searchEncoded searches the base64 and hex strings that decode to text.
+func (f *Finder) searchEncoded(text []byte, depth int) (matches []Match) {
+	for run := nextRun(text, 0); run.len() > 0; run = nextRun(text, run.end) {
+		encoding, decode := encodingOf(run.in(text))
+		// Nearly every run is a name or a path, which its first bytes give away.
+		if f.decoded[depth] = decode(f.decoded[depth][:0], run.in(text)[:shortestEncoded]); !isText(f.decoded[depth]) {
+			continue
+		}
+		run.end = wrappedEnd(text, run)
+		f.decoded[depth] = decode(f.decoded[depth][:0], run.in(text))
+		run.end = padding.after(text, run.end, run.end+2)
+		for _, m := range f.search(f.decoded[depth][:textLength(f.decoded[depth])], depth+1) {
+			scale := float64(run.len()) / float64(len(f.decoded[depth]))
+			m.Start = max(run.start, run.start+int(scale*float64(m.Start))-encodedMargin)
+			m.End = min(run.end, run.start+int(scale*float64(m.End))+encodedMargin)
+			m.Encoding = encoding
+			matches = append(matches, m)
+		}
+	}
+	return matches
+}
+
+// nextRun returns the next run of base64 characters that is long enough, or an empty span.
+// It looks backwards from where such a run would end, and so skips most bytes.
+func nextRun(text []byte, from int) span {
+	for end := from + shortestEncoded; end <= len(text); end = from + shortestEncoded {
+		start := base64Chars.before(text, end, from)
+		if start == from {
+			return span{start, base64Chars.after(text, end, len(text))}
+		}
+		from = start
+	}
+	return span{}
+}
+
+// wrappedEnd follows a string over the lines into which it was wrapped.
+func wrappedEnd(text []byte, first span) int {
+	line := first
+	for line.len() == first.len() && first.len() >= shortestWrapped && first.len()%4 == 0 {
+		start := lineBreak.after(text, line.end, line.end+2)
+		next := span{start, base64Chars.after(text, start, len(text))}
+		if next.len() == 0 || next.len() > first.len() {
+			break
+		}
+		line = next
+	}
+	return line.end
+}
+
+// encodingOf returns a run's encoding and a decoder, which appends as much as it can read.
+func encodingOf(run []byte) (name string, decode func(out, run []byte) []byte) {
+	if hexChars.holdsAll(run) {
+		return "hex", decodeHex
+	}
+	return "base64", decodeBase64
+}
+
+func decodeHex(out, run []byte) []byte {
+	for line := range bytes.FieldsSeq(run) {
+		out, _ = hex.AppendDecode(out, line)
+	}
+	return out
+}
+
+func decodeBase64(out, run []byte) []byte {
+	encoding := base64.RawStdEncoding
+	if bytes.IndexByte(run, '-') >= 0 || bytes.IndexByte(run, '_') >= 0 {
+		encoding = base64.RawURLEncoding
+	}
+	out, _ = encoding.AppendDecode(out, run)
+	return out
+}
+
+// isText allows for a last character that is cut in two.
+func isText(head []byte) bool {
+	rest := head[textLength(head):]
+	return len(head) > 0 && !utf8.FullRune(rest)
+}
+
+// textLength returns how many bytes at the start of data are UTF-8 with no control characters.
+func textLength(data []byte) (length int) {
+	for length < len(data) {
+		r, size := utf8.DecodeRune(data[length:])
+		if r == utf8.RuneError && size == 1 || r < ' ' && !spaceChars[r] {
+			break
+		}
+		length += size
+	}
+	return length
+}

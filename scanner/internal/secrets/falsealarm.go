@@ -1,0 +1,101 @@
+package secrets
+
+import (
+	"bytes"
+	"regexp"
+	"strings"
+	"sync"
+	"unicode"
+)
+
+var (
+	// stockEnders are the bytes that stockEnd lets follow a secret.
+	stockEnders = charsOf(spaces + "`'\";\\")
+	blobChars   = charsOf(letters + digits + "+/")
+
+	// placeholder matches what a manual writes where a key belongs. Each part is
+	// too long or too regular to turn up in a random key.
+	placeholder = lazyRegex(`(?i:example|placeholder|redacted|change_?me|replace[_-]?me|x{8}|your[_-]?(?:[a-z]+[_-])*(?:api|key|token|secret|pass))|\*{3}`)
+	// madeUp matches values that were typed along the keyboard, and references to variables.
+	madeUp = lazyRegex(`(?i:12345678|abcdefg|qwerty|abc123|asdfgh)|^[$%]\w+%?$|\$[{(]|%\(|\{\w*\}|\{\{|^\[.*\]$|\.\.\.|…`)
+	// samplePassword matches the passwords of tutorials and test set-ups.
+	samplePassword = lazyRegex(`(?i)^[^a-z]*(?:(?:my|the|your|super|top|very|some|strong|secure|dev|local|db|app|user|admin|root|guest|test(?:ing)?|demo|dummy|fake|foo|bar|postgres|mysql|mongo|redis|rabbit|minio|hunter|token|s[e3]cr[e3]t|p[a@4]ss(?:w[o0]?r?d)?|pwd?)[^a-z]*)+$`)
+)
+
+func lazyRegex(pattern string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
+}
+
+// isFalseAlarm is true for what gitleaks' rules let through and is no secret. A user's rule is taken at its word.
+func (c *candidate) isFalseAlarm() bool {
+	value := c.value()
+	switch {
+	case c.rule.shape == wholeText:
+		return false
+	case placeholder().Match(value):
+		return true
+	case c.rule.byContext && madeUp().Match(value):
+		return true
+	case c.rule.byContext && !c.rule.generic:
+		return isSampleLogin(value)
+	}
+	return c.isNameInCode()
+}
+
+// isSampleLogin judges a password in a URL or a curl command, which may follow a user's name.
+func isSampleLogin(value []byte) bool {
+	password := bytes.Trim(value[bytes.IndexByte(value, ':')+1:], `"'`)
+	if len(password) == 0 {
+		password = bytes.Trim(value, `"':`) // some services take the key as the user's name
+	}
+	return samplePassword().Match(password) || isWords(password)
+}
+
+// isWords is true for letters and separators that read as words, such as ACCESS_TOKEN or mysecret.
+func isWords(value []byte) bool {
+	if !plainWords.holdsAll(value) || looksRandom(value) {
+		return false
+	}
+	// Generated app passwords are 16 lower-case letters, of which few are vowels.
+	vowels := 0
+	for _, b := range value {
+		if strings.IndexByte("aeiouAEIOU_.-", b) >= 0 {
+			vowels++
+		}
+	}
+	return len(value) < 16 || 3*vowels > len(value)
+}
+
+// isNameInCode guards the punctuation that we let follow a secret and gitleaks
+// does not: in a program, a comma or a bracket follows a name.
+func (c *candidate) isNameInCode() bool {
+	const longerThanNames = 32
+	if !c.rule.named && !c.rule.likeCode || c.secret.end == len(c.text) || stockEnders[c.text[c.secret.end]] {
+		return false
+	}
+	return (c.rule.generic || c.secret.len() < longerThanNames) && !looksRandom(c.value())
+}
+
+// looksRandom tells a generated string from a name by how often it switches
+// between digits and letters, or from lower to upper case.
+func looksRandom(value []byte) bool {
+	const shortest = 12
+	switches := 0
+	for i := 1; i < len(value); i++ {
+		a, b := rune(value[i-1]), rune(value[i])
+		if alphanumeric[a] && alphanumeric[b] && (unicode.IsDigit(a) != unicode.IsDigit(b) || unicode.IsLower(a) && unicode.IsUpper(b)) {
+			switches++
+		}
+	}
+	return len(value) >= shortest && 4*switches >= len(value)
+}
+
+// isInBlob is true for a token that is part of a long base64 string, where a short prefix turns up by chance.
+func (c *candidate) isInBlob() bool {
+	const around = 64
+	if c.rule.named || c.rule.byContext || c.rule.shape == wholeText || !blobChars.holdsAll(c.value()) {
+		return false
+	}
+	start, end := blobChars.before(c.text, c.secret.start, c.secret.start-around), blobChars.after(c.text, c.secret.end, c.secret.end+around)
+	return end-start-c.secret.len() >= around
+}

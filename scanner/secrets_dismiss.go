@@ -1,0 +1,48 @@
+package scanner
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"agy-audit/scanner/facts"
+	"agy-audit/scanner/internal/secrets"
+)
+
+// Dismiss marks the secrets that have a place with one of the fingerprints as rotated
+// or false, in options.DismissalsFile. A fingerprint says nothing of a value, so it
+// scans to find them. It returns their places as they were before, and changes
+// nothing unless every fingerprint is found.
+func Dismiss(ctx context.Context, options Options, fingerprints []string, reason string) ([]facts.Secret, error) {
+	if options.DismissalsFile == "" {
+		return nil, errors.New("there is no file to keep dismissed secrets in")
+	}
+	options.values = map[string]secrets.Match{}
+	inventory, err := Scan(ctx, options)
+	if err != nil {
+		return nil, err
+	}
+	// The scan may have been long, and another dismissal may have come in between.
+	dismissals, err := secrets.ReadDismissals(options.DismissalsFile)
+	if err != nil {
+		return nil, err
+	}
+	for _, m := range options.values {
+		reason = strings.ReplaceAll(reason, m.Value, "…")
+	}
+	stories := map[string]bool{}
+	for _, fingerprint := range fingerprints {
+		at := slices.IndexFunc(inventory.Secrets, func(place facts.Secret) bool { return place.Fingerprint == fingerprint })
+		if at < 0 {
+			return nil, fmt.Errorf("no secret has the fingerprint %s: run dismiss in the folder and with the flags of the scan that showed it", fingerprint)
+		}
+		story := inventory.Secrets[at].Story
+		stories[story] = true
+		dismissals.Add(options.values[story], options.Now.Format(time.DateOnly), reason)
+	}
+	places := slices.DeleteFunc(inventory.Secrets, func(place facts.Secret) bool { return !stories[place.Story] })
+	return places, dismissals.Write(options.DismissalsFile)
+}
