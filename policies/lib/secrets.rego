@@ -1,0 +1,124 @@
+# METADATA
+# description: The story of a secret, as the four secret policies tell it.
+package agy.lib.secrets
+
+import data.agy.lib
+
+# The places of each value, in time order.
+trails[story] := trail if {
+	some story in {place.story | some place in input.secrets}
+	trail := [place | some place in input.secrets; place.story == story]
+}
+
+# The first place of a value in each file of one kind of holder.
+first_in_each_file(trail, holder) := {places[0] |
+	some path in {place.path | some place in trail; place.holder == holder}
+	places := [place | some place in trail; place.holder == holder; place.path == path]
+}
+
+# What every finding of a secret has, placed at one of its places.
+finding(place, trail) := object.union(location(place), {
+	"fingerprint": place.fingerprint,
+	"story": place.story,
+	"dismissed": place.dismissed,
+	"rank": rank(trail),
+	"related": [object.union(location(other), {"message": event(other)}) |
+		some other in trail
+		other.fingerprint != place.fingerprint
+	],
+})
+
+# The line of an old commit may hold something else today.
+location(place) := {"path": place.path} if {
+	place.holder == "commit"
+} else := object.filter(place, {"path", "line", "column", "end_column", "step"})
+
+# Providers' keys come before guesses, and this repository before other projects.
+rank(trail) := (2 * to_number(trail[0].generic)) + to_number(elsewhere(trail))
+
+elsewhere(trail) := false if {
+	some place in trail
+	here(place)
+} else := true
+
+here(place) if place.scope == "workspace"
+
+here(place) if place.chat.here
+
+# A guess is no more than a warning.
+lowered(true) := {"severity": "warning"}
+
+lowered(false) := {}
+
+# "GitHub token (ghp_…, 40 characters)": enough to tell it from others, and no more.
+label(place) := $"{place.name} ({concat(", ", marks)})" if {
+	marks := array.flatten([
+		[$"{prefix}…" | prefix := place.prefix],
+		[$"{length} characters" | length := place.length],
+		[$"in {encoding}" | encoding := place.encoding],
+	])
+	marks != []
+} else := place.name
+
+# "A GitHub token (…)", to start a sentence.
+subject(place) := $"An {label(place)}" if {
+	regex.match(`^(?:[AEIOaeio]|npm)`, place.name)
+} else := $"A {label(place)}"
+
+rotate(place) := $`If it is real, rotate it first. Then run "{dismiss(place)} rotated", or give the reason "false".` if {
+	place.generic
+} else := $`Rotate it first. Then run "{dismiss(place)} rotated".`
+
+dismiss(place) := $"agy-audit dismiss {place.fingerprint} --reason"
+
+# One line of a trail.
+event(place) := concat("", array.flatten([
+	[$"{date}: " | date := place.date],
+	deed(place),
+	[$" (and {lib.plural(more, "more place")} in this file)" | more := place.more],
+]))
+
+deed(place) := $"{origin(place.chat)} {conversation(place.chat)}" if place.holder == "conversation"
+
+deed(place) := "written into a proposal" if place.holder == "proposal"
+
+deed(place) := $"saved in {file_kind(place.path)}" if place.holder == "memory"
+
+deed(place) := $"committed in {place.commit.id}, {reach(place.commit)}" if place.holder == "commit"
+
+origin(chat) := object.get(
+	{"typed": "typed in", "tool-output": "printed by a tool in", "model": "written by the model in", "system": "added by the agent to"},
+	object.get(chat, "author", ""),
+	"saved in",
+)
+
+conversation(chat) := $`"{chat.title}"` if {
+	chat.title
+} else := "a conversation" if {
+	chat.id
+} else := "an agent's history"
+
+reach(commit) := $"which is on the remote branch {commit.remote}" if {
+	commit.remote
+} else := "which is on no remote branch"
+
+file_kind(path) := object.get(
+	{
+		"instructions": "an instruction file", "rule": "a rule", "skill": "a skill", "workflow": "a workflow",
+		"include": "an included file", "resource": "a skill's file", "knowledge": "a knowledge item",
+		"auto-memory": "an auto memory", "preferences": "saved preferences",
+	},
+	object.get(lib.files, [path, "kind"], ""),
+	"a memory file",
+)
+
+# The sentence on git for a file that holds a secret now, or nothing.
+in_git(trail) := $" It is in commit {commit.id}, {reach(commit)}." if {
+	commit := worst_commit(trail).commit
+} else := ""
+
+# A commit that has left this machine, or else the first.
+worst_commit(trail) := array.concat(
+	[place | some place in trail; place.commit.remote],
+	[place | some place in trail; place.holder == "commit"],
+)[0]

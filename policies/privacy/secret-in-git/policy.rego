@@ -1,0 +1,35 @@
+# METADATA
+# title: Secret in the git history of a memory file
+# description: A credential is gone from the memory files, but a commit still holds it.
+# custom:
+#   severity: error
+#   precision: high
+#   secret: true
+package agy.policies["secret-in-git"]
+
+import data.agy.lib.secrets
+
+findings contains finding if {
+	some trail in secrets.trails
+	place := secrets.worst_commit(trail)
+	not still_in_a_file(trail)
+
+	finding := object.union_n([secrets.finding(place, trail), secrets.lowered(place.generic), {
+		"message": concat(" ", [
+			$"{secrets.subject(place)} is gone from this file but still in git.",
+			$"It is on line {place.line} in commit {place.commit.id} of {place.date}, {secrets.reach(place.commit)}.",
+		]),
+		"hint": $"{secrets.rotate(place)} {remedy(place.commit)}",
+	}])
+}
+
+# That file's own finding names the commit.
+still_in_a_file(trail) if {
+	some place in trail
+	place.scope == "workspace"
+	place.holder != "commit"
+}
+
+remedy(commit) := "Rewriting the history will not reach the clones that others have." if {
+	commit.remote
+} else := "Drop it from the history before you push."

@@ -1,0 +1,37 @@
+# METADATA
+# title: Secret in a memory file
+# description: A credential is in a file that an agent sends to its model, and that is often committed and shared.
+# custom:
+#   severity: error
+#   precision: high
+#   secret: true
+package agy.policies["secret-in-memory"]
+
+import data.agy.lib
+import data.agy.lib.secrets
+
+findings contains finding if {
+	some trail in secrets.trails
+	some place in secrets.first_in_each_file(trail, "memory")
+
+	finding := object.union_n([secrets.finding(place, trail), secrets.lowered(doubtful(place)), {
+		"message": concat("", [
+			$"{secrets.subject(place)} is in {secrets.file_kind(place.path)}, where the agent can send it to the model.",
+			secrets.in_git(trail),
+		]),
+		"hint": $"{secrets.rotate(place)} Keep the new one in an environment variable, and put only its name here.",
+	}])
+}
+
+# A generic match counts in full only where someone wrote it down for the agent.
+default doubtful(_) := false
+
+doubtful(place) if {
+	place.generic
+	place.bare
+}
+
+doubtful(place) if {
+	place.generic
+	lib.files[place.path].kind == "resource"
+}
