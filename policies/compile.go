@@ -21,6 +21,21 @@ func (c *Catalog) Compile() error {
 }
 
 func (c *Catalog) compile() (*ast.Compiler, error) {
+	if c.custom {
+		return c.compileChecked()
+	}
+	// The tests put the built-in policies through every check. Repeating the checks
+	// on each run could find nothing, and would take a third of the compile time.
+	compiler := ast.NewCompiler().WithCapabilities(capabilities()).WithSkipStages(
+		ast.StageCheckTypes, ast.StageCheckVoidCalls, ast.StageCheckRuleConflicts, ast.StageCheckUndefinedFuncs,
+		ast.StageCheckRecursion, ast.StageBuildRequiredCapabilities)
+	if compiler.Compile(c.modules); compiler.Failed() {
+		return nil, readable(compiler.Errors)
+	}
+	return compiler, nil
+}
+
+func (c *Catalog) compileChecked() (*ast.Compiler, error) {
 	compiler, err := newCompiler()
 	if err != nil {
 		return nil, err
@@ -31,6 +46,7 @@ func (c *Catalog) compile() (*ast.Compiler, error) {
 	return compiler, c.checkReferences(compiler)
 }
 
+// newCompiler returns a strict compiler that checks input against its schema.
 func newCompiler() (*ast.Compiler, error) {
 	text, err := InputSchema()
 	if err != nil {

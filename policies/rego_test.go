@@ -28,3 +28,13 @@ func TestRego(t *testing.T) {
 		})
 	}
 }
+
+func TestBuiltinPoliciesPassEveryCheck(t *testing.T) {
+	catalog, err := Builtin()
+	if err != nil {
+		t.Fatal(err)
+	}
+	if _, err := catalog.compileChecked(); err != nil {
+		t.Error(err)
+	}
+}
