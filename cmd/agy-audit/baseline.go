@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"agy-audit/cmd/agy-audit/internal/config"
 	"agy-audit/internal/text"
 	"agy-audit/policies/finding"
 	"agy-audit/scanner/facts"
@@ -24,7 +25,7 @@ never recorded. Run it again to drop what has been fixed.`,
   agy-audit baseline --baseline .github/agy-audit-baseline.json`,
 		Args: cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			j, err := a.newJob(cmd, pathArgument(args), facts.ScopeWorkspace)
+			j, err := a.newJobFor(cmd, pathArgument(args), config.Request{Scopes: []facts.Scope{facts.ScopeWorkspace}, ForTeam: true})
 			if err != nil {
 				return err
 			}

@@ -29,11 +29,15 @@ type job struct {
 // newJob resolves the command's flags, the environment and the config files for
 // path. If scopes are given, they replace --scope.
 func (a *app) newJob(cmd *cobra.Command, path string, scopes ...facts.Scope) (*job, error) {
+	return a.newJobFor(cmd, path, config.Request{Scopes: scopes})
+}
+
+func (a *app) newJobFor(cmd *cobra.Command, path string, request config.Request) (*job, error) {
 	root, err := scanner.Root(path)
 	if err != nil {
 		return nil, err
 	}
-	settings, err := config.Load(cmd.Flags(), root, scopes...)
+	settings, err := config.Load(cmd.Flags(), root, request)
 	if err != nil {
 		return nil, err
 	}

@@ -40,6 +40,12 @@ func chooseOutputs(cmd *cobra.Command, format string) ([]output, error) {
 	}
 	formats := flag.Annotations[formatsKey]
 	outputs := []output{{format: cmp.Or(format, formats[0])}}
+	if err := nearest.Check("format", outputs[0].format, formats); err != nil {
+		if !flag.Changed {
+			return nil, fmt.Errorf("AGY_AUDIT_FORMAT: %w", err)
+		}
+		return nil, fmt.Errorf("--format: %w", err)
+	}
 	requests, err := cmd.Flags().GetStringArray("output")
 	if err != nil {
 		return nil, err
@@ -49,15 +55,13 @@ func chooseOutputs(cmd *cobra.Command, format string) ([]output, error) {
 		if path == "" {
 			return nil, fmt.Errorf("--output %s: give a format and a file, as in --output json=audit.json", request)
 		}
+		if err := nearest.Check("format", format, formats); err != nil {
+			return nil, fmt.Errorf("--output %s: %w", request, err)
+		}
 		if info, err := os.Stat(filepath.Dir(path)); err != nil || !info.IsDir() {
 			return nil, fmt.Errorf("--output %s: there is no folder %s", request, filepath.Dir(path))
 		}
 		outputs = append(outputs, output{format, path})
-	}
-	for _, o := range outputs {
-		if err := nearest.Check("format", o.format, formats); err != nil {
-			return nil, err
-		}
 	}
 	return outputs, nil
 }

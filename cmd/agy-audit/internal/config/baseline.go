@@ -2,6 +2,7 @@ package config
 
 import (
 	"fmt"
+	"path/filepath"
 
 	"agy-audit/internal/textfile"
 	"agy-audit/policies/finding"
@@ -9,7 +10,19 @@ import (
 
 const baselineLimit = 64 << 20
 
-// ReadBaseline returns the baseline, which is empty if there is none. One that was chosen must exist, unless it is about to be written.
+func (s *Settings) chooseBaseline(v value) {
+	if s.baselineChosen = v.isSet(); !s.baselineChosen {
+		s.Baseline = Path{Name: baselineName, Disk: filepath.Join(s.root, baselineName), InRepo: true}
+		return
+	}
+	// "baseline" writes this file, so a repository must not aim it at one that git or an agent obeys.
+	if s.Baseline = s.locate(v); v.fromRepo() && s.Baseline.Disk != "" && filepath.Ext(s.Baseline.Disk) != ".json" {
+		v.expect("a file whose name ends in .json")
+	}
+}
+
+// ReadBaseline returns the baseline, which is empty if there is none. One that
+// was chosen must exist, unless it is about to be written.
 func (s *Settings) ReadBaseline(forWriting bool) (finding.Baseline, error) {
 	path := s.Baseline
 	if path.Disk == "" || !exists(path.Disk) && (forWriting || !s.baselineChosen) {

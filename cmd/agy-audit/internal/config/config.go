@@ -83,20 +83,27 @@ func (s *Settings) Fails(f finding.Finding) bool {
 	return f.Severity.AtLeast(s.outsideFailOn)
 }
 
-// Load resolves the settings for the repository at root. If scopes are given,
-// they replace --scope. Without the workspace scope, the repository's config is not read.
-func Load(flags *pflag.FlagSet, root string, scopes ...facts.Scope) (*Settings, error) {
+// Request is what a command asks of the settings, beyond its flags.
+type Request struct {
+	// Scopes, if given, replace --scope. Without the workspace scope, the repository's config is not read.
+	Scopes []facts.Scope
+	// ForTeam leaves out the user's config, so that everyone gets the same result.
+	ForTeam bool
+}
+
+// Load resolves the settings for the repository at root.
+func Load(flags *pflag.FlagSet, root string, request Request) (*Settings, error) {
 	s, p := &Settings{places: places{root: root}}, &problems{}
 	run := newLayers(flags, p)
 	if err := s.findHome(run.get("home")); err != nil {
 		return nil, err
 	}
-	trusted, repo, err := s.readChosenFiles(run.get("config"))
+	trusted, repo, err := s.readChosenFiles(run.get("config"), request.ForTeam)
 	if err != nil {
 		return nil, err
 	}
 	s.outside = newLayers(flags, p, trusted...)
-	s.readPersonal(scopes)
+	s.readPersonal(request.Scopes)
 	if !run.get("config").isSet() && slices.Contains(s.Scanner.Scopes, facts.ScopeWorkspace) {
 		if repo, err = s.readRepoFile(p); err != nil {
 			return nil, err
@@ -137,8 +144,8 @@ func (s *Settings) expectFolder(v value, dir string) {
 }
 
 // readChosenFiles reads the user's config and --config. That one is the repository's if it lies there.
-func (s *Settings) readChosenFiles(chosen value) (trusted, repo []*file, err error) {
-	if path := filepath.Join(s.UserDir, userConfigName); s.findConfig(path) {
+func (s *Settings) readChosenFiles(chosen value, forTeam bool) (trusted, repo []*file, err error) {
+	if path := filepath.Join(s.UserDir, userConfigName); !forTeam && s.findConfig(path) {
 		user := &file{name: s.name(path), dir: s.UserDir, owner: finding.OwnerUser}
 		trusted, err = append(trusted, user), user.read(path, chosen.problems)
 	}
@@ -181,8 +188,8 @@ func (s *Settings) readPersonal(scopes []facts.Scope) {
 	get, o := s.outside.get, &s.Scanner
 	s.Format, s.ShowHidden, s.Verbose = get("format").text(), get("show-hidden").boolean(), get("verbose").boolean()
 	o.Agents, o.Here, o.NewerThan = get("agent").choices("agent", Agents()), get("here").boolean(), get("newer-than").age()
-	o.RulesFile = s.locate(get("secret-rules")).Disk
-	if o.GeminiDir = s.locate(get("gemini-dir")).Disk; o.GeminiDir != "" {
+	o.RulesFile = s.absolute(get("secret-rules"))
+	if o.GeminiDir = s.absolute(get("gemini-dir")); o.GeminiDir != "" {
 		s.expectFolder(get("gemini-dir"), o.GeminiDir)
 	}
 	chosen := get("scope").choices("scope", Scopes())
@@ -200,7 +207,7 @@ func (s *Settings) readPersonal(scopes []facts.Scope) {
 func (s *Settings) readShared() {
 	o := &s.Scanner
 	for _, v := range s.repo.all("exclude") {
-		if v.file != nil && v.file.owner == finding.OwnerRepository {
+		if v.fromRepo() {
 			o.RepoExclude = append(o.RepoExclude, v.pattern())
 		} else {
 			o.Exclude = append(o.Exclude, v.pattern())
@@ -215,12 +222,7 @@ func (s *Settings) readShared() {
 			s.PolicyDirs = append(s.PolicyDirs, dir)
 		}
 	}
-	baseline := s.repo.get("baseline")
-	if s.baselineChosen = baseline.isSet(); !s.baselineChosen {
-		s.Baseline = Path{Name: baselineName, Disk: filepath.Join(s.root, baselineName), InRepo: true}
-	} else {
-		s.Baseline = s.locate(baseline)
-	}
+	s.chooseBaseline(s.repo.get("baseline"))
 }
 
 func (l layers) failOn() finding.Severity {

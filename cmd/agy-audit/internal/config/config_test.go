@@ -28,7 +28,7 @@ func load(tb testing.TB, config string) (*Settings, Tuning, error) {
 	if err := errors.Join(flags.Set("home", filepath.Join(root, "home")), os.WriteFile(filepath.Join(root, repoConfigName), []byte(config), 0o600)); err != nil {
 		tb.Fatal(err)
 	}
-	settings, err := Load(flags, root)
+	settings, err := Load(flags, root, Request{})
 	if err != nil {
 		return nil, Tuning{}, err
 	}
@@ -93,6 +93,7 @@ var mistakes = map[string]string{
 	`exclude: [docs\old]`:                           `:1: write docs\old with "/"`,
 	"exclude: {a: b}":                               ":1: exclude takes a single value",
 	"- exclude":                                     `:1: a config takes "key: value" pairs`,
+	"baseline: CLAUDE.md":                           ":1: baseline takes a file whose name ends in .json",
 	"version: 2\nnews: 1":                           ":1: this program reads version 1",
 	"policy: {review-due: off}":                     `:1: "policy" names a folder of Rego files: did you mean "policies"`,
 	"policies: [review-due]":                        `:1: policies takes "key: value" pairs`,

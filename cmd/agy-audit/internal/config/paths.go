@@ -12,8 +12,6 @@ import (
 	"syscall"
 
 	"github.com/bmatcuk/doublestar/v4"
-
-	"agy-audit/policies/finding"
 )
 
 // Path is a file or folder that a setting names.
@@ -28,22 +26,30 @@ type Path struct {
 // places are what paths are resolved against.
 type places struct{ root, home string }
 
-// locate resolves the path in a value. What the repository names or holds may not lead out of it.
-func (p places) locate(v value) Path {
-	typed := v.text()
-	if typed == "" {
-		return Path{}
+// absolute resolves the path in a value, if it has one. A config's paths start from its own folder.
+func (p places) absolute(v value) string {
+	if v.text() == "" {
+		return ""
 	}
-	disk := expandHome(typed, p.home)
+	disk := expandHome(v.text(), p.home)
 	if v.file != nil && !filepath.IsAbs(disk) {
 		disk = filepath.Join(v.file.dir, disk)
 	}
 	disk, _ = filepath.Abs(disk)
-	if v.file != nil && v.file.owner != finding.OwnerRepository {
+	return disk
+}
+
+// locate also finds out whose the path is. What the repository names or holds may not lead out of it.
+func (p places) locate(v value) Path {
+	typed, disk := v.text(), p.absolute(v)
+	if disk == "" {
+		return Path{}
+	}
+	if v.file != nil && !v.fromRepo() {
 		return Path{Name: p.name(disk), Disk: disk}
 	}
 	path, err := p.classify(disk)
-	if err == nil && v.file != nil && !path.InRepo {
+	if err == nil && v.fromRepo() && !path.InRepo {
 		err = fmt.Errorf("%s is outside the repository, where its config cannot point", typed)
 	}
 	if !v.check(err) {
@@ -123,7 +129,7 @@ func (v value) pattern() string {
 	case !doublestar.ValidatePattern(pattern):
 		v.failf("%q is not a valid pattern", pattern)
 	}
-	if v.file != nil && v.file.owner == finding.OwnerRepository {
+	if v.fromRepo() {
 		return strings.TrimPrefix(pattern, "/") // as in .gitignore, "/" is the repository's root
 	}
 	return pattern

@@ -11,6 +11,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"agy-audit/internal/nearest"
+	"agy-audit/policies/finding"
 )
 
 // value is a setting as it was typed. Flags and variables become YAML nodes too,
@@ -37,6 +38,8 @@ func (p problems) err() error {
 }
 
 func (v value) isSet() bool { return v.node != nil && v.node.Tag != "!!null" }
+
+func (v value) fromRepo() bool { return v.file != nil && v.file.owner == finding.OwnerRepository }
 
 // where is the place of the value, as file:line, or else its name.
 func (v value) where() string {
