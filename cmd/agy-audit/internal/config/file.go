@@ -97,6 +97,8 @@ func (f *file) syntaxError(err error, text string) error {
 	switch {
 	case bareStar.MatchString(text):
 		cause += " (a pattern that starts with * needs quotes)"
+	case strings.Contains(text, "\u00a0"):
+		cause += " (the file has a no-break space, which YAML does not take for a space)"
 	case strings.Contains(text, "\n\t"):
 		cause += " (indent with spaces, not tabs)"
 	}
