@@ -48,7 +48,7 @@ _line_evidence(clues, line) := _evidence(_plainest([clue | some clue in clues; c
 
 _consequence(clue) := $"Approved, this tip about one project would reach every project through {clue.target}." if {
 	clue.target
-} else := "This tip about one project reaches the agent in every project."
+} else := "This tip about one project is global, so the agent may apply it in the others."
 
 _evidence(clue) := $`"{clue.excerpt}" exists only in the project {clue.project}.` if clue.kind == "path"
 

@@ -132,11 +132,11 @@ func settingOf(t *Text, name string, d Directive) (setting, bool) {
 		return here, false
 	}
 	for b := s.Block.Parent; b != nil; b = b.Parent {
-		if !here.addIntroduction(t.Of(b), t.roleOf(b), d.Action) {
+		if !here.addIntroduction(t.Introduction(b), t.roleOf(b), d.Action) {
 			return here, false
 		}
 	}
-	before, after := Words(t.Source[s.Block.Start:s.Start]), Words(t.Source[s.End:s.Block.End])
+	before, after := Words(t.Source[max(s.Block.Start, s.Start-reach):s.Start]), Words(t.Source[s.End:min(s.Block.End, s.End+reach)])
 	if conditions.holdsAny(before[:min(1, len(before))]) || conditions.holdsAny(after[:min(1, len(after))]) ||
 		slices.ContainsFunc(slices.Concat(before, after), isException) {
 		return here, false
@@ -168,9 +168,8 @@ const (
 )
 
 func (t *Text) roleOf(b *Block) role {
-	isTitle := func(b *Block) bool { return b.Level == 1 }
 	switch {
-	case b == t.Blocks[0] && isTitle(b) && !slices.ContainsFunc(t.Blocks[1:], isTitle):
+	case b.Level == 1 && t.titles == 1:
 		return asTitle
 	case b.Kind == Heading:
 		return asTopic

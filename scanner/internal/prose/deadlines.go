@@ -168,12 +168,12 @@ var shownWords = SetOf("example examples sample samples template good bad wrong 
 // IsExample says whether a sentence is only shown: it is quoted, struck out, ticked
 // off, or under a heading of examples or history.
 func (t *Text) IsExample(s Sentence) bool {
-	block := strings.ToLower(t.Source[max(s.Block.Start, s.Start-longestDated):s.End])
+	block := strings.ToLower(t.Source[max(s.Block.Start, s.Start-reach):s.End])
 	if strings.Contains(block, "~~") || strings.HasPrefix(block, "[x]") || strings.IndexAny(s.Text, `"“`) == 0 {
 		return true
 	}
 	for b := s.Block.Parent; b != nil; b = b.Parent {
-		if shownWords.holdsAny(Words(t.Of(b))) {
+		if shownWords.holdsAny(Words(t.Introduction(b))) {
 			return true
 		}
 	}

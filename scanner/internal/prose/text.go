@@ -49,6 +49,9 @@ type Text struct {
 	// Source is the document with its comments and tagged examples blanked, offset for offset.
 	Source string
 	Blocks []*Block
+
+	// titles counts the headings of the first level.
+	titles int
 }
 
 // blockParser knows no inline syntax, which is most of the cost of parsing, and
@@ -75,6 +78,12 @@ func Parse(source string, bodyStart int) *Text {
 
 // Of returns a block's text.
 func (t *Text) Of(b *Block) string { return t.Source[b.Start:b.End] }
+
+// reach is how many bytes of its surroundings can speak of a sentence.
+const reach = 300
+
+// Introduction returns the end of a parent block, which is what leads into its children.
+func (t *Text) Introduction(b *Block) string { return t.Source[max(b.Start, b.End-reach):b.End] }
 
 // BlockAt returns the block that holds an offset, or nil.
 func (t *Text) BlockAt(offset int) *Block {
@@ -174,6 +183,9 @@ func (o *outliner) addHeading(node *ast.Heading) {
 	}
 	if b := o.add(node, nil, Heading); b != nil {
 		b.Level, o.heading = node.Level, b
+	}
+	if node.Level == 1 {
+		o.text.titles++
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"agy-audit/scanner/internal/manifest"
 	"agy-audit/scanner/internal/markdown"
 	"agy-audit/scanner/internal/prose"
 )
@@ -49,8 +50,12 @@ type Subject struct {
 func Clues(subject Subject, projects *Projects) []Clue {
 	f := clueFinder{Subject: subject, text: prose.Parse(subject.Body, 0), projects: projects.without(subject.Dirs)}
 	for _, ref := range markdown.References(subject.Body) {
-		if !ref.Example && !ref.Placeholder && !ref.Hedged && !ref.Negated && ref.Form != markdown.FormTree {
-			f.reference(ref)
+		switch {
+		case ref.Example || ref.Placeholder || ref.Form == markdown.FormTree || f.isHedged(ref):
+		case ref.Path == "":
+			f.command(ref)
+		default:
+			f.path(ref)
 		}
 	}
 	for sentence := range f.text.Sentences() {
@@ -89,17 +94,31 @@ func (f *clueFinder) isForEveryProject(block *prose.Block, offset int) bool {
 		return true
 	}
 	for b := block.Parent; b != nil && (b.Kind != prose.Heading || b.Level > 1); b = b.Parent {
-		if everyProject().MatchString(f.text.Source[max(b.Start, b.End-reach):b.End]) {
+		if everyProject().MatchString(f.text.Introduction(b)) {
 			return true
 		}
 	}
 	return false
 }
 
-func (f *clueFinder) reference(ref markdown.Reference) {
-	if ref.Path == "" {
+// isHedged says whether a reference is made only for the projects that happen to have it.
+func (f *clueFinder) isHedged(ref markdown.Reference) bool {
+	return ref.Hedged && !afterFailure().MatchString(f.Body[max(0, ref.Start-reach):ref.Start])
+}
+
+func (f *clueFinder) command(ref markdown.Reference) {
+	call, ok := manifest.ParseCall(ref.Command)
+	if !ok {
 		return
 	}
+	for _, script := range slices.DeleteFunc(call.Scripts, isConventional) {
+		if owners := f.projects.withScript(call.Runner, script); len(owners) == 1 {
+			f.add(kindScript, ref.Start, f.Body[ref.Start:ref.End], owners[0])
+		}
+	}
+}
+
+func (f *clueFinder) path(ref markdown.Reference) {
 	name := path.Join(ref.Dir, ref.Path)
 	if strings.HasPrefix(ref.Path, "/") || strings.HasPrefix(ref.Path, "~") || !isParticular(name) || existsUnder(f.Dirs, name) {
 		return
@@ -111,7 +130,7 @@ func (f *clueFinder) reference(ref markdown.Reference) {
 	switch owners := f.projects.withPath(name); {
 	case len(owners) == 1:
 		f.add(kindPath, ref.Start, ref.Path, owners[0])
-	case len(owners) == 0 && !f.IsProcedure && isSourcePath(name) && !f.isInCode(ref.Start):
+	case len(owners) == 0 && !f.IsProcedure && !ref.Negated && isSourcePath(name) && !f.isInCode(ref.Start):
 		f.add(kindSourcePath, ref.Start, ref.Path, "")
 	}
 }

@@ -24,8 +24,10 @@ var conventional = prose.SetOf(`src source lib libs app apps packages pkg cmd in
 	run start dev serve preview watch lint format fmt fix check checks typecheck type tsc ci all clean install bootstrap deploy publish
 	generate gen verify validate help up down migrate seed update pre commit push prod production staging local docker compose
 	manage gradlew mvnw rails rake bundle console application database web server client backend frontend mobile site website
-	dotfiles code work workspace repo repos scratch sandbox playground home desktop documents downloads new my personal any every each per git mono current default cli
+	dotfiles code work workspace repo repos scratch sandbox playground home desktop documents downloads new my personal any every each per mono current default cli
 	github pull request template issue codeowners dependabot copilot instructions actions
+	storybook cov bench benchmark fuzz smoke analyze audit prettier eslint biome vitest jest playwright cypress codegen reset studio
+	general writing english git nix vim nvim neovim emacs linux macos windows shell bash zsh sql haskell elixir scala zig lua aws kubernetes
 	python go golang rust node react vue next js ts typescript javascript flutter django android ios swift ruby php terraform`)
 
 // isConventional says whether every word of a name is one that any project may use.

@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"agy-audit/scanner/internal/manifest"
 	"agy-audit/scanner/internal/memory"
 	"agy-audit/scanner/internal/prose"
 )
@@ -18,8 +19,6 @@ type project struct {
 	name string
 	// dirs are the root and each folder of it, or of its other work trees, in which an agent was started.
 	dirs []string
-	// scripts holds the scripts of each kind of runner that has been asked about.
-	scripts map[string][]string
 }
 
 // NewProjects folds the folders of one repository into one project. It leaves out
@@ -37,7 +36,7 @@ func NewProjects(folders []string, places memory.Places) *Projects {
 		}
 		root := mainTree(tree)
 		if byRoot[root] == nil {
-			byRoot[root] = &project{root: root, name: asciiLower(filepath.Base(root)), scripts: map[string][]string{}}
+			byRoot[root] = &project{root: root, name: asciiLower(filepath.Base(root))}
 			p.all = append(p.all, byRoot[root])
 		}
 		for _, dir := range []string{tree, dir} {
@@ -95,6 +94,12 @@ func (p *Projects) owners(has func(*project) bool) []string {
 
 func (p *Projects) withPath(name string) []string {
 	return p.owners(func(p *project) bool { return existsUnder(p.dirs, name) })
+}
+
+func (p *Projects) withScript(runner manifest.Runner, script string) []string {
+	return p.owners(func(p *project) bool {
+		return slices.ContainsFunc(p.dirs, func(dir string) bool { return manifest.DefinedIn(dir, runner, script) })
+	})
 }
 
 func existsUnder(dirs []string, name string) bool {

@@ -24,6 +24,8 @@ var (
 		`|(?:trong |với )?(?:dự án|repo) này|(?:en |neste |nesse )?(?:este |esse )(?:proyecto|projeto|repositorio|repositório)|neste projeto` +
 		`|(?:dans )?ce (?:projet|dépôt)|(?:in )?diese[sm] (?:projekt|repo)|(?:в )?это[тм] проект|proyek ini)` +
 		`|^[\s*_]*在?(?:本|这个|這個|此|该)(?:项目|項目|專案|仓库)|^[\s*_]*(?:この|本)(?:プロジェクト|リポジトリ)|^[\s*_]*이 (?:프로젝트|저장소)`)
+	// afterFailure matches "if the tests fail, run", whose condition is not that the thing is there.
+	afterFailure = prose.LazyPattern(`(?i)\bif\b[^\n.,]*\b(?:fails?|breaks?|hangs?|changes?|errors?|touch|edit|add|see|stuck|empty|stale)\b[^\n.,]*,[^\n.]*$`)
 	// projectHeading matches "Checks (Atlas repo)" and "Repository: atlas".
 	projectHeading = prose.LazyPattern(`\(([A-Z][\w-]+) (?:[Rr]epo|[Rr]epository|[Mm]onorepo)\)|^(?:Repo|Repository): ([\w-]+)$`)
 	// hedge marks a sentence about whichever project is open.
@@ -60,8 +62,9 @@ var (
 	// nounBefore is the order of most other languages.
 	nounBefore = prose.LazyPattern(`(?:\b(?:project|repo|repository)(?: called| named|:)|dự án|proyecto|projeto|projet|projekt|proyek|проекте?|项目)[ *_'"` + "`" + `]*$`)
 	// A name of several words needs less.
-	placeBefore = prose.LazyPattern(`(?:(?:^|\s)(?:in|inside|within|working on|project|repo|trong|ở|en|em|no|na|dans|im|di|в) (?:the )?|^\W*for |在 ?)[*_'"` + "`" + `]*$`)
-	subjectOf   = prose.LazyPattern(`^[*_'"` + "`" + `]*(?: (?:uses|runs on|deploys|is (?:built|written|deployed|hosted)|app|service|backend|frontend|database)\b| ?では)`)
+	placeBefore    = prose.LazyPattern(`(?:(?:^|\s)(?:in|inside|within|working on|project|repo|trong|ở|en|em|no|na|dans|im|di|в) (?:the )?|^\W*for |在 ?)[*_'"` + "`" + `]*$`)
+	opensWithPlace = prose.LazyPattern(`^\W*(?:in|when working (?:on|in)|trong|ở|en|no|na|dans|в) [*` + "`" + `]*$`)
+	subjectOf      = prose.LazyPattern(`^[*_'"` + "`" + `]*(?: (?:uses|runs on|deploys|is (?:built|written|deployed|hosted)|app|service|backend|frontend|database)\b| ?では)`)
 	// pointer marks a sentence that says where a project is, or uses it as a model.
 	pointer = prose.LazyPattern(`(?i)~/|/home/|/Users/|[a-z]:\\|https?://|\b(?:like|such as|e\.g|similar|maintain\w*|author|own|my projects)\b`)
 )
@@ -90,11 +93,15 @@ func (f *clueFinder) meansProject(name string, s prose.Sentence, before, after s
 		// "A billing project" is a kind of project, and "the billing project" is that one.
 		return !slices.ContainsFunc([]string{"a ", "an ", "any "}, func(article string) bool { return strings.HasSuffix(" "+before, " "+article) })
 	}
-	if nounBefore().MatchString(before) {
+	switch {
+	case nounBefore().MatchString(before):
 		return true
-	}
-	if !isCompound(name) || f.IsProcedure {
+	case f.IsProcedure:
 		return false
+	case s.Block.Kind == prose.Heading && len(prose.Words(before+after)) == 0:
+		return true
+	case !isCompound(name):
+		return opensWithPlace().MatchString(before) && strings.HasPrefix(strings.TrimLeft(after, "`*"), ",")
 	}
 	return placeBefore().MatchString(before) || subjectOf().MatchString(after) || s.Block.Kind == prose.Heading && !toolHeading().MatchString(before+after)
 }
