@@ -58,11 +58,7 @@ func (s *scan) readProposals(ctx context.Context) error {
 // proposalsToRead returns the proposals, newest first, or only the one to judge alone.
 func (s *scan) proposalsToRead() ([]*memory.Document, error) {
 	if s.options.ReviewFile != "" {
-		doc, err := s.openForReview(s.options.ReviewFile)
-		if err != nil {
-			return nil, err
-		}
-		return s.narrowTo(doc)
+		return s.openForReview(s.options.ReviewFile)
 	}
 	var docs []*memory.Document
 	written := map[*memory.Document]time.Time{}
@@ -82,14 +78,17 @@ func (s *scan) proposalsToRead() ([]*memory.Document, error) {
 	case !s.options.Review:
 		return docs, nil
 	case len(docs) == 0:
-		s.only, s.inventory.Only = noProposal, noProposal
-		return nil, nil
+		return s.narrowToNothing()
 	}
 	return s.narrowTo(docs[0])
 }
 
-// noProposal is the file to judge alone when a review finds none, so that no other file is judged.
-const noProposal = "learning_proposal.md"
+// narrowToNothing names a proposal that is not there, so that a review judges no other file.
+func (s *scan) narrowToNothing() ([]*memory.Document, error) {
+	const absent = "learning_proposal.md"
+	s.only, s.inventory.Only = absent, absent
+	return nil, nil
+}
 
 func (s *scan) narrowTo(doc *memory.Document) ([]*memory.Document, error) {
 	if doc.Problem != nil {
@@ -99,7 +98,7 @@ func (s *scan) narrowTo(doc *memory.Document) ([]*memory.Document, error) {
 	return []*memory.Document{doc}, nil
 }
 
-func (s *scan) openForReview(name string) (*memory.Document, error) {
+func (s *scan) openForReview(name string) ([]*memory.Document, error) {
 	_, file, err := locate(name)
 	if err != nil {
 		return nil, err
@@ -111,11 +110,14 @@ func (s *scan) openForReview(name string) (*memory.Document, error) {
 	if isBelow(s.places.Root, file) && !isBelow(s.places.Gemini, file) {
 		within = facts.ScopeWorkspace
 	}
+	if !s.covers(within) {
+		return s.narrowToNothing()
+	}
 	doc := s.store.Open(file, within, facts.KindProposal)
 	if doc == nil {
 		return nil, fmt.Errorf("cannot review %s: the settings exclude it", name)
 	}
-	return doc, nil
+	return s.narrowTo(doc)
 }
 
 func isBelow(dir, path string) bool {

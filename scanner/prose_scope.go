@@ -29,7 +29,10 @@ func (s *scan) findProjectClues(docs []*memory.Document) {
 // projects returns the person's projects, which are looked up when they are first needed.
 func (s *scan) projects() func() *scope.Projects {
 	return sync.OnceValue(func() *scope.Projects {
-		folders := s.knownProjects()
+		var folders []string
+		if s.covers(facts.ScopeGlobal) { // a scan of the workspace alone learns nothing of the home
+			folders = s.knownProjects()
+		}
 		if workspace := s.inventory.Workspace; workspace != nil && (s.only == "" || workspace.Git) {
 			folders = slices.Concat([]string{s.places.Start}, folders)
 		}

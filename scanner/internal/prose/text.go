@@ -99,25 +99,27 @@ func (t *Text) blockIndex(offset int) int {
 	return sort.Search(len(t.Blocks), func(i int) bool { return t.Blocks[i].End > offset })
 }
 
-// aside matches, where a "<" stands, a comment or a tagged example.
-var aside = LazyPattern(`^(?s:<!--.*?(?:-->|$)|<(?:\w+[-_])?examples?\b[^<>\n]*>.*?</(?:\w+[-_])?examples?>)`)
+var (
+	// exampleTag and loneTag match where a "<" opens a line, as in "<good-example>" and "<rules>".
+	exampleTag = LazyPattern(`^<((?:\w+[-_])?examples?)\b[^<>]*>`)
+	loneTag    = LazyPattern(`^</?[\w-]+>\s*$`)
+)
 
-// loneTag matches a line such as "<rules>".
-var loneTag = LazyPattern(`^</?[\w-]+>\s*$`)
+// deepestNesting bounds the list and quotation marks that open a line, which cost goldmark their square.
+const deepestNesting = 100
 
-// blankAsides overwrites with spaces the asides that open a line. One in the
-// middle of a line is more often a mention of the syntax.
+// blankAsides overwrites with spaces the comments and tags that open a line. One in
+// the middle of a line is more often a mention of the syntax.
 func blankAsides(source string) string {
-	if !strings.Contains(source, "<") {
-		return source
-	}
-	out, offset := []byte(source), 0
-	for offset < len(source) {
+	out, unclosed := []byte(source), Set{}
+	for offset := 0; offset < len(source); {
 		line, _, _ := strings.Cut(source[offset:], "\n")
 		content := strings.TrimLeft(line, " \t")
 		start, size := offset+len(line)-len(content), 0
-		if strings.HasPrefix(content, "<") {
-			size = max(len(aside().FindString(source[start:])), len(loneTag().FindString(content)))
+		if marks := len(content) - len(strings.TrimLeft(content, ">-*+.)0123456789 \t")); marks > deepestNesting {
+			size = marks
+		} else if strings.HasPrefix(content, "<") {
+			size = asideSize(source[start:], content, unclosed)
 		}
 		for i := start; i < start+size; i++ {
 			if out[i] != '\n' {
@@ -127,6 +129,24 @@ func blankAsides(source string) string {
 		offset = max(start+size, offset+len(line)+1)
 	}
 	return string(out)
+}
+
+// asideSize measures the aside that opens line, the first of rest. unclosed
+// remembers the closing marks that the rest of the document lacks.
+func asideSize(rest, line string, unclosed Set) int {
+	closer := ""
+	if strings.HasPrefix(line, "<!--") {
+		closer = "-->"
+	} else if tag := exampleTag().FindStringSubmatch(line); tag != nil {
+		closer = "</" + tag[1] + ">"
+	}
+	if closer != "" && !unclosed[closer] {
+		if end := strings.Index(rest, closer); end >= 0 {
+			return end + len(closer)
+		}
+		unclosed[closer] = true
+	}
+	return len(loneTag().FindString(line))
 }
 
 // outliner flattens goldmark's tree and gives each block its parent.
