@@ -1,5 +1,140 @@
 package scanner
 
-import "context"
+import (
+	"context"
+	"maps"
+	"path/filepath"
+	"slices"
 
-func (s *scan) checkReferences(context.Context) error { return nil }
+	"agy-audit/scanner/facts"
+	"agy-audit/scanner/internal/memory"
+	"agy-audit/scanner/internal/repo"
+)
+
+// guidanceKinds are the files that tell an agent what to do.
+var guidanceKinds = []facts.Kind{facts.KindInstructions, facts.KindRule, facts.KindSkill, facts.KindWorkflow, facts.KindInclude}
+
+// checkReferences asks each project about the things that its memory files name.
+func (s *scan) checkReferences(ctx context.Context) error {
+	projects := projectSet{scan: s, byRoot: map[string]*projectTexts{}}
+	defer projects.close()
+	for _, doc := range s.store.Documents() {
+		if doc.Problem != nil || s.only != "" && doc.Path != s.inventory.Only {
+			continue
+		}
+		if err := projects.place(ctx, doc); err != nil {
+			return err
+		}
+	}
+	for _, root := range slices.Sorted(maps.Keys(projects.byRoot)) {
+		s.checkProject(root, projects.byRoot[root])
+	}
+	return nil
+}
+
+// projectTexts is a project with the memory files that speak of it.
+type projectTexts struct {
+	*repo.Project
+	// texts have all their references checked, and citing only their paths.
+	texts, citing []*repo.Text
+}
+
+type projectSet struct {
+	scan   *scan
+	byRoot map[string]*projectTexts
+}
+
+func (p projectSet) open(ctx context.Context, root string) (*projectTexts, error) {
+	if project, ok := p.byRoot[root]; ok {
+		return project, nil
+	}
+	tree := p.scan.tree
+	if tree == nil || root != p.scan.places.Root {
+		var err error
+		if tree, err = memory.ListTree(ctx, root, func(string) bool { return p.scan.isTooWide(root) }); err != nil {
+			return nil, err
+		}
+	}
+	p.byRoot[root] = &projectTexts{Project: repo.Open(ctx, root, tree)}
+	return p.byRoot[root], nil
+}
+
+func (p projectSet) close() {
+	for _, project := range p.byRoot {
+		project.Close()
+	}
+}
+
+// isTooWide says whether a folder is a home or a disk, which is no project even if git tracks it.
+func (s *scan) isTooWide(root string) bool {
+	_, holdsHome := memory.Below(root, s.places.Home)
+	return holdsHome || root == filepath.Dir(root)
+}
+
+// place gives a document to the projects that it speaks of.
+func (p projectSet) place(ctx context.Context, doc *memory.Document) error {
+	guides := slices.Contains(guidanceKinds, doc.Kind)
+	root := doc.Project
+	switch {
+	case doc.Scope == facts.ScopeWorkspace && guides:
+		root = p.scan.places.Root
+	case doc.Scope != facts.ScopeGlobal:
+		return nil
+	case doc.PerProject && root == "":
+		p.scan.lackEvidence("project-gone", projectGone)
+		return nil
+	case root == "" && (guides || doc.Kind == facts.KindKnowledge):
+		return p.placeCitations(ctx, doc)
+	case root == "":
+		return nil
+	}
+	project, err := p.open(ctx, root)
+	if err == nil {
+		project.texts = append(project.texts, project.NewText(doc, repo.References(doc)))
+	}
+	return err
+}
+
+const projectGone = "Some notes are about a project folder that is gone or not known, so the files that they name were not checked."
+
+func (s *scan) checkProject(root string, project *projectTexts) {
+	found := &s.inventory.Staleness
+	missing, counts := project.MissingPaths(slices.Concat(project.texts, project.citing))
+	found.MissingPaths, found.PathCounts = append(found.MissingPaths, missing...), append(found.PathCounts, counts...)
+	if len(project.texts) == 0 {
+		return
+	}
+	found.DependencyMismatches = append(found.DependencyMismatches, project.Dependencies(project.texts)...)
+	for _, text := range project.texts {
+		scripts, managers := project.Commands(text)
+		found.MissingScripts, found.OtherManagers = append(found.MissingScripts, scripts...), append(found.OtherManagers, managers...)
+		if text.Scope != facts.ScopeWorkspace {
+			continue
+		}
+		found.MachinePaths = append(found.MachinePaths, project.MachinePaths(text)...)
+		if !text.AlwaysOn() {
+			continue
+		}
+		if edit, ok := project.LastEdit(text, s.options.Now); ok {
+			found.LastEdits = append(found.LastEdits, edit)
+		}
+	}
+	s.noteMissingEvidence(root, project.Project)
+}
+
+func (s *scan) noteMissingEvidence(root string, project *repo.Project) {
+	about, scope := "", facts.ScopeWorkspace
+	if root != s.places.Root || s.tree == nil {
+		about, scope = s.places.InHome(root)+": ", facts.ScopeGlobal
+	}
+	for _, missing := range project.MissingEvidence() {
+		s.lackEvidence(missing.Kind, about+missing.Message)
+	}
+	unread := project.UnreadManifests()
+	for _, name := range slices.Sorted(maps.Keys(unread)) {
+		if file := filepath.Join(root, name); !s.store.Excludes(file, scope) {
+			s.lackEvidence("unread-manifest", "Commands and dependencies were not checked against "+
+				s.store.Name(file, scope)+": "+unread[name].Error()+".")
+		}
+	}
+}

@@ -129,3 +129,9 @@ func (f *referenceFinder) fence(block *ast.FencedCodeBlock) {
 		}
 	}
 }
+
+// LinkTarget reads a string as the target of a link. It is false if that is no path.
+func LinkTarget(target string) (Reference, bool) {
+	written, ok := readPath(target, FormLink)
+	return Reference{Start: written.start, End: written.end, Form: FormLink, Path: written.path, FileURL: written.fileURL}, ok
+}

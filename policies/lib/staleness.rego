@@ -1,0 +1,52 @@
+# METADATA
+# description: How the staleness policies weigh and word their evidence.
+package agy.lib.staleness
+
+import data.agy.lib
+
+# It was there when the text was written.
+proven(fact) if fact.existed in {"when-written", "when-saved"}
+
+# The text claims that the thing is there.
+asserted(fact) if count(fact.cues) == 0
+
+# With proof, only a text that expects the thing to be absent is excused.
+excused(fact) if {
+	some cue in fact.cues
+	cue in {"negated", "hedged"}
+}
+
+# Skills and workflows are often written for any project, so their names are not this one's.
+portable(fact) if lib.files[fact.path].kind in {"skill", "workflow"}
+
+# One finding on the first of several places in a file, with the others as related places.
+placed(facts) := object.union(lib.span(ordered[0]), {"path": ordered[0].path, "related": related}) if {
+	ordered := in_order(facts)
+	related := [object.union(lib.span(fact), {"path": fact.path, "message": fact.written}) |
+		some fact in array.slice(ordered, 1, count(ordered))
+	]
+}
+
+in_order(facts) := [entry[2] | some entry in sort([[fact.line, fact.column, fact] | some fact in facts])]
+
+# "Commit 1a2b3c4 removed it on 2026-03-01", where deed is "removed it".
+by_change(fact, deed) := $"Commit {fact.removal.commit} {deed} on {fact.removal.date}" if {
+	fact.removal.state == "committed"
+} else := $"A staged change {deed}" if {
+	fact.removal.state == "staged"
+} else := $"An uncommitted change {deed}" if {
+	fact.removal.state == "unstaged"
+} else := $"A merge {deed}"
+
+evidence(fact, deed) := $"{by_change(fact, deed)}, after this line was written." if {
+	fact.existed == "when-written"
+} else := $"{by_change(fact, deed)}."
+
+# "removed it", or "renamed it to ...", with the whole path where the text gives only a part.
+fate(fact) := $`renamed {subject(fact)} to "{fact.rename.to}"` if {
+	fact.rename
+} else := $"removed {subject(fact)}"
+
+subject(fact) := "it" if {
+	contains(fact.name, fact.target)
+} else := $`"{fact.target}"`

@@ -1,0 +1,50 @@
+# METADATA
+# title: Path works on one machine only
+# description: A committed file links into one person's home folder.
+# custom:
+#   severity: warning
+#   precision: high
+#   params:
+#     shared_users: [
+#       admin, agent, alice, app, appuser, bob, circleci, claude, codespace, coder, default, deploy, dev, developer,
+#       ec2-user, git, gitpod, jenkins, john, jovyan, linuxbrew, me, name, node, pi, public, runner, sandbox, shared,
+#       site, someone, ubuntu, user, username, vagrant, vscode, www, you, yourname, yourusername]
+package agy.policies["machine-path"]
+
+import data.agy.lib
+import data.agy.lib.staleness
+
+params := data.agy.params["machine-path"]
+
+findings contains finding if {
+	some facts in personal
+	first := staleness.in_order(facts)[0]
+
+	finding := object.union(staleness.placed(facts), {
+		"measure": count(facts),
+		"message": concat(" ", array.flatten([
+			$`Nobody else's agent can follow "{first.written}": it is a path on one person's machine.`,
+			[$`The file has {lib.plural(count(facts), "such path")}.` | count(facts) > 1],
+		])),
+		"hint": hint(first),
+	})
+}
+
+personal[fact.path] contains fact if {
+	some fact in input.machine_paths
+	user := lower(object.get(fact, "user", ""))
+	not user in params.shared_users
+	not regex.match(`[<>{}$%*\[…]|\.\.\.|^(your|my)[_-]|^x+$`, user)
+	not illustration(fact)
+}
+
+# A path that leads to a file of this repository is no mere illustration.
+illustration(fact) if {
+	not fact.target
+	some cue in fact.cues
+	cue in {"example", "negated", "placeholder"}
+}
+
+hint(fact) := $`Name it by its place in the repository: "{fact.target}".` if {
+	fact.target
+} else := "Use a path within the repository, or move the line to your global rules."

@@ -1,0 +1,83 @@
+# METADATA
+# title: Command no longer works
+# description: A command runs a script or target that is not defined, or uses the wrong package manager.
+# custom:
+#   severity: warning
+#   precision: high
+package agy.policies["stale-command"]
+
+import data.agy.lib
+import data.agy.lib.staleness
+
+findings contains finding if {
+	some fact in input.missing_scripts
+	convincing(fact)
+	noun := object.get({"make": "target", "just": "recipe", "task": "task"}, fact.tool, "script")
+
+	finding := object.union(lib.span(fact), {
+		"path": fact.path,
+		"key": $"{fact.tool} {fact.name}",
+		"message": concat(" ", array.flatten([
+			$`"{fact.written}" will fail: the {noun} "{fact.name}" is not in {fact.manifest}.`,
+			history(fact, "removed it"),
+		])),
+		"hint": $"Name the {noun} that does this now, or delete the line.",
+	})
+}
+
+findings contains finding if {
+	some tools in other_managers
+	some tool, facts in tools
+	first := staleness.in_order(facts)[0]
+
+	finding := object.union(staleness.placed(facts), {
+		"key": tool,
+		"message": concat(" ", array.flatten([
+			$"The agent is told to run {tool}, but this project uses {first.manager}, as {first.source} shows.",
+			history(first, $"removed {tool}'s lock file"),
+		])),
+		"hint": $"Write the commands for {first.manager}, so that the agent makes no second lock file.",
+	})
+}
+
+other_managers[fact.path][fact.tool] contains fact if {
+	some fact in input.other_managers
+	misleading(fact)
+}
+
+convincing(fact) if dropped(fact)
+
+convincing(fact) if {
+	meant_for_here(fact)
+	fact.certain
+}
+
+# "yarn x" may run a program called x, but programs have no colon in their names.
+convincing(fact) if {
+	meant_for_here(fact)
+	fact.manifest
+	not fact.tool in {"make", "just", "task"}
+	regex.match(`:|^(build|dev|format|lint|test|typecheck)$`, fact.name)
+}
+
+misleading(fact) if dropped(fact)
+
+# Any manager can run a script, but installing with the wrong one does harm.
+misleading(fact) if {
+	meant_for_here(fact)
+	fact.installs
+}
+
+dropped(fact) if {
+	staleness.proven(fact)
+	not staleness.excused(fact)
+}
+
+meant_for_here(fact) if {
+	not staleness.portable(fact)
+	count([cue | some cue in fact.cues; cue != "created"]) == 0
+}
+
+history(fact, deed) := [staleness.evidence(fact, deed)] if {
+	staleness.proven(fact)
+} else := []

@@ -1,0 +1,89 @@
+# METADATA
+# title: Dependency has changed
+# description: The text names a dependency that was removed, or a version that the manifest has left.
+# custom:
+#   severity: warning
+#   precision: high
+package agy.policies["stale-dependency"]
+
+import data.agy.lib
+import data.agy.lib.staleness
+
+findings contains finding if {
+	some names in removed
+	some name, facts in names
+	first := staleness.in_order(facts)[0]
+
+	finding := object.union(staleness.placed(facts), {
+		"key": name,
+		"message": concat(" ", [
+			$`The agent is told of "{name}", which is no longer a dependency.`,
+			staleness.evidence(first, $"removed it from {first.manifest}"),
+		]),
+		"hint": "Name what took its place, or delete the line.",
+	})
+}
+
+findings contains finding if {
+	some names in outdated
+	some name, facts in names
+	first := staleness.in_order(facts)[0]
+	written := regex.replace(first.written, "[\\s`*|:(]+", " ")
+
+	finding := object.union(staleness.placed(facts), {
+		"key": $"{name} version",
+		"message": concat(" ", array.flatten([
+			$`The agent is told to write for "{written}", but {first.manifest} has {first.declared}.`,
+			[staleness.evidence(first, "changed it") | staleness.proven(first)],
+		])),
+		"hint": "Update the version, or leave it out: the agent can read the manifest.",
+	})
+}
+
+removed[fact.path][fact.name] contains fact if {
+	some fact in input.dependency_mismatches
+	not fact.declared
+	about_this_project(fact)
+}
+
+outdated[fact.path][fact.name] contains fact if {
+	some fact in input.dependency_mismatches
+	fact.declared
+	about_this_project(fact)
+	left_behind(fact)
+}
+
+# Skills are mostly written for any project, and name libraries that it may or may not use.
+about_this_project(fact) if {
+	not staleness.excused(fact)
+	not "example" in fact.cues
+	not general_skill(fact)
+}
+
+general_skill(fact) if {
+	lib.files[fact.path].kind == "skill"
+	not project_specific(fact)
+}
+
+project_specific(fact) if {
+	staleness.proven(fact)
+	fact.form == "code"
+}
+
+left_behind(fact) if {
+	not fact.at_least
+	staleness.proven(fact)
+}
+
+left_behind(fact) if {
+	not fact.at_least
+	fact.older
+	not staleness.portable(fact)
+}
+
+# "React 18+" stays true on 19, but "Go 1.21+" is false once the project needs 1.26.
+left_behind(fact) if {
+	fact.older
+	fact.name in {"go", "node", "php", "python", "rust"}
+	staleness.proven(fact)
+}

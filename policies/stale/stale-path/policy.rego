@@ -1,0 +1,61 @@
+# METADATA
+# title: Path is gone
+# description: A file or folder was there when the line that names it was written, and is gone now.
+# custom:
+#   severity: error
+#   precision: very-high
+package agy.policies["stale-path"]
+
+import data.agy.lib
+import data.agy.lib.staleness
+
+findings contains finding if {
+	some fact in input.missing_paths
+	staleness.proven(fact)
+	not staleness.excused(fact)
+	not expected_absent(fact)
+
+	finding := object.union_n([lib.span(fact), lowered(fact), fix(fact), {
+		"path": fact.path,
+		"key": fact.name,
+		"message": $`The agent is sent to "{fact.name}", which is gone. {staleness.evidence(fact, staleness.fate(fact))}`,
+		"hint": hint(fact),
+	}])
+}
+
+# A file that the agent is told to write comes and goes.
+expected_absent(fact) if {
+	"created" in fact.cues
+	fact.is_file
+}
+
+# A bare name given as an example shows a way of naming.
+expected_absent(fact) if {
+	"example" in fact.cues
+	not contains(trim(fact.name, "./"), "/")
+}
+
+# An example stays useful when its file is gone, and a file's date proves less than a commit.
+lowered(fact) := {} if {
+	lib.always_on(lib.files[fact.path])
+	fact.existed == "when-written"
+	not "example" in fact.cues
+} else := {"severity": "warning"}
+
+fix(fact) := {"fix": {
+	"description": $`Replace "{fact.written}" with "{fact.rename.replacement}"`,
+	"line": fact.line,
+	"column": fact.column,
+	"old": fact.written,
+	"new": fact.rename.replacement,
+}} if {
+	fact.rename.replacement
+} else := {}
+
+hint(fact) := $`Write "{fact.rename.replacement}" instead; "agy-audit fix" does that.` if {
+	fact.rename.replacement
+} else := $`Name "{fact.rename.to}" instead, if it serves the same purpose.` if {
+	fact.rename
+} else := $`Name the right path, which may be "{fact.namesake}", or delete the line.` if {
+	fact.namesake
+} else := "Name the path that took its place, or delete the line."

@@ -1,0 +1,186 @@
+package repo
+
+import (
+	"maps"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"agy-audit/scanner/facts"
+	"agy-audit/scanner/internal/manifest"
+	"agy-audit/scanner/internal/markdown"
+)
+
+var lockFiles = map[string][]string{
+	"npm": {"package-lock.json", "npm-shrinkwrap.json"}, "pnpm": {"pnpm-lock.yaml"}, "yarn": {"yarn.lock"}, "bun": {"bun.lock", "bun.lockb"},
+}
+
+// command is a call with the folder in which it runs.
+type command struct {
+	manifest.Call
+	markdown.Reference
+	folder string
+	// pinned is true when the command chooses its folder. Otherwise the text may mean any below its own.
+	pinned bool
+}
+
+// Commands returns the scripts that a text runs and no manifest defines, and its calls of another package manager.
+func (p *Project) Commands(t *Text) (missing []facts.MissingScript, others []facts.OtherManager) {
+	for _, ref := range t.References {
+		c, ok := p.command(t, ref)
+		if !ok {
+			continue
+		}
+		before := len(missing)
+		for _, script := range c.Scripts {
+			if fact, ok := p.checkScript(t, c, script); ok {
+				missing = append(missing, fact)
+			}
+		}
+		if len(missing) == before && c.Runner == manifest.Package {
+			if fact, ok := p.checkManager(t, c); ok {
+				others = append(others, fact)
+			}
+		}
+	}
+	return missing, others
+}
+
+// command is false for what is no call of a runner, or runs in a folder that is not known.
+func (p *Project) command(t *Text, ref markdown.Reference) (command, bool) {
+	if ref.Command == nil {
+		return command{}, false
+	}
+	call, ok := manifest.ParseCall(ref.Command)
+	c := command{Call: call, Reference: ref, folder: t.scope}
+	if !ok {
+		return c, false
+	}
+	if call.Workspace != "" {
+		for _, file := range p.manifests.current() {
+			if file.Runner == manifest.Package && file.Manifest != nil &&
+				(file.Name == call.Workspace || path.Dir(file.path) == path.Clean(call.Workspace)) {
+				c.folder, c.pinned = path.Dir(file.path), true
+			}
+		}
+		return c, true
+	}
+	dir := path.Join(ref.Dir, call.Dir)
+	if dir == "" {
+		return c, true
+	}
+	for _, base := range []string{t.scope, "."} {
+		if folder := path.Join(base, dir); !path.IsAbs(dir) && filepath.IsLocal(folder) && p.isFolder(folder) && !p.isOpaque(folder+"/x") {
+			// A block may start afresh from the root after a "cd", so only its own line pins a command.
+			c.pinned = call.Dir != "" || strings.Contains(t.lineAround(ref.Start), "cd ")
+			if c.pinned {
+				c.folder = folder
+			}
+			return c, true
+		}
+	}
+	return c, false
+}
+
+// reaches says whether a command may use a manifest: one above its folder, or one below unless it is pinned.
+func (c command) reaches(name string) bool {
+	return isUnder(path.Dir(name), c.folder+"/") || isUnder(c.folder, name) && (!c.pinned || c.Runner != manifest.Package)
+}
+
+func (p *Project) checkScript(t *Text, c command, script string) (facts.MissingScript, bool) {
+	fact := facts.MissingScript{Tool: c.Tool, Name: script, Certain: !c.Loose}
+	elsewhere := false
+	for _, file := range p.manifests.current() {
+		if file.Runner != c.Runner {
+			continue
+		}
+		defines := file.Manifest == nil || file.Defines(script) || c.Loose && hasDependency(file.Manifest, script)
+		if !c.reaches(file.path) {
+			elsewhere = elsewhere || defines && !c.pinned
+			continue
+		}
+		if defines {
+			return fact, false
+		}
+		fact.Certain = fact.Certain && !file.Open
+		if fact.Manifest == "" || path.Dir(file.path) == c.folder || len(file.path) < len(fact.Manifest) && path.Dir(fact.Manifest) != c.folder {
+			fact.Manifest = file.path
+		}
+	}
+	if p.hidesManifest() {
+		return fact, false
+	}
+	past, had := p.manifests.past(t, c.Start, func() []string {
+		return slices.DeleteFunc(p.manifests.known(func(f manifest.Format) bool { return f.Runner == c.Runner }),
+			func(name string) bool { return !c.reaches(name) })
+	}, func(m *manifest.Manifest) bool { return m.Defines(script) })
+	if had != "" {
+		fact.Manifest = had
+	}
+	fact.Mention, fact.Past, fact.Certain = t.Mention(c.Reference), past, fact.Certain && fact.Manifest != ""
+	return fact, had != "" || !elsewhere
+}
+
+// hidesManifest says whether a sparse checkout keeps some manifest off the disk.
+func (p *Project) hidesManifest() bool {
+	for _, names := range p.index().hidden {
+		if slices.ContainsFunc(names, func(name string) bool { _, ok := manifest.FormatOf(name); return ok && !p.has(name) }) {
+			return true
+		}
+	}
+	return false
+}
+
+func hasDependency(m *manifest.Manifest, name string) bool {
+	_, ok := m.Dependencies[name]
+	return ok
+}
+
+// checkManager is quiet when any package in reach uses the tool, or when the line offers the right one too.
+func (p *Project) checkManager(t *Text, c command) (facts.OtherManager, bool) {
+	fact := facts.OtherManager{Tool: c.Tool, Installs: c.Installs, Past: facts.Past{Existed: facts.NotKnown}}
+	for _, file := range p.manifests.current() {
+		if file.Runner != manifest.Package || !c.reaches(file.path) {
+			continue
+		}
+		managers := p.managersOf(file)
+		if file.Manifest == nil || managers[c.Tool] != "" {
+			return fact, false
+		}
+		for _, manager := range slices.Sorted(maps.Keys(managers)) {
+			if source := managers[manager]; fact.Source == "" || strings.Count(source, "/") < strings.Count(fact.Source, "/") {
+				fact.Manager, fact.Source = manager, source
+			}
+		}
+	}
+	offered := func(word string) bool { return word == fact.Manager }
+	if fact.Manager == "" || slices.ContainsFunc(strings.FieldsFunc(t.lineAround(c.Start), func(r rune) bool { return r < 'a' || r > 'z' }), offered) {
+		return fact, false
+	}
+	fact.Mention = t.Mention(c.Reference)
+	when, evidence := p.dated(t, c.Start)
+	for _, lock := range lockFiles[c.Tool] {
+		if lock = path.Join(path.Dir(fact.Source), lock); !p.has(lock) && p.objects.at(when, lock) != "" {
+			fact.Existed = evidence
+			fact.Removal, _ = p.removalOf(lock)
+		}
+	}
+	return fact, true
+}
+
+// managersOf maps a package's managers to the files that show them. Its own word counts above any lock file.
+func (p *Project) managersOf(file manifestFile) map[string]string {
+	if file.Manifest != nil && lockFiles[file.Manager] != nil {
+		return map[string]string{file.Manager: file.path}
+	}
+	managers := map[string]string{}
+	for manager, locks := range lockFiles {
+		for _, lock := range locks {
+			if lock = path.Join(path.Dir(file.path), lock); p.has(lock) {
+				managers[manager] = lock
+			}
+		}
+	}
+	return managers
+}

@@ -1,0 +1,219 @@
+package repo
+
+import (
+	"cmp"
+	"maps"
+	"path"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"agy-audit/scanner/facts"
+	"agy-audit/scanner/internal/manifest"
+	"agy-audit/scanner/internal/markdown"
+)
+
+// declaration is a dependency in one manifest.
+type declaration struct{ name, version, manifest string }
+
+// catalogue holds declarations under each name by which a text may call them.
+type catalogue map[string][]declaration
+
+// otherNames are the everyday names of packages that are published under another.
+var otherNames = map[string]string{
+	"@angular/core": "angular", "@nestjs/core": "nestjs", "@sveltejs/kit": "sveltekit", "@prisma/client": "prisma",
+	"@playwright/test": "playwright", "@biomejs/biome": "biome", "@reduxjs/toolkit": "redux", "tailwindcss": "tailwind",
+	"laravel/framework": "laravel", "drizzle-orm": "drizzle", "go": "golang",
+}
+
+// languages are declared only as a lower bound, and their second number matters.
+var languages = []string{"go", "python", "rust", "php", "node"}
+
+// nameKey makes "Next.js" equal "next", and "typing_extensions" equal "typing-extensions".
+func nameKey(name string) string {
+	return strings.ReplaceAll(strings.TrimSuffix(strings.ToLower(name), ".js"), "_", "-")
+}
+
+func (c catalogue) add(file string, m *manifest.Manifest) {
+	for _, name := range slices.Sorted(maps.Keys(m.Dependencies)) {
+		keys := []string{nameKey(name), otherNames[name]}
+		if path.Base(file) == "go.mod" && strings.Contains(name, "/") {
+			_, short, _ := strings.Cut(name, "/")
+			keys = append(keys, nameKey(short), nameKey(path.Base(name)))
+		}
+		for _, key := range keys {
+			d := declaration{name, m.Dependencies[name], file}
+			if key != "" && !slices.ContainsFunc(c[key], func(e declaration) bool { return e.name == name && e.manifest == file }) {
+				c[key] = append(c[key], d)
+			}
+		}
+	}
+}
+
+// Dependencies returns the dependencies that the texts name and the manifests have dropped or moved on from.
+func (p *Project) Dependencies(texts []*Text) (found []facts.DependencyMismatch) {
+	declared, whole := catalogue{}, true
+	for _, file := range p.manifests.current() {
+		if file.HasDependencies && file.Manifest == nil {
+			whole = false // It may hold what the others lack.
+		} else if file.HasDependencies {
+			declared.add(file.path, file.Manifest)
+		}
+	}
+	dropped := catalogue{}
+	if whole && slices.ContainsFunc(p.manifests.current(), func(file manifestFile) bool { return file.HasDependencies }) && !p.hidesManifest() {
+		dropped = p.dropped(texts, declared)
+	}
+	if len(declared)+len(dropped) == 0 {
+		return nil
+	}
+	for _, t := range texts {
+		wanted := func(name string) bool { key := nameKey(name); return declared[key] != nil || dropped[key] != nil }
+		for _, term := range markdown.Terms(t.Body(), wanted) {
+			term.Start, term.End = term.Start+t.BodyStart, term.End+t.BodyStart
+			fact, ok := p.checkVersion(t, term, declared[nameKey(term.Name)])
+			if !ok {
+				fact, ok = p.checkDropped(t, term, dropped[nameKey(term.Name)])
+			}
+			if ok {
+				fact.Mention = t.mention(term.Start, term.End, term.Form, term.Cues)
+				found = append(found, fact)
+			}
+		}
+	}
+	return found
+}
+
+// dropped lists what the manifests declared at some time when a text was edited, and declare no more.
+func (p *Project) dropped(texts []*Text, declared catalogue) catalogue {
+	times := map[int]bool{0: true}
+	for _, t := range texts {
+		p.noteEdits(t, times)
+	}
+	orders, all, seen := slices.Sorted(maps.Keys(times)), catalogue{}, map[string]bool{}
+	for _, name := range p.manifests.known(func(f manifest.Format) bool { return f.HasDependencies }) {
+		ids := []string{p.objects.at(p.history.head(), name)}
+		edits := p.history.edits[name]
+		for i, edit := range edits {
+			// The version before this edit matters if a text was edited while it stood.
+			at, _ := slices.BinarySearch(orders, edit.commit.order+1)
+			if at < len(orders) && (i+1 == len(edits) || orders[at] <= edits[i+1].commit.order) {
+				ids = append(ids, edit.before)
+			}
+		}
+		for _, id := range ids {
+			if !seen[name+id] {
+				seen[name+id] = true
+				all.add(name, p.manifests.version(name, id))
+			}
+		}
+	}
+	maps.DeleteFunc(all, func(key string, _ []declaration) bool { return declared[key] != nil || slices.Contains(languages, key) })
+	return all
+}
+
+// noteEdits marks the commits that stand for the times when a text was written.
+func (p *Project) noteEdits(t *Text, times map[int]bool) {
+	if t.name == "" || p.objects.at(p.history.head(), t.name) == "" {
+		if when, _ := p.dated(t, 0); when != nil {
+			times[when.order] = true
+		}
+		return
+	}
+	for name, since := t.name, -1; name != ""; {
+		edits := p.history.editsOf(name)
+		name = ""
+		for edit := range edits {
+			if edit.commit.order <= since {
+				continue
+			}
+			if times[edit.commit.order] = true; edit.status == 'A' {
+				name, since = formerName(edit), edit.commit.order
+				break
+			}
+		}
+	}
+}
+
+// formerName returns the file that an added one replaces: one of the same content or name.
+func formerName(added edit) string {
+	for _, other := range added.commit.changes {
+		if other.status == 'D' && (other.before == added.after || path.Base(other.path) == path.Base(added.path)) {
+			return other.path
+		}
+	}
+	return ""
+}
+
+func (p *Project) checkDropped(t *Text, term markdown.Term, former []declaration) (facts.DependencyMismatch, bool) {
+	// A file or folder of that name is likelier meant, and shows that the thing is still in use.
+	if len(former) == 0 || !term.Named && term.Version == "" || p.present()[stemKey(term.Name)] != nil {
+		return facts.DependencyMismatch{}, false
+	}
+	for _, d := range former {
+		if !isUnder(t.scope, d.manifest) && !isUnder(path.Dir(d.manifest), t.scope+"/") {
+			continue
+		}
+		past, had := p.manifests.past(t, term.Start, func() []string { return []string{d.manifest} }, func(m *manifest.Manifest) bool {
+			// An indirect Go requirement has no version, and comes and goes unasked.
+			return hasDependency(m, d.name) && (m.Dependencies[d.name] != "" || path.Base(d.manifest) != "go.mod")
+		})
+		if had != "" {
+			return facts.DependencyMismatch{Past: past, Name: d.name, Manifest: had}, true
+		}
+	}
+	return facts.DependencyMismatch{}, false
+}
+
+// checkVersion is quiet when any manifest has the version, or the line gives the current one too.
+func (p *Project) checkVersion(t *Text, term markdown.Term, current []declaration) (facts.DependencyMismatch, bool) {
+	own := slices.DeleteFunc(slices.Clone(current), func(d declaration) bool { return !isUnder(t.scope, d.manifest) })
+	if len(own) > 0 {
+		current = own
+	}
+	current = slices.DeleteFunc(slices.Clone(current), func(d declaration) bool { return !firstVersion.MatchString(d.version) })
+	if term.Version == "" || len(current) == 0 || slices.ContainsFunc(current, func(d declaration) bool { return d.allows(term.Version) }) {
+		return facts.DependencyMismatch{}, false
+	}
+	d := current[0]
+	line := t.Text[term.End : term.End+len(strings.SplitN(t.Text[term.End:], "\n", 2)[0])]
+	if slices.ContainsFunc(firstVersion.FindAllString(line, -1), func(version string) bool { return d.compare(version) == 0 }) {
+		return facts.DependencyMismatch{}, false
+	}
+	past, _ := p.manifests.past(t, term.Start, func() []string { return []string{d.manifest} }, func(m *manifest.Manifest) bool {
+		then := declaration{d.name, m.Dependencies[d.name], d.manifest}
+		return firstVersion.MatchString(then.version) && then.compare(term.Version) == 0
+	})
+	return facts.DependencyMismatch{
+		Past: past, Name: d.name, Manifest: d.manifest, Declared: d.version, Older: d.compare(term.Version) < 0, AtLeast: term.AtLeast,
+	}, true
+}
+
+var firstVersion = regexp.MustCompile(`\d+(\.\d+)*`)
+
+// allows says whether a version fits the constraint, as far as its breaking numbers go.
+func (d declaration) allows(version string) bool {
+	floor := strings.HasPrefix(d.version, ">") || slices.Contains(languages, d.name)
+	for alternative := range strings.SplitSeq(d.version, "||") {
+		if order := (declaration{name: d.name, version: alternative}).compare(version); order == 0 || order > 0 && floor {
+			return true
+		}
+	}
+	return strings.HasPrefix(d.version, "<") || strings.HasPrefix(d.version, "!")
+}
+
+// compare orders a version against the declared one by the numbers that mark a break:
+// the first, and for a language or a 0.x release the second.
+func (d declaration) compare(version string) int {
+	given, declared := strings.Split(version, "."), strings.Split(firstVersion.FindString(d.version), ".")
+	count := 1
+	if declared[0] == "0" || slices.Contains(languages, d.name) && d.name != "node" {
+		count = min(2, len(given), len(declared))
+	}
+	return slices.CompareFunc(given[:count], declared[:count], func(a, b string) int {
+		x, _ := strconv.Atoi(a)
+		y, _ := strconv.Atoi(b)
+		return cmp.Compare(x, y)
+	})
+}

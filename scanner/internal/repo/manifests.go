@@ -1,0 +1,116 @@
+package repo
+
+import (
+	"maps"
+	"slices"
+	"sync"
+
+	"agy-audit/scanner/facts"
+	"agy-audit/scanner/internal/manifest"
+)
+
+// manifestFile is a manifest on disk. Its Manifest is nil if it could not be read.
+type manifestFile struct {
+	path string
+	manifest.Format
+	*manifest.Manifest
+}
+
+// manifests reads a project's manifests, as they are and as they were.
+type manifests struct {
+	project *Project
+	// current lists those on disk.
+	current func() []manifestFile
+	// committed caches old versions by object ID.
+	committed map[string]*manifest.Manifest
+	unread    map[string]error
+	// paths are the manifests among the files of the commits up to seen.
+	paths map[string]manifest.Format
+	seen  int
+}
+
+func newManifests(p *Project) *manifests {
+	m := &manifests{project: p, committed: map[string]*manifest.Manifest{}, unread: map[string]error{}, paths: map[string]manifest.Format{}}
+	m.current = sync.OnceValue(func() (files []manifestFile) {
+		for _, name := range p.tree.Files {
+			if format, ok := manifest.FormatOf(name); ok && !shelf.MatchString(name) {
+				parsed, err := manifest.Read(p.root, name, format)
+				if err != nil {
+					m.unread[name] = err
+				}
+				files = append(files, manifestFile{name, format, parsed})
+			}
+		}
+		return files
+	})
+	return m
+}
+
+// UnreadManifests says why each manifest that was needed could not be read.
+func (p *Project) UnreadManifests() map[string]error { return p.manifests.unread }
+
+// known lists the manifests of HEAD and of the commits read so far, whether or not they are still there.
+func (m *manifests) known(wanted func(manifest.Format) bool) []string {
+	if m.seen == 0 {
+		for _, file := range m.current() {
+			m.paths[file.path] = file.Format
+		}
+		m.note(m.project.index().files...)
+	}
+	for commits := m.project.history.commits; m.seen < len(commits); m.seen++ {
+		for _, change := range commits[m.seen].changes {
+			if change.status != 'M' {
+				m.note(change.path)
+			}
+		}
+	}
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(m.paths)), func(name string) bool { return !wanted(m.paths[name]) })
+}
+
+func (m *manifests) note(names ...string) {
+	for _, name := range names {
+		if format, ok := manifest.FormatOf(name); ok && !shelf.MatchString(name) {
+			m.paths[name] = format
+		}
+	}
+}
+
+// version parses a committed manifest. One that is absent or does not parse declares nothing.
+func (m *manifests) version(name, id string) *manifest.Manifest {
+	parsed, ok := m.committed[id]
+	if !ok {
+		format, _ := manifest.FormatOf(name)
+		var err error
+		if parsed, err = format.Parse(m.project.objects.text(id)); err != nil {
+			parsed = &manifest.Manifest{}
+		}
+		m.committed[id] = parsed
+	}
+	return parsed
+}
+
+// past says whether one of the manifests declared something when a line was written, and which.
+func (m *manifests) past(t *Text, offset int, names func() []string, declares func(*manifest.Manifest) bool) (facts.Past, string) {
+	p := m.project
+	when, evidence := p.dated(t, offset)
+	for _, name := range names() {
+		if declares(m.version(name, p.objects.at(when, name))) {
+			return facts.Past{Existed: evidence, Removal: m.removal(name, declares)}, name
+		}
+	}
+	return facts.Past{Existed: facts.NotKnown}, ""
+}
+
+// removal finds the newest change after which a manifest no longer declared something.
+func (m *manifests) removal(name string, declares func(*manifest.Manifest) bool) *facts.Removal {
+	p := m.project
+	if declares(m.version(name, p.objects.at(p.history.head(), name))) {
+		return &facts.Removal{State: "unstaged"}
+	}
+	for edit := range p.history.editsOf(name) {
+		if declares(m.version(name, edit.before)) && !declares(m.version(name, edit.after)) {
+			return edit.commit.removal()
+		}
+	}
+	return nil
+}

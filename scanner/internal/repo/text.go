@@ -1,0 +1,124 @@
+package repo
+
+import (
+	"os"
+	"path"
+	"slices"
+	"strings"
+	"time"
+
+	"agy-audit/scanner/facts"
+	"agy-audit/scanner/internal/markdown"
+	"agy-audit/scanner/internal/memory"
+)
+
+// Text is a memory file as seen from one project.
+type Text struct {
+	*memory.Document
+	// References have offsets in the document's Text.
+	References []markdown.Reference
+	// Cites is true when an agent listed these paths as its sources, so they were there at the time.
+	Cites bool
+
+	// name is the file's path in the project, or "" if it is kept outside.
+	name string
+	// folder holds the file, and scope is the folder that it speaks for.
+	folder, scope string
+	lines         []string
+	births        map[int]*commit
+}
+
+// References returns what a document's body names. An include that an agent tries to
+// inline is left out, since its own policy reports it.
+func References(doc *memory.Document) []markdown.Reference {
+	inlined := map[int][]facts.Span{}
+	for _, reading := range doc.Readings {
+		for _, include := range reading.Includes {
+			if include.Path == doc.Path && include.State != "pointer" {
+				inlined[include.Line] = append(inlined[include.Line], include.Span)
+			}
+		}
+	}
+	refs := markdown.References(doc.Body())
+	for i := range refs {
+		refs[i].Start += doc.BodyStart
+		refs[i].End += doc.BodyStart
+	}
+	return slices.DeleteFunc(refs, func(ref markdown.Reference) bool {
+		return !isMachinePath(ref) && slices.ContainsFunc(inlined[doc.Line(ref.Start)], func(include facts.Span) bool {
+			column := doc.Span(ref.Start, ref.End).Column
+			return include.Column <= column && column < include.EndColumn
+		})
+	})
+}
+
+// NewText places a document in the project.
+func (p *Project) NewText(doc *memory.Document, refs []markdown.Reference) *Text {
+	t := &Text{Document: doc, References: refs, folder: ".", scope: ".", births: map[int]*commit{}}
+	if name, ok := memory.Below(p.root, doc.Disk); ok {
+		t.name, t.folder = name, path.Dir(name)
+		// web/.agents/rules/a.md speaks for web.
+		above, _, _ := strings.Cut("/"+t.folder, "/.")
+		t.scope = path.Clean("./" + above)
+	}
+	return t
+}
+
+// ownFolder is the folder whose paths the text means before any others.
+func (t *Text) ownFolder() string {
+	if t.Kind == facts.KindSkill {
+		return t.folder
+	}
+	return t.scope
+}
+
+// saved is the file's own date.
+func (t *Text) saved() time.Time {
+	info, err := os.Stat(t.Disk)
+	if err != nil {
+		return time.Time{}
+	}
+	return info.ModTime().Truncate(time.Second)
+}
+
+func (t *Text) mention(start, end int, form markdown.Form, cues markdown.Cues) facts.Mention {
+	m := facts.Mention{Path: t.Path, Span: t.Span(start, end), Written: t.Text[start:end], Form: string(form), Cues: []string{}}
+	for name, set := range map[string]bool{
+		"example": cues.Example, "placeholder": cues.Placeholder, "negated": cues.Negated, "hedged": cues.Hedged, "created": cues.Created,
+	} {
+		if set {
+			m.Cues = append(m.Cues, name)
+		}
+	}
+	slices.Sort(m.Cues)
+	return m
+}
+
+// Mention describes the place of a reference.
+func (t *Text) Mention(ref markdown.Reference) facts.Mention {
+	return t.mention(ref.Start, ref.End, ref.Form, ref.Cues)
+}
+
+// lineAround returns the line that holds an offset.
+func (t *Text) lineAround(offset int) string {
+	line, _, _ := strings.Cut(t.Text[strings.LastIndexByte(t.Text[:offset], '\n')+1:], "\n")
+	return line
+}
+
+// dated returns the commit that stands for the time when a line was written, and how good
+// that evidence is. A file that git does not hold is dated by its own date.
+func (p *Project) dated(t *Text, offset int) (*commit, facts.Existence) {
+	if c := p.writtenIn(t, t.Line(offset)); c != nil || t.name != "" && p.objects.at(p.history.head(), t.name) != "" {
+		return c, facts.WhenWritten
+	}
+	saved := t.saved()
+	for i := 0; i < len(p.history.commits) || p.history.readCommit(); i++ {
+		if c := p.history.commits[i]; c.time.Before(saved) {
+			if i == 0 && t.name != "" {
+				break // A new file beside uncommitted changes: nothing says which came first.
+			}
+			return c, facts.WhenSaved
+		}
+	}
+	return nil, facts.NotKnown
+}
