@@ -42,7 +42,7 @@ personal[fact.path] contains fact if {
 illustration(fact) if {
 	not fact.target
 	some cue in fact.cues
-	cue in {"example", "negated", "placeholder"}
+	cue in {"example", "negated"}
 }
 
 hint(fact) := $`Name it by its place in the repository: "{fact.target}".` if {

@@ -17,7 +17,6 @@ hint := "Read it again: delete what no longer holds, and move what is rarely nee
 
 findings contains finding if {
 	some edit in input.last_edits
-	not lib.files[edit.path].empty
 	edit.age_days >= params.days
 	edit.active_days >= params.active_days
 
@@ -34,7 +33,6 @@ findings contains finding if {
 findings contains finding if {
 	some file in input.files
 	not file.path in committed
-	not file.empty
 	lib.always_on(file)
 	file.age_days >= params.days
 

@@ -54,7 +54,7 @@ var (
 	hedgeWords = newPhrases(`if available, if present, if configured, if it exists, if exists, if they exist, if one exists, if any, if missing,
 		if needed, if applicable, if there is, if it doesn t, if it does not, if not, if absent, if defined, if found, when available, when present,
 		where present, where available, when it exists, optional, optionally, may not, might, not yet, planned, future, todo, tbd,
-		gitignored, git ignored, untracked, not committed, upstream, other repo, separate repo, separate repository, sibling,
+		gitignored, git ignored, untracked, not committed, upstream, other repo, other repos, separate repo, separate repos, separate repository, sibling,
 		si existe, se existir, se houver, s il existe, falls vorhanden, nếu có, если есть, 如果存在, 若存在, 如有, 可选, あれば, 存在する場合, 있으면, 있다면`)
 	hedgeBefore = newPhrases(`if, whether, unless, check for, look for, typically, usually, nếu, если, 如果`)
 

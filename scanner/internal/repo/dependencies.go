@@ -30,6 +30,12 @@ var otherNames = map[string]string{
 // languages are declared only as a lower bound, and their second number matters.
 var languages = []string{"go", "python", "rust", "php", "node"}
 
+// builtIn are names that mean the language's own library, or a plain word, once the package is gone.
+var builtIn = strings.Fields(`
+	api argparse assert asyncio buffer build cli client cmp common config context core crypto dataclasses debug enum errors events exp
+	fetch fs golang http https i install io json lib log logging maps mock net npm os path pathlib pip process sdk server slices
+	stream sync sys term test text time tools types typing url util utils uuid web yaml`)
+
 // nameKey makes "Next.js" equal "next", and "typing_extensions" equal "typing-extensions".
 func nameKey(name string) string {
 	return strings.ReplaceAll(strings.TrimSuffix(strings.ToLower(name), ".js"), "_", "-")
@@ -109,7 +115,9 @@ func (p *Project) dropped(texts []*Text, declared catalogue) catalogue {
 			}
 		}
 	}
-	maps.DeleteFunc(all, func(key string, _ []declaration) bool { return declared[key] != nil || slices.Contains(languages, key) })
+	maps.DeleteFunc(all, func(key string, _ []declaration) bool {
+		return declared[key] != nil || slices.Contains(languages, key) || slices.Contains(builtIn, key)
+	})
 	return all
 }
 

@@ -133,20 +133,26 @@ func provenOnly(fact *facts.MissingPath) *facts.MissingPath {
 
 // formerPlaces finds the folders in which the project once had a path. A skill is
 // often written for any project, so only its own folder is searched.
-func (p *Project) formerPlaces(t *Text, ref markdown.Reference, ending string) (all []place) {
+func (p *Project) formerPlaces(t *Text, ref markdown.Reference, ending string) []place {
 	if ending == "" || strings.Contains(ref.Path, "../") || absolutePath.MatchString(ref.Path) {
 		return nil
 	}
+	rest := strings.TrimSuffix(ref.Path, "/")
+	if ref.Form == markdown.FormTree {
+		rest = ending
+	}
+	var own, others []place
 	for _, name := range p.former().endingIn(ending) {
 		base := strings.TrimSuffix(name, ending)
-		if isUnder(t.ownFolder(), name) && !shelf.MatchString(base) {
-			all = append(all, place{"", path.Clean(base), strings.TrimSuffix(ref.Path, "/")})
-			if ref.Form == markdown.FormTree {
-				all[len(all)-1].rest = ending
-			}
+		switch pl := (place{"", path.Clean(base), rest}); {
+		case shelf.MatchString(base):
+		case isUnder(t.ownFolder(), name):
+			own = append(own, pl)
+		case t.Kind != facts.KindSkill:
+			others = append(others, pl)
 		}
 	}
-	return all
+	return append(own, others...)
 }
 
 // checkFormer describes a path that git has held at one of the places, or gives nil.
@@ -180,8 +186,9 @@ func (p *Project) describeUnknown(t *Text, ref markdown.Reference, places []plac
 		return nil // Trees are drawn as plans, and other machines have other files.
 	}
 	best := places[max(0, slices.IndexFunc(places, p.isAnchored))]
-	if folder := p.liveMatches(path.Dir(path.Clean(best.rest))); !p.isAnchored(best) && len(folder) == 1 {
-		best.base = path.Clean(strings.TrimSuffix(folder[0], path.Dir(path.Clean(best.rest))))
+	folder := path.Dir(path.Clean(best.rest))
+	if matches := p.liveMatches(folder); !p.isAnchored(best) && len(matches) > 0 && p.isFolder(matches[0]) {
+		best.base = path.Clean(strings.TrimSuffix(matches[0], folder))
 	}
 	if p.isOpaque(best.target()) {
 		return nil
