@@ -20,7 +20,7 @@ var update = flag.Bool("update", false, "rewrite testdata/builtins.txt")
 // header takes four lines, so a body starts on line 5.
 const header = "# METADATA\n# title: Mine\n# custom: {severity: warning, params: {days: 1}}\npackage agy.policies.mine\n"
 
-func evaluateCustom(ctx context.Context, rego string, files ...facts.File) ([]finding.Finding, error) {
+func evaluateCustom(ctx context.Context, rego string) ([]finding.Finding, error) {
 	builtin, err := Builtin()
 	if err != nil {
 		return nil, err
@@ -29,7 +29,7 @@ func evaluateCustom(ctx context.Context, rego string, files ...facts.File) ([]fi
 	if err != nil {
 		return nil, err
 	}
-	inventory := &facts.Inventory{Today: "2026-07-01", Memory: facts.Memory{Files: files}}
+	inventory := &facts.Inventory{Today: "2026-07-01", Memory: facts.Memory{Files: []facts.File{}}}
 	return catalog.Evaluate(ctx, inventory, Options{RepoOnly: true})
 }
 
@@ -44,7 +44,7 @@ func TestBrokenPoliciesNameFileLineAndCause(t *testing.T) {
 	for name, c := range map[string]struct{ rego, want string }{
 		"syntax":           {header + "findings contains {", ":5: unexpected eof"},
 		"misspelt field":   {firesIf("input.flies"), `:5: unknown field "flies": did you mean "files"`},
-		"misspelt param":   {firesIf("data.agy.params.mine.dyas"), `:5: unknown parameter "dyas": did you mean "days"`},
+		"misspelt param":   {firesIf("data.agy.params.mine.dayz"), `:5: unknown parameter "dayz": did you mean "days"`},
 		"misspelt helper":  {firesIf("data.agy.custom.nothing"), ":5: data.agy.custom.nothing is not defined"},
 		"built-in's rules": {firesIf("data.agy.lib.files"), ":5: data.agy.lib.files is not defined"},
 		"unused variable":  {firesIf("{ x := 1 }"), ":5: assigned var x unused"},

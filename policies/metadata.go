@@ -55,7 +55,7 @@ func describe(id string, metadata *ast.Annotations) (finding.Policy, error) {
 }
 
 func setCustom(policy *finding.Policy, key string, value any) error {
-	ok := true
+	var ok bool
 	switch key {
 	case "severity":
 		policy.Severity = finding.Severity(fmt.Sprint(value))

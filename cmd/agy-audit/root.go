@@ -27,7 +27,7 @@ Exit codes: 0 passed, 1 findings at or above --fail-on, 2 the run itself failed.
 	root.SetErr(a.stderr)
 	root.SetVersionTemplate("agy-audit {{.Version}}\n")
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
-		return fmt.Errorf("%w\nSee %q.", err, cmd.CommandPath()+" --help")
+		return fmt.Errorf("%w: see %q", err, cmd.CommandPath()+" --help")
 	})
 	addGroup(root, "Audit:", newScanCommand(a), newContextCommand(a), newReviewCommand(a), newReportCommand(a), newDemoCommand(a))
 	addGroup(root, "Act on findings:", newFixCommand(a), newBaselineCommand(a), newDismissCommand(a), newScheduleCommand(a))

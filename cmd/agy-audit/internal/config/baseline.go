@@ -42,7 +42,7 @@ func (s *Settings) ReadBaseline(forWriting bool) (finding.Baseline, error) {
 		baseline, err = finding.ParseBaseline(text)
 	}
 	if err != nil {
-		return baseline, fmt.Errorf("cannot read the baseline %s: %w\n"+`To start afresh, delete it and run "agy-audit baseline".`, path.Name, err)
+		return baseline, fmt.Errorf("cannot read the baseline %s: %w\n"+`to start afresh, delete it and run "agy-audit baseline"`, path.Name, err)
 	}
 	return baseline, nil
 }

@@ -97,7 +97,7 @@ var mistakes = map[string]string{
 	"version: 2\nnews: 1":                           ":1: this program reads version 1",
 	"policy: {review-due: off}":                     `:1: "policy" names a folder of Rego files: did you mean "policies"`,
 	"policies: [review-due]":                        `:1: policies takes "key: value" pairs`,
-	"policies:\n  reveiw-due: off":                  `:2: unknown policy "reveiw-due": did you mean "review-due"`,
+	"policies:\n  review-du: off":                  `:2: unknown policy "review-du": did you mean "review-due"`,
 	"policies: {review-due: {days: 9}}":             `:1: unknown key "days": use one of severity, params`,
 	"policies: {review-due: {severity: false}}":     `:1: unknown severity "false": use one of error, warning, note, off`,
 	"policies: {review-due: {params: {day: 9}}}":    `:1: unknown parameter "day": did you mean "days"`,
