@@ -66,7 +66,7 @@ func (s Scan) writeTable(w io.Writer, t Terminal) error {
 	screen := newScreen(t)
 	if s.ShowHidden && len(s.Outcome.Hidden) > 0 {
 		screen.paragraph("", bold, "Hidden findings, which fail nothing")
-		screen.findings(s.Outcome.Hidden, s.Verbose)
+		screen.findings(s.Outcome.Hidden, true) // they were asked for, so none is folded
 		screen.blank()
 		if len(s.Outcome.Active) > 0 {
 			screen.paragraph("", bold, "Active findings")

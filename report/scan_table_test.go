@@ -98,15 +98,15 @@ func TestTableFitsAndColourChangesNothingElse(t *testing.T) {
 }
 
 func TestTableFoldsLongRuns(t *testing.T) {
-	s := scanOf(append(manyFaults(300, finding.Error), manyFaults(6, finding.Note)...)...)
+	s := scanOf(append(manyFaults(300, finding.Error), manyFaults(shortRun, finding.Note)...)...)
 	folded := written(t, s, "table", Terminal{})
-	mustSay(t, folded, "check (300)", "295 more, which --verbose shows in full: rules/error-5.md:1", "and 285 others", "rules/note-5.md:1 It is wrong.")
+	mustSay(t, folded, "check (300)", "295 more, which --verbose shows in full: rules/error-5.md:1", "and 285 others", "rules/note-9.md:1 It is wrong.")
 	if hints := strings.Count(folded, "Mend it."); hints != 2 {
 		t.Errorf("%d hints for two runs", hints)
 	}
 	s.Verbose = true
-	if places := strings.Count(written(t, s, "table", Terminal{}), "rules/"); places != 306 {
-		t.Errorf("--verbose shows %d places of 306", places)
+	if places := strings.Count(written(t, s, "table", Terminal{}), "rules/"); places != 310 {
+		t.Errorf("--verbose shows %d places of 310", places)
 	}
 }
 

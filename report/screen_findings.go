@@ -11,6 +11,8 @@ import (
 const (
 	// From this width on, the policy has a column of its own.
 	wideScreen = 120
+	// A run of up to this many findings is never folded.
+	shortRun = 10
 	// A folded run shows this many findings in full, then this many by place alone.
 	foldedInFull  = 5
 	foldedByPlace = 10
@@ -64,7 +66,7 @@ type runPrinter struct {
 }
 
 func (p runPrinter) run(r run) []string {
-	shown, _ := fold(r.entries, foldedInFull, p.verbose)
+	shown, _ := fold(r.entries, foldedInFull, p.verbose || len(r.entries) <= shortRun)
 	var lines []string
 	for i, e := range shown {
 		lines = append(lines, p.place("", e.Finding)...)

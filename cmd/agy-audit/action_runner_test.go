@@ -16,10 +16,10 @@ import (
 	"go.yaml.in/yaml/v3"
 )
 
-// actionStep is a step of action.yml.
+// actionStep is a step of the action or of a workflow.
 type actionStep struct {
-	ID, If, Run, Uses string
-	Env, With         map[string]string
+	ID, Name, If, Run, Uses string
+	Env, With               map[string]string
 }
 
 // runner plays a GitHub runner for the composite action. It runs the shell
@@ -29,6 +29,8 @@ type runner struct {
 	action, temp string
 	// searchPath is the job's PATH, which starts with the program's folder.
 	searchPath []string
+	// env holds further variables of the job.
+	env []string
 	// cached is the program that the cache holds, if any.
 	cached string
 	// values are what expressions can name, such as inputs.path.
@@ -134,6 +136,7 @@ func (r *runner) runShell(step actionStep) int {
 	shell.Stdout, shell.Stderr = &r.log, &r.log
 	shell.Env = append(gitEnvironment(), "PATH="+strings.Join(r.searchPath, ":"), "HOME="+r.home, "NOW="+testNow.Format(time.RFC3339),
 		"GITHUB_ACTION_PATH="+r.action, "RUNNER_TEMP="+r.temp, "RUNNER_OS=Linux", "RUNNER_ARCH=X64")
+	shell.Env = append(shell.Env, r.env...)
 	files := r.tb.TempDir()
 	for _, name := range []string{"GITHUB_OUTPUT", "GITHUB_PATH", "GITHUB_STEP_SUMMARY"} {
 		r.check(os.WriteFile(filepath.Join(files, name), nil, privateFile))
