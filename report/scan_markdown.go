@@ -19,18 +19,20 @@ const (
 
 // boundedText takes whole blocks until one does not fit, and none after that.
 type boundedText struct {
-	strings.Builder
+	text  strings.Builder
 	limit int
 	full  bool
 }
 
 func (b *boundedText) add(block string) bool {
-	b.full = b.full || b.Len()+len(block) > b.limit
+	b.full = b.full || b.text.Len()+len(block) > b.limit
 	if !b.full {
-		b.WriteString(block)
+		b.text.WriteString(block)
 	}
 	return !b.full
 }
+
+func (b *boundedText) String() string { return b.text.String() }
 
 func (s Scan) writeMarkdown(w io.Writer) error {
 	findings := boundedText{limit: summaryFindingBytes}
@@ -48,11 +50,11 @@ func (s Scan) writeMarkdown(w io.Writer) error {
 		caveats.add("- " + markdownWords(sentence) + "\n")
 	}
 	if caveats.full {
-		caveats.WriteString("- More is left out here; JSON has it all.\n")
+		caveats.text.WriteString("- More is left out here; JSON has it all.\n")
 	}
 	verdict, _ := s.verdict()
 	page := "## agy-audit\n\n**" + markdownWords(verdict) + "**\n"
-	if caveats.Len() > 0 {
+	if caveats.text.Len() > 0 {
 		page += "\n" + caveats.String()
 	}
 	_, err := io.WriteString(w, page+findings.String())
