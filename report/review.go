@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -68,11 +69,11 @@ func (r Review) writeTable(w io.Writer, t Terminal) error {
 		}
 	}
 	s.blank()
-	if r.ShowHidden && len(r.Outcome.Hidden) > 0 {
-		s.findings(r.Outcome.Hidden, r.Verbose)
+	if r.ShowHidden {
+		s.findings(s.byFileName(r.Outcome.Hidden, proposal.Path), r.Verbose)
 		s.blank()
 	}
-	s.findings(r.Outcome.Active, r.Verbose)
+	s.findings(s.byFileName(r.Outcome.Active, proposal.Path), r.Verbose)
 	s.blank()
 	for _, caveat := range r.caveats() {
 		s.paragraph("", yellow, caveat)
@@ -80,6 +81,21 @@ func (r Review) writeTable(w io.Writer, t Terminal) error {
 	verdict, st := r.verdict(proposal)
 	s.paragraph("", st, verdict)
 	return s.flush(w)
+}
+
+// byFileName places findings by the proposal's name alone where its path, which
+// heads the review, is too long for the table.
+func (s *screen) byFileName(findings []finding.Finding, proposal string) []finding.Finding {
+	if text.Width("SEVERITY"+gutter+proposal+":100") <= s.Width {
+		return findings
+	}
+	findings = slices.Clone(findings)
+	for i, f := range findings {
+		if f.Path == proposal {
+			findings[i].Path = path.Join(s.Dir, path.Base(proposal))
+		}
+	}
+	return findings
 }
 
 func (s *screen) targets(targets []facts.Target) {

@@ -162,9 +162,15 @@ func (r *proposalReader) read(doc *memory.Document) facts.Proposal {
 	return fact
 }
 
+// belongsToRepository is false for a conversation's proposal, even when its folder is the one that is scanned.
+func (s *scan) belongsToRepository(doc *memory.Document) bool {
+	name, inStore := memory.Below(s.places.Gemini, doc.Disk)
+	return doc.Scope == facts.ScopeWorkspace && (!inStore || !strings.Contains(name, "/brain/"))
+}
+
 // workspaceOf returns the folder that a proposal's relative targets start from, or "".
 func (r *proposalReader) workspaceOf(doc *memory.Document) string {
-	if doc.Scope == facts.ScopeWorkspace {
+	if r.belongsToRepository(doc) {
 		return r.places.Root
 	}
 	conversation, workspace, inConversation := r.conversationOf(doc)

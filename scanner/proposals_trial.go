@@ -100,7 +100,7 @@ func (t *trial) locateProject() (why string) {
 	root, inRepository := memory.RepoRoot(filepath.Dir(t.file))
 	switch {
 	case t.workspace != "" && isBelow(t.workspace, t.file):
-	case t.doc.Scope == facts.ScopeWorkspace && (!t.options.Review || !t.covers(facts.ScopeHistory)):
+	case t.belongsToRepository(t.doc) && (!t.options.Review || !t.covers(facts.ScopeHistory)):
 		return "it is outside the repository" // a stranger's file must not steer the scan elsewhere
 	case isBelow(t.places.Root, t.file):
 		t.workspace = t.places.Root

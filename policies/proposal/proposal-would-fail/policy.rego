@@ -121,8 +121,10 @@ _remedy(obstacle) := `start the file with frontmatter that has a trigger, such a
 } else := $"save it as {obstacle.instead}" if {
 	obstacle.cause in {"subfolder", "file-name", "folder"}
 	obstacle.instead
+} else := "start the file with frontmatter that has a name and a description" if {
+	obstacle.cause == "no-metadata"
 } else := "mend the frontmatter" if {
-	obstacle.cause in {"frontmatter", "unknown-trigger", "no-globs", "no-metadata"}
+	obstacle.cause in {"frontmatter", "unknown-trigger", "no-globs"}
 } else := "choose a file that loads"
 
 _budget_hint := "Before you approve, ask the agent to shorten the text, or to make it load on demand."

@@ -80,7 +80,7 @@ func (r *reader) readLooseText(source string) {
 			continue
 		}
 		if c, lines := r.changeOf(target), r.looseLines(source, at+1, end); len(c.edits) == 0 && len(lines) > 0 {
-			c.Loose, c.edits = true, []edit{editOf(added, slices.Concat(statedFrontmatter(source, lines[0]), lines))}
+			c.edits = []edit{editOf(added, slices.Concat(statedFrontmatter(source, lines[0]), lines))}
 		}
 	}
 }

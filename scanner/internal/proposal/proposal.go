@@ -21,8 +21,6 @@ type Change struct {
 	Target string
 	// Offset is where the proposal names the target most plainly.
 	Offset int
-	// Loose is true when the text is a section of prose, with no fence to mark its ends.
-	Loose bool
 
 	edits []edit
 }

@@ -48,21 +48,40 @@ var datePattern = LazyPattern(strings.NewReplacer(
 	`|YEAR-(?P<month>0\d|1[012])|MONTH/YEAR` +
 	`|end_+of_+YEAR`))
 
+// The most bytes that a date takes before its year and after it.
+const beforeYear, afterYear = 32, 24
+
 // findDates returns the dates of a sentence. Digits inside a name, a path or a version are no date.
 func findDates(sentence string) []date {
 	var dates []date
-	for _, at := range datePattern().FindAllStringSubmatchIndex(sentence, -1) {
-		groups := map[string]string{}
-		for i, name := range datePattern().SubexpNames() {
-			if at[2*i] >= 0 {
-				groups[name] = sentence[at[2*i]:at[2*i+1]]
-			}
+	for done := 0; indexOfYear(sentence[done:]) >= 0; {
+		year := done + indexOfYear(sentence[done:])
+		from := max(done, year-beforeYear)
+		d, ok := firstDate(sentence[from:min(len(sentence), year+afterYear)])
+		if done = year + len("2000"); !ok || from+d.Start > year {
+			continue
 		}
-		if day, ok := lastDayOf(groups); ok && !joinedAfter().MatchString(sentence[at[1]:]) {
-			dates = append(dates, date{Range{at[0], at[1]}, day})
+		d.Range = Range{from + d.Start, from + d.End}
+		if done = max(done, d.End); !joinedAfter().MatchString(sentence[d.End:]) {
+			dates = append(dates, d)
 		}
 	}
 	return dates
+}
+
+func firstDate(text string) (date, bool) {
+	at := datePattern().FindStringSubmatchIndex(text)
+	if at == nil {
+		return date{}, false
+	}
+	groups := map[string]string{}
+	for i, name := range datePattern().SubexpNames() {
+		if at[2*i] >= 0 {
+			groups[name] = text[at[2*i]:at[2*i+1]]
+		}
+	}
+	day, ok := lastDayOf(groups)
+	return date{Range{at[0], at[1]}, day}, ok
 }
 
 var joinedAfter = LazyPattern(`^(?:[\da-su-zA-SU-Z_]|[-/.]\w)`) // a T leads to a time of day
@@ -98,15 +117,16 @@ func calendarDay(year, month, day int) (time.Time, bool) {
 }
 
 // mentionsYear is a cheap test that spares most texts the patterns.
-func mentionsYear(text string) bool {
-	for {
-		i := strings.Index(text, "20")
-		if i < 0 || i+4 > len(text) {
-			return false
+func mentionsYear(text string) bool { return indexOfYear(text) >= 0 }
+
+func indexOfYear(text string) int {
+	for from := 0; ; from += len("20") {
+		i := strings.Index(text[from:], "20")
+		if from += i; i < 0 || from+len("2000") > len(text) {
+			return -1
 		}
-		if strings.Trim(text[i+2:i+4], "0123456789") == "" {
-			return true
+		if strings.Trim(text[from+2:from+4], "0123456789") == "" {
+			return from
 		}
-		text = text[i+2:]
 	}
 }

@@ -22,6 +22,15 @@ const longestDated = 600
 const filler = `(?:[\s*_:(\[` + "`" + `]|the |end of |at least |early |mid-?|late |(?:mon|tues|wednes|thurs|fri|satur|sun)day,? |` +
 	`el |le |au |zum |al |o |dia |día |hết |ngày |tanggal )*$`
 
+// cueStems has a part of every cue below. Most dated sentences have none, and are spared the slow patterns.
+var cueStems = strings.Fields("until till through thru including before by later expir deadline sunset remove delete drop ends " +
+	"hạn đến tới hasta até jusqu bis fino hingga sampai до 期 直到 截 前 止 まで 까지")
+
+func mayHoldCue(sentence string) bool {
+	sentence = strings.ToLower(sentence)
+	return slices.ContainsFunc(cueStems, func(stem string) bool { return strings.Contains(sentence, stem) })
+}
+
 // The cues match the lower-case text before a date.
 var (
 	// ownLimit needs no more proof: the sentence speaks of its own end.
@@ -74,7 +83,7 @@ func Deadlines(source string, bodyStart int) []Deadline {
 	var all []Deadline
 	t := Parse(source, bodyStart)
 	for s := range t.Sentences() {
-		if len(s.Text) > longestDated || !mentionsYear(s.Text) || strings.HasPrefix(s.Text, "|") {
+		if len(s.Text) > longestDated || !mentionsYear(s.Text) || strings.HasPrefix(s.Text, "|") || !mayHoldCue(s.Text) {
 			continue
 		}
 		dates := findDates(s.Text)

@@ -1,6 +1,7 @@
 package prose
 
 import (
+	"strings"
 	"testing"
 	"time"
 )
@@ -83,5 +84,12 @@ func TestOtherDatesAreNoDeadline(t *testing.T) {
 		if got := Deadlines(source, 0); len(got) != 0 {
 			t.Errorf("%q: got a deadline on %v", source, got[0].LastDay)
 		}
+	}
+}
+
+func BenchmarkDatedLines(b *testing.B) {
+	source := strings.Repeat("- On 2024-03-02 the team moved the ledger and all of its reports to the new cluster in Dublin.\n", 1000)
+	for b.Loop() {
+		Deadlines(source, 0)
 	}
 }
