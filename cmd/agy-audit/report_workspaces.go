@@ -21,6 +21,7 @@ func (r *reportCommand) auditAll(home *job, args []string) (*cleanup.Report, err
 		return nil, err
 	}
 	var parts []cleanup.Part
+	home.options.Trails = &scanner.Trails{}
 	if home.options.Scopes = r.chosen(facts.ScopeGlobal, facts.ScopeHistory); len(home.options.Scopes) > 0 {
 		home.options.Cleanup = true
 		result, err := home.audit(ctx)
@@ -30,7 +31,7 @@ func (r *reportCommand) auditAll(home *job, args []string) (*cleanup.Report, err
 		parts = append(parts, cleanup.Part{Report: home.assemble(result, "")})
 	}
 	for _, root := range projects {
-		part, err := r.auditProject(root)
+		part, err := r.auditProject(root, home.options.Trails)
 		if ctx.Err() != nil {
 			return nil, ctx.Err()
 		}
@@ -78,7 +79,7 @@ func (r *reportCommand) projects(home *job, args []string) ([]string, error) {
 
 // auditProject audits one project under its own config. The global files are
 // in scope because they fill its budgets too.
-func (r *reportCommand) auditProject(root string) (*cleanup.Report, error) {
+func (r *reportCommand) auditProject(root string, trails *scanner.Trails) (*cleanup.Report, error) {
 	if _, err := os.Stat(root); errors.Is(err, fs.ErrNotExist) {
 		return nil, errors.New("its folder is gone")
 	}
@@ -86,6 +87,7 @@ func (r *reportCommand) auditProject(root string) (*cleanup.Report, error) {
 	if err != nil {
 		return nil, err
 	}
+	j.options.Trails = trails
 	result, err := j.audit(r.cmd.Context())
 	if err != nil {
 		return nil, err

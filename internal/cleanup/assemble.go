@@ -35,7 +35,7 @@ func Assemble(a Audit) *Report {
 		r.Home = a.coverage(false)
 	}
 	r.Findings = a.findings()
-	r.Secrets = a.secrets()
+	r.Secrets = a.secrets(r.Findings)
 	r.Contexts = a.contexts()
 	r.Conversations = conversations(inventory.Conversations, a.Outcome.Active)
 	for _, gap := range inventory.Gaps {

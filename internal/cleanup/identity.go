@@ -17,8 +17,13 @@ func (f Finding) identity() key { return key{f.Repository, f.Fingerprint} }
 
 func (f Finding) file() key { return key{f.Repository, f.Path} }
 
-// A story is the fingerprint of the first place, so it belongs to that place's repository.
-func (s Secret) identity() key { return key{s.Trail[0].Repository, s.Story} }
+// identity is the home folder's if the trail passes through it, since its story is then named after that place.
+func (s Secret) identity() key {
+	if slices.ContainsFunc(s.Trail, func(place Sighting) bool { return place.Repository == "" }) {
+		return key{"", s.Story}
+	}
+	return key{s.Trail[0].Repository, s.Story}
+}
 
 // id identifies a repository from one report to the next.
 func (r Repository) id() string { return cmp.Or(r.Path, r.Name) }
@@ -27,9 +32,9 @@ func (r Repository) id() string { return cmp.Or(r.Path, r.Name) }
 func (r *Report) secretOf() func(Finding) key {
 	secrets := map[key]key{}
 	for _, secret := range r.Secrets {
-		secrets[key{"", secret.Story}] = secret.identity()
+		identity := secret.identity()
 		for _, place := range secret.Trail {
-			secrets[key{place.Repository, secret.Story}] = secret.identity()
+			secrets[key{place.Repository, secret.Story}] = identity
 		}
 	}
 	return func(f Finding) key {

@@ -32,7 +32,7 @@ func TestMergeKeepsRepositoriesApart(t *testing.T) {
 			old.Key = "1"
 			a := audit(secret, fault("missing-trigger", "rule.md"), old)
 			a.Name, a.Path = pick("app", "web", "app 2", "app (0.json)"), pick("", "~/a", "~/b")
-			a.Inventory.Secrets = []facts.Secret{{Story: secret.Story, Path: secret.Path}}
+			a.Inventory.Secrets = []facts.Secret{{Story: secret.Story, Fingerprint: secret.Story, Path: secret.Path}}
 			a.Inventory.Conversations = []facts.Conversation{{ID: "1", Path: "~/chats/1.db", Bytes: 100}}
 			parts[i] = Part{Assemble(a), fmt.Sprintf("%d.json", i)}
 		}
@@ -54,10 +54,13 @@ func TestMergeKeepsRepositoriesApart(t *testing.T) {
 func TestOneSecretInTwoProjectsIsOneTrail(t *testing.T) {
 	in := func(name string) Part {
 		f := fault("secret-in-memory", "AGENTS.md")
-		f.Story = "chat"
+		f.Story = name // the project had it first, so each scan names the story otherwise
 		a := audit(f)
 		a.Name, a.Path = name, ""
-		a.Inventory.Secrets = []facts.Secret{{Story: "chat", Path: "~/chats/1.db", Step: new(3)}, {Story: "chat", Path: "AGENTS.md"}}
+		a.Inventory.Secrets = []facts.Secret{
+			{Story: name, Fingerprint: name, Holder: facts.HolderMemory, Path: "AGENTS.md"},
+			{Story: name, Fingerprint: "chat", Holder: facts.HolderConversation, Path: "~/chats/1.db", Step: new(3)},
+		}
 		return Part{Report: Assemble(a)}
 	}
 	r := Merge([]Part{in("shop"), in("blog")})

@@ -11,25 +11,41 @@ import (
 // listedChatPlaces bounds a trail: a key that a tool printed can be in hundreds of steps.
 const listedChatPlaces = 3
 
-// secrets gives the trail of each secret that has an active finding, in the findings' order.
-func (a Audit) secrets() []Secret {
+// secrets gives the trail of each secret that has a finding, in the findings' order,
+// and gives the findings their story's name in the report.
+func (a Audit) secrets(findings []Finding) []Secret {
 	places := map[string][]facts.Secret{}
 	for _, place := range a.Inventory.Secrets {
 		places[place.Story] = append(places[place.Story], place)
 	}
 	var secrets []Secret
-	for _, f := range a.Outcome.Active {
-		if trail := places[f.Story]; len(trail) > 0 {
-			secrets = append(secrets, a.secret(trail, f.Severity))
-			delete(places, f.Story)
+	names := map[string]string{}
+	for i, f := range findings {
+		if len(places[f.Story]) == 0 {
+			continue
 		}
+		if names[f.Story] == "" {
+			secret := a.secret(places[f.Story], f.Severity)
+			secrets, names[f.Story] = append(secrets, secret), secret.Story
+		}
+		findings[i].Story = names[f.Story]
 	}
 	return secrets
 }
 
+// storyName is the fingerprint of a place that the audit of every project sees, if
+// there is one. The first place may be a project's own, and would split one secret in many.
+func storyName(places []facts.Secret) string {
+	i := slices.IndexFunc(places, func(p facts.Secret) bool { return p.Holder == facts.HolderConversation })
+	if i < 0 {
+		i = slices.IndexFunc(places, func(p facts.Secret) bool { return p.Scope == facts.ScopeGlobal })
+	}
+	return places[max(i, 0)].Fingerprint
+}
+
 func (a Audit) secret(places []facts.Secret, severity finding.Severity) Secret {
 	first := places[0]
-	secret := Secret{Story: first.Story, Name: first.Name, Prefix: first.Prefix, Length: first.Length, Severity: severity}
+	secret := Secret{Story: storyName(places), Name: first.Name, Prefix: first.Prefix, Length: first.Length, Severity: severity}
 	inChats := 0
 	for _, place := range places {
 		secret.More += place.More
@@ -65,8 +81,7 @@ func (s *Secret) join(other Secret) {
 			s.Trail = append(s.Trail, place)
 		}
 	}
-	// The first place gives the secret its identity, so it stays first.
-	slices.SortStableFunc(s.Trail[1:], func(a, b Sighting) int { return cmp.Compare(a.Date, b.Date) })
+	slices.SortStableFunc(s.Trail, func(a, b Sighting) int { return cmp.Compare(a.Date, b.Date) })
 	s.More = max(s.More, other.More)
 	if Rank(other.Severity) < Rank(s.Severity) {
 		s.Severity = other.Severity
