@@ -1,7 +1,6 @@
 package report
 
 import (
-	"cmp"
 	"crypto/sha256"
 	"embed"
 	"encoding/base64"
@@ -14,7 +13,6 @@ import (
 
 	"agy-audit/internal/cleanup"
 	"agy-audit/internal/text"
-	"agy-audit/policies/finding"
 )
 
 // How much of each list the page shows unfolded, and how much it holds at all.
@@ -60,7 +58,7 @@ type page struct {
 	Trails           folded[trail]
 	Workspaces       []conversationGroup
 	ConversationRows excerpt[conversationRow]
-	FindingRows      excerpt[findingRow]
+	FindingRows      excerpt[cleanup.Finding]
 	RemovalNote      string
 }
 
@@ -76,17 +74,14 @@ func writePage(w io.Writer, v cleanupView) error {
 		Budgets:     foldAway(v.budgetCharts()),
 		Trails:      foldAway(mapExcerpt(v.Secrets, pageFigures, v.trail)),
 		Workspaces:  v.workspaces(),
-		FindingRows: mapExcerpt(v.Listed, pageRows, v.findingRow),
+		FindingRows: excerptOf(v.Listed, pageRows),
 		RemovalNote: removalNote,
 	}
 	var conversations []cleanup.Conversation
 	for _, group := range p.Workspaces {
 		conversations = append(conversations, group.Conversations...)
 	}
-	p.ConversationRows = mapExcerpt(conversations, pageRows, func(c cleanup.Conversation) conversationRow {
-		c.Agent, c.Workspace = v.agentName(c.Agent), cmp.Or(c.Workspace, noWorkspace)
-		return conversationRow{c}
-	})
+	p.ConversationRows = mapExcerpt(conversations, pageRows, func(c cleanup.Conversation) conversationRow { return conversationRow{c} })
 	return layout.Execute(w, p)
 }
 
@@ -147,31 +142,6 @@ type trail struct {
 
 func (v cleanupView) trail(s cleanup.Secret) trail {
 	return trail{Label: secretLabel(s), Severity: text.Visible(string(s.Severity)), Stops: v.trailStops(s)}
-}
-
-// findingRow is worded beforehand: a template is slow at calls, and may have thousands of rows.
-type findingRow struct {
-	Severity, Policy, Part, Where, Message, Hint string
-	Order                                        int
-	New, Fixable                                 bool
-	Related                                      []changeItem
-}
-
-func (v cleanupView) findingRow(f cleanup.Finding) findingRow {
-	const relatedPlaces = 10
-	row := findingRow{
-		Severity: string(f.Severity), Order: cleanup.Rank(f.Severity), Policy: text.Visible(f.Policy), New: f.New, Fixable: f.Fix != nil,
-		Where: text.Visible(v.Where("", f.Place)), Message: text.Visible(f.Message), Hint: text.Visible(f.Hint),
-	}
-	if v.Several() {
-		row.Part = text.Visible(cmp.Or(f.Repository, "(home folder)"))
-	}
-	related := mapExcerpt(f.Related, relatedPlaces, func(r finding.Related) changeItem { return changeItem{r.Message, v.Where("", r.Place)} })
-	row.Related = related.Shown
-	if related.LeftOut > 0 {
-		row.Related = append(row.Related, changeItem{What: "and " + text.Count(related.LeftOut, "more place")})
-	}
-	return row
 }
 
 func percent(fraction float64) string { return strconv.FormatFloat(100*fraction, 'f', 2, 64) + "%" }

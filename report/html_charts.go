@@ -90,14 +90,14 @@ func roundStep(n int) int {
 
 type scatter struct {
 	Ages, Sizes []tick
-	Dots        []dot
+	dots        []dot
 	// LeftOut counts the conversations that have no age or no size.
 	LeftOut int
 }
 
 type dot struct {
-	X, Y         float64
-	Class, Label string
+	x, y         float64
+	class, label string
 }
 
 // Scatter places the conversations by age and size, both on log scales.
@@ -120,9 +120,9 @@ func (p *page) Scatter() scatter {
 	}
 	for _, c := range drawn {
 		label := fmt.Sprintf("%s: %s, idle for %s", c.Name(), text.Size(c.Bytes), text.Count(*c.AgeDays, "day"))
-		plot.Dots = append(plot.Dots, dot{x(*c.AgeDays), y(math.Log10(float64(c.Bytes))), c.Class(), label})
+		plot.dots = append(plot.dots, dot{x(*c.AgeDays), y(math.Log10(float64(c.Bytes))), c.Class(), label})
 	}
 	// The few that must stay are drawn last, so that the crowd does not cover them.
-	slices.SortStableFunc(plot.Dots, func(a, b dot) int { return cmp.Compare(b.Class, a.Class) })
+	slices.SortStableFunc(plot.dots, func(a, b dot) int { return cmp.Compare(b.class, a.class) })
 	return plot
 }

@@ -1,0 +1,101 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"html/template"
+	"strings"
+
+	"agy-audit/internal/cleanup"
+	"agy-audit/internal/text"
+)
+
+// What the page has thousands of is written here: in the template it would take
+// half as long again as scanning the conversations.
+
+// markup collects HTML.
+type markup struct{ strings.Builder }
+
+// printf takes markup in its format alone. Every argument stays text, so its
+// verb may stand in an element or in a quoted attribute that holds no address or code.
+func (m *markup) printf(format string, args ...any) {
+	for i, arg := range args {
+		words, ok := arg.(string)
+		if !ok {
+			words = fmt.Sprint(arg)
+		}
+		args[i] = template.HTMLEscapeString(text.Visible(words))
+	}
+	fmt.Fprintf(m, format, args...)
+}
+
+func markupOf[T any](items []T, write func(*markup, T)) template.HTML {
+	var m markup
+	for _, item := range items {
+		write(&m, item)
+	}
+	return template.HTML(m.String()) //nolint:gosec // printf has escaped all that is not a constant.
+}
+
+func (s scatter) Circles() template.HTML {
+	return markupOf(s.dots, func(m *markup, d dot) {
+		m.printf(`<circle class="%v" cx="%v" cy="%v" r="4"><title>%v</title></circle>`, d.class, percent(d.x), percent(d.y), d.label)
+	})
+}
+
+func (p *page) ConversationMarkup() template.HTML {
+	return markupOf(p.ConversationRows.Shown, func(m *markup, c conversationRow) {
+		workspace, titled := cmp.Or(c.Workspace, noWorkspace), "titled"
+		if c.Title == "" {
+			titled = "untitled"
+		}
+		m.printf(`<tr data-workspace="%v" data-verdict="%v">`, workspace, c.Verdict())
+		m.printf(`<td><p class="%v">%v</p> <p class="id">%v <code>%v</code></p>`, titled, c.Name(), p.agentName(c.Agent), c.ID)
+		if c.HowToRemove != "" {
+			m.printf(`<details><summary>How to remove</summary><p class="hint">To remove it, %v.</p></details>`, c.HowToRemove)
+		}
+		m.printf(`</td><td class="whole"><code>%v</code></td>`, workspace)
+		const number = `<td class="num" data-label="%v" data-sort="%v">%v</td>`
+		m.printf(number, "Steps", c.StepCount(), c.StepText())
+		m.printf(number, "Last active", c.LastUnix(), c.Day())
+		m.printf(number, "Size", c.Bytes, text.Size(c.Bytes))
+		m.printf(`<td class="whole verdict"><span class="tag %v">%v</span> <span>%v</span></td></tr>`+"\n", c.Class(), c.Verdict(), c.Reasons())
+	})
+}
+
+func (p *page) FindingMarkup() template.HTML {
+	return markupOf(p.FindingRows.Shown, func(m *markup, f cleanup.Finding) {
+		part := cmp.Or(f.Repository, "(home folder)")
+		m.printf(`<tr data-severity="%v" data-policy="%v" data-repository="%v">`, f.Severity, f.Policy, part)
+		m.printf(`<td data-sort="%v"><span class="tag %v">%[2]v</span></td><td class="policy">%v</td>`, cleanup.Rank(f.Severity), f.Severity, f.Policy)
+		if p.Several() {
+			m.printf(`<td>%v</td>`, part)
+		}
+		m.printf(`<td class="whole"><p><code>%v</code>`, placeWords(f.Place))
+		if f.New {
+			m.printf(` <span class="tag new">new</span>`)
+		}
+		if f.Fix != nil {
+			m.printf(` <span class="tag good">fixable</span>`)
+		}
+		m.printf(`</p> <p>%v</p> <p class="hint">%v</p>`, f.Message, f.Hint)
+		m.relatedPlaces(f)
+		m.printf("</td></tr>\n")
+	})
+}
+
+func (m *markup) relatedPlaces(f cleanup.Finding) {
+	const listed = 10
+	related := excerptOf(f.Related, listed)
+	if len(related.Shown) == 0 {
+		return
+	}
+	m.printf(`<details><summary>Related places</summary><ul class="brief">`)
+	for _, place := range related.Shown {
+		m.printf(`<li><span>%v</span> <code>%v</code></li>`, place.Message, placeWords(place.Place))
+	}
+	if related.LeftOut > 0 {
+		m.printf(`<li>and %v</li>`, text.Count(related.LeftOut, "more place"))
+	}
+	m.printf(`</ul></details>`)
+}
