@@ -74,7 +74,7 @@ func (m cleanupMarkdown) actions() {
 			if task.Bytes > 0 {
 				task.Message = text.Size(task.Bytes) + ". " + task.Message
 			}
-			m.printf("- %s: %s\n", asCode(m.Where(task.Repository, task.Place)), task.Message+" "+task.Hint)
+			m.printf("- %s: %s\n", asCode(m.Where(task.Repository, task.Place)), task.Message+" "+briefHint(task.Hint))
 		}
 		if rest := action.Count - len(action.First); rest > 0 {
 			m.printf("- and %s more\n", text.Number(rest))

@@ -105,7 +105,7 @@ func (t cleanupTable) task(task cleanup.Task, withHint bool) {
 		t.line(indent + t.paint(cyan, text.Safe(t.Where(task.Repository, task.Place))))
 	}
 	if withHint && task.Hint != "" {
-		t.paragraph(indent, dim, task.Hint)
+		t.paragraph(indent, dim, briefHint(task.Hint))
 	}
 }
 

@@ -16,8 +16,8 @@ import (
 
 const savedReport = "../internal/cleanup/testdata/version-1.json"
 
-// markup would act in a page, in Markdown, in a terminal and in a CI log.
-const markup = "</title></script><img class=injected src=injected.png>\"'><svg class=injected>[x](y.md)|\x1b[2J\u202e\n::error::x"
+// injection would act in a page, in Markdown, in a terminal and in a CI log.
+const injection = "</title></script><img class=injected src=injected.png>\"'><svg class=injected>[x](y.md)|\x1b[2J\u202e\n::error::x"
 
 func openSaved(tb testing.TB) *cleanup.Report {
 	tb.Helper()
@@ -32,7 +32,7 @@ func openSaved(tb testing.TB) *cleanup.Report {
 func markedUp(tb testing.TB) *cleanup.Report {
 	tb.Helper()
 	saved, _ := json.Marshal(openSaved(tb))
-	quoted, _ := json.Marshal(markup)
+	quoted, _ := json.Marshal(injection)
 	saved = regexp.MustCompile(`(:"|\[")`).ReplaceAll(saved, append([]byte("${1}"), quoted[1:len(quoted)-1]...))
 	var r cleanup.Report
 	if err := json.Unmarshal(saved, &r); err != nil {

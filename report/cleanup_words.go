@@ -23,7 +23,7 @@ func describeAction(a cleanup.Action) actionWords {
 	}
 	switch a.Kind {
 	case cleanup.RotateKeys:
-		words.Title, words.Unit = "Rotate exposed keys", unit("secret", "made harmless")
+		words.Title, words.Unit = "Rotate exposed keys", unit("secret", "to revoke")
 		words.Why = "They are saved in plain text, and deleting a copy does not revoke them."
 	case cleanup.LoadRules:
 		words.Title, words.Unit = "Repair rules that do not load", unit("file", "back in force")
@@ -35,13 +35,13 @@ func describeAction(a cleanup.Action) actionWords {
 			words.Figure, words.Unit = "~"+text.Number(a.Tokens), "tokens a turn"
 		}
 	case cleanup.CorrectText:
-		words.Title, words.Unit = "Correct what misleads the agent", unit("fault", "mended")
+		words.Title, words.Unit = "Correct what misleads the agent", unit("fault", "to mend")
 		words.Why = "These are the other errors and warnings, such as text that is out of date."
 	case cleanup.FreeDisk:
-		words.Title, words.Figure, words.Unit = "Remove "+text.Count(a.Count, "unused conversation"), text.Size(a.Bytes), "of disk freed"
+		words.Title, words.Figure, words.Unit = "Remove "+text.Count(a.Count, "unused conversation"), text.Size(a.Bytes), "of disk to free"
 		words.Why = "Each is old, orphaned, empty or a copy. Look first: removal cannot be undone."
 	case cleanup.MakeRules:
-		words.Title, words.Unit = "Turn repeated instructions into rules", unit("instruction", "typed no more")
+		words.Title, words.Unit = "Turn repeated instructions into rules", unit("instruction", "to write down")
 		words.Why = "You keep typing these, and no rule holds them."
 	}
 	if a.Fixable > 0 {
@@ -209,16 +209,23 @@ func (v cleanupView) ChangeTally() string {
 }
 
 // leadSentence is a message's first sentence, which is written to stand alone.
-func leadSentence(message string) string {
+func leadSentence(message string) string { return firstSentences(message, 1) }
+
+// briefHint keeps a long remedy from pushing the later actions out of view. The list of findings has it whole.
+func briefHint(hint string) string { return firstSentences(hint, 2) }
+
+func firstSentences(words string, n int) string {
 	quoted := false
-	for i, r := range message {
+	for i, r := range words {
 		if r == '"' {
 			quoted = !quoted
-		} else if !quoted && strings.HasPrefix(message[i:], ". ") {
-			return message[:i+1]
+		} else if !quoted && strings.HasPrefix(words[i:], ". ") {
+			if n--; n == 0 {
+				return words[:i+1]
+			}
 		}
 	}
-	return message
+	return words
 }
 
 // repositoryRow is one repository's line in the list of them.

@@ -44,6 +44,7 @@ var pageTemplate = sync.OnceValues(func() (*template.Template, error) {
 		"size":     text.Size[int64],
 		"count":    text.Count,
 		"describe": describeAction,
+		"brief":    briefHint,
 		"percent":  percent,
 		"longDate": longDate,
 	}).ParseFS(pageTemplates, "page/*.html")
