@@ -10,7 +10,7 @@ package agy.policies["redundant-other-option"]
 
 import data.agy.lib
 
-labels := {lower(label) | some label in data.agy.params["redundant-other-option"].labels}
+labels contains lower(label) if some label in data.agy.params["redundant-other-option"].labels
 
 findings contains object.union(finding, lib.span(option)) if {
 	some question in input.questions

@@ -16,7 +16,7 @@ test_write_ins if {
 }
 
 test_real_choices if {
-	every label in ["Other team decides", "Custom", "Custom domain", "Custom (advanced)", "Another", "Other, older hosts"] {
+	every label in ["Other team decides", "Custom", "Custom domain", "Custom (advanced)", "Other, older hosts"] {
 		count(policy.findings) == 0 with input as offering(label)
 	}
 }

@@ -38,8 +38,9 @@ test_a_link_may_supply_the_folder if {
 
 test_lengths_count_characters if {
 	fitting := skill("pdf", {"name": "pdf", "description": letters(1024), "compatibility": letters(500)})
-	long := skill("pdf", {"name": "pdf", "description": letters(1025), "compatibility": letters(501)})
 	count(policy.findings) == 0 with input.files as [fitting]
+
+	long := skill("pdf", {"name": "pdf", "description": letters(1025), "compatibility": letters(501)})
 	faults(policy.findings) == {"description", "compatibility"} with input.files as [long]
 }
 

@@ -31,7 +31,7 @@ var (
 		`(?:bad|wrong|incorrect|anti-?patterns?|counter-?examples?|(?:common )?(?:mistakes?|pitfalls?))(?: examples?| usage| \d+)?[*_ ]*(?:[:(–—-]|$)|` +
 		`(?:don'?t|do not|avoid|never|what not to do)(?: do| write)?(?: this)?[*_ ]*(?::|$))|` +
 		`\b(?:never|not|don't|avoid)\b[^.:;()]*\b(?:like this|such as|as in|the following)\b|\b(?:is|are) (?:wrong|bad|incorrect)[*_]*:|` +
-		`\b(?:never|not|don't|avoid)\W+(?:add|includ|offer|list|provid|us)[^.,:;()]*\b(?:options|choices)\b[^.,:;()]*:`)
+		`\b(?:never|not|don't|avoid)\W+(?:add|include|including|offer|list|provide|use|using)[^.,:;()]*\b(?:options|choices)\b[^.,:;()]*:`)
 	goodLabel = regexp.MustCompile(`(?i)[✅✓✔👍]|(?:^|\|)[^\pL]*(?:good|right|correct|better|instead|do(?: this)?[*_]*:)(?:\PL|$)|\binstead[*_]*:`)
 
 	offerWords = regexp.MustCompile(`(?i)\b(?:choose|pick|select)\b.*:\W*$|\b(?:options|choices|(?:choose|pick|select) (?:from|between|one)|offer(?:ing)?|menu|one of|opciones|optionen)\b|opções|lựa chọn|选项|選項|選択肢|вариант`)

@@ -20,12 +20,12 @@ type cron struct{}
 func (cron) files() []string { return nil }
 
 func (cron) units(job Job) ([]Unit, error) {
-	var command string
+	var env strings.Builder
 	for _, name := range job.envNames() {
-		command += name + "=" + cronQuote(job.Env[name]) + " "
+		fmt.Fprintf(&env, "%s=%s ", name, cronQuote(job.Env[name]))
 	}
 	// cron mails what a job prints, so only errors are left to it.
-	command += joinQuoted(job.Command, cronQuote) + " >/dev/null" + cronMark
+	command := env.String() + joinQuoted(job.Command, cronQuote) + " >/dev/null" + cronMark
 	if len(command) > cronLimit {
 		return nil, fmt.Errorf("the command is %d bytes long, and cron reads only %d: use shorter paths", len(command), cronLimit)
 	}

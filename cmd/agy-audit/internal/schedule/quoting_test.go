@@ -2,6 +2,7 @@ package schedule
 
 import (
 	"encoding/xml"
+	"errors"
 	"io"
 	"math/rand/v2"
 	"os"
@@ -89,7 +90,7 @@ func xmlTexts(t *testing.T, document, name string) (texts []string) {
 	t.Helper()
 	decoder := xml.NewDecoder(strings.NewReader(document))
 	decoder.CharsetReader = func(_ string, input io.Reader) (io.Reader, error) { return input, nil }
-	for token, err := decoder.Token(); err != io.EOF; token, err = decoder.Token() {
+	for token, err := decoder.Token(); !errors.Is(err, io.EOF); token, err = decoder.Token() {
 		check(t, err)
 		if start, ok := token.(xml.StartElement); ok && start.Name.Local == name {
 			var text string
