@@ -131,11 +131,11 @@ func (f *fixer) carryOut(change *edit.Change, round int) {
 			return
 		}
 	}
+	if round > 1 {
+		f.app.say("Uncovered by an earlier fix:")
+	}
 	for _, found := range change.Applied {
 		f.app.sayWhole("%s:%d: %s (%s)", found.Path, found.Fix.Line, found.Fix.Description, found.Policy)
-		if round > 1 {
-			f.app.say("An earlier fix uncovered this one.")
-		}
 		if found.Fix.Enables && !slices.Contains(f.enabled, found.Path) {
 			f.app.say("This switches on a rule that was being ignored.")
 			f.enabled = append(f.enabled, found.Path)
@@ -155,6 +155,9 @@ func (f *fixer) conclude(result report.Scan) error {
 	f.app.say("%s", f.outcome())
 	if len(f.enabled) > 0 {
 		f.app.say("That switches on %s: read what the agent will now follow.", text.Count(len(f.enabled), "ignored rule"))
+		if !f.write {
+			f.app.say("A rule that loads is checked further, so --write may make and show more fixes.")
+		}
 	}
 	if n := len(result.Outcome.Active) - len(fixable(result.Outcome.Active)); n > 0 {
 		f.app.say(`There is no proven fix for %s: see "agy-audit scan".`, text.Count(n, "finding"))

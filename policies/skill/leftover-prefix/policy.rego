@@ -22,7 +22,7 @@ findings contains object.union(finding, lib.span(prefix)) if {
 		"hint": "Remove the prefix, and tell the skill to strip it before it saves an answer.",
 		"key": prefix.key,
 		"fix": {
-			"description": $"Remove the prefix \"{label}\"",
+			"description": $"remove the prefix \"{label}\"",
 			"line": prefix.line,
 			"column": prefix.column,
 			"old": leftover,
