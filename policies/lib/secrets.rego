@@ -4,11 +4,12 @@ package agy.lib.secrets
 
 import data.agy.lib
 
-# The places of each value, in time order.
-trails[story] := trail if {
-	some story in {place.story | some place in input.secrets}
-	trail := [place | some place in input.secrets; place.story == story]
-}
+positions[place.story] contains i if some i, place in input.secrets
+
+# The trails that pass through one kind of holder. A trail is the places of one value, in time order.
+trails(holder) := [[input.secrets[i] | some i in positions[story]] |
+	some story in {place.story | some place in input.secrets; place.holder == holder}
+]
 
 # The first place of a value in each file of one kind of holder.
 first_in_each_file(trail, holder) := {places[0] |
@@ -65,7 +66,7 @@ subject(place) := $"An {label(place)}" if {
 	regex.match(`^(?:[AEIOaeio]|npm)`, place.name)
 } else := $"A {label(place)}"
 
-rotate(place) := $`If it is real, rotate it first. Then run "{dismiss(place)} rotated", or give the reason "false".` if {
+rotate(place) := $`Rotate it first, if it is real. Then run "{dismiss(place)} rotated" (or "false").` if {
 	place.generic
 } else := $`Rotate it first. Then run "{dismiss(place)} rotated".`
 
@@ -87,7 +88,10 @@ deed(place) := $"saved in {file_kind(place.path)}" if place.holder == "memory"
 deed(place) := $"committed in {place.commit.id}, {reach(place.commit)}" if place.holder == "commit"
 
 origin(chat) := object.get(
-	{"typed": "typed in", "tool-output": "printed by a tool in", "model": "written by the model in", "system": "added by the agent to"},
+	{
+		"typed": "typed in", "tool-output": "printed by a tool in",
+		"model": "written by the model in", "system": "added by the agent to",
+	},
 	object.get(chat, "author", ""),
 	"saved in",
 )

@@ -10,9 +10,9 @@ package agy.policies["secret-in-git"]
 import data.agy.lib.secrets
 
 findings contains finding if {
-	some trail in secrets.trails
-	place := secrets.worst_commit(trail)
+	some trail in secrets.trails("commit")
 	not still_in_a_file(trail)
+	place := secrets.worst_commit(trail)
 
 	finding := object.union_n([secrets.finding(place, trail), secrets.lowered(place.generic), {
 		"message": concat(" ", [

@@ -11,7 +11,7 @@ import data.agy.lib
 import data.agy.lib.secrets
 
 findings contains finding if {
-	some trail in secrets.trails
+	some trail in secrets.trails("conversation")
 	chats := [place | some place in trail; place.holder == "conversation"]
 	first := chats[0]
 

@@ -11,7 +11,7 @@ import data.agy.lib
 import data.agy.lib.secrets
 
 findings contains finding if {
-	some trail in secrets.trails
+	some trail in secrets.trails("memory")
 	some place in secrets.first_in_each_file(trail, "memory")
 
 	finding := object.union_n([secrets.finding(place, trail), secrets.lowered(doubtful(place)), {

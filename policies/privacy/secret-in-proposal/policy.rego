@@ -10,11 +10,11 @@ package agy.policies["secret-in-proposal"]
 import data.agy.lib.secrets
 
 findings contains finding if {
-	some trail in secrets.trails
+	some trail in secrets.trails("proposal")
 	some place in secrets.first_in_each_file(trail, "proposal")
 
 	finding := object.union_n([secrets.finding(place, trail), secrets.lowered(doubtful(place)), {
-		"message": $"{secrets.subject(place)} is in a proposal, from where it can be copied into a rule.{secrets.in_git(trail)}",
+		"message": $"{secrets.subject(place)} is in a proposal, on its way into a rule.{secrets.in_git(trail)}",
 		"hint": $"{secrets.rotate(place)} Do not approve the proposal as it is; its earlier revisions may hold copies.",
 	}])
 }

@@ -23,22 +23,36 @@ const (
 	encodedMargin = 1024
 )
 
+// encoding is a way to write bytes as text. decode appends as much as it can read.
+type encoding struct {
+	name     string
+	alphabet *charset
+	decode   func(out, run []byte) []byte
+}
+
+func encodingOf(run []byte) encoding {
+	if hexChars.holdsAll(run) {
+		return encoding{"hex", hexChars, decodeHex}
+	}
+	return encoding{"base64", base64Chars, decodeBase64}
+}
+
 // searchEncoded searches the base64 and hex strings that decode to text.
 func (f *Finder) searchEncoded(text []byte, depth int) (matches []Match) {
 	for run := nextRun(text, 0); run.len() > 0; run = nextRun(text, run.end) {
-		encoding, decode := encodingOf(run.in(text))
 		// Nearly every run is a name or a path, which its first bytes give away.
-		if f.decoded[depth] = decode(f.decoded[depth][:0], run.in(text)[:shortestEncoded]); !isText(f.decoded[depth]) {
+		coding := encodingOf(run.in(text))
+		if f.decoded[depth] = coding.decode(f.decoded[depth][:0], run.in(text)[:shortestEncoded]); !isText(f.decoded[depth]) {
 			continue
 		}
-		run.end = wrappedEnd(text, run)
-		f.decoded[depth] = decode(f.decoded[depth][:0], run.in(text))
-		run.end = padding.after(text, run.end, run.end+2)
-		for _, m := range f.search(f.decoded[depth][:textLength(f.decoded[depth])], depth+1) {
-			scale := float64(run.len()) / float64(len(f.decoded[depth]))
+		run.end = coding.wrappedEnd(text, run)
+		decoded := coding.decode(f.decoded[depth][:0], run.in(text))
+		f.decoded[depth], run.end = decoded, padding.after(text, run.end, run.end+2)
+		scale := float64(run.len()) / float64(len(decoded))
+		for _, m := range f.search(decoded[:textLength(decoded)], depth+1) {
 			m.Start = max(run.start, run.start+int(scale*float64(m.Start))-encodedMargin)
 			m.End = min(run.end, run.start+int(scale*float64(m.End))+encodedMargin)
-			m.Encoding = encoding
+			m.Encoding = coding.name
 			matches = append(matches, m)
 		}
 	}
@@ -59,12 +73,16 @@ func nextRun(text []byte, from int) span {
 }
 
 // wrappedEnd follows a string over the lines into which it was wrapped.
-func wrappedEnd(text []byte, first span) int {
+func (e encoding) wrappedEnd(text []byte, first span) int {
 	line := first
 	for line.len() == first.len() && first.len() >= shortestWrapped && first.len()%4 == 0 {
 		start := lineBreak.after(text, line.end, line.end+2)
-		next := span{start, base64Chars.after(text, start, len(text))}
-		if next.len() == 0 || next.len() > first.len() {
+		next := span{start, e.alphabet.after(text, start, len(text))}
+		if next.len() == 0 || next.len() > first.len() || splitsWord(text, next.end) {
+			break
+		}
+		// A short line may be the last, or the first word of what follows.
+		if next.len() < first.len() && !endsInText(e.decode(nil, text[line.start:next.end])) {
 			break
 		}
 		line = next
@@ -72,12 +90,12 @@ func wrappedEnd(text []byte, first span) int {
 	return line.end
 }
 
-// encodingOf returns a run's encoding and a decoder, which appends as much as it can read.
-func encodingOf(run []byte) (name string, decode func(out, run []byte) []byte) {
-	if hexChars.holdsAll(run) {
-		return "hex", decodeHex
+// endsInText allows for a first character that is cut in two.
+func endsInText(tail []byte) bool {
+	for len(tail) > 0 && !utf8.RuneStart(tail[0]) {
+		tail = tail[1:]
 	}
-	return "base64", decodeBase64
+	return isText(tail)
 }
 
 func decodeHex(out, run []byte) []byte {

@@ -2,6 +2,7 @@ package secrets
 
 import (
 	"bytes"
+	"net/url"
 	"regexp"
 	"strings"
 	"sync"
@@ -15,7 +16,7 @@ var (
 
 	// placeholder matches what a manual writes where a key belongs. Each part is
 	// too long or too regular to turn up in a random key.
-	placeholder = lazyRegex(`(?i:example|placeholder|redacted|change_?me|replace[_-]?me|x{8}|your[_-]?(?:[a-z]+[_-])*(?:api|key|token|secret|pass))|\*{3}`)
+	placeholder = lazyRegex(`(?i:example|placeholder|redacted|change_?me|replace[_-]?me|x{8}|your[a-z_-]{0,24}(?:api|key|token|secret|pass))|\*{3}`)
 	// madeUp matches values that were typed along the keyboard, and references to variables.
 	madeUp = lazyRegex(`(?i:12345678|abcdefg|qwerty|abc123|asdfgh)|^[$%]\w+%?$|\$[{(]|%\(|\{\w*\}|\{\{|^\[.*\]$|\.\.\.|…`)
 	// samplePassword matches the passwords of tutorials and test set-ups.
@@ -47,6 +48,9 @@ func isSampleLogin(value []byte) bool {
 	password := bytes.Trim(value[bytes.IndexByte(value, ':')+1:], `"'`)
 	if len(password) == 0 {
 		password = bytes.Trim(value, `"':`) // some services take the key as the user's name
+	}
+	if decoded, err := url.PathUnescape(string(password)); err == nil {
+		password = []byte(decoded)
 	}
 	return samplePassword().Match(password) || isWords(password)
 }
