@@ -63,35 +63,10 @@ func (e entry) readsLike(other entry) bool {
 		len(e.Related)+len(e.others)+len(other.Related)+len(other.others) == 0
 }
 
-// trail lists the further places of an entry in the order that its policy gave
-// them. A place that is a finding of the same story is marked with that policy.
-func (e entry) trail() []finding.Related {
-	trail := slices.Clone(e.Related)
-	for _, other := range e.others {
-		at := slices.IndexFunc(trail, func(r finding.Related) bool { return placeWords(r.Place) == placeWords(other.Place) })
-		if at < 0 {
-			at, trail = len(trail), append(trail, finding.Related{Place: other.Place, Message: other.Message})
-		}
-		trail[at].Message += " [" + string(other.Severity) + ": " + other.Policy + "]"
-	}
-	return trail
-}
-
-// hints are the distinct remedies of an entry.
-func (e entry) hints() []string {
-	var hints []string
-	for _, f := range slices.Concat([]finding.Finding{e.Finding}, e.others) {
-		if f.Hint != "" && !slices.Contains(hints, f.Hint) {
-			hints = append(hints, f.Hint)
-		}
-	}
-	return hints
-}
-
-// sharedHint is the hint of a run whose entries all have that one alone.
+// sharedHint is the hint of a run whose entries all have the same one.
 func (r run) sharedHint() string {
 	hint := r.entries[0].Hint
-	if slices.ContainsFunc(r.entries, func(e entry) bool { return !slices.Equal(e.hints(), []string{hint}) }) {
+	if slices.ContainsFunc(r.entries, func(e entry) bool { return e.Hint != hint }) {
 		return ""
 	}
 	return hint

@@ -47,20 +47,23 @@ func TestMarkdownTellsTheWholeScan(t *testing.T) {
 	s.ShowHidden = true
 	out := written(t, s, "markdown", Terminal{})
 	mustSay(t, out, "**5 errors in 1 file.", "### 3 errors: `check` **Hint:** Mend it.", "| `a.md:1` | It is wrong. |", "(fixable)",
-		"• `AGENTS.md:7` written into a rule", "**Hint:** Rotate it.<br>**Hint:** Remove it.", "### Hidden: 1 note", "2 stale entries", "A waiver has expired.")
+		"• `AGENTS.md:7` written into a rule", "Remove it. |", "**Hint:** Rotate it.", "### Hidden: 1 note", "2 stale entries", "A waiver has expired.")
 }
 
 func TestMarkdownFitsAJobSummary(t *testing.T) {
-	s := scanOf(manyFaults(30_000, finding.Error)...)
+	s := scanOf(manyFaults(300, finding.Error)...)
+	for i := range s.Outcome.Active {
+		s.Outcome.Active[i].Message += strings.Repeat(".", 4000)
+	}
 	s.Outcome.Notices = slices.Repeat([]string{strings.Repeat("Unused. ", 100)}, 300)
 	var warnings []string
 	s.Warn = func(message string) { warnings = append(warnings, message) }
 	out := written(t, s, "markdown", Terminal{})
-	left := 30_000 - strings.Count(out, "It is wrong.")
+	left := 300 - strings.Count(out, "It is wrong.")
 	if len(out) > 1<<20 || left == 0 || len(warnings) != 1 {
 		t.Fatalf("%d bytes, %d findings left out, warnings %q", len(out), left, warnings)
 	}
-	mustSay(t, out, "30,000 errors", "leaves out "+text.Count(left, "finding"), "More is left out")
+	mustSay(t, out, "300 errors", "leaves out "+text.Count(left, "finding"), "More is left out")
 }
 
 func TestMarkdownHasOnlyOurOwnMarkup(t *testing.T) {

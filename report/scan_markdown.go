@@ -91,7 +91,7 @@ func (s Scan) markdownHeading(prefix string, r run, hint string) string {
 	return heading + "| Where | Finding |\n|---|---|\n"
 }
 
-func markdownRow(e entry, withHints, verbose bool) string {
+func markdownRow(e entry, withHint, verbose bool) string {
 	where := markdownPlace(e.Place)
 	if e.Fix != nil {
 		where += " (fixable)"
@@ -100,17 +100,15 @@ func markdownRow(e entry, withHints, verbose bool) string {
 		where += " (" + markdownWords(hiddenWords(e.Finding)) + ")"
 	}
 	lines := []string{markdownWords(e.Message)}
-	trail, rest := fold(e.trail(), foldedRelated, verbose)
-	for _, related := range trail {
-		lines = append(lines, strings.TrimSpace("• "+markdownPlace(related.Place)+" "+markdownWords(related.Message)))
+	trail, rest := e.trail(verbose)
+	for _, stop := range trail {
+		lines = append(lines, strings.TrimSpace("• "+markdownPlace(stop.Place)+" "+markdownWords(stop.Message+" "+stop.advice)))
 	}
 	if rest > 0 {
 		lines = append(lines, "• "+text.Count(rest, "more place"))
 	}
-	if withHints {
-		for _, hint := range e.hints() {
-			lines = append(lines, "**Hint:** "+markdownWords(hint))
-		}
+	if withHint && e.Hint != "" {
+		lines = append(lines, "**Hint:** "+markdownWords(e.Hint))
 	}
 	return "| " + where + " | " + strings.Join(lines, "<br>") + " |\n"
 }

@@ -2,6 +2,7 @@ package report
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -20,11 +21,13 @@ func busyScan() Scan {
 	fixable.Fix = &finding.Fix{}
 	s := scanOf(
 		finding.Finding{
-			Policy: "secret-in-history", Severity: finding.Error, Place: typed, Story: "one", Message: "A token is saved.", Hint: "Rotate it.",
+			Policy: "secret-in-history", Severity: finding.Error, Place: typed, Story: "one", Message: "A token is saved.",
+			Fingerprint: "aa", Hint: "Rotate it. Dismiss aa then.",
 			Related: []finding.Related{{Place: rule, Message: "written into a rule"}},
 		},
 		finding.Finding{
-			Policy: "secret-in-memory", Severity: finding.Error, Place: rule, Story: "one", Message: "A token is in a rule.", Hint: "Remove it.",
+			Policy: "secret-in-memory", Severity: finding.Error, Place: rule, Story: "one", Message: "A token is in a rule.",
+			Fingerprint: "bb", Hint: "Rotate it. Dismiss bb then. Remove it.",
 			Related: []finding.Related{{Place: typed, Message: "typed"}},
 		},
 		fixable, faultAt("a.md", 1), faultAt("b.md", 0),
@@ -45,9 +48,9 @@ error     secret-in-history
  ~/.gemini/antigravity-cli/conversations/0f8fad5b-d9cb-469f-a165-70867728950e.db
             step 12
             A token is saved.
-            - AGENTS.md:7  written into a rule [error: secret-in-memory]
-          Hint: Rotate it.
-          Hint: Remove it.
+            - written into a rule [error: secret-in-memory]  AGENTS.md:7
+              Remove it.
+          Hint: Rotate it. Dismiss aa then.
 
 error     check (3)
           .agents/rules/quy tắc.md:2  [fixable]
@@ -108,6 +111,13 @@ func TestTableFoldsLongRuns(t *testing.T) {
 	if places := strings.Count(written(t, s, "table", Terminal{}), "rules/"); places != 310 {
 		t.Errorf("--verbose shows %d places of 310", places)
 	}
+}
+
+func TestLongTrailKeepsItsFindings(t *testing.T) {
+	chat, rule := faultAt("~/chat.db", 0), faultAt("AGENTS.md", 3)
+	chat.Story, rule.Story = "one", "one"
+	chat.Related = append(slices.Repeat([]finding.Related{{Place: finding.Place{Path: "~/fork.db"}}}, 20), finding.Related{Place: rule.Place})
+	mustSay(t, written(t, scanOf(chat, rule), "table", Terminal{}), "- [error: check] AGENTS.md:3 - 14 more places")
 }
 
 func TestPathsStartAtTheWorkingFolder(t *testing.T) {

@@ -16,8 +16,8 @@ const (
 	// A folded run shows this many findings in full, then this many by place alone.
 	foldedInFull  = 5
 	foldedByPlace = 10
-	// A folded finding shows this many related places.
-	foldedRelated = 6
+	// A hint of more lines than this is set out as steps, a sentence to each.
+	shortHint = 3
 )
 
 // findings prints a list of findings, which comes worst first, as a table.
@@ -75,10 +75,8 @@ func (p runPrinter) run(r run) []string {
 			continue
 		}
 		lines = append(lines, p.details(e)...)
-		if last || !slices.Equal(e.hints(), shown[i+1].hints()) {
-			for _, hint := range e.hints() {
-				lines = append(lines, p.hang(p.paint(green, "Hint: "), plain, hint, p.width)...)
-			}
+		if last || e.Hint != shown[i+1].Hint {
+			lines = append(lines, p.hint(e.Hint)...)
 		}
 	}
 	return append(lines, p.folded(r.entries[len(shown):])...)
@@ -105,9 +103,10 @@ func (p runPrinter) details(e entry) []string {
 	if e.HiddenBy != "" {
 		lines = append(lines, p.hang("  ", dim, "("+hiddenWords(e.Finding)+")", p.width)...)
 	}
-	trail, more := fold(e.trail(), foldedRelated, p.verbose)
-	for _, related := range trail {
-		lines = append(lines, p.related(related)...)
+	trail, more := e.trail(p.verbose)
+	for _, stop := range trail {
+		lines = append(lines, p.related(stop.Related)...)
+		lines = append(lines, p.hang("    ", plain, stop.advice, p.width)...)
 	}
 	if more > 0 {
 		lines = append(lines, p.hang("  - ", dim, text.Count(more, "more place")+"; --verbose lists them.", p.width)...)
@@ -115,7 +114,7 @@ func (p runPrinter) details(e entry) []string {
 	return lines
 }
 
-// related gives a further place on one line, or its words first and its path below them.
+// related gives a further place: its words, then its path beside or below them.
 func (p runPrinter) related(r finding.Related) []string {
 	words := r.Message
 	if r.Step != nil {
@@ -123,10 +122,23 @@ func (p runPrinter) related(r finding.Related) []string {
 	}
 	words = text.Line(words)
 	where := p.paint(cyan, p.location(r.Place))
-	if line := "  - " + where + gutter + words; words == "" || text.Width(line) <= p.width {
+	if line := "  - " + strings.TrimLeft(words+gutter, " ") + where; words == "" || text.Width(line) <= p.width {
 		return []string{line}
 	}
 	return append(p.hang("  - ", plain, words, p.width), "    "+where)
+}
+
+func (p runPrinter) hint(hint string) []string {
+	lead := p.paint(green, "Hint: ")
+	if lines := p.hang(lead, plain, hint, p.width); len(lines) <= shortHint {
+		return lines
+	}
+	var lines []string
+	for _, sentence := range sentences(hint) {
+		lines = append(lines, p.hang(lead, plain, sentence, p.width)...)
+		lead = strings.Repeat(" ", text.Width(lead))
+	}
+	return lines
 }
 
 // folded names where the rest of a run is, and how to see it.

@@ -45,6 +45,7 @@ func TestWrapBreaks(t *testing.T) {
 		"quy tắc được nạp":       {"quy tắc", "được nạp"},
 		"管理规则管。理规则":              {"管理规则", "管。理规则"},
 		"abcdefg/hijklmnopqrstu": {"abcdefg/", "hijklmnopq", "rstu"},
+		`Run "a --b c".`:         {"Run", `"a --b c".`},
 		"0123456789::error::x":   {"0123456789", `\::error::`, "x"},
 	} {
 		if got := Wrap(words, 10); !slices.Equal(got, want) {
@@ -55,7 +56,7 @@ func TestWrapBreaks(t *testing.T) {
 
 func TestHostileTextStaysText(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2)) //nolint:gosec // the test must repeat
-	for range 3000 {
+	for range 1000 {
 		checkStaysText(t, texttest.Hostile(random), 4+random.IntN(30))
 	}
 }

@@ -1,11 +1,15 @@
 package text
 
 import (
+	"regexp"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/olekukonko/tablewriter/pkg/twwidth"
 )
+
+// quotedCommand matches a command with a flag, in quotes, with the space before it and any punctuation after.
+var quotedCommand = regexp.MustCompile(` "[a-z][^"]* --[^"]*"\S*`)
 
 // Width is the number of terminal columns that s takes, as the tables count
 // them. Colour codes take none.
@@ -32,7 +36,8 @@ func Shorten(s string, width int) string {
 
 // Wrap breaks s into Safe lines of at most width columns. It breaks at spaces
 // and between Chinese or Japanese characters, and inside a word only when the
-// word is longer than a line. An empty s gives no lines.
+// word is longer than a line. A quoted command moves to the next line whole, so
+// that it can be copied. An empty s gives no lines.
 func Wrap(s string, width int) []string {
 	// A guarded "::" needs three columns, and a wide character two.
 	width = max(width, 4)
@@ -50,6 +55,11 @@ func lineEnd(s string, width int) int {
 	limit := fitting(s, width)
 	if limit == len(s) {
 		return limit
+	}
+	for _, span := range quotedCommand.FindAllStringIndex(s[:min(len(s), limit+utf8.UTFMax*width)], -1) {
+		if start, end := span[0], span[1]; 0 < start && start < limit && limit < end && Width(s[start:end]) <= width+1 {
+			limit = start
+		}
 	}
 	for at := limit; at > 0; {
 		before, size := utf8.DecodeLastRuneInString(s[:at])
