@@ -147,10 +147,14 @@ func FuzzSavedReport(f *testing.F) {
 		if err != nil {
 			return
 		}
+		render := func(r *cleanup.Report) {
+			for _, format := range CleanupFormats {
+				renderCleanup(t, Cleanup{Report: r}, format)
+			}
+		}
+		render(r)
 		merged := cleanup.Merge([]cleanup.Part{{Report: r, File: "a"}, {Report: openSaved(t), File: "b"}})
 		merged.Compare(r)
-		for _, format := range CleanupFormats {
-			renderCleanup(t, Cleanup{Report: merged}, format)
-		}
+		render(merged)
 	})
 }

@@ -155,16 +155,12 @@ func withFullStop(words string) string {
 // Limits are sentences on all that narrows the report, other than its gaps.
 func (v cleanupView) Limits() []string {
 	sentences := v.skipped()
-	hidden := map[string]bool{}
-	for _, repo := range append([]cleanup.Repository{{Coverage: v.Home}}, v.Repositories...) {
-		if repo.Coverage != nil {
-			for _, fingerprint := range repo.Coverage.Hidden {
-				hidden[repo.Name+" "+fingerprint] = true
-			}
-		}
+	hidden := 0
+	for _, coverage := range v.coverages() {
+		hidden += len(coverage.Hidden)
 	}
-	if len(hidden) > 0 {
-		sentences = append(sentences, "Baselines, waivers and dismissals hide "+text.Count(len(hidden), "finding")+".")
+	if hidden > 0 {
+		sentences = append(sentences, "Baselines, waivers and dismissals hide "+text.Count(hidden, "finding")+".")
 	}
 	if !v.ReadHistory() {
 		sentences = append(sentences, "Conversations were not read.")

@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"context"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -24,7 +25,8 @@ const defaultKeep = 12
 type reportCommand struct {
 	*app
 	cmd                  *cobra.Command
-	allWorkspaces, from  bool
+	allWorkspaces        bool
+	from                 []string
 	name, since, archive string
 	keep                 int
 }
@@ -48,7 +50,7 @@ whatever it finds unless you pass --fail-on.`,
 	addOutputFlags(r.cmd, report.CleanupFormats)
 	flags := r.cmd.Flags()
 	flags.BoolVar(&r.allWorkspaces, "all-workspaces", false, "audit every project that conversations name")
-	flags.BoolVar(&r.from, "from", false, "merge the saved JSON reports named; scan nothing")
+	flags.StringArrayVar(&r.from, "from", nil, "merge the saved report `FILE` and those after it")
 	flags.StringVar(&r.since, "since", "", "show what changed since the saved report `FILE`")
 	flags.StringVar(&r.name, "name", "", "call the repository `NAME`, not by its folder")
 	flags.StringVar(&r.archive, "archive", "", "keep dated reports in `DIR`; compare with the last")
@@ -58,15 +60,14 @@ whatever it finds unless you pass --fail-on.`,
 	complete(r.cmd, "fail-on", config.FailLevels())
 	_ = r.cmd.MarkFlagDirname("archive")
 	_ = r.cmd.MarkFlagFilename("since", "json")
+	_ = r.cmd.MarkFlagFilename("from", "json")
 	return r.cmd
 }
 
 func (r *reportCommand) checkUsage(args []string) error {
 	given := r.cmd.Flags().Changed
 	switch {
-	case r.from && len(args) == 0:
-		return errors.New("--from needs saved reports, as in --from a.json b.json")
-	case !r.from && len(args) > 1:
+	case r.from == nil && len(args) > 1:
 		return errors.New("report takes one PATH; to merge saved reports, add --from")
 	case given("keep") && r.archive == "":
 		return errors.New("--keep needs --archive")
@@ -79,7 +80,7 @@ func (r *reportCommand) checkUsage(args []string) error {
 		}
 	}
 	for _, flag := range []string{"all-workspaces", "name", "scope", "here", "newer-than", "agent", "exclude", "policy", "baseline", "secret-rules"} {
-		if r.from && given(flag) {
+		if r.from != nil && given(flag) {
 			return fmt.Errorf("--from scans nothing, so --%s would have no effect", flag)
 		}
 	}
@@ -134,7 +135,7 @@ func (r *reportCommand) run(args []string) error {
 // leadJob gives the settings of the run as a whole. Where there are many
 // repositories, the one in the working folder has no say in them.
 func (r *reportCommand) leadJob(args []string) (*job, error) {
-	if r.from || r.allWorkspaces {
+	if r.from != nil || r.allWorkspaces {
 		return r.newJob(r.cmd, ".", facts.ScopeGlobal, facts.ScopeHistory)
 	}
 	return r.newJob(r.cmd, pathArgument(args))
@@ -142,33 +143,55 @@ func (r *reportCommand) leadJob(args []string) (*job, error) {
 
 func (r *reportCommand) gather(j *job, args []string) (*cleanup.Report, error) {
 	switch {
-	case r.from:
-		return mergeSaved(args)
+	case r.from != nil:
+		return mergeSaved(slices.Concat(r.from, args))
 	case r.allWorkspaces:
 		return r.auditAll(j, args)
 	}
 	j.options.Cleanup = true
-	result, err := j.audit(r.cmd.Context())
+	return j.auditForReport(r.cmd.Context(), r.name)
+}
+
+func (j *job) auditForReport(ctx context.Context, name string) (*cleanup.Report, error) {
+	result, err := j.audit(ctx)
 	if err != nil {
 		return nil, err
 	}
-	return j.assemble(result, r.name), nil
+	return j.assemble(result, name)
 }
 
 // assemble makes the cleanup report of one audit. name, if given, labels the repository.
-func (j *job) assemble(result report.Scan, name string) *cleanup.Report {
+func (j *job) assemble(result report.Scan, name string) (*cleanup.Report, error) {
+	judges, err := j.loadPanel()
+	if err != nil {
+		return nil, err
+	}
 	audit := cleanup.Audit{
-		Inventory: result.Inventory, Outcome: result.Outcome, Policies: result.Policies, Name: name,
+		Inventory: result.Inventory, Outcome: result.Outcome, Name: name,
 		Agents: j.options.Agents, Exclude: j.options.Exclude, RepoExclude: j.options.RepoExclude,
+	}
+	for _, catalog := range judges.catalogs {
+		for _, policy := range catalog.Policies() {
+			repo, outside := j.runsOn(judges, catalog, policy)
+			if repo {
+				audit.RepoPolicies = append(audit.RepoPolicies, policy.ID)
+			}
+			if outside {
+				audit.HomePolicies = append(audit.HomePolicies, policy.ID)
+			}
+		}
 	}
 	if name == "" {
 		audit.Path = j.fromHome(j.root)
 	}
-	return cleanup.Assemble(audit)
+	return cleanup.Assemble(audit), nil
 }
 
 func mergeSaved(files []string) (*cleanup.Report, error) {
 	files = slices.Compact(slices.Sorted(slices.Values(files)))
+	if len(files) == 1 {
+		return cleanup.Open(files[0]) // as it was saved, with its changes
+	}
 	parts, errs := make([]cleanup.Part, len(files)), make([]error, len(files))
 	var readers errgroup.Group
 	readers.SetLimit(runtime.GOMAXPROCS(0))

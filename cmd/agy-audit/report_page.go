@@ -19,8 +19,12 @@ type scanWithPage struct {
 func (j *job) withPage(result report.Scan) document { return scanWithPage{result, j} }
 
 func (s scanWithPage) Write(w io.Writer, format string, t report.Terminal) error {
-	if format == "html" {
-		return report.Cleanup{Report: s.job.assemble(s.Scan, "")}.Write(w, format, t)
+	if format != "html" {
+		return s.Scan.Write(w, format, t)
 	}
-	return s.Scan.Write(w, format, t)
+	assembled, err := s.job.assemble(s.Scan, "")
+	if err != nil {
+		return err
+	}
+	return report.Cleanup{Report: assembled}.Write(w, format, t)
 }

@@ -24,11 +24,11 @@ func (r *reportCommand) auditAll(home *job, args []string) (*cleanup.Report, err
 	home.options.Trails = &scanner.Trails{}
 	if home.options.Scopes = r.chosen(facts.ScopeGlobal, facts.ScopeHistory); len(home.options.Scopes) > 0 {
 		home.options.Cleanup = true
-		result, err := home.audit(ctx)
+		part, err := home.auditForReport(ctx, "")
 		if err != nil {
 			return nil, err
 		}
-		parts = append(parts, cleanup.Part{Report: home.assemble(result, "")})
+		parts = append(parts, cleanup.Part{Report: part})
 	}
 	for _, root := range projects {
 		part, err := r.auditProject(root, home.options.Trails)
@@ -88,11 +88,7 @@ func (r *reportCommand) auditProject(root string, trails *scanner.Trails) (*clea
 		return nil, err
 	}
 	j.options.Trails = trails
-	result, err := j.audit(r.cmd.Context())
-	if err != nil {
-		return nil, err
-	}
-	return j.assemble(result, ""), nil
+	return j.auditForReport(r.cmd.Context(), "")
 }
 
 // fromHome names a folder as reports do: from "~" where it can.

@@ -13,8 +13,8 @@ import (
 type Audit struct {
 	Inventory *facts.Inventory
 	Outcome   finding.Outcome
-	// Policies are those that ran.
-	Policies []finding.Policy
+	// RepoPolicies and HomePolicies are the IDs of those that judged the repository, and the rest.
+	RepoPolicies, HomePolicies []string
 	// Name labels the repository in place of its folder's name, and Path says where it is.
 	Name, Path string
 	// Agents, Exclude and RepoExclude are the settings that narrowed the scan.
@@ -34,7 +34,7 @@ func Assemble(a Audit) *Report {
 	if slices.ContainsFunc(inventory.Scopes, func(s facts.Scope) bool { return s != facts.ScopeWorkspace }) {
 		r.Home = a.coverage(false)
 	}
-	r.Findings = a.findings()
+	r.Findings = a.attribute(a.Outcome.Active)
 	r.Secrets = a.secrets(r.Findings)
 	r.Contexts = a.contexts()
 	r.Conversations = conversations(inventory.Conversations, a.Outcome.Active)
@@ -61,23 +61,22 @@ func (a Audit) owner(path string) string {
 
 func (a Audit) coverage(ofRepository bool) *Coverage {
 	inventory := a.Inventory
-	c := &Coverage{Scopes: inventory.Scopes, Policies: []string{}, Agents: a.Agents, Exclude: a.Exclude}
+	c := &Coverage{Scopes: inventory.Scopes, Policies: orEmpty(a.HomePolicies), Agents: a.Agents, Exclude: a.Exclude}
 	for _, file := range inventory.Files {
 		if file.Problem == nil && (file.Scope == facts.ScopeWorkspace) == ofRepository {
 			c.Files++
 		}
 	}
-	for _, policy := range a.Policies {
-		c.Policies = append(c.Policies, policy.ID)
-	}
-	for _, f := range a.Outcome.Hidden {
-		c.Hidden = append(c.Hidden, f.Fingerprint)
+	for _, f := range a.attribute(a.Outcome.Hidden) {
+		if (f.Repository != "") == ofRepository {
+			c.Hidden = append(c.Hidden, f.Fingerprint)
+		}
 	}
 	for _, missing := range inventory.MissingEvidence {
 		c.MissingEvidence = append(c.MissingEvidence, missing.Kind)
 	}
 	if ofRepository {
-		c.Exclude = slices.Concat(a.Exclude, a.RepoExclude)
+		c.Policies, c.Exclude = orEmpty(a.RepoPolicies), slices.Concat(a.Exclude, a.RepoExclude)
 	} else if totals := inventory.HistoryTotals; totals != nil {
 		c.ConversationsLeftOut = totals.Elsewhere + totals.Older + totals.Excluded
 	}
@@ -87,14 +86,15 @@ func (a Audit) coverage(ofRepository bool) *Coverage {
 	return c
 }
 
-func (a Audit) findings() []Finding {
+// attribute gives each finding its scope, and its repository unless it is the home folder's alone.
+func (a Audit) attribute(found []finding.Finding) []Finding {
 	scopes := map[string]facts.Scope{}
 	for _, file := range a.Inventory.Files {
 		scopes[file.Path] = file.Scope
 	}
-	findings := make([]Finding, len(a.Outcome.Active))
-	for i, active := range a.Outcome.Active {
-		f := Finding{Finding: active, Scope: cmp.Or(scopes[active.Path], facts.ScopeGlobal)}
+	findings := make([]Finding, len(found))
+	for i, in := range found {
+		f := Finding{Finding: in, Scope: cmp.Or(scopes[in.Path], facts.ScopeGlobal)}
 		switch {
 		case f.AboutConversation() || f.Policy == "secret-in-history" || f.Policy == "repeated-instruction":
 			f.Scope = facts.ScopeHistory

@@ -5,15 +5,14 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bmatcuk/doublestar/v4"
-
+	"agy-audit/internal/glob"
 	"agy-audit/scanner/facts"
 )
 
-// needsEvidence lists the policies that fall silent when git's history is missing.
+// needsEvidence lists the policies that fall silent when evidence, such as git's history, is missing.
 var needsEvidence = []string{
 	"stale-path", "broken-path", "stale-command", "stale-dependency", "review-due",
-	"machine-path", "proposal-in-git", "secret-in-git",
+	"machine-path", "proposal-in-git", "proposal-would-fail", "secret-in-git",
 }
 
 // Compare records what has changed since an earlier report, and marks the new findings.
@@ -104,7 +103,7 @@ func pairParts(old, now *Report) map[string]comparedPart {
 func (c comparison) lookedFor(f Finding, part comparedPart) bool {
 	old, now := part.old, part.now
 	switch {
-	case !slices.Contains(now.Policies, f.Policy), !slices.Contains(now.Scopes, f.Scope), now.Reports < old.Reports:
+	case !slices.Contains(now.Policies, f.Policy), !slices.Contains(now.Scopes, f.Scope), max(now.Reports, 1) < old.Reports:
 		return false
 	case f.spansScopes() && now.hasGlobal() != old.hasGlobal():
 		return false
@@ -121,12 +120,11 @@ func (c comparison) lookedFor(f Finding, part comparedPart) bool {
 // outOfSight says whether the finding's file, or a folder above it, was excluded or could not be read.
 func (c comparison) outOfSight(f Finding, now *Coverage) bool {
 	for path := f.Path; path != ""; path = path[:max(0, strings.LastIndexByte(path, '/'))] {
-		excludes := func(pattern string) bool { return doublestar.MatchUnvalidated(strings.TrimSuffix(strings.TrimPrefix(pattern, "./"), "/"), path) }
-		if c.unread[key{f.Repository, path}] || slices.ContainsFunc(now.Exclude, excludes) {
+		if c.unread[key{f.Repository, path}] {
 			return true
 		}
 	}
-	return false
+	return glob.MatchAny(now.Exclude, f.Path)
 }
 
 func (c *Coverage) hasGlobal() bool { return slices.Contains(c.Scopes, facts.ScopeGlobal) }

@@ -20,9 +20,8 @@ func audit(findings ...finding.Finding) Audit {
 		Scopes:    []facts.Scope{facts.ScopeWorkspace, facts.ScopeGlobal, facts.ScopeHistory},
 		Workspace: &facts.Workspace{Name: "shop", Start: "."},
 	}}
-	for _, id := range []string{"stale-path", "budget-exceeded", "secret-in-history", "scan-incomplete", "empty-file"} {
-		a.Policies = append(a.Policies, finding.Policy{ID: id})
-	}
+	a.RepoPolicies = []string{"stale-path", "budget-exceeded", "secret-in-history", "scan-incomplete", "empty-file"}
+	a.HomePolicies = a.RepoPolicies
 	return a
 }
 
@@ -44,7 +43,7 @@ func TestOnlyWhatWasLookedForIsFixed(t *testing.T) {
 		{"gone, for the agent asked for", stale, func(a *Audit) { a.Agents = []string{"codex"} }, "fixed"},
 		{"gone, in the folder scanned", stale, func(a *Audit) { a.Inventory.Workspace.Start = "web" }, "fixed"},
 		{"waived", stale, func(a *Audit) { a.Outcome.Hidden = []finding.Finding{stale} }, "hidden"},
-		{"policy off", stale, func(a *Audit) { a.Policies = a.Policies[1:] }, "unchecked"},
+		{"policy off", stale, func(a *Audit) { a.RepoPolicies = a.RepoPolicies[1:] }, "unchecked"},
 		{"history not read", secret, workspaceOnly, "unchecked"},
 		{"global files not read", global, workspaceOnly, "unchecked"},
 		{"budget without the global files", budget, workspaceOnly, "unchecked"},
