@@ -63,7 +63,7 @@ func (r *Reader) scanLines(f *File, input *bufio.Reader, d dialect) error {
 		err = r.passLine(f, input, line, err, locate)
 	}
 	switch {
-	case err != io.EOF:
+	case !errors.Is(err, io.EOF):
 		return err
 	case !known && !blank:
 		return errNoRecords

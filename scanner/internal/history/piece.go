@@ -2,6 +2,7 @@ package history
 
 import (
 	"bytes"
+	"slices"
 	"time"
 
 	"agy-audit/scanner/facts"
@@ -123,13 +124,17 @@ func (s *splitter) beginLines(file *File, locate locator) {
 	s.piece.line = 1
 }
 
-// Write adds text as it is.
-func (s *splitter) Write(text []byte) (int, error) {
-	for rest := text; len(rest) > 0; {
-		n := min(len(rest), chunkSize)
-		s.piece.Text, rest = append(s.piece.Text, rest[:n]...), rest[n:]
+// writePlain adds text as it is.
+func (s *splitter) writePlain(text []byte) {
+	for chunk := range slices.Chunk(text, chunkSize) {
+		s.piece.Text = append(s.piece.Text, chunk...)
 		s.spill()
 	}
+}
+
+// Write is writePlain for io.Copy.
+func (s *splitter) Write(text []byte) (int, error) {
+	s.writePlain(text)
 	return len(text), nil
 }
 
@@ -140,7 +145,7 @@ func (s *splitter) writeJSON(raw []byte, more bool) {
 		raw = raw[chunkSize:]
 	}
 	if len(s.pending) > 0 {
-		raw = append(s.pending, raw...) //nolint:gocritic // pending is refilled below
+		raw = append(s.pending, raw...)
 	}
 	var rest []byte
 	s.piece.Text, rest = appendUnescaped(s.piece.Text, raw, more)

@@ -42,7 +42,7 @@ func (r *Reader) withText(f *File, read func(*bufio.Reader) error) error {
 	}
 	r.input.Reset(source)
 	head, err := r.input.Peek(4)
-	if err != nil && err != io.EOF {
+	if err != nil && !errors.Is(err, io.EOF) {
 		return err
 	}
 	if order, ok := utf16Order(head); ok {
@@ -112,7 +112,7 @@ func (u *unpacked) Read(p []byte) (int, error) {
 	n, err := u.reader.unpacker.Read(p)
 	u.size += int64(n)
 	switch {
-	case err == nil || err == io.EOF:
+	case err == nil || errors.Is(err, io.EOF):
 		return n, err
 	case errors.Is(err, zstd.ErrWindowSizeExceeded) || errors.Is(err, zstd.ErrDecoderSizeExceeded):
 		return n, &gapError{reasonTooLarge, "unpacking it would take too much memory"}
@@ -131,7 +131,7 @@ func sideFile(place Place) format {
 		locate := func([]byte) Place { return place }
 		return r.withText(f, func(input *bufio.Reader) error {
 			head, err := input.Peek(sniffSize)
-			if err != nil && err != io.EOF {
+			if err != nil && !errors.Is(err, io.EOF) {
 				return err
 			}
 			if err := refuseBinary(f.Path, head); err != nil {

@@ -62,7 +62,7 @@ func (h *Home) Open(name string) *sql.DB {
 	h.Check(os.MkdirAll(filepath.Dir(h.Path(name)), 0o750))
 	db, err := sql.Open("sqlite", h.Path(name))
 	h.Check(err)
-	h.tb.Cleanup(func() { db.Close() })
+	h.tb.Cleanup(func() { h.Check(db.Close()) })
 	db.SetMaxOpenConns(1)
 	h.Exec(db, "PRAGMA synchronous = OFF; PRAGMA journal_mode = WAL")
 	return db

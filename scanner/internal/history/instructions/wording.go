@@ -30,6 +30,12 @@ var (
 		luôn đừng cấm dùng siempre nunca usa sempre toujours jamais immer nie niemals всегда никогда используй selalu jangan
 		总 總 永 禁 必 勿 别 用 要 항상 절대`)
 	negations = setOf("never not dont don no avoid without stop không đừng cấm nunca não jamais pas nie niemals nicht не никогда jangan 不 别 禁 勿")
+	// taskOpeners begin a piece of work or a report on one, which is repeated by trying again.
+	taskOpeners = setOf(`add build change clean convert create debug delete deploy design draft find finish fix generate help implement improve
+		investigate migrate move optimise optimize port redesign refactor remove rename replace rewrite set speed split summarise summarize
+		update upgrade why what how where the this that it there here i my we our`)
+	// general words turn such a task into a habit.
+	general = setOf("all any each before after when whenever should need needs")
 	// chatter is the small words, and those with which people drive any session along.
 	chatter = setOf(`a an the this that these those it its them they i me my we us our you your s t m ll ve re d is are was were be been am
 		do does did done have has had will would can could should shall may might to of in on at for from with by as and or but so
@@ -72,7 +78,7 @@ func topics(words []string) []string {
 }
 
 // instructionWords returns a sentence's words, and says whether it may be an instruction worth a rule:
-// not chatter, a question, a lead-in or pasted output.
+// not chatter, a one-off task, a question, a lead-in or pasted output.
 func instructionWords(sentence string) (words []string, ok bool) {
 	last, _ := utf8.DecodeLastRuneInString(sentence)
 	if len(sentence) > longestSentence || strings.ContainsRune("?？:：;{}", last) || !isMostlyWords(sentence) || pasted.MatchString(sentence) {
@@ -84,7 +90,7 @@ func instructionWords(sentence string) (words []string, ok bool) {
 		isRule := words[0] == "always" || words[0] == "never"
 		return words, size >= leastWords-1 && (about >= 1 || isRule)
 	}
-	return words, size >= leastWords && about >= leastTopics
+	return words, size >= leastWords && about >= leastTopics && (!taskOpeners[words[0]] || holdsAny(words, general))
 }
 
 // weight counts words, taking two characters as one in the scripts that are written without spaces.

@@ -7,6 +7,7 @@ func TestInstructionsAreToldFromChatter(t *testing.T) {
 		true: {
 			"Always use pnpm.", "Never push to main", "Don't add comments", "Reply in Vietnamese", "Always run the tests before you commit",
 			"Write commit messages in the imperative mood.", "Run the linter before committing.", "Keep functions under 40 lines",
+			"Add type hints to all new functions", "The API should return snake case keys",
 			"Luôn trả lời bằng tiếng Việt", "请用中文回答", "不要修改生成的文件", "コメントは日本語で書いてください",
 			"Schreibe alle Kommentare auf Deutsch", "Kirjoita kaikki kommentit aina suomeksi", "ตอบเป็นภาษาไทยเสมอนะครับ",
 		},
@@ -14,6 +15,7 @@ func TestInstructionsAreToldFromChatter(t *testing.T) {
 			"continue", "fix it", "ok go ahead", "yes please do that", "Thanks, that looks good to me!", "It still doesn't work, try again",
 			"commit and push the changes", "run the tests and fix any failures", "continue from where you left off", "don't stop, keep going",
 			"Proceed with the implementation plan", "What does this function actually return?", "Here is the full stack trace:",
+			"Refactor the checkout flow", "Speed up cart totals", "The login page shows a blank screen",
 			"tiếp tục đi", "sửa lỗi này giúp tôi", "继续", "还是有问题，再试一下", "続けてください", "jatka vain",
 			"TypeError: cannot read properties of undefined", "[Request interrupted by user for tool use]",
 			"const total = items.map(x => x.price);", "at Object.load (/srv/shop/index.js:10:3)",

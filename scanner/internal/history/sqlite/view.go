@@ -48,8 +48,7 @@ func Peek(ctx context.Context, path string, read func(*DB) error) error {
 		return err
 	}
 	info, err := file.Stat()
-	file.Close()
-	if err != nil {
+	if err := errors.Join(err, file.Close()); err != nil {
 		return err
 	}
 	return use(ctx, uri(path)+"?immutable=1", lib.SQLITE_OPEN_READONLY, info.Size(), read)
