@@ -118,7 +118,7 @@ var fateCells = map[facts.Fate]cell{
 
 func triggerWord(entry facts.Entry) string {
 	switch {
-	case entry.Kind == facts.KindSkill, entry.Kind == facts.KindWorkflow, entry.Kind == facts.KindKnowledge:
+	case entry.Kind == facts.KindSkill, entry.Kind == facts.KindWorkflow, entry.Kind == facts.KindKnowledge, entry.Kind == facts.KindInclude:
 		return string(entry.Kind)
 	case entry.Kind == facts.KindAutoMemory:
 		return "memory"

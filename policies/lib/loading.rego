@@ -52,6 +52,3 @@ largest(context, most) := lib.some_of(names, most) if {
 }
 
 by_size(context) := sort([[-1 * entry.bytes, entry.path] | some entry in context.entries; entry.activation == "always"])
-
-# The agents in use that load a file, when one of them does.
-readers(file) := agents([reading | some reading in file.readings; reading.activation != "never"])

@@ -261,7 +261,8 @@ type Entry struct {
 	Kind       Kind       `json:"kind"`
 	Activation Activation `json:"activation"`
 	Fate       Fate       `json:"fate"`
-	// Bytes is the size that reaches the model when the file loads.
+	// Bytes is the size that reaches the model when the file loads. An include's is
+	// zero, since it is counted in the file that inlines it.
 	Bytes int `json:"bytes"`
 	// CutLine is the first lost line.
 	CutLine int `json:"cut_line,omitempty"`

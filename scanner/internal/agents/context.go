@@ -105,6 +105,9 @@ func (l *loader) context(folder string, items []*item) facts.Context {
 		}
 		if context.Start || it.Activation == facts.Always {
 			entry := it.entry()
+			if host := inliner(alwaysOn, it); host != nil {
+				entry = facts.Entry{Path: entry.Path, Kind: facts.KindInclude, Activation: facts.Always, Fate: facts.FateLoaded, Why: "counted in " + host.doc.Path}
+			}
 			if demoted[it] {
 				entry.Fate = facts.FateDemoted
 			}
@@ -112,6 +115,16 @@ func (l *loader) context(folder string, items []*item) facts.Context {
 		}
 	}
 	return context
+}
+
+// inliner returns the file through which one that is passed over loads after all.
+func inliner(alwaysOn []*item, it *item) *item {
+	for _, host := range alwaysOn {
+		if it.Activation == facts.Never && slices.Contains(host.inlined, it.doc) {
+			return host
+		}
+	}
+	return nil
 }
 
 func totalBytes(items []*item) (total int) {

@@ -1,0 +1,37 @@
+package agy.policies["broken-include_test"]
+
+import data.agy.lib.loading_test as make
+import data.agy.policies["broken-include"] as policy
+
+_with(more) := make.one_file({}, {"includes": [object.union(include, more)]}) if {
+	include := {"path": "a.md", "line": 5, "written": "b.md", "target": "b.md"}
+}
+
+test_missing if {
+	facts := _with({"state": "missing"})
+	[finding] := sort(policy.findings) with input as facts
+	finding.line == 5
+	not finding.severity
+}
+
+test_missing_outside_may_exist_elsewhere if {
+	facts := _with({"state": "missing", "outside": true})
+	[finding] := sort(policy.findings) with input as facts
+	finding.severity == "warning"
+}
+
+test_a_pointer_is_a_note if {
+	facts := _with({"state": "pointer"})
+	[finding] := sort(policy.findings) with input as facts
+	finding.severity == "note"
+}
+
+test_a_pointer_to_loaded_text_is_quiet if {
+	facts := _with({"state": "pointer", "target": "a.md"})
+	count(policy.findings) == 0 with input as facts
+}
+
+test_inlined if {
+	facts := _with({"state": "inlined"})
+	count(policy.findings) == 0 with input as facts
+}

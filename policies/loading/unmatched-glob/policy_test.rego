@@ -1,0 +1,30 @@
+package agy.policies["unmatched-glob_test"]
+
+import data.agy.lib.loading_test as make
+import data.agy.policies["unmatched-glob"] as policy
+
+_with(globs) := make.one_file(make.header("globs", "db/*"), {"activation": "glob", "globs": globs})
+
+_dead := {"pattern": "db/*", "key": "globs", "matches": false}
+
+test_names_the_pattern if {
+	facts := _with([_dead])
+	[finding] := sort(policy.findings) with input as facts
+	contains(finding.message, `"db/*"`)
+}
+
+test_one_match_is_enough if {
+	facts := _with([_dead, {"pattern": "*.go", "key": "globs", "matches": true}])
+	count(policy.findings) == 0 with input as facts
+}
+
+test_an_unknown_answer_is_quiet if {
+	facts := _with([_dead, {"pattern": "vendor/*", "key": "globs"}])
+	count(policy.findings) == 0 with input as facts
+}
+
+test_brackets_are_explained if {
+	facts := _with([object.union(_dead, {"bracketed": true})])
+	[finding] := sort(policy.findings) with input as facts
+	contains(finding.message, "brackets")
+}
