@@ -52,16 +52,16 @@ func (t *trial) run() facts.Target {
 
 // locate sets the target's file, or says why it cannot.
 func (t *trial) locate() (why string) {
-	written := t.change.Target
-	if rest, ok := strings.CutPrefix(written, "~/.gemini/"); ok {
-		t.file = filepath.Join(t.places.Gemini, rest)
-	} else if rest, ok := strings.CutPrefix(written, "~/"); ok {
-		t.file = filepath.Join(t.places.Home, rest)
-	} else if proposal.IsRooted(written) {
+	switch written := t.change.Target; {
+	case strings.HasPrefix(written, "~/.gemini/"):
+		t.file = filepath.Join(t.places.Gemini, strings.TrimPrefix(written, "~/.gemini/"))
+	case strings.HasPrefix(written, "~/"):
+		t.file = filepath.Join(t.places.Home, strings.TrimPrefix(written, "~/"))
+	case proposal.IsRooted(written):
 		t.file = filepath.FromSlash(written)
-	} else if t.workspace != "" {
+	case t.workspace != "":
 		t.file = filepath.Join(t.workspace, written)
-	} else {
+	default:
 		return "the folder that its conversation ran in is not known"
 	}
 	if !filepath.IsAbs(t.file) {

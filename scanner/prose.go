@@ -46,19 +46,21 @@ var expiryKeys = []string{"expires", "expireson", "expiresat", "expiry", "validu
 
 func deadlinesOf(doc *memory.Document) []facts.Deadline {
 	var all []facts.Deadline
-	add := func(span facts.Span, lastDay time.Time, words string) {
-		all = append(all, facts.Deadline{Path: doc.Path, Span: span, LastDay: lastDay.Format(time.DateOnly), Excerpt: prose.Excerpt(words)})
-	}
 	for _, key := range doc.Frontmatter.Keys {
 		if !slices.Contains(expiryKeys, strings.ToLower(strings.NewReplacer("_", "", "-", "").Replace(key.Name))) {
 			continue
 		}
 		if lastDay, ok := prose.LastDay(key.Raw); ok {
-			add(key.Span, lastDay, key.Name+": "+key.Raw)
+			all = append(all, facts.Deadline{
+				Path: doc.Path, Span: key.Span, LastDay: lastDay.Format(time.DateOnly), Excerpt: prose.Excerpt(key.Name + ": " + key.Raw),
+			})
 		}
 	}
-	for _, deadline := range prose.Deadlines(doc.Text, doc.BodyStart) {
-		add(doc.Span(deadline.Start, deadline.End), deadline.LastDay, deadline.Sentence)
+	for _, d := range prose.Deadlines(doc.Text, doc.BodyStart) {
+		all = append(all, facts.Deadline{
+			Path: doc.Path, Span: doc.Span(d.Start, d.End), LastDay: d.LastDay.Format(time.DateOnly),
+			Excerpt: prose.Excerpt(d.Sentence), HasSequel: d.HasSequel,
+		})
 	}
 	return all
 }

@@ -53,6 +53,8 @@ type Deadline struct {
 	// LastDay is the latest day that the wording can mean, as 2006-01-02.
 	LastDay string `json:"last_day"`
 	Excerpt string `json:"excerpt"`
+	// HasSequel is true when the rule goes on to say what holds afterwards.
+	HasSequel bool `json:"has_sequel"`
 }
 
 // ProjectClue is a sign that text which reaches every project is about one.

@@ -3,7 +3,7 @@ package agy.policies["duplicate-text_test"]
 import data.agy.policies["duplicate-text"] as policy
 
 _copy(facts) := object.union(
-	{"path": "b.md", "line": 4, "excerpt": "Sign commits", "passages": 1, "bytes": 120, "prose_bytes": 100, "whole": false},
+	{"path": "b.md", "line": 4, "excerpt": "Sign", "passages": 1, "bytes": 120, "prose_bytes": 100, "whole": false},
 	facts,
 )
 
@@ -15,7 +15,7 @@ _input(copies) := {
 test_fires_from_the_limit_on if {
 	[finding] := sort(policy.findings) with input as _input([_copy({})])
 	[finding.path, finding.line, finding.measure] == ["b.md", 4, 120]
-	endswith(finding.message, `wastes 120 bytes a turn. "Sign commits" is also in a.md.`)
+	endswith(finding.message, `wastes 120 bytes a turn. "Sign" is also in a.md.`)
 }
 
 test_quiet_below_the_limit if {

@@ -13,9 +13,10 @@ import data.agy.lib.proposals
 findings contains finding if {
 	some [path, target] in _pending
 	obstacle := target.effect.obstacle
+	agent := target.effect.agent_name
 
 	finding := _finding(path, target, "ignored", {
-		"message": $"Applied as written, {target.effect.agent_name} {_verdict(target.effect)} {target.path}: {obstacle.detail}.",
+		"message": $"Applied as written, {agent} {_verdict(target.effect)} {target.path}: {obstacle.detail}.",
 		"hint": $"Before you approve, ask the agent to {_remedy(obstacle)}.",
 	})
 }
@@ -56,8 +57,8 @@ findings contains finding if {
 	every other in together {
 		other.effect.after.bytes <= before.limit_bytes
 	}
-	total := before.bytes + sum([(other.effect.after.bytes - before.bytes) | some other in together])
 	before.bytes <= before.limit_bytes
+	total := before.bytes + sum([(other.effect.after.bytes - before.bytes) | some other in together])
 	total > before.limit_bytes
 
 	finding := _finding(path, target, "budget", {

@@ -90,12 +90,14 @@ type setting struct {
 	limits Set
 	// topics are the other words of its headings, which may or may not narrow it.
 	topics Set
+	// named are the narrowing words in its file's name, which an author may not mean as a limit.
+	named Set
 }
 
 // overlaps is true when nothing shows that two settings are apart.
 func (s setting) overlaps(other setting) bool {
-	return maps.Equal(s.limits, other.limits) &&
-		(len(s.topics) == 0 || len(other.topics) == 0 || maps.Equal(s.topics, other.topics))
+	agree := func(a, b Set) bool { return len(a) == 0 || len(b) == 0 || maps.Equal(a, b) }
+	return maps.Equal(s.limits, other.limits) && agree(s.topics, other.topics) && agree(s.named, other.named)
 }
 
 var (
@@ -125,8 +127,12 @@ var (
 
 // settingOf returns false for a directive that its surroundings disclaim.
 func settingOf(t *Text, name string, d Directive) (setting, bool) {
-	s, here := d.Sentence, setting{limits: Set{}, topics: Set{}}
-	here.addLimits(slices.DeleteFunc(Words(strings.TrimSuffix(path.Base(name), path.Ext(name))), func(word string) bool { return readers[word] }))
+	s, here := d.Sentence, setting{limits: Set{}, topics: Set{}, named: Set{}}
+	for _, word := range Words(strings.TrimSuffix(path.Base(name), path.Ext(name))) {
+		if narrowers[word] && !readers[word] {
+			here.named[word] = true
+		}
+	}
 	label, _ := splitLabel(s.Text)
 	if !here.addIntroduction(label, asTopic, d.Action) {
 		return here, false
@@ -142,8 +148,15 @@ func settingOf(t *Text, name string, d Directive) (setting, bool) {
 		return here, false
 	}
 	here.addLimits(before)
+	// What the action says itself, as in "mock the database in tests", narrows both sides alike.
+	action := Words(d.Action)
+	maps.DeleteFunc(here.limits, func(limit string, _ bool) bool {
+		return slices.ContainsFunc(action, func(word string) bool { return stem(word) == stem(limit) })
+	})
 	return here, true
 }
+
+func stem(word string) string { return strings.TrimSuffix(strings.TrimSuffix(word, "s"), "ing") }
 
 func isException(word string) bool {
 	return strings.HasPrefix(word, "except") || strings.HasPrefix(word, "overrid") || strings.HasPrefix(word, "supersed") ||
@@ -194,7 +207,7 @@ func (s setting) addIntroduction(introduction string, r role, action string) boo
 		return true
 	case r == asLimit || len(telling) > longestTopic || conditions.holdsAny(all) || strings.ContainsAny(introduction, "/`"):
 		into = s.limits
-	case slices.ContainsFunc(telling, func(word string) bool { return len(word) > 3 && strings.Contains(action, word[:len(word)-1]) }):
+	case slices.ContainsFunc(telling, func(word string) bool { return len(word) > 3 && strings.Contains(action, stem(word)) }):
 		return true // it only announces the action
 	}
 	for _, word := range telling {

@@ -26,6 +26,7 @@ func TestConflictsAreFound(t *testing.T) {
 		{"Be brief. Always use tabs\nfor indentation. Test often.", "Be kind\nNever use tabs for indentation\nTest often"},
 		{"<rules>\n- Always use tabs.\n</rules>", "Never use tabs."},
 		{"Always mock the database in tests.", "Never mock the database in tests."},
+		{"# Testing\n\nAlways mock the clock in tests.", "Never mock the clock in tests."},
 		{"Luôn dùng dấu chấm phẩy.", "Không bao giờ dùng dấu chấm phẩy."},
 		{"Siempre usa punto y coma.", "Nunca usa punto y coma."},
 		{"必须使用制表符缩进。", "禁止使用制表符缩进。"},
@@ -87,6 +88,9 @@ func TestFileNamesNarrowRules(t *testing.T) {
 	const demand, ban = "Always use tabs.", "Never use tabs."
 	if got := conflictsBetween("rules/go.md", demand, "rules/python-style.md", ban); len(got) != 0 {
 		t.Errorf("rules for two languages conflict: %v", got)
+	}
+	if got := conflictsBetween("rules/api.md", demand, "rules/learned.md", ban); len(got) != 1 {
+		t.Errorf("one narrow name: got %d conflicts, want 1", len(got))
 	}
 	if got := conflictsBetween("CLAUDE.md", demand, ".github/copilot-instructions.md", ban); len(got) != 1 {
 		t.Errorf("files named for their readers: got %d conflicts, want 1", len(got))

@@ -13,6 +13,8 @@ type Deadline struct {
 	// LastDay is the latest day that the sentence can mean.
 	LastDay  time.Time
 	Sentence string
+	// HasSequel is true when the rule goes on to say what holds afterwards.
+	HasSequel bool
 }
 
 // longestDated is the size in bytes past which a sentence is data, not a rule.
@@ -58,7 +60,7 @@ var (
 	// bounded matches a noun that the date after it bounds, as in "the data until".
 	bounded = LazyPattern(`\b(?:data|datasets?|records|rows|entries|dates|logs|history|versions|events|transactions|results|reports) (?:up )?\w+` + filler)
 	// sequels show that a sentence also says what holds afterwards.
-	sequels = SetOf("afterwards afterward thereafter then since onward onwards después depois ensuite danach sau")
+	sequels = SetOf("afterwards afterward thereafter then onward onwards después depois ensuite danach sau")
 	// orders are the words with which an instruction opens.
 	orders = SetOf("do don dont never always avoid please no only use keep hold freeze pause stop skip ignore pin stay wait block " +
 		"disable enable run send route deploy target prefer treat leave refrain postpone defer suspend allow ask require support " +
@@ -92,12 +94,11 @@ func Deadlines(source string, bodyStart int) []Deadline {
 			continue
 		}
 		near := t.Source[s.Start:min(s.Block.End, s.End+longestLabel)]
-		if opening := Words(near[len(s.Text):]); hasSequel(strings.Join(opening[:min(3, len(opening))], " ")) {
-			continue
-		}
+		next := Words(near[len(s.Text):])
+		goesOn := hasSequel(strings.ToLower(s.Text[dates[i].End:])) || hasSequel(strings.Join(next[:min(3, len(next))], " "))
 		// A later date beside it is an extension, or the end of a range.
 		last := slices.MaxFunc(append(findDates(near), dates[i]), func(a, b date) int { return a.lastDay.Compare(b.lastDay) })
-		all = append(all, Deadline{Range{s.Start + dates[i].Start, s.Start + dates[i].End}, last.lastDay, s.Text})
+		all = append(all, Deadline{Range{s.Start + dates[i].Start, s.Start + dates[i].End}, last.lastDay, s.Text, goesOn})
 	}
 	return all
 }
@@ -118,7 +119,7 @@ func limitsSentence(sentence string, d date) bool {
 		return false
 	case ownLimit().MatchString(head):
 		return true
-	case dataWords.holdsAny(all) || bounded().MatchString(head) || hasSequel(tail) || hasLooseParticiple(head):
+	case dataWords.holdsAny(all) || bounded().MatchString(head) || hasLooseParticiple(head):
 		return false
 	case until().MatchString(head) && len(Words(until().ReplaceAllString(head, ""))) == 0:
 		clause, _, _ := strings.Cut(tail, ";")

@@ -56,8 +56,6 @@ func TestOtherDatesAreNoDeadline(t *testing.T) {
 		"Never change migrations before 2024-01-01.",
 		"Use the archive for data through 2023-12-31.",
 		"Your knowledge runs until January 2025, so always search.",
-		"Use v1 until 2025-01-15, then use v2.",
-		"Use v1 until 2025-01-15. After that, use v2.",
 		"Since 2024-01-01, always sign commits.",
 		"Last updated: 2024-01-15",
 		"Reviewed by 2024-01-15 at the latest count",
@@ -83,6 +81,18 @@ func TestOtherDatesAreNoDeadline(t *testing.T) {
 	} {
 		if got := Deadlines(source, 0); len(got) != 0 {
 			t.Errorf("%q: got a deadline on %v", source, got[0].LastDay)
+		}
+	}
+}
+
+func TestASequelIsNoted(t *testing.T) {
+	for source, want := range map[string]bool{
+		"Use v1 until 2025-01-15, then use v2.":         true,
+		"Use v1 until 2025-01-15. After that, use v2.":  true,
+		"Use v1 until 2025-01-15. Ask before a change.": false,
+	} {
+		if got := Deadlines(source, 0); len(got) != 1 || got[0].HasSequel != want {
+			t.Errorf("%q: got %+v", source, got)
 		}
 	}
 }

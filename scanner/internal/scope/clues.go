@@ -120,7 +120,7 @@ func (f *clueFinder) command(ref markdown.Reference) {
 
 func (f *clueFinder) path(ref markdown.Reference) {
 	name := path.Join(ref.Dir, ref.Path)
-	if strings.HasPrefix(ref.Path, "/") || strings.HasPrefix(ref.Path, "~") || !isParticular(name) || existsUnder(f.Dirs, name) {
+	if strings.HasPrefix(ref.Path, "/") || !isParticular(name) || f.IsProcedure && hasConventionalStem(name) || existsUnder(f.Dirs, name) {
 		return
 	}
 	// "Save plans in docs/plans/" is a habit, though only one project has the folder so far.
@@ -130,14 +130,21 @@ func (f *clueFinder) path(ref markdown.Reference) {
 	switch owners := f.projects.withPath(name); {
 	case len(owners) == 1:
 		f.add(kindPath, ref.Start, ref.Path, owners[0])
-	case len(owners) == 0 && !f.IsProcedure && !ref.Negated && isSourcePath(name) && !f.isInCode(ref.Start):
+	case len(owners) == 0 && !f.IsProcedure && !ref.Negated && f.speaksForItself(name, ref.Start):
 		f.add(kindSourcePath, ref.Start, ref.Path, "")
 	}
 }
 
-func (f *clueFinder) isInCode(offset int) bool {
+// speaksForItself says whether a path is one project's with no project to prove it. Among the
+// memories that an agent saved, which are mostly about the work at hand, any source file is.
+func (f *clueFinder) speaksForItself(name string, offset int) bool {
 	block := f.text.BlockAt(offset)
-	return block != nil && block.Kind == prose.Code
+	first, _, nested := strings.Cut(name, "/")
+	if block == nil || block.Kind == prose.Code || !nested || !isSourceFile(name) {
+		return false
+	}
+	section := block.Section()
+	return sourceFolders[first] || section != nil && strings.HasSuffix(f.text.Of(section), "Added Memories") && codeTypes[path.Ext(name)]
 }
 
 func (f *clueFinder) sentence(s prose.Sentence) {

@@ -26,8 +26,8 @@ func person(t *testing.T) (home string, projects *Projects) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, name := range strings.Fields(`billing/.git/HEAD billing/ops/rotate/tenants.sh billing/seed-ledger.sh billing/api/jobs/dunning.go
-		billing/docs/plans/one.md billing/docs/ARCHITECTURE.md billing/tasks/lessons.md billing/src/index.ts billing/src/components/App.tsx
+	for name := range strings.FieldsSeq(`billing/.git/HEAD billing/ops/rotate/tenants.sh billing/seed-ledger.sh billing/api/jobs/dunning.go
+		billing/docs/plans/one.md billing/docs/ARCHITECTURE.md billing/tasks/lessons.md billing/src/index.ts billing/src/api/server.ts billing/src/components/App.tsx
 		billing/.venv/bin/pytest billing/.github/pull_request_template.md billing/scripts/setup.sh billing/scripts/render_chart.py
 		billing/ci/smoke.sh acme-portal/ci/smoke.sh acme-portal/web/kiosk/theme.css lint-bot/go.mod dotfiles/zsh/aliases.zsh
 		skills/chart/scripts/render_chart.py stray/thing.sh`) {
@@ -47,30 +47,32 @@ func person(t *testing.T) (home string, projects *Projects) {
 func TestCluesAreFound(t *testing.T) {
 	_, projects := person(t)
 	for body, want := range map[string]string{
-		"Run `ops/rotate/tenants.sh` after each migration.":           "path billing",
-		"# Rules for all projects\n\nChạy ops/rotate/tenants.sh nhé.": "path billing",
-		"测试前先运行./seed-ledger.sh。":                                     "path billing",
-		"```sh\nbash ops/rotate/tenants.sh --all\n```":                "path billing",
-		"Retries are in `jobs/dunning.go`.":                           "path billing",
-		"Colours come from web/kiosk/theme.css.":                      "path acme-portal",
-		"If the tests fail, run `ops/rotate/tenants.sh`.":             "path billing",
-		"Do not use `api/jobs/dunning.go`.":                           "path billing",
-		"Run `npm run ledger:replay` first.":                          "script billing",
-		"Trước tiên chạy `make kiosk-image`.":                         "script acme-portal",
-		"In billing, round down.":                                     "name billing",
-		"The billing repo needs Node 20.":                             "name billing",
-		"In acme-portal, never touch the theme.":                      "name acme-portal",
-		"## Acme-Portal\n\nNever touch the theme.":                    "name acme-portal",
-		"Trong dự án billing, luôn làm tròn xuống.":                   "name billing",
-		"Use lib/audit/logger.ts for logging.":                        "source-path .",
-		"- This project uses Drizzle, not Prisma.":                    "statement .",
-		"In this repo, tests need Docker.":                            "statement .",
-		"The project is built on Phoenix.":                            "statement .",
-		"Dự án này dùng Postgres.":                                    "statement .",
-		"本项目使用 pnpm。":                                                 "statement .",
-		"### Checks before a push (Atlas Repo)":                       "statement .",
-		"- Fixed the race in the checkout flow.":                      "work-log .",
-		"I have updated the retry logic for refunds.":                 "work-log .",
+		"Run `ops/rotate/tenants.sh` after each migration.":                      "path billing",
+		"# Rules for all projects\n\nChạy ops/rotate/tenants.sh nhé.":            "path billing",
+		"测试前先运行./seed-ledger.sh。":                                                "path billing",
+		"```sh\nbash ops/rotate/tenants.sh --all\n```":                           "path billing",
+		"Retries are in `jobs/dunning.go`.":                                      "path billing",
+		"Colours come from web/kiosk/theme.css.":                                 "path acme-portal",
+		"If the tests fail, run `ops/rotate/tenants.sh`.":                        "path billing",
+		"Do not use `api/jobs/dunning.go`.":                                      "path billing",
+		"Run `npm run ledger:replay` first.":                                     "script billing",
+		"Trước tiên chạy `make kiosk-image`.":                                    "script acme-portal",
+		"In billing, round down.":                                                "name billing",
+		"The billing repo needs Node 20.":                                        "name billing",
+		"In acme-portal, never touch the theme.":                                 "name acme-portal",
+		"## Acme-Portal\n\nNever touch the theme.":                               "name acme-portal",
+		"Trong dự án billing, luôn làm tròn xuống.":                              "name billing",
+		"Calls go through `src/api/client.ts`.":                                  "source-path .",
+		"## Gemini Added Memories\n- The checker is at 'quiz/check_answers.py'.": "source-path .",
+		"Use lib/audit/logger.ts for logging.":                                   "source-path .",
+		"- This project uses Drizzle, not Prisma.":                               "statement .",
+		"In this repo, tests need Docker.":                                       "statement .",
+		"The project is built on Phoenix.":                                       "statement .",
+		"Dự án này dùng Postgres.":                                               "statement .",
+		"本项目使用 pnpm。":                                                            "statement .",
+		"### Checks before a push (Atlas Repo)":                                  "statement .",
+		"- Fixed the race in the checkout flow.":                                 "work-log .",
+		"I have updated the retry logic for refunds.":                            "work-log .",
 	} {
 		got := Clues(Subject{Body: body}, projects)
 		if len(got) != 1 || got[0].Kind+" "+filepath.Base(got[0].Project) != want {
@@ -96,6 +98,7 @@ func TestGlobalPreferencesGiveNoClue(t *testing.T) {
 		"If it exists, run `ops/rotate/tenants.sh`.",
 		"Every project has an `ops/rotate/tenants.sh`.",
 		"In my Go projects:\n\n- logging is in `internal/logging/setup.go`",
+		"Keep `prisma/schema.prisma`, `src/lib/utils.ts` and `app/layout.tsx` tidy.",
 		"Name handlers `src/<feature>/handler.ts`.",
 		"## Examples\n\n- src/kiosk/main.ts",
 		"```\nsrc/kiosk/main.ts\n```",
@@ -129,7 +132,7 @@ func TestGlobalPreferencesGiveNoClue(t *testing.T) {
 func TestASkillNeedsProof(t *testing.T) {
 	home, projects := person(t)
 	skill := Subject{Dirs: []string{filepath.Join(home, "skills/chart")}, IsProcedure: true}
-	skill.Body = "This project uses charts. Run `scripts/render_chart.py` on src/kiosk/sales.ts.\n"
+	skill.Body = "This project uses charts. Run `scripts/render_chart.py` on src/kiosk/sales.ts and `src/api/server.ts`.\n"
 	if got := Clues(skill, projects); len(got) != 0 {
 		t.Errorf("got %+v", got)
 	}

@@ -49,36 +49,40 @@ var (
 	// toolFolders hold what tools put in every project.
 	toolFolders   = prose.SetOf("node_modules vendor venv target dist build origin upstream")
 	sourceFolders = prose.SetOf("src lib libs app apps packages pkg cmd internal scripts tests services")
+	// standardFiles are the source files that a language or a framework puts in every project.
+	standardFiles = prose.SetOf("index main app mod init lib layout page route routes globals conftest utils types settings config " +
+		"application setup bootstrap install test lint format build check ci dev run")
 	scriptTypes   = prose.SetOf(".sh .bash .ps1 .bat .py .rb .sql")
-	documentTypes = prose.SetOf(".md .mdx .mdc .txt .rst .json .jsonl .csv .pdf .png .html")
+	codeTypes     = prose.SetOf(".py .go .rs .ts .tsx .js .jsx .java .kt .swift .rb .php .cs .cpp .dart .vue .svelte")
+	documentTypes = prose.SetOf(".md .mdx .mdc .txt .rst .json .jsonl .csv .pdf .png .html .prisma")
 )
 
 // isParticular says whether a relative path could tell one project from another.
 // A lone name can only if it is a script's, and a phrase.
 func isParticular(name string) bool {
-	if !filepath.IsLocal(name) || strings.Contains(name, ":") {
-		return false
-	}
-	stem := name
-	if markdown.HasExtension(name) {
-		stem = strings.TrimSuffix(name, path.Ext(name))
-	}
 	first, _, nested := strings.Cut(name, "/")
 	switch {
+	case !filepath.IsLocal(name) || strings.Contains(name, ":") || strings.HasPrefix(name, "~"):
+		return false
 	case !nested:
-		return scriptTypes[path.Ext(name)] && strings.ContainsAny(strings.Trim(stem, "_"), "-_") && !isConventional(stem)
+		return scriptTypes[path.Ext(name)] && strings.ContainsAny(strings.Trim(name, "_"), "-_") && !hasConventionalStem(name)
 	case strings.HasPrefix(first, ".") && first != ".github" || toolFolders[first]:
 		return false
+	case first == ".github" || !isSourceFile(name):
+		return !hasConventionalStem(name)
 	}
-	return !isConventional(stem)
+	// Few source files are named by convention, and those lie near the root.
+	stem := strings.TrimSuffix(path.Base(name), path.Ext(name))
+	return !hasConventionalStem(name) || !standardFiles[strings.ToLower(strings.Trim(stem, "_"))] || strings.Count(name, "/") > 2
+}
+
+func hasConventionalStem(name string) bool {
+	if markdown.HasExtension(name) {
+		name = strings.TrimSuffix(name, path.Ext(name))
+	}
+	return isConventional(name)
 }
 
 func isSourceFile(name string) bool {
 	return markdown.HasExtension(name) && !documentTypes[path.Ext(name)]
-}
-
-// isSourcePath says whether a path speaks for itself, with no project to prove it.
-func isSourcePath(name string) bool {
-	first, _, _ := strings.Cut(name, "/")
-	return sourceFolders[first] && isSourceFile(name)
 }
