@@ -14,8 +14,10 @@ const fileName = "user_prefs.json"
 
 var (
 	// The first group is the end of a placeholder, as in <workspace>/ or $ROOT/.
-	mention = regexp.MustCompile(`([>}\])]|[$%]\w+%?)?([\w.~/\\-]*)` + regexp.QuoteMeta(fileName) + `\b`)
-	labels  = regexp.MustCompile(`^(?:\([^()"\\]*\) )+`)
+	mention      = regexp.MustCompile(`([>}\])]|[$%]\w+%?)?([\w.~/\\-]*)` + regexp.QuoteMeta(fileName) + `\b`)
+	labels       = regexp.MustCompile(`^(?:\([^()"\\]*\) )+`)
+	stringOrMask = regexp.MustCompile(`"(?:\\.|[^"\\])*"|x{6,}`)
+	maskedEscape = strings.NewReplacer(`\\`, `\\`, `\xxxx`, `\nxxx`)
 )
 
 // Mentions returns the paths by which a text names the file, with "/" between names.
@@ -61,8 +63,9 @@ type Flaw struct {
 	Detail string
 }
 
-// Parse reads the file's text. An empty one holds no answers yet.
+// Parse reads the file's masked text. An empty one holds no answers yet.
 func Parse(text string) (Content, *Flaw) {
+	text = mendMasks(text)
 	trimmed := strings.TrimLeft(text, " \t\r\n")
 	if trimmed == "" {
 		return Content{}, nil
@@ -77,6 +80,17 @@ func Parse(text string) (Content, *Flaw) {
 	w.decoder.UseNumber()
 	w.value()
 	return w.content, nil
+}
+
+// mendMasks undoes, at equal length, the harm that masking does to valid JSON
+// where it writes x over a number, such as a card's, or over half an escape.
+func mendMasks(text string) string {
+	return stringOrMask.ReplaceAllStringFunc(text, func(token string) string {
+		if token[0] == '"' {
+			return maskedEscape.Replace(token)
+		}
+		return strings.Repeat("1", len(token))
+	})
 }
 
 // walker goes through text that is known to be valid JSON.

@@ -48,6 +48,13 @@ func TestFlaws(t *testing.T) {
 	}
 }
 
+func TestAMaskIsNoFlaw(t *testing.T) {
+	content, flaw := Parse(`{"card": xxxxxxxxxxxxxxxx, "key": "a\xxxxxxxx \\xxxxxxxx"}`)
+	if flaw != nil || len(content.Keys) != 2 {
+		t.Errorf("got %+v and the flaw %+v", content, flaw)
+	}
+}
+
 func FuzzParse(f *testing.F) {
 	f.Add(`{"a": {"b": ["(Current Setting) x", null]}, "": 1}`)
 	f.Fuzz(func(t *testing.T, text string) {
