@@ -2,11 +2,13 @@ package scanner
 
 import (
 	"context"
+	"fmt"
 	"maps"
 	"path/filepath"
 	"slices"
 
 	"agy-audit/scanner/facts"
+	"agy-audit/scanner/internal/markdown"
 	"agy-audit/scanner/internal/memory"
 	"agy-audit/scanner/internal/repo"
 )
@@ -85,14 +87,29 @@ func (p projectSet) place(ctx context.Context, doc *memory.Document) error {
 		return nil
 	case root == "" && (guides || doc.Kind == facts.KindKnowledge):
 		return p.placeCitations(ctx, doc)
-	case root == "":
+	case root == "" || p.scan.isTooWide(root):
 		return nil
+	default:
+		if above, ok := memory.RepoRoot(root); ok && !p.scan.isTooWide(above) {
+			root = above
+		}
 	}
 	project, err := p.open(ctx, root)
 	if err == nil {
-		project.texts = append(project.texts, project.NewText(doc, repo.References(doc)))
+		project.texts = append(project.texts, project.NewText(doc, p.scan.references(doc)))
 	}
 	return err
+}
+
+// mostReferences bounds the work on one file. The longest files seen have a few hundred.
+const mostReferences = 2000
+
+func (s *scan) references(doc *memory.Document) []markdown.Reference {
+	refs := repo.References(doc)
+	if len(refs) > mostReferences {
+		s.addGap(doc.Path, "too many references", fmt.Sprintf("its paths and commands were checked up to line %d", doc.Line(refs[mostReferences].Start)))
+	}
+	return refs[:min(len(refs), mostReferences)]
 }
 
 const projectGone = "Some notes are about a project folder that is gone or not known, so the files that they name were not checked."

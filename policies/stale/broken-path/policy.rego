@@ -33,20 +33,22 @@ findings contains finding if {
 	some path, names in packs
 	total := count(names) + found[path]
 	facts := [fact | some fact in claimed[path]; in_pack(fact)]
-	quoted := [$`"{fact.name}"` | some fact in staleness.in_order(facts)]
+	first := staleness.in_order(facts)[0]
 
 	finding := object.union(staleness.placed(facts), {
 		"key": "pack",
 		"measure": count(names),
 		"message": concat(" ", [
 			$"This file seems to describe another project: {count(names)} of its {total} paths do not exist here.",
-			$"The first is {quoted[0]}.",
+			$`The first is "{first.name}".`,
 		]),
 		"hint": "Rewrite it for this project, or delete the parts that do not apply.",
 	})
 }
 
-found[counted.path] := counted.found if some counted in input.path_counts
+counts[counted.path] contains counted.found if some counted in input.path_counts
+
+found[path] := sum(numbers) if some path, numbers in counts
 
 claimed[fact.path] contains fact if {
 	some fact in input.missing_paths
@@ -93,6 +95,8 @@ foreign(fact) if {
 spelt_out(fact) if {
 	regex.match(`^(\.\.?/)*\.?[\w-]+(/[\w.()-]+)+/?$`, fact.name)
 	ends_like_a_path(fact)
+	not sample_argument(fact)
+	not tool_state(fact)
 }
 
 ends_like_a_path(fact) if fact.is_file
@@ -108,6 +112,7 @@ ends_like_a_path(fact) if {
 convincing(fact) if {
 	fact.form == "link"
 	ends_like_a_path(fact)
+	not for_any_project(fact)
 }
 
 convincing(fact) if {
@@ -127,12 +132,34 @@ convincing(fact) if {
 	spelt_out(fact)
 }
 
+# A global skill may link to a file of whichever project it is used in.
+for_any_project(fact) if {
+	lib.files[fact.path].scope == "global"
+	lib.files[fact.path].kind == "skill"
+	not fact.anchor
+	not regex.match(`^(/|\./|[A-Za-z]:|(assets|examples|references?|resources|scripts|templates)/)`, fact.name)
+}
+
+# What a command is given is mostly a sample, unless it is a script to run.
+sample_argument(fact) if {
+	fact.form == "argument"
+	not regex.match(`(^|/)(bin|scripts?|tools)/|\.(sh|ps1)$`, fact.name)
+}
+
+# Tools keep their state and settings in hidden folders, often on one machine only.
+tool_state(fact) if {
+	regex.match(`^(\./)?\.\w`, fact.name)
+	not regex.match(`^(\./)?\.(github/|.*/(commands|rules|skills|workflows)/|agents?/)`, fact.name)
+}
+
 rooted(fact) if fact.anchor
 
 rooted(fact) if fact.folder_exists
 
 evidence(fact) := $"{staleness.by_change(fact, staleness.fate(fact))}." if {
 	fact.removal
+} else := "An earlier commit had it." if {
+	fact.existed == "once"
 } else := "No commit on this branch has it." if {
 	fact.existed == "never"
 } else := "There is no history to show whether it ever did."

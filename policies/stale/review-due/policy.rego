@@ -34,6 +34,7 @@ findings contains finding if {
 	some file in input.files
 	not file.path in committed
 	lib.always_on(file)
+	file.bytes > 0
 	file.age_days >= params.days
 
 	finding := {

@@ -23,10 +23,15 @@ findings contains finding if {
 	}])
 }
 
-# A file that the agent is told to write comes and goes.
+# What the agent or a tool writes comes and goes.
 expected_absent(fact) if {
 	"created" in fact.cues
 	fact.is_file
+}
+
+expected_absent(fact) if {
+	"created" in fact.cues
+	regex.match(`(^|/)(build|dist|logs?|out|outputs?|reports?|temp|tmp)/?$`, fact.name)
 }
 
 # A bare name given as an example shows a way of naming.

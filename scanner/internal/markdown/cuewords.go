@@ -54,12 +54,12 @@ var (
 	hedgeWords = newPhrases(`if available, if present, if configured, if it exists, if exists, if they exist, if one exists, if any, if missing,
 		if needed, if applicable, if there is, if it doesn t, if it does not, if not, if absent, if defined, if found, when available, when present,
 		where present, where available, when it exists, optional, optionally, may not, might, not yet, planned, future, todo, tbd,
-		gitignored, git ignored, untracked, not committed, upstream, other repo, other repos, separate repo, separate repos, separate repository, sibling,
+		gitignored, git ignored, untracked, not committed, upstream, that repo, that repository, other repo, other repos, separate repo, separate repos, separate repository, sibling,
 		si existe, se existir, se houver, s il existe, falls vorhanden, nếu có, если есть, 如果存在, 若存在, 如有, 可选, あれば, 存在する場合, 있으면, 있다면`)
 	hedgeBefore = newPhrases(`if, whether, unless, check for, look for, typically, usually, nếu, если, 如果`)
 
 	createdBefore = newPhrases(`create, creates, created, creating, generate, generates, generated, write, writes, written, save, saves, saved,
-		output, outputs, produce, produces, emit, emits, new, add a, add an, scaffold, scaffolds, store, stores, stored, put, place, placed, go in, goes in,
+		output, outputs, produce, produces, emit, emits, new, add a, add an, add to, scaffold, scaffolds, store, stores, stored, put, place, placed, go in, goes in,
 		belong in, belongs in, log to, logs to, copy, extract, record, append, cache, cached,
 		crear, crea, criar, crie, créer, erstelle, erstellen, tạo, lưu, создай, создать, 创建, 新建, 生成, 保存, 输出, 写入`)
 	createdAfter  = newPhrases(`is created, is generated, are generated, be created, generated, is written, new, create it, output, 作成, 生成, 保存, 出力, 생성, 저장`)

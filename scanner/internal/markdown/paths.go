@@ -29,7 +29,7 @@ var (
 	drivePrefix = regexp.MustCompile(`^/?[A-Za-z]:[/\\]`)
 	// routeGroup is a folder such as app/(shop)/.
 	routeGroup      = regexp.MustCompile(`(^|/)\([\w.-]+\)(/|$)`)
-	placeholderName = regexp.MustCompile(`(^|[/_.-])((?i:foo|bar|baz|xxx+|xyz|yyyy|my|your|some|example)|N{3,}|X{2,}|[XYN])([/_.-]|$)` +
+	placeholderName = regexp.MustCompile(`(^|[/_.-])((?i:foo|bar|baz|xxx+|xyz|yyyy|my|your|some|example|specific)|N{3,}|X{2,}|[XYN])([/_.-]|$)` +
 		`|(^|/)([Mm]y|[Yy]our|[Ss]ome|[Ee]xample|Foo|New|Xxx)[A-Z]|(^|/)path/to/|(^|/)new[_-]|YYYY|Xxx` +
 		`|[a-z]Name([/.]|$)|(^|[/_-])(file)?name([/.]|$)`)
 )

@@ -91,3 +91,18 @@ func FuzzReferences(f *testing.F) {
 		}
 	})
 }
+
+func BenchmarkReferences(b *testing.B) {
+	for name, piece := range map[string]string{
+		"prose": "Keep each function small, and see `src/a.ts` or docs/b.md for the style of the house.\n",
+		"lists": "- ", "quotes": "> ", "brackets": "[a](", "links": "[a](b/c.md) ", "ticks": "`a``", "slashes": "a/设",
+	} {
+		text := strings.Repeat(piece, 200_000/len(piece)) + "x"
+		b.Run(name, func(b *testing.B) {
+			b.SetBytes(int64(len(text)))
+			for b.Loop() {
+				References(text)
+			}
+		})
+	}
+}

@@ -83,9 +83,17 @@ func (p *Project) command(t *Text, ref markdown.Reference) (command, bool) {
 	return c, false
 }
 
-// reaches says whether a command may use a manifest: one above its folder, or one below unless it is pinned.
-func (c command) reaches(name string) bool {
+// near says whether a manifest is above a command's folder, or below it where the text may mean that.
+func (c command) near(name string) bool {
 	return isUnder(path.Dir(name), c.folder+"/") || isUnder(c.folder, name) && (!c.pinned || c.Runner != manifest.Package)
+}
+
+// reaches says whether a command may take a script from a manifest. Only Yarn looks beyond a package that was chosen.
+func (p *Project) reaches(c command, name string) bool {
+	if own := path.Join(c.folder, "package.json"); c.pinned && c.Runner == manifest.Package && c.Tool != "yarn" && p.has(own) {
+		return name == own
+	}
+	return c.near(name)
 }
 
 func (p *Project) checkScript(t *Text, c command, script string) (facts.MissingScript, bool) {
@@ -96,7 +104,7 @@ func (p *Project) checkScript(t *Text, c command, script string) (facts.MissingS
 			continue
 		}
 		defines := file.Manifest == nil || file.Defines(script) || c.Loose && hasDependency(file.Manifest, script)
-		if !c.reaches(file.path) {
+		if !p.reaches(c, file.path) {
 			elsewhere = elsewhere || defines && !c.pinned
 			continue
 		}
@@ -113,7 +121,7 @@ func (p *Project) checkScript(t *Text, c command, script string) (facts.MissingS
 	}
 	past, had := p.manifests.past(t, c.Start, func() []string {
 		return slices.DeleteFunc(p.manifests.known(func(f manifest.Format) bool { return f.Runner == c.Runner }),
-			func(name string) bool { return !c.reaches(name) })
+			func(name string) bool { return !p.reaches(c, name) })
 	}, func(m *manifest.Manifest) bool { return m.Defines(script) })
 	if had != "" {
 		fact.Manifest = had
@@ -141,7 +149,7 @@ func hasDependency(m *manifest.Manifest, name string) bool {
 func (p *Project) checkManager(t *Text, c command) (facts.OtherManager, bool) {
 	fact := facts.OtherManager{Tool: c.Tool, Installs: c.Installs, Past: facts.Past{Existed: facts.NotKnown}}
 	for _, file := range p.manifests.current() {
-		if file.Runner != manifest.Package || !c.reaches(file.path) {
+		if file.Runner != manifest.Package || !c.near(file.path) {
 			continue
 		}
 		managers := p.managersOf(file)
@@ -149,7 +157,8 @@ func (p *Project) checkManager(t *Text, c command) (facts.OtherManager, bool) {
 			return fact, false
 		}
 		for _, manager := range slices.Sorted(maps.Keys(managers)) {
-			if source := managers[manager]; fact.Source == "" || strings.Count(source, "/") < strings.Count(fact.Source, "/") {
+			if source := managers[manager]; fact.Source == "" || source == file.path && path.Dir(source) == path.Dir(fact.Source) ||
+				strings.Count(source, "/") < strings.Count(fact.Source, "/") {
 				fact.Manager, fact.Source = manager, source
 			}
 		}
@@ -169,11 +178,8 @@ func (p *Project) checkManager(t *Text, c command) (facts.OtherManager, bool) {
 	return fact, true
 }
 
-// managersOf maps a package's managers to the files that show them. Its own word counts above any lock file.
+// managersOf maps a package's managers to the files that show them.
 func (p *Project) managersOf(file manifestFile) map[string]string {
-	if file.Manifest != nil && lockFiles[file.Manager] != nil {
-		return map[string]string{file.Manager: file.path}
-	}
 	managers := map[string]string{}
 	for manager, locks := range lockFiles {
 		for _, lock := range locks {
@@ -181,6 +187,9 @@ func (p *Project) managersOf(file manifestFile) map[string]string {
 				managers[manager] = lock
 			}
 		}
+	}
+	if file.Manifest != nil && lockFiles[file.Manager] != nil {
+		managers[file.Manager] = file.path
 	}
 	return managers
 }

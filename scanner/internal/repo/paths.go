@@ -134,7 +134,8 @@ func provenOnly(fact *facts.MissingPath) *facts.MissingPath {
 // formerPlaces finds the folders in which the project once had a path. A skill is
 // often written for any project, so only its own folder is searched.
 func (p *Project) formerPlaces(t *Text, ref markdown.Reference, ending string) []place {
-	if ending == "" || strings.Contains(ref.Path, "../") || absolutePath.MatchString(ref.Path) {
+	if ending == "" || strings.Contains(ref.Path, "../") || absolutePath.MatchString(ref.Path) ||
+		ref.Form == markdown.FormTree && !strings.Contains(ending, "/") { // The top of a tree is the repository's name.
 		return nil
 	}
 	rest := strings.TrimSuffix(ref.Path, "/")

@@ -42,7 +42,8 @@ func (p *Project) places(t *Text, ref markdown.Reference) []place {
 		for range 3 {
 			all = append(all, place{"", t.ownFolder(), name}, place{"", ".", name})
 			first, rest, ok := strings.Cut(name, "/")
-			if !ok || p.present().endingIn(first) != nil || p.former().endingIn(first) != nil {
+			second, _, _ := strings.Cut(rest, "/")
+			if !ok || p.has(first) || p.has(path.Join(t.ownFolder(), first)) || p.present().endingIn(first+"/"+second) != nil {
 				break
 			}
 			name = rest

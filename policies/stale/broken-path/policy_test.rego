@@ -1,0 +1,50 @@
+package agy.policies["broken-path_test"]
+
+import data.agy.policies["broken-path"] as policy
+
+missing(n, changes) := object.union(
+	{
+		"path": "a.md", "line": n, "column": 1, "written": $"app/{n}.py", "name": $"app/{n}.py", "target": $"app/{n}.py",
+		"form": "code", "cues": [], "is_file": true, "folder_exists": false, "existed": "never",
+	},
+	changes,
+)
+
+judged(facts, kind, others) := found if {
+	found := policy.findings with input as {
+		"files": [{"path": "a.md", "kind": kind, "scope": "workspace"}],
+		"missing_paths": facts,
+		"path_counts": [{"path": "a.md", "found": others}],
+	}
+}
+
+test_fires_on_links_anchored_paths_and_former_paths if {
+	every changes in [{"form": "link"}, {"anchor": "project"}, {"existed": "once"}] {
+		count(judged([missing(1, changes)], "rule", 0)) == 1
+	}
+}
+
+test_quiet_on_weak_signs if {
+	every changes in [
+		{},
+		{"anchor": "project", "cues": ["example"]},
+		{"anchor": "project", "name": "app/dist/a.js"},
+		{"anchor": "project", "name": ".tool/state.json"},
+		{"anchor": "project", "form": "argument"},
+		{"anchor": "project", "existed": "when-written"},
+	] {
+		count(judged([missing(1, changes)], "rule", 0)) == 0
+	}
+}
+
+test_a_skill_answers_for_its_own_files if {
+	count(judged([missing(1, {"anchor": "project"})], "skill", 0)) == 0
+	count(judged([missing(1, {"anchor": "skill"})], "skill", 0)) == 1
+}
+
+test_a_pack_is_one_finding if {
+	five := [missing(n, {}) | some n in numbers.range(1, 5)]
+	[count(f.related) | some f in judged(five, "rule", 3)] == [4]
+	count(judged(five, "rule", 4)) == 0
+	count(judged(array.slice(five, 0, 4), "rule", 0)) == 0
+}
