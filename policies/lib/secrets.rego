@@ -4,12 +4,14 @@ package agy.lib.secrets
 
 import data.agy.lib
 
-positions[place.story] contains i if some i, place in input.secrets
+# Read this whole: OPA would go through all places again for each key that is looked up.
+_positions[place.story] contains i if some i, place in input.secrets
 
-# The trails that pass through one kind of holder. A trail is the places of one value, in time order.
-trails(holder) := [[input.secrets[i] | some i in positions[story]] |
-	some story in {place.story | some place in input.secrets; place.holder == holder}
-]
+# A trail is the places of one value, in time order.
+_trails := [[input.secrets[i] | some i in indexes] | some indexes in by_story] if by_story := _positions
+
+# The trails that pass through one kind of holder.
+trails(holder) := [trail | some trail in _trails; holder in {place.holder | some place in trail}]
 
 # The first place of a value in each file of one kind of holder.
 first_in_each_file(trail, holder) := {places[0] |
