@@ -157,7 +157,8 @@ func runGit(dir string, at time.Time, args ...string) error {
 }
 
 func commitAll(dir string, days int, message string) error {
-	if err := runGit(dir, testNow, "add", "--all"); err != nil {
+	// Every file has the same date, so only --renormalize sees an edit that keeps the size.
+	if err := errors.Join(runGit(dir, testNow, "add", "--all"), runGit(dir, testNow, "add", "--renormalize", "--update")); err != nil {
 		return err
 	}
 	return runGit(dir, daysAgo(days), "-c", "maintenance.auto=false", "commit", "--quiet", "--allow-empty", "--message", message)
