@@ -26,5 +26,7 @@ hints := {
 	"unclosed": `End the frontmatter with a line that holds only "---".`,
 	"open-value": "Close the quote or bracket.",
 	"no-space": `Write "key: value".`,
+	"odd-space": "Type a plain space in its place.",
+	"wide-colon": `Type a plain ": " in its place.`,
 	"too-large": `Move the long text below the closing "---".`,
 }

@@ -3,6 +3,7 @@
 package markdown
 
 import (
+	"fmt"
 	"regexp"
 	"strings"
 	"unicode/utf16"
@@ -21,7 +22,7 @@ const (
 
 var (
 	keyLine      = regexp.MustCompile(`^("[^"]+"|'[^']+'|[\pL\pN_$][^:#]*?)[ \t]*:(?:[ \t]+|$)`)
-	crampedKey   = regexp.MustCompile(`^([\w-]+):\S`)
+	crampedKey   = regexp.MustCompile(`^[\w-]+([:：])(\p{Zs}?)`)
 	secondHeader = regexp.MustCompile(`\A\s*?(?m:^)---[ \t]*\n[\w-]+:.*\n(?:.*\n){0,50}?---[ \t]*(?:\n|\z)`)
 )
 
@@ -104,13 +105,26 @@ func splitBlocks(header *facts.Frontmatter, inner string, firstLine int) (blocks
 				Span: facts.Span{Line: firstLine + i, Column: column, EndColumn: column + utf16Length(raw)},
 			}})
 		case isBlankOrComment(line):
-		case crampedKey.MatchString(line):
-			fail(header, facts.Quirk{Kind: "no-space", Line: firstLine + i, Detail: "the colon needs a space after it"})
 		default:
-			fail(header, facts.Quirk{Kind: "stray-line", Line: firstLine + i, Detail: `this line is not "key: value"`})
+			kind, detail := whyNoKey(line)
+			fail(header, facts.Quirk{Kind: kind, Line: firstLine + i, Detail: detail})
 		}
 	}
 	return blocks
+}
+
+// whyNoKey names what keeps a line from being "key: value". Pasted text and input methods leave look-alikes.
+func whyNoKey(line string) (kind, detail string) {
+	match := crampedKey.FindStringSubmatch(line)
+	switch {
+	case match == nil:
+		return "stray-line", `this line is not "key: value"`
+	case match[1] != ":":
+		return "wide-colon", "the colon is a full-width one"
+	case match[2] != "":
+		return "odd-space", fmt.Sprintf("the colon is followed by %U, which only looks like a space", []rune(match[2])[0])
+	}
+	return "no-space", "the colon needs a space after it"
 }
 
 // takes says whether a line continues the block.

@@ -53,25 +53,35 @@ func Directives(text string) (found []Directive) {
 // quotedBytes marks the bytes that stand in code or in an HTML comment.
 func quotedBytes(text string) []bool {
 	quoted := make([]bool, len(text))
-	mark := func(s gtext.Segment) {
-		for i := s.Start; i < min(s.Stop, len(quoted)); i++ {
-			quoted[i] = true
-		}
-	}
 	visit(text, func(node ast.Node) {
-		html, isHTML := node.(*ast.HTMLBlock)
-		span, isText := node.(*ast.Text)
-		switch {
-		case isText && node.Parent().Kind() == ast.KindCodeSpan:
-			mark(span.Segment)
-		case isHTML && html.HTMLBlockType == ast.HTMLBlockType2,
-			slices.Contains([]ast.NodeKind{ast.KindFencedCodeBlock, ast.KindCodeBlock}, node.Kind()):
-			for i := range node.Lines().Len() {
-				mark(node.Lines().At(i))
+		for _, s := range quotedSegments(text, node) {
+			for i := s.Start; i < min(s.Stop, len(quoted)); i++ {
+				quoted[i] = true
 			}
 		}
 	})
 	return quoted
+}
+
+func quotedSegments(text string, node ast.Node) []gtext.Segment {
+	all := func(segments *gtext.Segments) []gtext.Segment { return segments.Sliced(0, segments.Len()) }
+	switch node := node.(type) {
+	case *ast.Text:
+		if node.Parent().Kind() == ast.KindCodeSpan {
+			return []gtext.Segment{node.Segment}
+		}
+	case *ast.FencedCodeBlock, *ast.CodeBlock:
+		return all(node.Lines())
+	case *ast.HTMLBlock:
+		if node.HTMLBlockType == ast.HTMLBlockType2 {
+			return slices.Concat(all(node.Lines()), []gtext.Segment{node.ClosureLine})
+		}
+	case *ast.RawHTML:
+		if strings.HasPrefix(text[node.Segments.At(0).Start:], "<!--") {
+			return all(node.Segments)
+		}
+	}
+	return nil
 }
 
 // Heading is a section title, and the offset at which its text starts.
