@@ -9,3 +9,13 @@ rules:
     # Go chooses the policies to query.
     no-defined-entrypoint:
       level: ignore
+  imports:
+    # Go supplies the parameters as data.
+    unresolved-reference:
+      level: error
+      except-paths: [data.agy.params.**]
+    # Regal takes agy.lib for the own package of agy.lib.<name>.
+    pointless-import:
+      level: error
+      ignore:
+        files: [policies/lib/]

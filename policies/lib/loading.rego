@@ -39,7 +39,7 @@ key_span(file, name) := lib.span(entry) if {
 	key(file, name)
 } else := {"line": 1}
 
-tokens(bytes, context) := $"~{lib.number(bytes / context.bytes_per_token)}"
+tokens(bytes, context) := $"~{lib.number(ceil(bytes / context.bytes_per_token))}"
 
 # How a context is named in a message: not at all for the root.
 place(context) := "" if context.folder == "."

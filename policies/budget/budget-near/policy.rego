@@ -16,7 +16,7 @@ findings contains finding if {
 	[context.agent, context.folder] in crowded
 	context.budget.bytes <= context.budget.limit_bytes
 	not inherited(context)
-	percent := floor((100 * context.budget.bytes) / context.budget.limit_bytes)
+	percent := ceil((100 * context.budget.bytes) / context.budget.limit_bytes)
 
 	finding := {
 		"path": loading.by_size(context)[0][1],

@@ -8,7 +8,7 @@ _with(contexts) := {"agents": make.agents, "contexts": contexts}
 test_just_above if {
 	facts := _with([make.context(".", 49, "loaded")])
 	[finding] := sort(policy.findings) with input as facts
-	contains(finding.message, "81%")
+	contains(finding.message, "82%")
 }
 
 test_at_the_threshold if {

@@ -12,12 +12,13 @@ findings contains finding if {
 	some file in input.files
 	readings := loading.hindered(file, {"frontmatter"})
 	fault := file.frontmatter.error
+	refusal := loading.refusal(readings)
 
 	finding := object.union(loading.certainty(readings), {
 		"path": file.path,
 		"line": fault.line,
 		"agents": loading.agents(readings),
-		"message": $"{loading.refusal(readings)} this {readings[0].kind}: its frontmatter does not parse. Here {fault.detail}.",
+		"message": $"{refusal} this {readings[0].kind}: its frontmatter does not parse. Here {fault.detail}.",
 		"hint": object.get(hints, fault.kind, `Put each "key: value" on its own line, and indent what continues a value.`),
 	})
 }

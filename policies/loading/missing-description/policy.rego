@@ -11,8 +11,8 @@ import data.agy.lib.loading
 
 findings contains finding if {
 	some file in input.files
-	readings := loading.hindered(file, {"no-metadata"})
 	file.frontmatter.state == "absent"
+	readings := loading.hindered(file, {"no-metadata"})
 
 	finding := {
 		"path": file.path,

@@ -11,8 +11,8 @@ import data.agy.lib.loading
 
 findings contains finding if {
 	some file in input.files
-	readings := loading.hindered(file, {"no-trigger"})
 	regex.match(`\S`, file.text) # empty-file reports the rest
+	readings := loading.hindered(file, {"no-trigger"})
 
 	finding := object.union_n([
 		{
@@ -52,10 +52,10 @@ fix(file) := {"fix": {
 	"new": $"trigger: {cursor_trigger(file)}\nalwaysApply",
 	"enables": true,
 }} if {
+	cursor_trigger(file)
+	contains(file.text, "\nalwaysApply:")
+	old := loading.key(file, "alwaysApply")
 	every key in file.frontmatter.keys {
 		lower(key.name) != "trigger"
 	}
-	cursor_trigger(file)
-	old := loading.key(file, "alwaysApply")
-	contains(file.text, "\nalwaysApply:")
 } else := {}

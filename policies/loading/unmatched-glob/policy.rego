@@ -25,8 +25,8 @@ findings contains finding if {
 
 unmatched(reading) if {
 	reading.activation == "glob"
-	every glob in reading.globs {
-		glob.matches == false
+	every entry in reading.globs {
+		entry.matches == false
 	}
 }
 
@@ -40,4 +40,4 @@ wording(globs) := [
 	"Point the pattern at where the files are now, or delete the rule.",
 ]
 
-patterns(globs) := [glob.pattern | some glob in globs]
+patterns(globs) := [entry.pattern | some entry in globs]
