@@ -19,16 +19,15 @@ import (
 //go:embed lib/*.rego */*/policy.rego */*/doc.md
 var embedded embed.FS
 
-// The families that callers treat apart.
 const (
 	// FamilyCleanup holds the housekeeping policies, which a plain scan leaves out.
 	FamilyCleanup = "cleanup"
-	// FamilyCustom holds every policy that is not built in.
-	FamilyCustom = "custom"
+	// familyCustom holds every policy that is not built in.
+	familyCustom = "custom"
 )
 
 // families are in the order in which their findings matter.
-var families = []string{"privacy", "loading", "budget", "stale", "scope", "proposal", "skill", FamilyCleanup, FamilyCustom}
+var families = []string{"privacy", "loading", "budget", "stale", "scope", "proposal", "skill", FamilyCleanup, familyCustom}
 
 // Catalog is a set of policies that are compiled together. Catalogs cannot see
 // or alter each other. It is safe for concurrent use.
@@ -104,7 +103,7 @@ func (c *Catalog) declare(module *ast.Module, from source) error {
 	}
 	policy.Family, _, _ = strings.Cut(from.name, "/")
 	if c.custom {
-		policy.Family = FamilyCustom
+		policy.Family = familyCustom
 	}
 	policy.Doc = cmp.Or(from.doc, fmt.Sprintf("# %s\n\n%s\n", id, cmp.Or(metadata.Description, metadata.Title)))
 	c.policies, c.declarations[id] = append(c.policies, policy), module.Package

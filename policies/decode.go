@@ -31,7 +31,7 @@ func decode(members ast.Value, policy finding.Policy, repoOnly bool) ([]finding.
 		return nil, errors.New(`"findings" must be a set: write "findings contains finding if"`)
 	}
 	allowed := findingKeys
-	if policy.Family != FamilyCustom {
+	if policy.Family != familyCustom {
 		allowed = slices.Concat(findingKeys, builtinKeys)
 	}
 	findings := make([]finding.Finding, set.Len())

@@ -9,8 +9,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"agy-audit/cmd/agy-audit/internal/config"
+	"agy-audit/cmd/agy-audit/internal/triage"
 	"agy-audit/internal/text"
-	"agy-audit/policies/finding"
 	"agy-audit/scanner/facts"
 )
 
@@ -48,20 +48,20 @@ func (j *job) recordBaseline(ctx context.Context) error {
 		return err
 	}
 	j.options.Path = j.root
-	result, triage, err := j.auditAgainst(ctx, before)
+	result, sorter, err := j.auditAgainst(ctx, before)
 	if err != nil {
 		return err
 	}
-	triage.Baseline = triage.Record(result.Outcome)
-	content, err := json.MarshalIndent(triage.Baseline, "", "  ")
+	sorter.Baseline = sorter.Record(result.Outcome)
+	content, err := json.MarshalIndent(sorter.Baseline, "", "  ")
 	if err != nil {
 		return err
 	}
 	if err := writeFile(path.Disk, append(content, '\n'), sharedFile); err != nil {
 		return err
 	}
-	j.app.say("Recorded %s in %s%s. Commit it.", text.Count(len(triage.Baseline.Entries), "finding"), path.Name, changes(before, triage.Baseline))
-	if secrets := len(triage.Apply(result.Outcome.Active).Active); secrets > 0 {
+	j.app.say("Recorded %s in %s%s. Commit it.", text.Count(len(sorter.Baseline.Entries), "finding"), path.Name, changes(before, sorter.Baseline))
+	if secrets := len(sorter.Apply(result.Outcome.Active).Active); secrets > 0 {
 		j.app.say(`Not recorded: %s. A secret is never baselined: rotate it and remove it, or waive it by its fingerprint. "agy-audit scan" lists them.`,
 			text.Count(secrets, "secret"))
 	}
@@ -72,7 +72,7 @@ func (j *job) recordBaseline(ctx context.Context) error {
 }
 
 // changes says how a baseline differs from the one that it replaces, if there was one.
-func changes(before, after finding.Baseline) string {
+func changes(before, after triage.Baseline) string {
 	if before.Entries == nil {
 		return ""
 	}

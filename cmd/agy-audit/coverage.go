@@ -3,13 +3,14 @@ package main
 import (
 	"strings"
 
+	"agy-audit/cmd/agy-audit/internal/triage"
 	"agy-audit/internal/glob"
 	"agy-audit/policies/finding"
 	"agy-audit/scanner/facts"
 )
 
 // coverage says what the scan looked at in full.
-func (j *job) coverage(inventory *facts.Inventory, ran []finding.Policy) finding.Coverage {
+func (j *job) coverage(inventory *facts.Inventory, ran []finding.Policy) triage.Coverage {
 	o := j.options
 	whole := len(o.Agents) == 0 && !o.LoadingOnly && inventory.Only == "" && (inventory.Workspace == nil || inventory.Workspace.Start == ".")
 	allHistory := j.covers(facts.ScopeHistory) && !o.Here && o.NewerThan == 0 && !o.SkipBodies
@@ -20,7 +21,7 @@ func (j *job) coverage(inventory *facts.Inventory, ran []finding.Policy) finding
 	for _, gap := range inventory.Gaps {
 		unread[gap.Path] = true
 	}
-	coverage := finding.Coverage{
+	coverage := triage.Coverage{
 		Repo:     whole && j.covers(facts.ScopeWorkspace),
 		Outside:  whole && j.covers(facts.ScopeGlobal) && allHistory,
 		Policies: map[string]bool{},

@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"agy-audit/cmd/agy-audit/internal/config"
+	"agy-audit/cmd/agy-audit/internal/triage"
 	"agy-audit/policies/finding"
 	"agy-audit/report"
 	"agy-audit/scanner"
@@ -70,7 +71,7 @@ func (j *job) scan(ctx context.Context) (*facts.Inventory, error) {
 
 // audit scans, judges, and hides what is baselined, waived or dismissed.
 func (j *job) audit(ctx context.Context) (report.Scan, error) {
-	var baseline finding.Baseline
+	var baseline triage.Baseline
 	var err error
 	if j.covers(facts.ScopeWorkspace) {
 		if baseline, err = j.settings.ReadBaseline(false); err != nil {
@@ -82,27 +83,27 @@ func (j *job) audit(ctx context.Context) (report.Scan, error) {
 }
 
 // auditAgainst is audit with a given baseline. It also returns how it triaged.
-func (j *job) auditAgainst(ctx context.Context, baseline finding.Baseline) (report.Scan, finding.Triage, error) {
+func (j *job) auditAgainst(ctx context.Context, baseline triage.Baseline) (report.Scan, triage.Triage, error) {
 	inventory, judges, err := j.scanAndCompile(ctx)
 	if err != nil {
-		return report.Scan{}, finding.Triage{}, err
+		return report.Scan{}, triage.Triage{}, err
 	}
 	findings, err := j.judge(ctx, judges, inventory)
 	if err != nil {
-		return report.Scan{}, finding.Triage{}, err
+		return report.Scan{}, triage.Triage{}, err
 	}
 	if only := inventory.Only; only != "" {
 		findings = slices.DeleteFunc(findings, func(f finding.Finding) bool { return !concerns(f, only) })
 	}
 	ran := j.policiesRun(judges)
 	finding.Sort(findings, ran)
-	triage := finding.Triage{
+	sorter := triage.Triage{
 		Policies: ran, Waivers: judges.tuning.Waivers, Baseline: baseline, Today: inventory.Today, Coverage: j.coverage(inventory, ran),
 	}
 	return report.Scan{
-		Version: programVersion(), Inventory: inventory, Outcome: triage.Apply(findings), Policies: ran,
+		Version: programVersion(), Inventory: inventory, Outcome: sorter.Apply(findings), Policies: ran,
 		ShowHidden: j.settings.ShowHidden, Verbose: j.settings.Verbose, Warn: j.app.warn,
-	}, triage, nil
+	}, sorter, nil
 }
 
 // concerns says whether a finding is in a file, or points to it.

@@ -1,4 +1,4 @@
-// Package finding holds the policies' verdicts and their triage.
+// Package finding holds the policies' verdicts.
 package finding
 
 import "strings"

@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"path/filepath"
 
+	"agy-audit/cmd/agy-audit/internal/triage"
 	"agy-audit/internal/textfile"
-	"agy-audit/policies/finding"
 )
 
 const baselineLimit = 64 << 20
@@ -23,23 +23,23 @@ func (s *Settings) chooseBaseline(v value) {
 
 // ReadBaseline returns the baseline, which is empty if there is none. One that
 // was chosen must exist, unless it is about to be written.
-func (s *Settings) ReadBaseline(forWriting bool) (finding.Baseline, error) {
+func (s *Settings) ReadBaseline(forWriting bool) (triage.Baseline, error) {
 	path := s.Baseline
 	if path.Disk == "" || !exists(path.Disk) && (forWriting || !s.baselineChosen) {
-		return finding.Baseline{}, nil
+		return triage.Baseline{}, nil
 	}
 	if !exists(path.Disk) {
-		return finding.Baseline{}, fmt.Errorf(`there is no baseline %s: "agy-audit baseline" writes one`, path.Name)
+		return triage.Baseline{}, fmt.Errorf(`there is no baseline %s: "agy-audit baseline" writes one`, path.Name)
 	}
 	if path.InRepo {
 		if _, err := s.classify(path.Disk); err != nil {
-			return finding.Baseline{}, err
+			return triage.Baseline{}, err
 		}
 	}
-	var baseline finding.Baseline
+	var baseline triage.Baseline
 	text, err := textfile.Read(path.Disk, baselineLimit)
 	if err == nil {
-		baseline, err = finding.ParseBaseline(text)
+		baseline, err = triage.ParseBaseline(text)
 	}
 	if err != nil {
 		return baseline, fmt.Errorf("cannot read the baseline %s: %w\n"+`to start afresh, delete it and run "agy-audit baseline"`, path.Name, err)

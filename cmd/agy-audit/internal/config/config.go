@@ -16,6 +16,7 @@ import (
 	"github.com/spf13/pflag"
 	"go.yaml.in/yaml/v3"
 
+	"agy-audit/cmd/agy-audit/internal/triage"
 	"agy-audit/policies/finding"
 	"agy-audit/scanner"
 	"agy-audit/scanner/facts"
@@ -146,16 +147,16 @@ func (s *Settings) expectFolder(v value, dir string) {
 // readChosenFiles reads the user's config and --config. That one is the repository's if it lies there.
 func (s *Settings) readChosenFiles(chosen value, forTeam bool) (trusted, repo []*file, err error) {
 	if path := filepath.Join(s.UserDir, userConfigName); !forTeam && s.findConfig(path) {
-		user := &file{name: s.name(path), dir: s.UserDir, owner: finding.OwnerUser}
+		user := &file{name: s.name(path), dir: s.UserDir, owner: triage.OwnerUser}
 		trusted, err = append(trusted, user), user.read(path, chosen.problems)
 	}
 	path := s.locate(chosen)
 	if path.Disk == "" || chosen.text() == os.DevNull {
 		return trusted, nil, err
 	}
-	f := &file{name: path.Name, dir: filepath.Dir(path.Disk), owner: finding.OwnerRun}
+	f := &file{name: path.Name, dir: filepath.Dir(path.Disk), owner: triage.OwnerRun}
 	if path.InRepo {
-		f.owner, repo = finding.OwnerRepository, append(repo, f)
+		f.owner, repo = triage.OwnerRepository, append(repo, f)
 	} else {
 		trusted = append(trusted, f)
 	}
@@ -171,7 +172,7 @@ func (s *Settings) readRepoFile(p *problems) ([]*file, error) {
 	if err != nil {
 		return nil, err
 	}
-	f := &file{name: repoConfigName, dir: s.root, owner: finding.OwnerRepository}
+	f := &file{name: repoConfigName, dir: s.root, owner: triage.OwnerRepository}
 	return []*file{f}, f.read(path.Disk, p)
 }
 

@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/pflag"
 	"golang.org/x/text/encoding/unicode"
 
+	"agy-audit/cmd/agy-audit/internal/triage"
 	"agy-audit/policies/finding"
 )
 
@@ -55,7 +56,7 @@ func TestAConfigReadsTheSameHoweverItWasSaved(t *testing.T) {
 			"days": 90, "strict": true, "team": "007", "words": []any{"no", "2027-03-01"}, "sizes": []any{1.5, 2}, "owners": map[string]any{"Web.UI": "Ann"},
 		}}},
 		Outside: Overrides{Severities: map[string]finding.Severity{}, Params: map[string]map[string]any{"review-due": {}}},
-		Waivers: []finding.Waiver{
+		Waivers: []triage.Waiver{
 			{Policy: "review-due", Path: "AGENTS.md", Reason: "Stable", Until: "2027-03-01", Source: ".agy-audit.yaml:8"},
 			{Fingerprint: "0123456789012e45", Reason: "Sample", Source: ".agy-audit.yaml:9"},
 		},
@@ -97,7 +98,7 @@ var mistakes = map[string]string{
 	"version: 2\nnews: 1":                           ":1: this program reads version 1",
 	"policy: {review-due: off}":                     `:1: "policy" names a folder of Rego files: did you mean "policies"`,
 	"policies: [review-due]":                        `:1: policies takes "key: value" pairs`,
-	"policies:\n  review-du: off":                  `:2: unknown policy "review-du": did you mean "review-due"`,
+	"policies:\n  review-du: off":                   `:2: unknown policy "review-du": did you mean "review-due"`,
 	"policies: {review-due: {days: 9}}":             `:1: unknown key "days": use one of severity, params`,
 	"policies: {review-due: {severity: false}}":     `:1: unknown severity "false": use one of error, warning, note, off`,
 	"policies: {review-due: {params: {day: 9}}}":    `:1: unknown parameter "day": did you mean "days"`,

@@ -10,9 +10,9 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"agy-audit/cmd/agy-audit/internal/triage"
 	"agy-audit/internal/nearest"
 	"agy-audit/internal/textfile"
-	"agy-audit/policies/finding"
 )
 
 const (
@@ -33,7 +33,7 @@ var (
 type file struct {
 	// name is the path as messages show it, and dir the folder that its relative paths start from.
 	name, dir string
-	owner     finding.Owner
+	owner     triage.Owner
 	keys      map[string]value
 }
 
@@ -76,7 +76,7 @@ func (f *file) accepts(key string) error {
 	switch {
 	case key == "output" || slices.Contains(runKeys, key):
 		return fmt.Errorf("a config cannot set %q: pass --%s", key, key)
-	case f.owner != finding.OwnerRepository:
+	case f.owner != triage.OwnerRepository:
 		return nearest.Check("key", key, slices.Concat(sharedKeys, personalKeys))
 	case slices.Contains(personalKeys, key):
 		return fmt.Errorf("a repository's config cannot set %q: pass --%s, or put it in your own config", key, key)

@@ -10,6 +10,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"agy-audit/cmd/agy-audit/internal/triage"
 	"agy-audit/policies/finding"
 )
 
@@ -21,7 +22,7 @@ type Tuning struct {
 	// Repo holds for findings in the repository, and Outside for all others.
 	// Only Repo has heard the repository's config.
 	Repo, Outside Overrides
-	Waivers       []finding.Waiver
+	Waivers       []triage.Waiver
 	// Warnings are about variables that change nothing.
 	Warnings []string
 }

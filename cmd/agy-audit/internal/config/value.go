@@ -10,8 +10,8 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"agy-audit/cmd/agy-audit/internal/triage"
 	"agy-audit/internal/nearest"
-	"agy-audit/policies/finding"
 )
 
 // value is a setting as it was typed. Flags and variables become YAML nodes too,
@@ -39,7 +39,7 @@ func (p problems) err() error {
 
 func (v value) isSet() bool { return v.node != nil && v.node.Tag != "!!null" }
 
-func (v value) fromRepo() bool { return v.file != nil && v.file.owner == finding.OwnerRepository }
+func (v value) fromRepo() bool { return v.file != nil && v.file.owner == triage.OwnerRepository }
 
 // where is the place of the value, as file:line, or else its name.
 func (v value) where() string {

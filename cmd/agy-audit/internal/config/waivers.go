@@ -5,8 +5,8 @@ import (
 	"strings"
 	"time"
 
+	"agy-audit/cmd/agy-audit/internal/triage"
 	"agy-audit/internal/nearest"
-	"agy-audit/policies/finding"
 )
 
 var (
@@ -14,9 +14,9 @@ var (
 	validFingerprint = regexp.MustCompile(`^[0-9a-f]{8,}$`)
 )
 
-func (v value) waiver(ids []string) finding.Waiver {
+func (v value) waiver(ids []string) triage.Waiver {
 	fields := v.fields("key", waiverKeys)
-	w := finding.Waiver{
+	w := triage.Waiver{
 		Policy: fields["policy"].text(), Fingerprint: fields["fingerprint"].text(), Reason: strings.TrimSpace(fields["reason"].text()),
 		Until: fields["until"].date(), Owner: v.file.owner, Source: v.where(),
 	}

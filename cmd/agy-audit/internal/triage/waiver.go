@@ -1,10 +1,11 @@
-package finding
+package triage
 
 import (
 	"cmp"
 	"strings"
 
 	"agy-audit/internal/glob"
+	"agy-audit/policies/finding"
 )
 
 // Owner says whose waiver it is, which decides what it may hide.
@@ -35,7 +36,7 @@ type Waiver struct {
 	Source string
 }
 
-func (w Waiver) matches(f Finding) bool {
+func (w Waiver) matches(f finding.Finding) bool {
 	return (w.Owner != OwnerRepository || f.InRepo()) &&
 		(w.Policy == "" || w.Policy == f.Policy) &&
 		(w.Fingerprint == "" || w.Fingerprint == f.Fingerprint) &&
@@ -45,7 +46,7 @@ func (w Waiver) matches(f Finding) bool {
 func (w Waiver) expired(today string) bool { return w.Until != "" && w.Until < today }
 
 // namesOutside says whether the path plainly lies outside the repository.
-func (w Waiver) namesOutside() bool { return w.Path != "" && !(Place{Path: w.Path}).InRepo() }
+func (w Waiver) namesOutside() bool { return w.Path != "" && !(finding.Place{Path: w.Path}).InRepo() }
 
 // mayMatchOutside says whether a finding outside the repository could match.
 func (w Waiver) mayMatchOutside() bool {

@@ -1,4 +1,4 @@
-package finding
+package triage
 
 import (
 	"cmp"
@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"agy-audit/policies/finding"
 )
 
 const baselineVersion = 1
@@ -67,10 +69,10 @@ func describeJSONError(err error, text string) error {
 // Record returns the baseline that accepts a scan's findings. It leaves out
 // secrets, and what a waiver hides, so that the waiver's expiry still counts. It
 // keeps the present entries for whatever the scan did not look at.
-func (t Triage) Record(outcome Outcome) Baseline {
+func (t Triage) Record(outcome finding.Outcome) Baseline {
 	entries, recorded, secret := []BaselineEntry{}, map[string]bool{}, t.secretPolicies()
 	for _, f := range slices.Concat(outcome.Active, outcome.Hidden) {
-		if f.InRepo() && !secret[f.Policy] && (f.HiddenBy == "" || f.HiddenBy == ByBaseline) {
+		if f.InRepo() && !secret[f.Policy] && (f.HiddenBy == "" || f.HiddenBy == finding.ByBaseline) {
 			entries = append(entries, BaselineEntry{Policy: f.Policy, Path: f.Path, Fingerprint: f.Fingerprint, Measure: f.Measure})
 			recorded[f.Fingerprint] = true
 		}

@@ -1,4 +1,4 @@
-package finding
+package triage
 
 import (
 	"encoding/json"
@@ -8,16 +8,18 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"agy-audit/policies/finding"
 )
 
-var testPolicies = []Policy{{ID: "size"}, {ID: "key", Secret: true}, {ID: "typo"}}
+var testPolicies = []finding.Policy{{ID: "size"}, {ID: "key", Secret: true}, {ID: "typo"}}
 
-func randomFindings(random *rand.Rand) []Finding {
-	findings := make([]Finding, random.IntN(20))
+func randomFindings(random *rand.Rand) []finding.Finding {
+	findings := make([]finding.Finding, random.IntN(20))
 	for i := range findings {
-		findings[i] = Finding{
-			Policy: testPolicies[random.IntN(3)].ID, Severity: Severities()[random.IntN(3)], Measure: random.IntN(3),
-			Place:       Place{Path: []string{"a.md", "docs/b.md", "~/c.md", "/srv/d.md", "C:/e.md", "./~/f.md"}[random.IntN(6)]},
+		findings[i] = finding.Finding{
+			Policy: testPolicies[random.IntN(3)].ID, Severity: finding.Severities()[random.IntN(3)], Measure: random.IntN(3),
+			Place:       finding.Place{Path: []string{"a.md", "docs/b.md", "~/c.md", "/srv/d.md", "C:/e.md", "./~/f.md"}[random.IntN(6)]},
 			Fingerprint: fmt.Sprint(i),
 		}
 	}
@@ -35,7 +37,7 @@ func TestABaselineHidesAllButSecretsAndTheOutside(t *testing.T) {
 			t.Fatal(err)
 		}
 		outcome := triage.Apply(findings)
-		want := slices.DeleteFunc(slices.Clone(findings), func(f Finding) bool { return f.Policy != "key" && strings.ContainsAny(f.Path[:1], "ad.") })
+		want := slices.DeleteFunc(slices.Clone(findings), func(f finding.Finding) bool { return f.Policy != "key" && strings.ContainsAny(f.Path[:1], "ad.") })
 		if len(outcome.Active)+len(outcome.Hidden) != len(findings) || fmt.Sprint(outcome.Active) != fmt.Sprint(want) || outcome.StaleBaseline != 0 {
 			t.Fatalf("got %+v\nwant active %+v", outcome, want)
 		}
@@ -50,26 +52,9 @@ func TestABaselineHidesAllButSecretsAndTheOutside(t *testing.T) {
 
 func TestADismissalOutranksAWaiver(t *testing.T) {
 	triage := Triage{Waivers: []Waiver{{Policy: "key", Path: "**", Owner: OwnerUser}}}
-	outcome := triage.Apply([]Finding{{Policy: "key", Place: Place{Path: "~/a"}, HiddenBy: ByDismissal}})
-	if len(outcome.Hidden) != 1 || outcome.Hidden[0].HiddenBy != ByDismissal {
+	outcome := triage.Apply([]finding.Finding{{Policy: "key", Place: finding.Place{Path: "~/a"}, HiddenBy: finding.ByDismissal}})
+	if len(outcome.Hidden) != 1 || outcome.Hidden[0].HiddenBy != finding.ByDismissal {
 		t.Errorf("got %+v", outcome)
-	}
-}
-
-func TestSortPutsTheWorstFirst(t *testing.T) {
-	want := []Finding{
-		{Severity: Error, Policy: "key", Rank: 1, Place: Place{Path: "z"}},
-		{Severity: Error, Policy: "key", Rank: 2, Place: Place{Path: "a", Line: 9}},
-		{Severity: Error, Policy: "key", Rank: 2, Place: Place{Path: "a", Line: 10}},
-		{Severity: Error, Policy: "size"},
-		{Severity: Error, Policy: "typo"},
-		{Severity: Warning, Policy: "key"},
-		{Severity: Note, Policy: "size"},
-	}
-	got := slices.Clone(want)
-	slices.Reverse(got)
-	if Sort(got, testPolicies); !reflect.DeepEqual(got, want) {
-		t.Errorf("got %+v", got)
 	}
 }
 

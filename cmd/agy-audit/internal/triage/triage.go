@@ -1,16 +1,18 @@
-package finding
+// Package triage hides the findings that a baseline or a waiver accepts.
+package triage
 
 import (
 	"fmt"
 	"slices"
 
 	"agy-audit/internal/text"
+	"agy-audit/policies/finding"
 )
 
 // Triage decides which findings are active and which are hidden.
 type Triage struct {
 	// Policies are those that ran.
-	Policies []Policy
+	Policies []finding.Policy
 	Waivers  []Waiver
 	Baseline Baseline
 	// Today is the date of the scan, as 2006-01-02.
@@ -36,8 +38,8 @@ func (c Coverage) judged(policy, path string) bool {
 func (c Coverage) skipped(path string) bool { return c.Skipped != nil && c.Skipped(path) }
 
 // Apply splits findings into active and hidden ones, and keeps their order.
-func (t Triage) Apply(findings []Finding) Outcome {
-	var outcome Outcome
+func (t Triage) Apply(findings []finding.Finding) finding.Outcome {
+	var outcome finding.Outcome
 	accepted, secret := map[string]BaselineEntry{}, t.secretPolicies()
 	for _, entry := range t.Baseline.Entries {
 		accepted[entry.Fingerprint] = entry
@@ -75,26 +77,26 @@ func (t Triage) secretPolicies() map[string]bool {
 	return secret
 }
 
-func (t Triage) waive(f *Finding) {
+func (t Triage) waive(f *finding.Finding) {
 	for _, waiver := range t.Waivers {
 		if f.HiddenBy == "" && !waiver.expired(t.Today) && waiver.matches(*f) {
-			f.HiddenBy, f.HiddenReason = ByWaiver, waiver.Reason
+			f.HiddenBy, f.HiddenReason = finding.ByWaiver, waiver.Reason
 		}
 	}
 }
 
-func accept(f *Finding, entry BaselineEntry) {
+func accept(f *finding.Finding, entry BaselineEntry) {
 	switch {
 	case f.HiddenBy != "":
 	case f.Measure > entry.Measure:
 		f.Message += fmt.Sprintf(" It has grown since the baseline, from %s to %s.", text.Number(entry.Measure), text.Number(f.Measure))
 	default:
-		f.HiddenBy = ByBaseline
+		f.HiddenBy = finding.ByBaseline
 	}
 }
 
 // review returns what the user should know about a waiver, if anything.
-func (t Triage) review(w Waiver, findings []Finding) string {
+func (t Triage) review(w Waiver, findings []finding.Finding) string {
 	first := slices.IndexFunc(findings, w.matches)
 	switch {
 	case w.Owner == OwnerRepository && w.namesOutside():
