@@ -13,7 +13,7 @@ rules:
     # Go supplies the parameters as data.
     unresolved-reference:
       level: error
-      except-paths: [data.agy.params.**]
+      except-paths: [data.agy.params]
     # Regal takes agy.lib for the own package of agy.lib.<name>.
     pointless-import:
       level: error
