@@ -2,9 +2,10 @@
 # description: Look-ups and wording that several policies share.
 package agy.lib
 
-files[file.path] := file if some file in input.files
+# A comprehension is built once. OPA would run a rule of the form files[path] again for each path looked up.
+files := {file.path: file | some file in input.files}
 
-agent_name[agent.id] := agent.name if some agent in input.agents
+agent_name := {agent.id: agent.name | some agent in input.agents}
 
 always_on(file) if {
 	some reading in file.readings
