@@ -39,9 +39,11 @@ func Scan(ctx context.Context, options Options) (*facts.Inventory, error) {
 	if err != nil {
 		return nil, err
 	}
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel() // ends what a stage has left running
 	stages := []func(context.Context) error{s.readMemory}
 	if !options.LoadingOnly {
-		stages = append(stages, s.readHistory, s.readProposals, s.readSkills, s.readProse, s.checkReferences, s.traceSecrets)
+		stages = append(stages, s.startRevisions, s.readHistory, s.readProposals, s.readSkills, s.readProse, s.checkReferences, s.traceSecrets)
 	}
 	for _, stage := range stages {
 		if err := cmp.Or(stage(ctx), ctx.Err()); err != nil {

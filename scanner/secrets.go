@@ -8,6 +8,7 @@ import (
 	"agy-audit/internal/textfile"
 	"agy-audit/scanner/facts"
 	"agy-audit/scanner/internal/memory"
+	"agy-audit/scanner/internal/revisions"
 	"agy-audit/scanner/internal/secrets"
 	"agy-audit/scanner/internal/secrets/personal"
 )
@@ -30,6 +31,8 @@ type secretState struct {
 	rules      *secrets.Rules
 	dismissals *secrets.Dismissals
 	finders    sync.Pool
+	// revisions waits for git's list of the memory files' versions. It is nil where git can add nothing.
+	revisions func() ([]revisions.Revision, error)
 
 	// mutex guards the rest while conversations are read.
 	mutex   sync.Mutex

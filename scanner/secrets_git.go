@@ -5,16 +5,18 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"maps"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"agy-audit/internal/glob"
 	"agy-audit/scanner/facts"
 	"agy-audit/scanner/internal/agents"
 	"agy-audit/scanner/internal/memory"
@@ -22,15 +24,16 @@ import (
 	"agy-audit/scanner/internal/secrets"
 )
 
-// formerMemory holds the names of memory files, by which those that are gone are found in git.
-var formerMemory = []string{
-	"AGENTS.md", "AGENTS.override.md", "GEMINI.md", "CLAUDE.md", "CLAUDE.local.md", "learning_proposal.md",
-	".cursorrules", ".windsurfrules", ".github/copilot-instructions.md", ".github/instructions/**", ".github/skills/**",
-	"[._]agent/rules/**", "[._]agent/skills/**", "[._]agent/workflows/**",
-	"[._]agents/rules/**", "[._]agents/skills/**", "[._]agents/workflows/**", "[._]agents/plugins/**/*.md",
-	".claude/rules/**", ".claude/skills/**", ".claude/commands/**", ".codex/skills/**", ".gemini/skills/**",
-	".cursor/rules/**", ".cursor/skills/**", ".windsurf/rules/**", ".windsurf/skills/**", ".windsurf/workflows/**", ".devin/rules/**",
-}
+// memoryName matches the paths of memory files, by which those that are gone are found in git.
+var memoryName = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?s)(?:^|/)(?:` + strings.Join([]string{
+		`(?:AGENTS|AGENTS\.override|GEMINI|CLAUDE|CLAUDE\.local|learning_proposal|\.github/copilot-instructions)\.md`,
+		`\.cursorrules|\.windsurfrules|user_prefs\.json`,
+		`[._]agents?/(?:rules|skills|workflows)/.+|[._]agents/plugins/.+\.md`,
+		`\.(?:claude|cursor|windsurf|devin)/rules/.+|\.(?:claude|codex|gemini|cursor|windsurf|github)/skills/.+`,
+		`\.claude/commands/.+|\.windsurf/workflows/.+|\.github/instructions/.+`,
+	}, "|") + `)$`)
+})
 
 // committed is a secret in one revision of a memory file.
 type committed struct {
@@ -69,11 +72,11 @@ func (s *scan) placeCommittedSecrets(ctx context.Context) {
 
 // searchRevisions returns the secrets in all versions of the repository's memory files, oldest first.
 func (s *scan) searchRevisions(ctx context.Context) (found []committed, err error) {
-	current, pathspecs := s.memoryPathspecs()
-	if len(pathspecs) == 0 {
+	if s.secrets.revisions == nil {
 		return nil, nil
 	}
-	all, err := revisions.List(ctx, s.places.Root, pathspecs)
+	all, err := s.secrets.revisions()
+	current := s.committableMemory()
 	all = slices.DeleteFunc(all, func(r revisions.Revision) bool { return !current[r.Path] && !s.isFormerMemory(r.Path) })
 	if err != nil || len(all) == 0 {
 		return nil, err
@@ -119,30 +122,41 @@ func (s *scan) searchRevision(revision revisions.Revision, content []byte) (foun
 	return found
 }
 
-// memoryPathspecs returns the repository's memory files, and git pathspecs for them and
-// for those that are gone. It returns none where git can add nothing.
-func (s *scan) memoryPathspecs() (current map[string]bool, pathspecs []string) {
+// startRevisions has git list the versions of the memory files while the other stages run.
+func (s *scan) startRevisions(ctx context.Context) error {
 	if s.inventory.Workspace == nil || !s.inventory.Workspace.Git || s.options.Review {
-		return nil, nil
+		return nil
 	}
-	var globs []string
-	if s.only == "" {
-		for _, name := range formerMemory {
-			globs, pathspecs = append(globs, "**/"+name), append(pathspecs, ":(glob)**/"+name)
+	isMemory := s.committableMemory()
+	var paths []string
+	if s.only != "" {
+		if paths = slices.Collect(maps.Keys(isMemory)); len(paths) == 0 {
+			return nil
 		}
 	}
-	current = map[string]bool{}
+	s.secrets.revisions = sync.OnceValues(func() ([]revisions.Revision, error) {
+		return revisions.List(ctx, s.places.Root, paths, func(path string) bool {
+			if _, judged := isMemory[path]; !judged {
+				isMemory[path] = memoryName().MatchString(path)
+			}
+			return isMemory[path]
+		})
+	})
+	go s.secrets.revisions() //nolint:errcheck // searchRevisions gets the same result.
+	return nil
+}
+
+// committableMemory returns the paths of the repository's memory files that have been read so far.
+func (s *scan) committableMemory() map[string]bool {
+	paths := map[string]bool{}
 	for _, doc := range s.store.Documents() {
 		// A file that is judged alone needs git only for the trail of a secret that it holds.
 		wanted := s.only == "" || doc.Path == s.inventory.Only && len(s.secrets.masked[doc].secrets) > 0
-		if !wanted || doc.Scope != facts.ScopeWorkspace || doc.Kind == facts.KindSettings || doc.Problem != nil {
-			continue
-		}
-		if current[doc.Path] = true; !glob.MatchAny(globs, doc.Path) && !strings.Contains(doc.Path, "\n") {
-			pathspecs = append(pathspecs, ":(literal)"+doc.Path)
+		if wanted && doc.Scope == facts.ScopeWorkspace && doc.Kind != facts.KindSettings && doc.Problem == nil {
+			paths[doc.Path] = true
 		}
 	}
-	return current, pathspecs
+	return paths
 }
 
 // isFormerMemory says whether a path in git is gone, and would be audited if it were not.

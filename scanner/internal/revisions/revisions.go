@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os/exec"
 	"strconv"
 	"strings"
 	"time"
@@ -21,34 +22,60 @@ type Revision struct {
 	At                 time.Time
 }
 
-// List returns the revisions of the regular files that match git pathspecs, on all
-// branches and tags, oldest first.
-func List(ctx context.Context, root string, pathspecs []string) ([]Revision, error) {
-	// The pathspecs go by standard input, since there may be more than a command line holds.
-	input := strings.NewReader("--\n" + strings.Join(pathspecs, "\n") + "\n")
-	out, err := git.Output(ctx, root, input, "log", "--ignore-missing", "HEAD", "--branches", "--remotes", "--tags",
-		"--full-history", "--date-order", "--reverse", "--root", "-c", "--raw", "-z", "--no-abbrev", "--no-renames",
-		"--no-textconv", "--no-ext-diff", "--no-notes", "--no-color", "--format=%H %ct", "--stdin")
-	return parseLog(string(out)), err
+// List returns the revisions of the wanted regular files on all branches and tags, oldest
+// first. Only the given paths are looked at, or all if there are none: git takes twenty
+// times as long to match a few dozen globs as to list everything.
+func List(ctx context.Context, root string, paths []string, wanted func(path string) bool) (revisions []Revision, err error) {
+	args := []string{
+		"log", "--ignore-missing", "HEAD", "--branches", "--remotes", "--tags", "--full-history", "--date-order", "--reverse",
+		"--root", "-c", "--raw", "-z", "--no-abbrev", "--no-renames", "--no-textconv", "--no-ext-diff", "--no-notes", "--no-color",
+		"--format=%H %ct", "--",
+	}
+	for _, path := range paths {
+		args = append(args, ":(literal)"+path)
+	}
+	err = stream(git.Command(ctx, root, args...), func(log *bufio.Reader) error {
+		revisions = parseLog(log, wanted)
+		return nil
+	})
+	return revisions, err
+}
+
+// stream runs a command while read takes its output.
+func stream(cmd *exec.Cmd, read func(*bufio.Reader) error) error {
+	stdout, err := cmd.StdoutPipe()
+	if err != nil {
+		return err
+	}
+	if err := cmd.Start(); err != nil {
+		return err
+	}
+	err = read(bufio.NewReaderSize(stdout, 64<<10))
+	_ = stdout.Close() // so that git does not wait for a reader that has stopped
+	return errors.Join(err, cmd.Wait())
 }
 
 // parseLog reads "commit time" headers, each followed by pairs of ":modes blobs status" and a path.
-func parseLog(log string) (revisions []Revision) {
+func parseLog(log *bufio.Reader, wanted func(path string) bool) (revisions []Revision) {
+	next := func() (string, bool) {
+		entry, err := log.ReadString(0)
+		return strings.TrimSuffix(entry, "\x00"), err == nil
+	}
 	var commit Revision
-	for rest := log; rest != ""; {
-		var entry string
-		entry, rest, _ = strings.Cut(rest, "\x00")
-		entry = strings.TrimSpace(entry)
-		fields := strings.Fields(strings.TrimLeft(entry, ":"))
-		if !strings.HasPrefix(entry, ":") {
-			if len(fields) == 2 {
-				seconds, _ := strconv.ParseInt(fields[1], 10, 64)
-				commit = Revision{Commit: fields[0], At: time.Unix(seconds, 0)}
+	for entry, ok := next(); ok; entry, ok = next() {
+		change, isChange := strings.CutPrefix(strings.TrimSpace(entry), ":")
+		if !isChange {
+			if id, at, found := strings.Cut(change, " "); found {
+				seconds, _ := strconv.ParseInt(at, 10, 64)
+				commit = Revision{Commit: id, At: time.Unix(seconds, 0)}
 			}
 			continue
 		}
-		commit.Path, rest, _ = strings.Cut(rest, "\x00")
+		if commit.Path, ok = next(); !ok || !wanted(commit.Path) {
+			continue
+		}
 		// A mode and a blob for each parent, and last for the result.
+		fields := strings.Fields(change)
 		if sides := len(fields) / 2; sides > 1 && strings.HasPrefix(fields[sides-1], "100") {
 			commit.Blob = fields[2*sides-1]
 			revisions = append(revisions, commit)
@@ -68,16 +95,7 @@ var (
 func Read(ctx context.Context, root string, blobs []string, limit int, visit func(i int, content []byte, err error)) error {
 	cmd := git.Command(ctx, root, "cat-file", "--batch", "--buffer")
 	cmd.Stdin = strings.NewReader(strings.Join(blobs, "\n") + "\n")
-	stdout, err := cmd.StdoutPipe()
-	if err != nil {
-		return err
-	}
-	if err := cmd.Start(); err != nil {
-		return err
-	}
-	err = readBatch(bufio.NewReader(stdout), len(blobs), limit, visit)
-	_ = stdout.Close() // so that git does not wait for a reader that has stopped
-	return errors.Join(err, cmd.Wait())
+	return stream(cmd, func(batch *bufio.Reader) error { return readBatch(batch, len(blobs), limit, visit) })
 }
 
 func readBatch(batch *bufio.Reader, count, limit int, visit func(int, []byte, error)) error {

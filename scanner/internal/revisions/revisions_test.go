@@ -9,13 +9,17 @@ import (
 	"testing"
 )
 
-const sampleLog = "c1 100\x00\n:000000 100644 00 b1 A\x00a b.md\x00:000000 120000 00 b2 A\x00link.md\x00" +
+const sampleLog = "c1 100\x00\n:000000 100644 00 b1 A\x00a b.md\x00:000000 120000 00 b2 A\x00link.md\x00:000000 100644 00 b6 A\x00main.go\x00" +
 	"c2 200\x00\n:100644 000000 b1 00 D\x00a b.md\x00" +
 	"c3 300\x00\x00::100644 100644 100755 b3 b4 b5 MM\x00:odd name\x00"
 
+func parse(log string) []Revision {
+	return parseLog(bufio.NewReader(strings.NewReader(log)), func(path string) bool { return path != "main.go" })
+}
+
 func TestParseLogKeepsWhatEachCommitLeftInARegularFile(t *testing.T) {
 	var got []string
-	for _, r := range parseLog(sampleLog) {
+	for _, r := range parse(sampleLog) {
 		got = append(got, fmt.Sprintf("%s %d %s %s", r.Commit, r.At.Unix(), r.Blob, r.Path))
 	}
 	if want := []string{"c1 100 b1 a b.md", "c3 300 b5 :odd name"}; !slices.Equal(got, want) {
@@ -37,7 +41,7 @@ func TestReadBatchGoesOnPastWhatItCannotRead(t *testing.T) {
 func FuzzParseLog(f *testing.F) {
 	f.Add(sampleLog)
 	f.Fuzz(func(t *testing.T, log string) {
-		if slices.ContainsFunc(parseLog(log), func(r Revision) bool { return r.Blob == "" }) {
+		if slices.ContainsFunc(parse(log), func(r Revision) bool { return r.Blob == "" }) {
 			t.Error("a revision has no blob")
 		}
 	})
