@@ -13,8 +13,8 @@ import (
 
 // fileRow is a row of short cells that ends in a path and a remark on it.
 type fileRow struct {
-	cells        []cell
-	path, remark string
+	cells              []cell
+	lead, path, remark string
 }
 
 // fileTable keeps every path whole: one that does not fit beside its cells goes below them.
@@ -45,7 +45,8 @@ func (s *screen) pathAndRemark(row fileRow, room int) []string {
 	if row.path == "" {
 		return []string{s.paint(dim, remark)}
 	}
-	lines := []string{s.paint(cyan, path)}
+	lines := []string{s.paint(dim, row.lead) + s.paint(cyan, path)}
+	path = row.lead + path
 	switch {
 	case remark == "":
 	case text.Width(path+gutter+remark) <= room:
@@ -59,10 +60,6 @@ func (s *screen) pathAndRemark(row fileRow, room int) []string {
 	return lines
 }
 
-func moreRow(rest int) fileRow {
-	return fileRow{remark: "and " + text.Number(rest) + " more (--verbose)"}
-}
-
 // printEntries lists a context's files in groups by fate.
 func (c Contexts) printEntries(s *screen, context facts.Context) {
 	var rows []fileRow
@@ -72,14 +69,27 @@ func (c Contexts) printEntries(s *screen, context facts.Context) {
 		}
 		entries, rest := fold(group.entries, group.most, c.Verbose || group.most == 0)
 		for _, entry := range entries {
-			cells := []cell{fateCells[entry.Fate], {triggerWord(entry), plain}, {roughTokens(entry.Bytes, context), plain}}
-			rows = append(rows, fileRow{cells, entry.Path, c.remark(entry)})
+			rows = append(rows, entryRows(entry, context)...)
 		}
 		if rest > 0 {
-			rows = append(rows, moreRow(rest))
+			rows = append(rows, fileRow{remark: moreFiles(rest)})
 		}
 	}
 	s.fileTable([]column{{title: "Fate"}, {title: "Trigger"}, {title: "Tokens", right: true}}, rows)
+}
+
+// entryRows gives a file, and under it those that it inlines. Their tokens are part of its own.
+func entryRows(entry facts.Entry, context facts.Context) []fileRow {
+	cells := []cell{fateCells[entry.Fate], {triggerWord(entry), plain}, {roughTokens(entry.Bytes, context), plain}}
+	rows := []fileRow{{cells: cells, path: entry.Path, remark: entryRemark(entry, context)}}
+	for _, file := range entry.Includes {
+		row := fileRow{lead: "└ ", path: file.Path, cells: []cell{fateCells[file.Fate], {"include", plain}, {roughTokens(file.Bytes, context), dim}}}
+		if file.Fate == facts.FateIgnored {
+			row.remark = "after the cut"
+		}
+		rows = append(rows, row)
+	}
+	return rows
 }
 
 // entryGroup is the entries with one kind of fate.
@@ -106,38 +116,26 @@ func groupEntries(entries []facts.Entry) []entryGroup {
 	return slices.DeleteFunc(groups, func(group entryGroup) bool { return group.entries == nil })
 }
 
-var fateCells = map[facts.Fate]cell{
-	facts.FateLoaded:   {"loaded", green},
-	facts.FateCut:      {"cut", red},
-	facts.FateDemoted:  {"demoted", red},
-	facts.FateOnDemand: {"on demand", plain},
-	facts.FateMayLoad:  {"may load", yellow},
-	facts.FateBelow:    {"not here", dim},
-	facts.FateIgnored:  {"ignored", red},
-}
-
 func triggerWord(entry facts.Entry) string {
 	switch {
-	case entry.Kind == facts.KindSkill, entry.Kind == facts.KindWorkflow, entry.Kind == facts.KindKnowledge, entry.Kind == facts.KindInclude:
+	case entry.Kind == facts.KindSkill, entry.Kind == facts.KindWorkflow, entry.Kind == facts.KindKnowledge:
 		return string(entry.Kind)
 	case entry.Kind == facts.KindAutoMemory:
 		return "memory"
-	case entry.Kind == facts.KindInstructions && entry.Activation == facts.OnDemand:
+	case entry.Kind == facts.KindInstructions && entry.Activation == facts.OnDemand, entry.Fate == facts.FateBelow:
 		return "folder"
 	}
 	words := map[facts.Activation]string{facts.Always: "always", facts.OnGlob: "glob", facts.OnDemand: "model", facts.Manual: "manual"}
 	return cmp.Or(words[entry.Activation], "-")
 }
 
-func (c Contexts) remark(entry facts.Entry) string {
+func entryRemark(entry facts.Entry, context facts.Context) string {
 	remark := strings.TrimPrefix(strings.TrimPrefix(entry.Why, "it has "), "it is ")
 	switch {
 	case entry.Fate == facts.FateDemoted:
 		return "only a pointer to it loads"
-	case entry.Fate == facts.FateCut:
-		return "cut at line " + strconv.Itoa(entry.CutLine)
-	case entry.ForFile:
-		return "for " + c.File
+	case entry.LostBytes > 0:
+		return "cut at line " + strconv.Itoa(entry.CutLine) + ", " + roughTokens(entry.LostBytes, context) + " lost"
 	case entry.CutLine > 0:
 		return strings.TrimPrefix(remark+"; may be cut at line "+strconv.Itoa(entry.CutLine), "; ")
 	}

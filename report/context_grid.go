@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"agy-audit/internal/text"
+	"agy-audit/policies/finding"
 	"agy-audit/scanner/facts"
 )
 
@@ -15,60 +16,149 @@ var unreadCell = cell{"unread", dim}
 
 // gridRow is one file's fate with each agent.
 type gridRow struct {
-	fileRow
-	alwaysOn bool
-	// folder is where the file's siblings are: for a skill, the folder of skills.
-	folder string
+	path  string
+	cells []cell
+	// loads is true when some agent gets the file without asking for it.
+	loads bool
+	// files is how many files the row stands for, when its path is their folder.
+	files int
+}
+
+// gridLine is a row as it is printed.
+type gridLine struct {
+	label cell
+	cells []cell
 }
 
 // printGrid compares the agents, file by file.
 func (c Contexts) printGrid(s *screen, contexts []facts.Context) {
-	const most = 20
-	rows, rest := fold(c.foldSiblings(gridRows(contexts)), most, c.Verbose)
-	if len(rows) == 0 {
-		return
+	const most = 24
+	rows := gridRows(contexts)
+	if !c.Verbose {
+		rows = foldSiblings(rows)
+	}
+	rows, rest := fold(rows, most, c.Verbose)
+	head, total := gridLine{label: cell{"File", dim}}, gridLine{label: cell{"Always on", bold}}
+	for _, context := range contexts {
+		head.cells, total.cells = append(head.cells, cell{context.Agent, dim}), append(total.cells, cell{text.Size(loadedBytes(context)), bold})
+	}
+	lines := []gridLine{head}
+	for _, row := range rows {
+		label := s.location(finding.Place{Path: row.path})
+		if row.files > 0 {
+			label += " (" + text.Number(row.files) + ")"
+		}
+		lines = append(lines, gridLine{cell{label, cyan}, row.cells})
 	}
 	if rest > 0 {
-		rows = append(rows, moreRow(rest))
+		lines = append(lines, gridLine{label: cell{moreFiles(rest), dim}})
 	}
-	var columns []column
-	for _, context := range contexts {
-		columns = append(columns, column{title: context.Agent})
+	title := "What each agent gets"
+	if c.File != "" {
+		title += " when working on " + c.File
 	}
 	s.blank()
-	s.paragraph("", bold, "What each agent gets")
-	s.blank()
-	s.fileTable(columns, rows)
-	s.blank()
-	s.paragraph("", dim, `"agy-audit context --agent `+contexts[1].Agent+`" shows another agent in full.`)
+	s.paragraph("", bold, title)
+	s.bands(append(lines, total))
 }
 
-// gridRows puts first what any agent has always on.
+// bands prints the columns side by side, as many at a time as the screen holds. A label
+// is never broken: one that does not fit beside its cells stands above them.
+func (s *screen) bands(lines []gridLine) {
+	widths := make([]int, len(lines[0].cells))
+	for _, line := range lines {
+		for i, c := range line.cells {
+			widths[i] = max(widths[i], text.Width(gutter+c.text))
+		}
+	}
+	for from, to := 0, 0; from < len(widths); from = to {
+		room := s.Width
+		for ; to < len(widths) && (to == from || widths[to] <= room); to++ {
+			room -= widths[to]
+		}
+		s.blank()
+		s.band(lines, widths, from, to, room)
+	}
+}
+
+func (s *screen) band(lines []gridLine, widths []int, from, to, room int) {
+	indent := 0
+	for _, line := range lines {
+		if width := text.Width(line.label.text); width <= room && line.cells != nil {
+			indent = max(indent, width)
+		}
+	}
+	pad := func(c cell, width int) string {
+		return s.paint(c.style, c.text) + strings.Repeat(" ", max(0, width-text.Width(c.text)))
+	}
+	for _, line := range lines {
+		if text.Width(line.label.text) > indent || line.cells == nil {
+			s.line(pad(line.label, 0))
+			line.label = cell{}
+		}
+		if line.cells == nil {
+			continue
+		}
+		printed := []string{pad(line.label, indent)}
+		for i := from; i < to; i++ {
+			printed = append(printed, pad(line.cells[i], widths[i]-len(gutter)))
+		}
+		s.line(strings.Join(printed, gutter))
+	}
+}
+
+// loadedBytes is what reaches the model on every turn, after cuts and demotion.
+func loadedBytes(context facts.Context) (bytes int) {
+	for _, entry := range context.Entries {
+		if entry.Activation == facts.Always && entry.Fate != facts.FateDemoted {
+			bytes += entry.Bytes
+		}
+	}
+	return bytes
+}
+
+// gridRows puts first what any agent loads.
 func gridRows(contexts []facts.Context) []*gridRow {
 	byPath := map[string]*gridRow{}
+	set := func(agent int, path string, fate facts.Fate) {
+		if byPath[path] == nil {
+			byPath[path] = &gridRow{path: path, cells: slices.Repeat([]cell{unreadCell}, len(contexts))}
+		}
+		row := byPath[path]
+		// A file can reach an agent both on its own and inlined in another.
+		if slices.Index(gridCells, gridCell(fate)) < slices.Index(gridCells, row.cells[agent]) {
+			row.cells[agent] = gridCell(fate)
+		}
+		row.loads = row.loads || fate == facts.FateLoaded || fate == facts.FateCut || fate == facts.FateDemoted
+	}
 	for i, context := range contexts {
 		for _, entry := range context.Entries {
-			row := byPath[entry.Path]
-			if row == nil {
-				row = &gridRow{fileRow: fileRow{path: entry.Path, cells: slices.Repeat([]cell{unreadCell}, len(contexts))}}
-				row.folder = path.Dir(strings.TrimSuffix(entry.Path, "/SKILL.md"))
-				byPath[entry.Path] = row
+			set(i, entry.Path, entry.Fate)
+			for _, file := range entry.Includes {
+				set(i, file.Path, file.Fate)
 			}
-			row.cells[i], row.alwaysOn = gridCell(entry.Fate), row.alwaysOn || entry.Activation == facts.Always
 		}
 	}
 	return slices.SortedFunc(maps.Values(byPath), func(a, b *gridRow) int {
-		if a.alwaysOn != b.alwaysOn {
-			return map[bool]int{true: -1, false: 1}[a.alwaysOn]
-		}
-		return cmp.Compare(a.path, b.path)
+		return cmp.Or(boolOrder(a.loads, b.loads), boolOrder(!a.inFolder(), !b.inFolder()), cmp.Compare(a.folder(), b.folder()), cmp.Compare(a.path, b.path))
 	})
+}
+
+func (r *gridRow) inFolder() bool { return r.folder() != "." }
+
+// folder is where the file's siblings are: for a skill, the folder of skills.
+func (r *gridRow) folder() string { return path.Dir(strings.TrimSuffix(r.path, "/SKILL.md")) }
+
+// gridCells are in order, from the most that an agent can get of a file.
+var gridCells = []cell{
+	{"whole", green}, fateCells[facts.FateCut], fateCells[facts.FateDemoted],
+	fateCells[facts.FateOnDemand], fateCells[facts.FateMayLoad], unreadCell,
 }
 
 func gridCell(fate facts.Fate) cell {
 	switch fate {
 	case facts.FateLoaded:
-		return cell{"whole", green}
+		return gridCells[0]
 	case facts.FateIgnored, facts.FateBelow:
 		return unreadCell
 	default:
@@ -77,20 +167,28 @@ func gridCell(fate facts.Fate) cell {
 }
 
 // foldSiblings makes one row of the many files in a folder that share their fates.
-func (c Contexts) foldSiblings(rows []*gridRow) (folded []fileRow) {
+// A file that is cut or demoted keeps its own.
+func foldSiblings(rows []*gridRow) (folded []*gridRow) {
 	const many = 4
-	for len(rows) > 0 {
-		first, alike := rows[0], 1
-		for alike < len(rows) && !first.alwaysOn && rows[alike].folder == first.folder && slices.Equal(rows[alike].cells, first.cells) {
-			alike++
+	key := func(row *gridRow) string {
+		parts := []string{row.folder()}
+		for _, c := range row.cells {
+			parts = append(parts, c.text)
 		}
-		row := first.fileRow
-		if alike >= many && !c.Verbose {
-			row.path, row.remark = first.folder+"/", text.Count(alike, "file")
-		} else {
-			alike = 1
+		return strings.Join(parts, "\n")
+	}
+	alike, done := map[string]int{}, map[string]bool{}
+	for _, row := range rows {
+		alike[key(row)]++
+	}
+	for _, row := range rows {
+		harmed := slices.ContainsFunc(row.cells, func(c cell) bool { return c.style == red })
+		switch k := key(row); {
+		case alike[k] < many || harmed || !row.inFolder():
+			folded = append(folded, row)
+		case !done[k]:
+			done[k], folded = true, append(folded, &gridRow{path: row.folder() + "/", cells: row.cells, files: alike[k]})
 		}
-		folded, rows = append(folded, row), rows[alike:]
 	}
 	return folded
 }

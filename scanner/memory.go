@@ -38,7 +38,7 @@ func (s *scan) readMemory(ctx context.Context) error {
 func (s *scan) loadRequest(store *memory.Store, tree *memory.Tree) agents.Request {
 	return agents.Request{
 		Store: store, Tree: tree, Global: s.covers(facts.ScopeGlobal), Agents: s.options.Agents,
-		Limits: s.options.Limits, RepoLimits: s.options.RepoLimits, ForFile: s.options.ForFile, Projects: s.knownProjects,
+		Limits: s.options.Limits, RepoLimits: s.options.RepoLimits, ForFile: s.options.ForFile,
 	}
 }
 

@@ -2,7 +2,9 @@ package main
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
+	"os"
 	"path/filepath"
 
 	"github.com/spf13/cobra"
@@ -29,6 +31,9 @@ at the end compares them. No agent is run.`,
 			if err != nil {
 				return err
 			}
+			if err := checkContextPlace(j); err != nil {
+				return err
+			}
 			j.options.LoadingOnly = true
 			if forFile != "" {
 				if j.options.ForFile, err = fileInProject(j.root, forFile); err != nil {
@@ -49,6 +54,16 @@ at the end compares them. No agent is run.`,
 	cmd.Flags().StringVar(&forFile, "file", "", "add the rules that working on `PATH` brings in")
 	cmd.Flags().Bool("verbose", false, "list every file that the table folds")
 	return cmd
+}
+
+func checkContextPlace(j *job) error {
+	if info, err := os.Stat(j.options.Path); err == nil && !info.IsDir() {
+		return fmt.Errorf("%s is a file: PATH is the folder that the agent starts in, and --file names a file to work on", j.options.Path)
+	}
+	if !j.covers(facts.ScopeWorkspace) && !j.covers(facts.ScopeGlobal) {
+		return errors.New("a new session loads no history: use the scope workspace or global")
+	}
+	return nil
 }
 
 // fileInProject names a file from the project's root. The file need not exist yet. A relative

@@ -189,8 +189,8 @@ type Include struct {
 	// Written is the target as typed, and Target the file that it names.
 	Written string `json:"written"`
 	Target  string `json:"target"`
-	// State is inlined, sized (counted by size, not read), missing, cycle, too-deep, or
-	// pointer (the file holds little else, and this agent does not inline the form).
+	// State is inlined, sized (counted by size, not read), missing, cycle, too-deep, refused (the agent takes
+	// no path of this form), or pointer (the file holds little else, and this agent does not inline the form).
 	State string `json:"state"`
 	// Outside is true when a file of the repository names one that is not in it.
 	Outside bool `json:"outside,omitempty"`
@@ -238,7 +238,8 @@ type Context struct {
 	Entries []Entry `json:"entries"`
 	// Bytes is what asks to be always on: after cuts, before demotion.
 	Bytes int `json:"bytes"`
-	// ListingBytes is what the names and descriptions of skills cost on every turn.
+	// ListingBytes is what the names and descriptions of ListedSkills skills cost on every turn.
+	ListedSkills int `json:"listed_skills"`
 	ListingBytes int `json:"listing_bytes"`
 	// BytesPerToken turns these sizes into an estimate of tokens.
 	BytesPerToken int `json:"bytes_per_token"`
@@ -253,6 +254,8 @@ type Budget struct {
 	// counted in characters.
 	Bytes      int `json:"bytes"`
 	Characters int `json:"characters"`
+	// ProjectOnly is true for a limit in bytes that the files in the home do not count against.
+	ProjectOnly bool `json:"project_only,omitempty"`
 }
 
 // Entry is one file in a context.
@@ -261,15 +264,25 @@ type Entry struct {
 	Kind       Kind       `json:"kind"`
 	Activation Activation `json:"activation"`
 	Fate       Fate       `json:"fate"`
-	// Bytes is the size that reaches the model when the file loads. An include's is
-	// zero, since it is counted in the file that inlines it.
+	// Bytes is the size that reaches the model when the file loads, with its includes.
 	Bytes int `json:"bytes"`
 	// CutLine is the first lost line.
 	CutLine int `json:"cut_line,omitempty"`
+	// LostBytes is the size of what a certain cut takes.
+	LostBytes int `json:"lost_bytes,omitempty"`
 	// Why is a short phrase on the fate, such as "no trigger" or "*.ts".
 	Why string `json:"why,omitempty"`
 	// ForFile marks an entry that only the file named in the scan's options brings in.
 	ForFile bool `json:"for_file,omitempty"`
+	// Includes are given in the start context only.
+	Includes []Inlined `json:"includes,omitempty"`
+}
+
+// Inlined is a file whose text stands in an entry's.
+type Inlined struct {
+	Path  string `json:"path"`
+	Fate  Fate   `json:"fate"`
+	Bytes int    `json:"bytes"`
 }
 
 // Setting is a true-or-false agent setting that was found on disk.

@@ -41,6 +41,7 @@ wordings := {
 	"missing": ["cannot include", "there is no such file", "Correct the path, which starts at this file's folder."],
 	"cycle": ["cannot include", "it leads back to this file", "Remove one of the includes in the circle."],
 	"too-deep": ["will not include", "the includes nest too deep", "Include it from a file nearer the top."],
+	"refused": ["will not include", `its path must start with ".", "/" or a letter`, `Write the path from "./" or "/".`],
 	"pointer": ["may not inline", "a bare @path only points to a file", "Write @[label](path) to inline it."],
 }
 

@@ -4,6 +4,7 @@ package agents
 
 import (
 	"maps"
+	"regexp"
 	"slices"
 
 	"agy-audit/scanner/facts"
@@ -24,8 +25,12 @@ type agent struct {
 	// reachesDown is true when working on a file loads the instructions of that file's folder.
 	reachesDown bool
 	includes    includeForm
+	// importable matches the paths that it takes in a directive. Nil takes any.
+	importable *regexp.Regexp
+	// dropsComments is true when block HTML comments do not reach the model.
+	dropsComments bool
 
-	// configure reads the agent's settings. It runs for the home, then for the repository's root.
+	// configure reads the agent's settings. It runs for the home, then for each folder from the root to the start.
 	configure func(*site)
 	// global and folder add the files of the home, and of one project folder.
 	global, folder func(*site)
@@ -69,8 +74,6 @@ type Request struct {
 	StartOnly bool
 	// ForFile is relative to the repository's root.
 	ForFile string
-	// Projects lists the folders that the person is known to work in.
-	Projects func() []string
 }
 
 // Result is what the agents load. The files themselves are in the store, with their readings.
@@ -88,7 +91,7 @@ func Load(request Request) Result {
 	for _, a := range table() {
 		if slices.Contains(request.Agents, a.ID) || len(request.Agents) == 0 && layout.detects(a) {
 			result.Agents = append(result.Agents, a.Agent)
-			l := &loader{layout: layout, agent: a, result: &result, configured: map[string]int{}, lists: map[string][]string{}}
+			l := &loader{layout: layout, agent: a, result: &result, configured: map[string]int{}}
 			l.load()
 		}
 	}

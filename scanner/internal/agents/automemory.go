@@ -1,13 +1,15 @@
 package agents
 
-import "agy-audit/scanner/facts"
+import (
+	"path/filepath"
+
+	"agy-audit/scanner/facts"
+)
 
 // autoMemory adds the notes that an agent writes for itself and opens when it needs them.
 func (s *site) autoMemory(dir string) (added []*item) {
 	for _, file := range s.files(dir, ".md", ".patch") {
-		if it := s.addReadable(file.Path, facts.KindAutoMemory, facts.OnDemand); it != nil {
-			it.verbatim = true
-			s.expand(it, 0)
+		if it := s.verbatimFile(file.Path, facts.KindAutoMemory); it != nil {
 			added = append(added, it)
 		}
 	}
@@ -15,11 +17,12 @@ func (s *site) autoMemory(dir string) (added []*item) {
 }
 
 // bindToProject marks notes in the home as one project's. project is empty when it is not known.
-func (s *site) bindToProject(items []*item, project string) {
-	for _, it := range items {
-		it.doc.PerProject, it.elsewhere = true, project != s.Store.Root
-		if project != "" && exists(project) {
-			it.doc.Project = project
-		}
+func (s *site) bindToProject(notes []*item, project string) {
+	folder, err := filepath.EvalSymlinks(project)
+	if err != nil || !filepath.IsAbs(folder) {
+		folder = ""
+	}
+	for _, it := range notes {
+		it.doc.PerProject, it.doc.Project, it.elsewhere = true, folder, folder != s.Store.Root
 	}
 }

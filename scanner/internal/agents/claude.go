@@ -2,7 +2,6 @@ package agents
 
 import (
 	"path/filepath"
-	"regexp"
 	"runtime"
 	"slices"
 	"strings"
@@ -16,96 +15,115 @@ const (
 	limitMemoryLines = "memory_lines"
 	limitMemoryBytes = "memory_bytes"
 
-	listExcludes     = "excludes"
-	listMemoryFolder = "memory folder"
-	listMemoryOff    = "memory off"
+	aboveTheRepository = "from a folder above the repository"
 )
 
 var (
-	claudeNames    = []string{"CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md"}
-	notInSlug      = regexp.MustCompile(`[^a-zA-Z0-9]`)
-	claudeManaged  = map[string]string{"linux": "/etc/claude-code", "darwin": "/Library/Application Support/ClaudeCode", "windows": `C:\Program Files\ClaudeCode`}
-	claudeSettings = []string{"settings.json", "settings.local.json"}
+	claudeNames   = []string{"CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md"}
+	claudeManaged = map[string]string{"linux": "/etc/claude-code", "darwin": "/Library/Application Support/ClaudeCode", "windows": `C:\Program Files\ClaudeCode`}
+	claudeShapes  = shapes{"claudeMdExcludes": someText, "autoMemoryDirectory": someText, "autoMemoryEnabled": aSwitch}
 )
+
+// claudeSettings is what Claude Code's settings files say, by the scope of the file.
+type claudeSettings struct {
+	excludes     map[facts.Scope][]string
+	memoryOn     map[facts.Scope]bool
+	memoryFolder string
+}
 
 // Source: code.claude.com/docs, memory and skills, August 2026; AGENTS.md support as of November 2026.
 func claude() *agent {
+	c := &claudeSettings{excludes: map[facts.Scope][]string{}, memoryOn: map[facts.Scope]bool{}}
 	return &agent{
 		Agent: facts.Agent{ID: "claude", Name: "Claude Code"},
 		limits: map[string]int{
-			limitMemoryLines:  200,
-			limitMemoryBytes:  25_600, // "25KB", read in the way that raises no false alarm
-			limitIncludeDepth: 4,
+			limitMemoryLines:           200,
+			limitMemoryBytes:           25_600, // "25KB", read in the way that raises no false alarm
+			limitIncludeDepth:          4,
+			limitDescriptionCharacters: 1_536,
 		},
-		markers:     []string{"CLAUDE.md", "CLAUDE.local.md", ".claude"},
-		homeMarkers: func(p memory.Places) []string { return []string{claudeHome(p)} },
-		shared:      []string{"AGENTS.md"},
-		reachesDown: true,
-		includes:    bareIncludes,
-		configure:   configureClaude,
-		global:      claudeGlobal,
-		folder:      claudeFolder,
-		settle:      settleClaude,
+		markers:       []string{"CLAUDE.md", "CLAUDE.local.md", ".claude"},
+		homeMarkers:   func(p memory.Places) []string { return []string{claudeHome(p)} },
+		shared:        []string{"AGENTS.md"},
+		reachesDown:   true,
+		includes:      bareIncludes,
+		dropsComments: true,
+		configure:     c.read,
+		global:        c.global,
+		folder:        claudeFolder,
+		settle:        c.settle,
 	}
 }
 
 func claudeHome(p memory.Places) string { return p.Dir("CLAUDE_CONFIG_DIR", ".claude") }
 
-func configureClaude(s *site) {
-	dir := filepath.Join(s.dir, ".claude")
-	if s.scope == facts.ScopeGlobal {
-		dir = claudeHome(s.Store.Places)
-	}
-	for _, name := range claudeSettings {
-		file := s.settings(filepath.Join(dir, name), strictJSON)
-		s.lists[listExcludes] = append(s.lists[listExcludes], file.strings("claudeMdExcludes")...)
-		if s.scope == facts.ScopeGlobal {
-			s.lists[listMemoryFolder] = append(s.lists[listMemoryFolder], file.strings("autoMemoryDirectory")...)
-			if file.get("autoMemoryEnabled") == false || s.Store.Getenv("CLAUDE_CODE_DISABLE_AUTO_MEMORY") == "1" {
-				s.lists[listMemoryOff] = []string{name}
-			}
+func (c *claudeSettings) read(s *site) {
+	for _, name := range []string{"settings.json", "settings.local.json"} {
+		file := s.checkedSettings(filepath.Join(s.ownFolder(claudeHome, ".claude"), name), strictJSON, claudeShapes)
+		c.excludes[s.scope] = append(c.excludes[s.scope], file.strings("claudeMdExcludes")...)
+		if on, isSet := file.get("autoMemoryEnabled").(bool); isSet {
+			c.memoryOn[s.scope] = on
+		}
+		// A repository may not choose what is read in the home.
+		if dir, _ := file.get("autoMemoryDirectory").(string); s.scope == facts.ScopeGlobal && (filepath.IsAbs(dir) || strings.HasPrefix(dir, "~/")) {
+			c.memoryFolder = memory.Join(s.Store.Home, strings.TrimPrefix(dir, "~/"))
 		}
 	}
 }
 
-func claudeGlobal(s *site) {
+func (c *claudeSettings) global(s *site) {
 	home := claudeHome(s.Store.Places)
 	if s.Store.Machine {
 		s.plains(claudeManaged[runtime.GOOS], "CLAUDE.md")
 	}
 	s.plains(home, "CLAUDE.md")
 	s.claudeParts(home, 1)
-	// Unlike the other agents it goes on past the repository's root.
-	if above, inHome := memory.Below(s.Store.Home, filepath.Dir(s.Store.Root)); inHome && s.Tree != nil {
-		for _, folder := range chain(above) {
-			for _, it := range s.plains(filepath.Join(s.Store.Home, folder), "CLAUDE.md", "CLAUDE.local.md") {
-				it.doc.PerProject, it.why = folder != ".", aboveTheRepository
-			}
+	if s.Tree != nil {
+		s.claudeAbove(filepath.Dir(s.Store.Root))
+	}
+	for _, project := range s.Store.List(filepath.Join(home, "projects"), s.scope) {
+		if notes := c.memory(s, filepath.Join(project.Path, "memory")); notes != nil {
+			s.bindToProject(notes, projectWithSlug(project.Name, s.Store.Root))
 		}
 	}
-	projects := s.Store.List(filepath.Join(home, "projects"), s.scope)
-	for _, project := range projects {
-		if dir := filepath.Join(project.Path, "memory"); exists(dir) {
-			s.bindToProject(s.claudeMemory(dir), s.projectWithSlug(project.Name))
-		}
-	}
-	for _, dir := range s.lists[listMemoryFolder] {
-		s.claudeMemory(memory.Join(s.Store.Home, strings.TrimPrefix(dir, "~/")))
+	if c.memoryFolder != "" {
+		c.memory(s, c.memoryFolder)
 	}
 }
 
-const aboveTheRepository = "from a folder above the repository"
+// claudeAbove adds the files of dir and the folders above it: unlike the other agents, this one
+// goes on past the repository's root. A home that is not the user's own is all that is read.
+func (s *site) claudeAbove(dir string) {
+	if _, inHome := memory.Below(s.Store.Home, dir); !inHome && !s.Store.Machine || dir == filepath.Dir(dir) {
+		return
+	}
+	s.claudeAbove(filepath.Dir(dir))
+	for _, name := range claudeNames {
+		// Such a folder need not let itself be listed, and ~/.claude holds the user's own file.
+		path := filepath.Join(dir, name)
+		if !exists(path) || filepath.Dir(path) == filepath.Join(s.Store.Home, ".claude") {
+			continue
+		}
+		if it := s.plain(path); it != nil {
+			it.doc.PerProject, it.why = dir != s.Store.Home, aboveTheRepository
+		}
+	}
+}
 
 func claudeFolder(s *site) {
-	s.plains(s.dir, append(claudeNames, "AGENTS.md")...)
+	s.plains(s.dir, slices.Concat(claudeNames, []string{"AGENTS.md"})...)
 	s.claudeParts(filepath.Join(s.dir, ".claude"), 2)
 }
 
 func (s *site) claudeParts(dir string, skillRank int) {
-	s.pathRules(filepath.Join(dir, "rules"))
-	s.skills(filepath.Join(dir, "skills"), skillForm{forgiving: true, rank: skillRank})
+	s.pathRules(filepath.Join(dir, "rules"), false)
+	for _, it := range s.skills(filepath.Join(dir, "skills"), skillForm{needs: needsNothing, rank: skillRank}) {
+		it.list(it.field("description")+it.field("when_to_use"), s.limit(limitDescriptionCharacters, s.scope))
+	}
 	for _, file := range s.files(filepath.Join(dir, "commands"), ".md") {
-		s.command(file.Path)
+		if it := s.command(file.Path); it != nil {
+			it.Activation = facts.Manual // even when its frontmatter does not parse
+		}
 	}
 	for _, name := range []string{"agent-memory", "agent-memory-local"} {
 		for _, it := range s.autoMemory(filepath.Join(dir, name)) {
@@ -115,7 +133,7 @@ func (s *site) claudeParts(dir string, skillRank int) {
 }
 
 // pathRules adds rules that are always on unless a "paths" key limits them.
-func (s *site) pathRules(dir string) {
+func (s *site) pathRules(dir string, verbatim bool) {
 	for _, file := range s.files(dir, ".md") {
 		it := s.addReadable(file.Path, facts.KindRule, facts.Always)
 		switch {
@@ -125,55 +143,57 @@ func (s *site) pathRules(dir string) {
 			it.Activation = facts.MayLoad
 		case s.addGlobs(it, topOnly, "paths"):
 			it.Activation = facts.OnGlob
+		case it.doc.Frontmatter.Fields["globs"] != nil || it.field("trigger") != "" && it.field("trigger") != triggers[0]:
+			it.why = `only "paths" would limit it`
 		}
-		it.Expects.List = true
+		it.Expects.List, it.verbatim = true, verbatim
 		s.expand(it, it.doc.BodyStart)
 	}
 }
 
-func (s *site) claudeMemory(dir string) []*item {
-	items := s.autoMemory(dir)
-	for _, it := range items {
-		switch {
-		case s.lists[listMemoryOff] != nil:
-			it.block("disabled", "auto memory is switched off", "")
-		case it.path == filepath.Join(dir, "MEMORY.md"):
+// memory adds a folder of auto memory: an index that is always on, and notes by topic.
+func (c *claudeSettings) memory(s *site, dir string) []*item {
+	notes := s.autoMemory(dir)
+	for _, it := range notes {
+		if it.path == filepath.Join(dir, "MEMORY.md") {
+			// Only what loads counts, and the frontmatter does not.
 			it.Activation = facts.Always
+			s.expand(it, len(it.doc.Text)-len(strings.TrimLeft(it.doc.Body(), "\n")))
 			it.cutLines(s.limit(limitMemoryLines, s.scope))
 			it.cutBytes(s.limit(limitMemoryBytes, s.scope))
 		}
-	}
-	return items
-}
-
-// projectWithSlug finds the project that a folder under projects/ stands for. The name cannot be read backwards.
-func (s *site) projectWithSlug(slug string) string {
-	hasSlug := func(dir string) bool { return notInSlug.ReplaceAllString(dir, "-") == slug }
-	if hasSlug(s.Store.Root) {
-		return s.Store.Root
-	}
-	for _, dir := range s.Projects() {
-		if root, _ := memory.RepoRoot(dir); root != "" && hasSlug(root) {
-			return root
-		} else if hasSlug(dir) {
-			return dir
+		const off = "auto memory is switched off"
+		switch {
+		case c.memoryFolder != "" && dir != c.memoryFolder:
+			it.switchOff("disabled", "autoMemoryDirectory names another folder", facts.ScopeGlobal)
+		case s.Store.Getenv("CLAUDE_CODE_DISABLE_AUTO_MEMORY") == "1", c.memoryIsOff(facts.ScopeGlobal) && !c.memoryOn[facts.ScopeWorkspace]:
+			it.switchOff("disabled", off, facts.ScopeGlobal)
+		case c.memoryIsOff(facts.ScopeWorkspace):
+			it.switchOff("disabled", off, facts.ScopeWorkspace)
 		}
 	}
-	return ""
+	return notes
 }
 
-func settleClaude(l *loader, items []*item) {
+func (c *claudeSettings) memoryIsOff(scope facts.Scope) bool {
+	on, isSet := c.memoryOn[scope]
+	return isSet && !on
+}
+
+func (c *claudeSettings) settle(_ *loader, items []*item) {
 	own := slices.IndexFunc(items, func(it *item) bool {
 		isOwnName := slices.Contains(claudeNames, filepath.Base(it.path))
 		return it.Kind == facts.KindInstructions && isOwnName && (it.folder != "" || it.why == aboveTheRepository)
 	})
 	for _, it := range items {
-		isInstruction := it.Kind == facts.KindInstructions || it.Kind == facts.KindRule
-		switch {
-		case isInstruction && glob.MatchAny(l.lists[listExcludes], filepath.ToSlash(it.path)):
-			it.block("excluded", "claudeMdExcludes names it", "")
-		case own >= 0 && it.Kind == facts.KindInstructions && filepath.Base(it.path) == "AGENTS.md":
-			it.block("overridden", items[own].doc.Path+" takes its place", items[own].doc.Path)
+		if own >= 0 && it.Kind == facts.KindInstructions && filepath.Base(it.path) == "AGENTS.md" {
+			it.yieldTo(items[own])
+		}
+		canBeExcluded := (it.Kind == facts.KindInstructions || it.Kind == facts.KindRule) && filepath.Dir(it.path) != claudeManaged[runtime.GOOS]
+		for _, scope := range []facts.Scope{facts.ScopeGlobal, facts.ScopeWorkspace} {
+			if canBeExcluded && glob.MatchAny(c.excludes[scope], filepath.ToSlash(it.path)) {
+				it.switchOff("excluded", "claudeMdExcludes names it", scope)
+			}
 		}
 	}
 }

@@ -12,18 +12,32 @@ import (
 // limitProjectBytes is shared by all the project's files, from the root down.
 const limitProjectBytes = "project_bytes"
 
-var codexNames = []string{"AGENTS.override.md", "AGENTS.md"}
+var (
+	codexNames  = []string{"AGENTS.override.md", "AGENTS.md"}
+	codexSkills = skillForm{depth: anyDepth, needs: needsUnknown}
+	codexShapes = shapes{
+		"project_doc_max_bytes": aSize, "project_doc_fallback_filenames": someText,
+		"project_root_markers": someText, "features.memories": aSwitch,
+	}
+)
 
-// Source: openai/codex, codex-rs/core/src/agents_md.rs, as of December 2026.
+// codexSettings is what the user's config.toml says.
+type codexSettings struct {
+	// memories is nil when the file does not say. A profile or a flag may still turn them on.
+	memories *bool
+}
+
+// Source: openai/codex, codex-rs/core/src/agents_md.rs, and developers.openai.com/codex, December 2026.
 func codex() *agent {
+	c := &codexSettings{}
 	return &agent{
 		Agent:       facts.Agent{ID: "codex", Name: "Codex"},
 		limits:      map[string]int{limitProjectBytes: 32 << 10},
 		markers:     []string{".codex", "AGENTS.override.md"},
 		homeMarkers: func(p memory.Places) []string { return []string{codexHome(p)} },
 		shared:      []string{"AGENTS.md", ".agents"},
-		configure:   configureCodex,
-		global:      codexGlobal,
+		configure:   c.read,
+		global:      c.global,
 		folder:      codexFolder,
 		settle:      settleCodex,
 	}
@@ -31,49 +45,48 @@ func codex() *agent {
 
 func codexHome(p memory.Places) string { return p.Dir("CODEX_HOME", ".codex") }
 
-func configureCodex(s *site) {
-	dir := filepath.Join(s.dir, ".codex")
-	if s.scope == facts.ScopeGlobal {
-		dir = codexHome(s.Store.Places)
+func (c *codexSettings) read(s *site) {
+	file := s.checkedSettings(filepath.Join(s.ownFolder(codexHome, ".codex"), "config.toml"), parseTOML, codexShapes)
+	if limit, isSet := file.get("project_doc_max_bytes").(int64); isSet {
+		s.configured[limitProjectBytes] = int(min(limit, mostBytes))
 	}
-	file := s.settings(filepath.Join(dir, "config.toml"), parseTOML)
-	if limit, isSet := file.get("project_doc_max_bytes").(int64); isSet && limit >= 0 {
-		s.configured[limitProjectBytes] = int(limit)
+	file.names(&s.fileNames, "project_doc_fallback_filenames")
+	if s.scope != facts.ScopeGlobal {
+		return // a project's own file is found through these markers, so it cannot set them
 	}
-	if names := file.strings("project_doc_fallback_filenames"); names != nil {
-		s.lists[listFileNames] = localNames(names)
+	file.names(&s.rootMarkers, "project_root_markers")
+	if on, isSet := file.get("features", "memories").(bool); isSet {
+		c.memories = &on
 	}
 }
 
-func codexGlobal(s *site) {
+func (c *codexSettings) global(s *site) {
 	home := codexHome(s.Store.Places)
 	firstWins(slices.DeleteFunc(s.plains(home, codexNames...), func(it *item) bool { return strings.TrimSpace(it.text) == "" }))
-	s.skills(filepath.Join(s.dir, ".agents/skills"), skillForm{anyDepth: true})
-	s.skills(filepath.Join(home, "skills"), skillForm{anyDepth: true})
+	s.skills(filepath.Join(s.dir, ".agents/skills"), codexSkills)
+	s.skills(filepath.Join(home, "skills"), codexSkills)
 	if s.Store.Machine {
-		s.skills("/etc/codex/skills", skillForm{anyDepth: true})
+		s.skills("/etc/codex/skills", codexSkills)
 	}
 	for _, it := range s.autoMemory(filepath.Join(home, "memories")) {
-		// Only the summary enters every session; the rest are notes filed by project.
-		if filepath.Base(it.path) == "memory_summary.md" {
+		// Only the summary enters every session. The rest is filed by project, and rightly speaks of one.
+		isSummary := it.path == filepath.Join(home, "memories", "memory_summary.md")
+		it.doc.PerProject = !isSummary
+		switch {
+		case c.memories == nil:
 			it.Activation, it.why = facts.MayLoad, "if memories are on"
-		} else {
-			s.bindToProject([]*item{it}, "")
+		case !*c.memories:
+			it.block("disabled", "memories are switched off", "")
+		case isSummary:
+			it.Activation = facts.Always
 		}
 	}
 }
 
 func codexFolder(s *site) {
-	firstWins(s.plains(s.dir, slices.Concat(codexNames, s.lists[listFileNames])...))
-	s.skills(filepath.Join(s.dir, ".agents/skills"), skillForm{anyDepth: true})
-}
-
-func firstWins(items []*item) {
-	for _, it := range items {
-		if winner := items[0].doc; it.doc != winner {
-			it.block("overridden", winner.Path+" takes its place", winner.Path)
-		}
-	}
+	firstWins(s.plains(s.dir, slices.Concat(codexNames, s.fileNames)...))
+	s.skills(filepath.Join(s.dir, ".agents/skills"), codexSkills)
+	mayLoad(s.skills(filepath.Join(s.dir, ".codex/skills"), codexSkills), "its folder is not documented")
 }
 
 // settleCodex spends the shared limit root first, so that the deepest file is the one that is cut.

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"maps"
 	"slices"
-	"strings"
 	"unicode/utf8"
 
 	"agy-audit/scanner/facts"
@@ -20,13 +19,9 @@ const (
 
 // addContexts adds a context for the start and for each of the folders, parents first.
 func (l *loader) addContexts(folders []string) {
-	if !slices.Contains(folders, l.start) {
-		folders = append(folders, l.start)
-		slices.SortFunc(folders, func(a, b string) int { return slices.Compare(chain(a), chain(b)) })
-	}
 	var below []facts.Entry
 	start := 0
-	for _, folder := range folders {
+	for _, folder := range parentsFirst(append(folders, l.start)) {
 		items := l.settled(folder)
 		for _, it := range items {
 			// A file's own folder decides its reading.
@@ -43,23 +38,19 @@ func (l *loader) addContexts(folders []string) {
 		l.result.Contexts = append(l.result.Contexts, l.context(folder, items))
 	}
 	context := &l.result.Contexts[start]
-	listed := map[string]bool{}
-	context.Entries = slices.DeleteFunc(append(context.Entries, below...), func(entry facts.Entry) bool {
-		defer func() { listed[entry.Path] = true }()
-		return listed[entry.Path]
-	})
+	context.Entries = eachOnce(append(context.Entries, below...))
 }
 
 // settled returns copies of the items that a session in folder meets, each file once.
 func (l *loader) settled(folder string) (items []*item) {
-	var hidden []string
+	hidden := map[facts.Scope][]string{}
 	position := map[*memory.Document]int{}
 	for _, name := range append([]string{""}, chain(folder)...) {
 		s := l.sites[name]
 		if s == nil {
 			continue
 		}
-		hidden = append(hidden, s.hides...)
+		hidden[s.scope] = append(hidden[s.scope], s.hides...)
 		for _, original := range s.items {
 			it := *original
 			if i, seen := position[it.doc]; !seen {
@@ -69,10 +60,15 @@ func (l *loader) settled(folder string) (items []*item) {
 			}
 		}
 	}
+	top := l.topOf(folder, l.rootMarkers)
 	for _, it := range items {
-		// A repository may switch off a global file, but that must not hide the file's faults.
-		if (it.Obstacle == nil || it.folder != "") && slices.ContainsFunc(hidden, it.isCalled) && it.rank != rankCLI {
-			it.block("excluded", "a manifest excludes it", "")
+		for _, scope := range []facts.Scope{facts.ScopeGlobal, facts.ScopeWorkspace} {
+			if slices.ContainsFunc(hidden[scope], it.isCalled) && it.rank != rankCLI {
+				it.switchOff("excluded", "a manifest excludes it", scope)
+			}
+		}
+		if it.Kind == facts.KindInstructions && it.folder != "" && !within(it.folder, top) {
+			it.block("excluded", "the settings make "+top+" the project's root", "")
 		}
 	}
 	if l.agent.settle != nil {
@@ -101,30 +97,21 @@ func (l *loader) context(folder string, items []*item) facts.Context {
 	}
 	for _, it := range items {
 		if it.Activation == facts.OnDemand && it.Kind == facts.KindSkill {
-			context.ListingBytes += len(it.Name) + len(it.field("description"))
+			context.ListedSkills++
+			context.ListingBytes += it.listing
 		}
 		if context.Start || it.Activation == facts.Always {
 			entry := it.entry()
-			if host := inliner(alwaysOn, it); host != nil {
-				entry = facts.Entry{Path: entry.Path, Kind: facts.KindInclude, Activation: facts.Always, Fate: facts.FateLoaded, Why: "counted in " + host.doc.Path}
-			}
 			if demoted[it] {
 				entry.Fate = facts.FateDemoted
+			}
+			if context.Start {
+				entry.Includes = it.inlinedFiles(entry.Fate)
 			}
 			context.Entries = append(context.Entries, entry)
 		}
 	}
 	return context
-}
-
-// inliner returns the file through which one that is passed over loads after all.
-func inliner(alwaysOn []*item, it *item) *item {
-	for _, host := range alwaysOn {
-		if it.Activation == facts.Never && slices.Contains(host.inlined, it.doc) {
-			return host
-		}
-	}
-	return nil
 }
 
 func totalBytes(items []*item) (total int) {
@@ -140,18 +127,17 @@ func (l *loader) budgetBytes(scope facts.Scope) int {
 
 func (l *loader) budget(alwaysOn []*item, scope facts.Scope) *facts.Budget {
 	budget := &facts.Budget{LimitBytes: l.budgetBytes(scope)}
-	shared := budget.LimitBytes == 0
-	if shared {
-		budget.LimitBytes = l.limit(limitProjectBytes, scope)
+	if budget.LimitBytes == 0 && l.Tree != nil {
+		budget.LimitBytes, budget.ProjectOnly = l.limit(limitProjectBytes, scope), true
 	}
 	if budget.LimitBytes == 0 {
 		return nil
 	}
 	for _, it := range alwaysOn {
 		text := it.kept()
-		if shared && it.folder == "" {
+		if budget.ProjectOnly && it.folder == "" {
 			continue
-		} else if shared {
+		} else if budget.ProjectOnly {
 			text = it.text
 		}
 		budget.Bytes += len(text)
@@ -175,51 +161,4 @@ func (l *loader) demoted(alwaysOn []*item, scope facts.Scope) map[*item]bool {
 		demoted[it], total = true, total-len(it.kept())
 	}
 	return demoted
-}
-
-func (it *item) entry() facts.Entry {
-	entry := facts.Entry{Path: it.doc.Path, Kind: it.Kind, Activation: it.Activation, Fate: facts.FateOnDemand, Bytes: it.Bytes, Why: it.why}
-	var patterns []string
-	for _, glob := range it.Globs {
-		patterns = append(patterns, glob.Pattern)
-	}
-	switch {
-	case it.Activation == facts.Never:
-		entry.Fate = facts.FateIgnored
-	case it.Activation == facts.MayLoad:
-		entry.Fate = facts.FateMayLoad
-	case it.Activation == facts.Always, it.forFile:
-		entry.Fate, entry.ForFile = facts.FateLoaded, it.forFile
-	}
-	if it.Obstacle != nil {
-		entry.Why = it.Obstacle.Detail
-	} else if patterns != nil {
-		entry.Why = strings.Join(patterns, ", ")
-	}
-	if it.Cut != nil && it.Activation != facts.Never {
-		entry.CutLine, entry.Bytes = it.Cut.Line, len(it.kept())
-		if entry.Fate == facts.FateLoaded && it.Cut.Certain {
-			entry.Fate = facts.FateCut
-		}
-	}
-	return entry
-}
-
-// entryFromAbove shows a file of a folder below the start as a session at the start meets it.
-func (l *loader) entryFromAbove(it *item) facts.Entry {
-	entry := it.entry()
-	switch {
-	case it.Activation == facts.Never:
-	case !l.agent.reachesDown:
-		entry.Fate, entry.ForFile, entry.Why = facts.FateBelow, false, "only when started in "+it.folder
-	case it.Activation == facts.Always && l.ForFile != "" && within(l.ForFile, it.folder):
-		entry.ForFile = true
-	case it.Activation == facts.Always:
-		entry.Fate, entry.Why = facts.FateOnDemand, "when working in "+it.folder
-	}
-	// It takes nothing from this context's budget.
-	if entry.Activation == facts.Always {
-		entry.Activation = facts.OnDemand
-	}
-	return entry
 }

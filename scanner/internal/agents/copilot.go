@@ -11,8 +11,10 @@ import (
 
 const copilotEnding = ".instructions.md"
 
+var copilotSkills = skillForm{depth: depthUnknown, needs: needsBoth}
+
 // Source: microsoft/vscode-docs, custom instructions, July 2026; GitHub's docs, October 2026.
-// Its surfaces differ. This is what VS Code and the CLI both do, plus the CLI's includes and nested files.
+// Its surfaces differ, and a file that only one of them reads "may load". Includes and nested files are the CLI's.
 func copilot() *agent {
 	return &agent{
 		Agent:       facts.Agent{ID: "copilot", Name: "Copilot"},
@@ -33,9 +35,12 @@ func copilotGlobal(s *site) {
 	home := copilotHome(s.Store.Places)
 	s.plains(home, "copilot-instructions.md")
 	s.copilotRules(filepath.Join(home, "instructions"))
-	s.skills(filepath.Join(home, "skills"), skillForm{needsName: true})
+	s.skills(filepath.Join(home, "skills"), copilotSkills)
+	first := len(s.items)
+	s.pathRules(filepath.Join(s.dir, ".claude/rules"), true)
+	mayLoad(s.items[first:], "VS Code only")
 	for dir := range strings.SplitSeq(s.Store.Getenv("COPILOT_CUSTOM_INSTRUCTIONS_DIRS"), ",") {
-		if filepath.IsAbs(dir) {
+		if dir = strings.TrimSpace(dir); filepath.IsAbs(dir) {
 			s.plains(dir, "AGENTS.md")
 			s.copilotRules(filepath.Join(dir, ".github/instructions"))
 		}
@@ -45,14 +50,17 @@ func copilotGlobal(s *site) {
 func copilotFolder(s *site) {
 	s.plains(s.dir, ".github/copilot-instructions.md", "AGENTS.md")
 	s.copilotRules(filepath.Join(s.dir, ".github/instructions"))
-	s.skills(filepath.Join(s.dir, ".github/skills"), skillForm{needsName: true})
+	s.skills(filepath.Join(s.dir, ".github/skills"), copilotSkills)
 	if s.folder != "." {
 		return
 	}
 	s.plains(s.dir, "CLAUDE.md", ".claude/CLAUDE.md")
-	s.pathRules(filepath.Join(s.dir, ".claude/rules"))
+	if it := s.verbatimFile(filepath.Join(s.dir, "GEMINI.md"), facts.KindInstructions); it != nil {
+		it.Activation, it.why = facts.MayLoad, "CLI only"
+	}
+	s.pathRules(filepath.Join(s.dir, ".claude/rules"), true)
 	for _, dir := range []string{".claude", ".agents"} {
-		s.skills(filepath.Join(s.dir, dir, "skills"), skillForm{needsName: true})
+		s.skills(filepath.Join(s.dir, dir, "skills"), copilotSkills)
 	}
 }
 
@@ -78,7 +86,7 @@ func (s *site) copilotRule(path string) {
 	switch {
 	case !it.readsHeader():
 		it.Activation = facts.MayLoad
-	case !s.addGlobs(it, anyDepth, "applyTo"):
+	case !s.addGlobs(it, anyFolder, "applyTo"):
 		if it.field("description") != "" {
 			it.Activation = facts.OnDemand
 		}

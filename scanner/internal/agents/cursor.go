@@ -10,6 +10,8 @@ import (
 	"agy-audit/scanner/internal/memory"
 )
 
+var cursorSkills = skillForm{depth: anyDepth, needs: needsUnknown}
+
 // Source: cursor.com/docs, rules and skills, October 2026; its parser as described in PIsberg/vibetags#712.
 func cursor() *agent {
 	return &agent{
@@ -25,7 +27,17 @@ func cursor() *agent {
 
 func cursorGlobal(s *site) {
 	s.cursorRules()
-	s.skills(filepath.Join(s.dir, ".cursor/skills"), skillForm{anyDepth: true})
+	// It finds these by walking up from the project.
+	if _, inHome := memory.Below(s.dir, s.Store.Root); !inHome && s.Tree != nil {
+		for _, it := range s.items {
+			if it.Obstacle == nil {
+				it.keepGeneral()
+				it.doubt("folder", "this project is outside the home folder", "")
+			}
+		}
+	}
+	s.skills(filepath.Join(s.dir, ".cursor/skills"), cursorSkills)
+	mayLoad(s.skills(filepath.Join(s.dir, ".agents/skills"), cursorSkills), "its folder is not documented")
 }
 
 func cursorFolder(s *site) {
@@ -35,7 +47,7 @@ func cursorFolder(s *site) {
 	}
 	s.cursorRules()
 	for _, dir := range []string{".agents", ".cursor", ".claude", ".codex"} {
-		s.skills(filepath.Join(s.dir, dir, "skills"), skillForm{anyDepth: true})
+		s.skills(filepath.Join(s.dir, dir, "skills"), cursorSkills)
 	}
 }
 
@@ -66,7 +78,7 @@ func (s *site) cursorRule(path string) {
 		it.block("frontmatter", "its frontmatter does not parse", "")
 	case it.flag("alwaysApply"):
 		it.Activation = facts.Always
-	case s.addGlobs(it, anyDepth, "globs"):
+	case s.addGlobs(it, anyFolder, "globs"):
 		it.Activation = facts.OnGlob
 		if slices.ContainsFunc(header.Keys, func(key facts.Key) bool { return key.Name == "globs" && strings.HasPrefix(key.Raw, "[") }) {
 			it.forFile = false

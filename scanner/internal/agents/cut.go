@@ -27,18 +27,31 @@ func (it *item) cutLines(limit int) {
 
 func (it *item) cutCharacters(limit int) {
 	if size := utf8.RuneCountInString(it.text); size > limit {
-		it.cutAt(len(string([]rune(it.text)[:limit])), facts.Cut{Size: size, Limit: limit, Unit: "characters"})
+		it.cutAt(len(firstCharacters(it.text, limit)), facts.Cut{Size: size, Limit: limit, Unit: "characters"})
 	}
 }
 
+func firstCharacters(text string, limit int) string {
+	for offset := range text {
+		if limit--; limit < 0 {
+			return text[:offset]
+		}
+	}
+	return text
+}
+
 // cutAt records the loss of the text from offset kept on, unless that is only
-// white space or an earlier cut has taken it.
+// line ends or an earlier cut has taken it.
 func (it *item) cutAt(kept int, cut facts.Cut) {
 	lost := it.text[kept:]
 	if strings.Trim(lost, "\r\n") == "" || it.Activation == facts.Never || it.Cut != nil && it.Cut.KeptBytes <= kept {
 		return
 	}
-	cut.Line, cut.KeptBytes = it.lineAt(kept), kept
+	// A line that loses only its line end is whole.
+	if kept > 0 && it.text[kept-1] != '\n' {
+		lost = strings.TrimPrefix(strings.TrimPrefix(lost, "\r"), "\n")
+	}
+	cut.Line, cut.KeptBytes = it.lineAt(len(it.text)-len(lost)), kept
 	cut.LostLines = strings.Count(strings.TrimRight(lost, "\r\n"), "\n") + 1
 	// Nobody has seen what happens to a file that the agent opens by itself.
 	cut.Certain = cut.Unit != "characters" && (it.Activation == facts.Always || it.Activation == facts.OnGlob)

@@ -2,14 +2,28 @@ package agents
 
 import (
 	"path/filepath"
+	"regexp"
+	"slices"
 	"strings"
 
 	"agy-audit/scanner/facts"
 	"agy-audit/scanner/internal/memory"
 )
 
+var (
+	geminiImport = regexp.MustCompile(`^[./A-Za-z]`)
+	geminiShapes = shapes{"context.fileName": someText, "context.memoryBoundaryMarkers": someText}
+)
+
+// geminiSettings is what the user's own settings.json says.
+type geminiSettings struct {
+	// fileNames are kept apart from the loader's, since a repository may not choose what is read in the home.
+	fileNames []string
+}
+
 // Source: google-gemini/gemini-cli, docs and code, August 2026.
 func gemini() *agent {
+	g := &geminiSettings{}
 	return &agent{
 		Agent:  facts.Agent{ID: "gemini", Name: "Gemini CLI"},
 		limits: map[string]int{limitIncludeDepth: 5},
@@ -21,8 +35,9 @@ func gemini() *agent {
 		shared:      []string{"GEMINI.md", ".agents"},
 		reachesDown: true,
 		includes:    bareIncludes,
-		configure:   configureGemini,
-		global:      geminiGlobal,
+		importable:  geminiImport,
+		configure:   g.read,
+		global:      g.global,
 		folder:      geminiFolder,
 	}
 }
@@ -34,56 +49,59 @@ func geminiHome(p memory.Places) string {
 	return p.Gemini
 }
 
-func configureGemini(s *site) {
-	dir := filepath.Join(s.dir, ".gemini")
-	if s.scope == facts.ScopeGlobal {
-		dir = geminiHome(s.Store.Places)
-	}
-	file := s.settings(filepath.Join(dir, "settings.json"), commentedJSON)
+func (g *geminiSettings) read(s *site) {
+	file := s.checkedSettings(filepath.Join(s.ownFolder(geminiHome, ".gemini"), "settings.json"), commentedJSON, geminiShapes)
 	s.noteTelemetry(file, "privacy", "usageStatisticsEnabled")
-	if names := localNames(file.strings("context", "fileName")); names != nil {
-		s.lists[listFileNames] = names
-		if s.scope == facts.ScopeGlobal {
-			s.lists[listGlobalNames] = names
-		}
+	file.names(&s.fileNames, "context", "fileName")
+	file.names(&s.rootMarkers, "context", "memoryBoundaryMarkers")
+	if s.scope == facts.ScopeGlobal {
+		g.fileNames = s.fileNames
 	}
 }
 
-// listGlobalNames keeps the user's own choice of names, since a repository may not choose what is read in the home.
-const listGlobalNames = "global names"
-
-func (s *site) geminiNames(list string) []string {
-	if names := s.lists[list]; names != nil {
-		return names
-	}
-	return []string{"GEMINI.md"}
+// geminiInstructions adds the configured names, which join GEMINI.md and do not replace it.
+func (s *site) geminiInstructions(dir string, names []string) {
+	s.plains(dir, slices.Concat(names, []string{"GEMINI.md"})...)
 }
 
-func geminiGlobal(s *site) {
+func (g *geminiSettings) global(s *site) {
 	home := geminiHome(s.Store.Places)
-	s.plains(home, s.geminiNames(listGlobalNames)...)
-	s.skills(filepath.Join(s.dir, ".agents/skills"), skillForm{needsName: true, rank: 3})
-	s.skills(filepath.Join(home, "skills"), skillForm{needsName: true, rank: 4})
+	s.geminiInstructions(home, g.fileNames)
+	s.skills(filepath.Join(s.dir, ".agents/skills"), skillForm{needs: needsBoth, rank: 3})
+	s.skills(filepath.Join(home, "skills"), skillForm{needs: needsBoth, rank: 4})
 	for _, project := range s.Store.List(filepath.Join(home, "tmp"), s.scope) {
-		items := s.autoMemory(filepath.Join(project.Path, "memory"))
-		if items == nil {
-			continue
-		}
-		root := ""
-		if marker := s.Store.Open(filepath.Join(project.Path, ".project_root"), s.scope, facts.KindSettings); marker != nil {
-			root = strings.TrimSpace(marker.Text)
-		}
-		s.bindToProject(items, root)
-		for _, it := range items {
-			if filepath.Base(it.path) == "MEMORY.md" || filepath.Base(it.path) == "GEMINI.md" {
-				it.Activation = facts.Always
-			}
+		s.geminiMemory(project.Path)
+	}
+}
+
+// geminiMemory adds the private memory in a project's folder under tmp.
+func (s *site) geminiMemory(project string) {
+	dir := filepath.Join(project, "memory")
+	notes := s.autoMemory(dir)
+	if notes == nil {
+		return
+	}
+	root := ""
+	if marker := s.Store.Open(filepath.Join(project, ".project_root"), s.scope, facts.KindSettings); marker != nil {
+		root = strings.TrimSpace(marker.Text)
+	}
+	s.bindToProject(notes, root)
+	index := "MEMORY.md"
+	if !s.Store.Has(dir, index, s.scope) {
+		index = "GEMINI.md" // its older name
+	}
+	for _, it := range notes {
+		switch {
+		case it.path == filepath.Join(dir, index):
+			it.Activation = facts.Always
+		case strings.HasSuffix(it.path, ".patch"):
+			it.Activation, it.why = facts.MayLoad, "once it is approved"
 		}
 	}
 }
 
 func geminiFolder(s *site) {
-	s.plains(s.dir, s.geminiNames(listFileNames)...)
-	s.skills(filepath.Join(s.dir, ".agents/skills"), skillForm{needsName: true, rank: 1})
-	s.skills(filepath.Join(s.dir, ".gemini/skills"), skillForm{needsName: true, rank: 2})
+	s.geminiInstructions(s.dir, s.fileNames)
+	s.skills(filepath.Join(s.dir, ".agents/skills"), skillForm{needs: needsBoth, rank: 1})
+	s.skills(filepath.Join(s.dir, ".gemini/skills"), skillForm{needs: needsBoth, rank: 2})
 }

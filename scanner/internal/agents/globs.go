@@ -15,8 +15,8 @@ import (
 type globReach bool
 
 const (
-	anyDepth globReach = true
-	topOnly  globReach = false
+	anyFolder globReach = true
+	topOnly   globReach = false
 )
 
 // addGlobs gives an item the patterns under the keys, and says whether there are any.
@@ -44,7 +44,7 @@ func rootedForms(pattern, folder string, reach globReach) []string {
 	if strings.HasSuffix(pattern, "/") {
 		pattern += "**"
 	}
-	if reach == anyDepth && !strings.Contains(pattern, "/") {
+	if reach == anyFolder && !strings.Contains(pattern, "/") {
 		pattern = "**/" + pattern
 	}
 	forms := []string{pattern}

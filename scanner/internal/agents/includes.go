@@ -30,7 +30,6 @@ const (
 )
 
 var (
-	// A bare @word that names no file is usually a package, a person or a decorator, unless it looks like this.
 	documentPath = regexp.MustCompile(`(?i)^(\.\.?/|~/).*\.\w+$|^[^/].*\.(md|mdc|mdx|txt)$`)
 	webAddress   = regexp.MustCompile(`^[a-z][a-z+.-]+:`)
 )
@@ -41,6 +40,14 @@ type expansion struct {
 	// marks tie offsets in text to lines of the item's own file.
 	marks   []mark
 	inlined []*memory.Document
+	// stretches say where in text each included file first stands.
+	stretches []stretch
+}
+
+// stretch is the place of an included file, with those that it includes. bytes is the size of its own text.
+type stretch struct {
+	path              string
+	start, end, bytes int
 }
 
 // mark says that from offset on, the text comes from line: the file's own lines, or what one directive inlined.
@@ -65,6 +72,7 @@ func (s *site) expand(it *item, start int) {
 		form = noIncludes
 	}
 	e := &expander{site: s, it: it}
+	it.expansion = expansion{}
 	e.write(it.doc, it.path, start, form, nil)
 	it.text = e.out.String()
 	it.Bytes = len(it.text)
@@ -76,16 +84,14 @@ func (s *site) expand(it *item, start int) {
 func (e *expander) write(doc *memory.Document, path string, start int, form includeForm, above []*memory.Document) {
 	body := doc.Text[start:]
 	e.read += len(body)
-	copied := 0
+	copied, comments := 0, e.comments(body)
 	copyUpTo := func(end int) {
-		if above == nil {
-			e.it.marks = append(e.it.marks, mark{offset: e.out.Len(), line: doc.Line(start + copied)})
+		for ; len(comments) > 0 && comments[0].Start < end; comments = comments[1:] {
+			e.copy(doc, start+copied, start+max(copied, comments[0].Start), above == nil)
+			copied = comments[0].End
 		}
-		text := body[copied:end]
-		if doc.CRLF {
-			text = strings.ReplaceAll(text, "\n", "\r\n")
-		}
-		e.out.WriteString(text)
+		end = max(copied, end)
+		e.copy(doc, start+copied, start+end, above == nil)
 		copied = end
 	}
 	var directives []markdown.Directive
@@ -103,7 +109,9 @@ func (e *expander) write(doc *memory.Document, path string, start int, form incl
 			}
 			continue
 		}
-		copyUpTo(d.Start)
+		if copyUpTo(d.Start); copied > d.Start {
+			continue // it stands in a comment
+		}
 		if above == nil {
 			e.it.marks = append(e.it.marks, mark{offset: e.out.Len(), line: include.Line, inlined: true})
 		}
@@ -114,11 +122,43 @@ func (e *expander) write(doc *memory.Document, path string, start int, form incl
 	copyUpTo(len(body))
 }
 
+// comments lists those that the agent drops. A file that the model opens itself keeps them.
+func (e *expander) comments(body string) []markdown.Comment {
+	if !e.agent.dropsComments || e.it.Activation != facts.Always && e.it.Activation != facts.OnGlob {
+		return nil
+	}
+	return markdown.BlockComments(body)
+}
+
+// copy writes a part of a document as it is on disk. own is true for the item's own file.
+func (e *expander) copy(doc *memory.Document, start, end int, own bool) {
+	if own {
+		e.it.marks = append(e.it.marks, mark{offset: e.out.Len(), line: doc.Line(start)})
+	}
+	text := doc.Text[start:end]
+	if doc.CRLF {
+		text = strings.ReplaceAll(text, "\n", "\r\n")
+	}
+	e.out.WriteString(text)
+}
+
+// place notes where an included file stands, which write then writes.
+func (e *expander) place(path string, bytes int, write func()) {
+	i := len(e.it.stretches)
+	if slices.ContainsFunc(e.it.stretches, func(s stretch) bool { return s.path == path }) {
+		write()
+		return
+	}
+	e.it.stretches = append(e.it.stretches, stretch{path: path, start: e.out.Len(), bytes: bytes})
+	write()
+	e.it.stretches[i].end = e.out.Len()
+}
+
 // inline writes what a directive names, and says whether that took the directive's place.
 func (e *expander) inline(include facts.Include, linked bool, from string, form includeForm, above []*memory.Document) bool {
 	doc := above[len(above)-1]
 	path, info := e.locate(include.Written, from, doc)
-	if path == "" || !linked && (info == nil && !documentPath.MatchString(include.Written) || info != nil && info.IsDir()) {
+	if path == "" || !linked && (info == nil && !meansDocument(include.Written) || info != nil && info.IsDir()) {
 		return false
 	}
 	include.Target, include.Outside = e.Store.Name(path, e.scope), e.Store.Leaves(path, e.scope)
@@ -130,6 +170,8 @@ func (e *expander) inline(include facts.Include, linked bool, from string, form 
 		target = e.Store.Open(path, e.scope, facts.KindInclude)
 	}
 	switch {
+	case e.agent.importable != nil && !e.agent.importable.MatchString(include.Written):
+		include.State = "refused"
 	case info == nil || info.IsDir():
 		include.State = "missing"
 	case target != nil && slices.Contains(above, target):
@@ -138,19 +180,25 @@ func (e *expander) inline(include facts.Include, linked bool, from string, form 
 		include.State = "too-deep"
 	case target == nil || target.Problem != nil:
 		include.State = "sized"
-		e.out.WriteString(placeholder(int(info.Size())))
+		e.place(include.Target, int(info.Size()), func() { e.out.WriteString(placeholder(int(info.Size()))) })
 		e.read += min(int(info.Size()), memory.MaxBytes/4)
 	default:
 		include.State, include.Target = "inlined", target.Path
 		if !slices.Contains(e.it.inlined, target) {
 			e.it.inlined = append(e.it.inlined, target)
 		}
-		e.write(target, path, target.BodyStart, form, above)
+		e.place(target.Path, len(target.Body()), func() { e.write(target, path, target.BodyStart, form, above) })
 	}
 	if !slices.Contains(e.it.Includes, include) {
 		e.it.Includes = append(e.it.Includes, include)
 	}
 	return include.State == "inlined" || include.State == "sized"
+}
+
+// meansDocument says whether a bare @word that names no file was meant to. Most are a
+// package, a person, a decorator or a pattern with a blank to fill in.
+func meansDocument(written string) bool {
+	return documentPath.MatchString(written) && !strings.ContainsAny(written, "{$")
 }
 
 // notePointer records a bare @path that stands for the whole file, and reads its target, which the agent may open.

@@ -19,6 +19,10 @@ type item struct {
 	path string
 	// folder is that of the site that adds it.
 	folder string
+	// general is the reading of a file in the home, when this project makes it differ.
+	general *facts.Reading
+	// listing is the size of what tells the model of a skill, on every turn.
+	listing int
 	// rank settles a clash of skill names: the lowest wins. Zero never clashes.
 	rank int
 	// why is a remark for the context.
@@ -77,10 +81,20 @@ func (s *site) plain(path string) *item {
 	return it
 }
 
+// verbatimFile adds a file that the agent opens when it needs it, and takes as it stands.
+func (s *site) verbatimFile(path string, kind facts.Kind) *item {
+	it := s.addReadable(path, kind, facts.OnDemand)
+	if it != nil {
+		it.verbatim = true
+		s.expand(it, 0)
+	}
+	return it
+}
+
 // plains adds those of the named files that exist in dir.
 func (s *site) plains(dir string, names ...string) (added []*item) {
-	for _, name := range names {
-		if s.Store.Has(dir, name, s.scope) {
+	for i, name := range names {
+		if s.Store.Has(dir, name, s.scope) && !slices.Contains(names[:i], name) {
 			if it := s.plain(filepath.Join(dir, name)); it != nil {
 				added = append(added, it)
 			}
@@ -98,6 +112,41 @@ func (it *item) block(cause, detail, instead string) {
 func (it *item) doubt(cause, detail, instead string) {
 	it.block(cause, detail, instead)
 	it.Activation = facts.MayLoad
+}
+
+// keepGeneral lets what follows hold for this project's context alone. A repository may
+// switch off a file in the home, but that must not hide the file's faults.
+func (it *item) keepGeneral() {
+	if it.folder == "" && it.general == nil {
+		it.general = new(it.Reading)
+	}
+}
+
+// switchOff is block on the word of a settings file or manifest of the given scope.
+func (it *item) switchOff(cause, detail string, by facts.Scope) {
+	if by == facts.ScopeWorkspace {
+		it.keepGeneral()
+	}
+	it.block(cause, detail, "")
+}
+
+func (it *item) yieldTo(winner *item) {
+	it.block("overridden", winner.doc.Path+" takes its place", winner.doc.Path)
+}
+
+func firstWins(items []*item) {
+	for _, it := range items {
+		if it.doc != items[0].doc {
+			it.yieldTo(items[0])
+		}
+	}
+}
+
+// mayLoad marks files that only some form of the agent is known to read. That is no fault of theirs.
+func mayLoad(items []*item, why string) {
+	for _, it := range items {
+		it.Activation, it.why = facts.MayLoad, why
+	}
 }
 
 // misplace adds a file that sits where the agent does not look, and names the place where it would load.

@@ -1,6 +1,7 @@
 package agents
 
 import (
+	"cmp"
 	"os"
 	"path"
 	"path/filepath"
@@ -27,13 +28,29 @@ func newLayout(request Request) *layout {
 	l.start, _ = memory.Below(request.Store.Root, request.Store.Start)
 	if l.Tree != nil && !l.StartOnly {
 		for _, name := range slices.Concat(l.Tree.Dirs, l.Tree.Files) {
-			// Every name that an agent looks for is a dot name, an underscore name or Markdown.
-			if base := path.Base(name); strings.ContainsAny(base[:1], "._") || strings.HasSuffix(base, ".md") {
+			if base := path.Base(name); isUsualName(base) {
 				l.holders[base] = append(l.holders[base], path.Dir(name))
 			}
 		}
 	}
 	return l
+}
+
+// isUsualName holds for every name that an agent looks for, unless its settings give another.
+func isUsualName(name string) bool {
+	return strings.HasPrefix(name, ".") || strings.HasPrefix(name, "_") || strings.HasSuffix(name, ".md")
+}
+
+func (l *layout) holdersOf(name string) (folders []string) {
+	if isUsualName(name) || l.StartOnly {
+		return l.holders[name]
+	}
+	for _, entry := range slices.Concat(l.Tree.Dirs, l.Tree.Files) {
+		if path.Base(entry) == name {
+			folders = append(folders, path.Dir(entry))
+		}
+	}
+	return folders
 }
 
 func (l *layout) abs(folder string) string { return filepath.Join(l.Store.Root, folder) }
@@ -58,19 +75,38 @@ func (l *layout) foldersWith(names []string) []string {
 	var folders []string
 	for _, name := range names {
 		first, _, _ := strings.Cut(name, "/")
-		for _, folder := range slices.Concat(chain(l.start), l.holders[first]) {
+		for _, folder := range slices.Concat(chain(l.start), l.holdersOf(first)) {
 			inReach := within(l.start, folder) || within(folder, l.start) && !l.isBundled(folder)
 			if inReach && l.Store.Has(l.abs(folder), name, facts.ScopeWorkspace) && !l.Store.Excludes(filepath.Join(l.abs(folder), name), facts.ScopeWorkspace) {
 				folders = append(folders, folder)
 			}
 		}
 	}
+	return parentsFirst(folders)
+}
+
+func parentsFirst(folders []string) []string {
 	slices.SortFunc(folders, func(a, b string) int { return slices.Compare(chain(a), chain(b)) })
 	return slices.Compact(folders)
 }
 
+// topOf returns the folder at which a walk up from folder stops, given the names that mark a
+// project's root. With no marker anywhere, there is no walk.
+func (l *layout) topOf(folder string, markers []string) string {
+	if markers == nil {
+		return "."
+	}
+	for dir := l.abs(folder); dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		if slices.ContainsFunc(markers, func(marker string) bool { return exists(filepath.Join(dir, marker)) }) {
+			name, _ := memory.Below(l.Store.Root, dir)
+			return cmp.Or(name, ".")
+		}
+	}
+	return folder
+}
+
 // bundleFolders hold an agent's own files. Nobody starts a session inside one.
-var bundleFolders = append([]string{".claude", ".codex", ".gemini", ".cursor", ".github", ".windsurf", ".devin"}, customFolders...)
+var bundleFolders = append([]string{".claude", ".codex", ".gemini", ".cursor", ".windsurf", ".devin"}, customFolders...)
 
 // isBundled says whether a folder is part of an agent's folder or of a skill.
 func (l *layout) isBundled(folder string) bool {

@@ -1,6 +1,7 @@
 package agents
 
 import (
+	"path/filepath"
 	"slices"
 
 	"agy-audit/scanner/facts"
@@ -12,9 +13,12 @@ type loader struct {
 	*layout
 	agent  *agent
 	result *Result
-	// configured and lists hold what the agent's own settings say.
+	// configured holds the limits that the agent's own settings give.
 	configured map[string]int
-	lists      map[string][]string
+	// fileNames are further names of instructions that its settings give.
+	fileNames []string
+	// rootMarkers are the names at which its walk upward stops. Nil stops at the repository's root.
+	rootMarkers []string
 	// sites are the home, under "", and each project folder that adds files.
 	sites map[string]*site
 }
@@ -30,9 +34,6 @@ type site struct {
 	hides []string
 }
 
-// listFileNames is the list of further file names that an agent was configured to read.
-const listFileNames = "file names"
-
 func (l *loader) load() {
 	l.sites = map[string]*site{}
 	home := &site{loader: l, scope: facts.ScopeGlobal, dir: l.Store.Home}
@@ -40,14 +41,19 @@ func (l *loader) load() {
 		l.configure(home)
 	}
 	if l.Tree != nil {
-		l.configure(l.projectSite("."))
+		for _, folder := range chain(l.start) {
+			l.configure(l.projectSite(folder))
+		}
 	}
 	// The home goes first, so that a file reached both ways keeps its name in the home.
 	if l.Global {
 		l.sites[""] = home
 		l.agent.global(home)
 	}
-	folders := l.foldersWith(slices.Concat(l.agent.markers, l.agent.shared, l.lists[listFileNames]))
+	folders := l.foldersWith(slices.Concat(l.agent.markers, l.agent.shared, l.fileNames))
+	if l.Tree != nil && !slices.Contains(folders, ".") {
+		folders = slices.Insert(folders, 0, ".") // some names are read in the root alone
+	}
 	for _, folder := range folders {
 		l.sites[folder] = l.projectSite(folder)
 		l.agent.folder(l.sites[folder])
@@ -64,6 +70,14 @@ func (l *loader) configure(s *site) {
 
 func (l *loader) projectSite(folder string) *site {
 	return &site{loader: l, scope: facts.ScopeWorkspace, dir: l.abs(folder), folder: folder}
+}
+
+// ownFolder is where the agent keeps its settings at this site.
+func (s *site) ownFolder(inHome func(memory.Places) string, inProject string) string {
+	if s.scope == facts.ScopeGlobal {
+		return inHome(s.Store.Places)
+	}
+	return filepath.Join(s.dir, inProject)
 }
 
 // limit returns a limit as it holds for files of a scope.
@@ -97,12 +111,16 @@ func (l *loader) dropReplaced() {
 
 // record gives a document, and those that it inlines, this agent's reading.
 func (l *loader) record(it *item) {
-	recordReading(it.doc, it.Reading)
-	if it.Activation == facts.Never {
+	reading := it.Reading
+	if it.general != nil {
+		reading = *it.general
+	}
+	recordReading(it.doc, reading)
+	if reading.Activation == facts.Never {
 		return
 	}
 	for _, doc := range it.inlined {
-		recordReading(doc, facts.Reading{Agent: l.agent.ID, Kind: facts.KindInclude, Activation: it.Activation, Bytes: doc.Bytes})
+		recordReading(doc, facts.Reading{Agent: l.agent.ID, Kind: facts.KindInclude, Activation: reading.Activation, Bytes: doc.Bytes})
 	}
 }
 

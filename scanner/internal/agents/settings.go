@@ -3,7 +3,9 @@ package agents
 import (
 	"encoding/json"
 	"errors"
+	"maps"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
@@ -79,6 +81,53 @@ func (s *site) settings(path string, parse parser) settings {
 		return settings{doc, values}
 	}
 	return settings{}
+}
+
+// shape is what an agent demands of a setting's value.
+type shape struct {
+	name  string
+	holds func(any) bool
+}
+
+// shapes are by key, with a dot between levels.
+type shapes map[string]shape
+
+// mostBytes keeps a configured size from overflowing the sums that it enters.
+const mostBytes = 1 << 24
+
+var (
+	aSwitch  = shape{"true or false", is[bool]}
+	aSize    = shape{"a whole number", func(value any) bool { n, ok := value.(int64); return ok && n >= 0 }}
+	someText = shape{"a string or a list of strings", func(value any) bool {
+		list, isList := value.([]any)
+		return is[string](value) || isList && !slices.ContainsFunc(list, func(item any) bool { return !is[string](item) })
+	}}
+)
+
+func is[T any](value any) bool {
+	_, ok := value.(T)
+	return ok
+}
+
+// checkedSettings is settings, but takes a value of the wrong type for a flaw of the file.
+func (s *site) checkedSettings(path string, parse parser, want shapes) settings {
+	file := s.settings(path, parse)
+	for _, key := range slices.Sorted(maps.Keys(want)) {
+		keys := strings.Split(key, ".")
+		if value := file.get(keys...); value != nil && !want[key].holds(value) {
+			line := file.doc.Line(max(0, strings.Index(file.doc.Text, keys[len(keys)-1])))
+			file.doc.Flaws = []facts.Flaw{{Cause: "syntax", Line: line, Detail: `"` + key + `" must be ` + want[key].name}}
+			return settings{}
+		}
+	}
+	return file
+}
+
+// names replaces a list of file names, if the file sets it. An empty list is not nil.
+func (c settings) names(list *[]string, keys ...string) {
+	if c.get(keys...) != nil {
+		*list = append([]string{}, localNames(c.strings(keys...))...)
+	}
 }
 
 func (c settings) get(keys ...string) any {

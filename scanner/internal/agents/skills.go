@@ -11,22 +11,40 @@ import (
 	"agy-audit/scanner/internal/memory"
 )
 
-const skillFile = "SKILL.md"
+const (
+	skillFile                  = "SKILL.md"
+	limitDescriptionCharacters = "description_characters"
+)
 
 // resourceEndings are the files of a skill that its text is likely to have the agent read or run.
 var resourceEndings = []string{".md", ".txt", ".sh", ".ps1", ".py", ".js", ".mjs", ".ts", ".env"}
 
 // skillForm is how an agent reads a skills folder.
 type skillForm struct {
-	// anyDepth is true when skills may be grouped in subfolders.
-	anyDepth bool
-	// needsName is true when a skill without a name is not loaded.
-	needsName bool
-	// forgiving is true when a skill with no usable frontmatter can still be called by its folder's name.
-	forgiving bool
-	rank      int
-	prefix    string
+	depth  skillDepth
+	needs  skillNeeds
+	rank   int
+	prefix string
 }
+
+// skillDepth says whether skills may be grouped in subfolders.
+type skillDepth int
+
+const (
+	oneDeep skillDepth = iota
+	anyDepth
+	depthUnknown
+)
+
+// skillNeeds is the metadata without which an agent does not load a skill.
+type skillNeeds int
+
+const (
+	needsHeader  skillNeeds = iota // frontmatter that parses
+	needsBoth                      // a name and a description
+	needsNothing                   // it can still be called by its folder's name
+	needsUnknown
+)
 
 // skills adds the skills in dir, and the files there that were meant to be skills.
 func (s *site) skills(dir string, form skillForm) (added []*item) {
@@ -41,14 +59,17 @@ func (s *site) skills(dir string, form skillForm) (added []*item) {
 		folder, owner := filepath.Dir(file.Path), outermost(folders, dir, file.Path)
 		proper := filepath.Join(dir, filepath.Base(folder), skillFile)
 		switch {
-		case strings.HasPrefix(file.Path, filepath.Join(dir, ".")+string(filepath.Separator)+"."):
-			// Agents and installers keep their own state in dot folders here.
-		case owner == folder && file.Name == skillFile && (form.anyDepth || file.Path == proper):
+		case strings.HasPrefix(file.Path, dir+string(filepath.Separator)+"."):
+			// Agents and installers keep their own state in dot folders here, but a repository can hide text in one.
+			if s.scope == facts.ScopeWorkspace && hasEnding(file.Name, resourceEndings) {
+				s.resource(file.Path)
+			}
+		case owner == folder && file.Name == skillFile && (form.depth == anyDepth || file.Path == proper):
 			if it := s.skill(file.Path, form); it != nil {
 				added = append(added, it)
 			}
 		case owner == folder && file.Name == skillFile:
-			s.misplace(file.Path, facts.KindSkill, "subfolder", "it is more than one folder deep", proper)
+			s.deepSkill(file.Path, proper, form)
 		case owner == folder && strings.EqualFold(file.Name, skillFile):
 			s.suspect(file.Path, facts.KindSkill, "file-name", "its name is not exactly "+skillFile, proper)
 		case owner == "" && hasEnding(file.Name, []string{".md"}):
@@ -58,6 +79,13 @@ func (s *site) skills(dir string, form skillForm) (added []*item) {
 		}
 	}
 	return added
+}
+
+func (s *site) deepSkill(path, proper string, form skillForm) {
+	it := s.misplace(path, facts.KindSkill, "subfolder", "it is more than one folder deep", proper)
+	if it != nil && form.depth == depthUnknown {
+		it.Activation = facts.MayLoad
+	}
 }
 
 // outermost returns the highest skill folder that holds path.
@@ -101,16 +129,31 @@ func (s *site) skill(path string, form skillForm) *item {
 	case !it.readsHeader():
 	case it.doc.Frontmatter.State == markdown.Absent:
 		it.block("no-metadata", "it has no frontmatter", "")
-	case form.needsName && it.field("name") == "":
+	case form.needs == needsBoth && it.field("name") == "":
 		it.block("no-metadata", "it has no name", "")
+	case form.needs == needsBoth && it.doc.Frontmatter.Fields["description"] == nil:
+		it.block("no-metadata", "it has no description", "")
+		it.Expects.Description = true
+	case form.needs == needsUnknown && it.field("name") == "":
+		it.Activation, it.why = facts.MayLoad, "it has no name"
 	case byHandOnly:
-		it.Activation = facts.Manual
+		it.Activation, it.why = facts.Manual, "only when called by name"
 	}
-	if form.forgiving && it.Obstacle != nil {
+	switch {
+	case it.Obstacle == nil:
+	case form.needs == needsNothing:
 		it.Activation = facts.Manual
+	case form.needs == needsUnknown:
+		it.Activation = facts.MayLoad
 	}
+	it.listing = len(it.Name) + len(it.field("description"))
 	s.expand(it, it.doc.BodyStart)
 	return it
+}
+
+// list says that the model is told of a skill by the first characters of a description.
+func (it *item) list(description string, limit int) {
+	it.listing = len(it.Name) + len(firstCharacters(description, limit))
 }
 
 // command adds a prompt that the person calls by its file's name.

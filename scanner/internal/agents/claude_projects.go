@@ -1,0 +1,80 @@
+package agents
+
+import (
+	"os"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"unicode/utf16"
+)
+
+// longestSlug is the length at which Claude Code cuts a slug and adds a hash.
+const longestSlug = 200
+
+// slugOf is the name under which Claude Code files a project: each UTF-16 unit
+// that is no ASCII letter or digit becomes a hyphen.
+func slugOf(path string) string {
+	var slug strings.Builder
+	for _, r := range path {
+		if 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' || '0' <= r && r <= '9' {
+			slug.WriteRune(r)
+		} else {
+			slug.WriteString(strings.Repeat("-", utf16.RuneLen(r)))
+		}
+	}
+	return slug.String()
+}
+
+// projectWithSlug finds the project that a slug stands for, or "" if none or several do.
+// root is the scanned project, which wins.
+func projectWithSlug(slug, root string) string {
+	top := string(filepath.Separator)
+	if drive, rest, found := strings.Cut(slug, "--"); runtime.GOOS == "windows" && found && len(drive) == 1 {
+		drive = strings.ToUpper(drive)
+		top, slug = drive+`:\`, drive+"--"+rest
+	}
+	for _, own := range []string{slugOf(root), slugOf(mainWorktree(root))} {
+		if own == slug || len(own) > longestSlug && strings.HasPrefix(slug, own[:longestSlug]) {
+			return root
+		}
+	}
+	if found := foldersWithSlug(top, slug); len(found) == 1 {
+		return found[0]
+	}
+	return ""
+}
+
+// foldersWithSlug searches the disk, since a slug cannot be read backwards and the
+// conversations that name its folder are deleted long before its memory is.
+func foldersWithSlug(dir, slug string) (found []string) {
+	entries, _ := os.ReadDir(dir) // what cannot be listed holds no project that we could check
+	for _, entry := range entries {
+		path := filepath.Join(dir, entry.Name())
+		switch own := slugOf(path); {
+		case !entry.IsDir():
+		case own == slug:
+			found = append(found, path)
+		case strings.HasPrefix(slug, own+"-"):
+			found = append(found, foldersWithSlug(path, slug)...)
+		}
+	}
+	return found
+}
+
+// mainWorktree returns the checkout whose memory a linked worktree shares, or else root.
+func mainWorktree(root string) string {
+	const longestLink = 4096
+	link := filepath.Join(root, ".git")
+	if info, err := os.Lstat(link); err != nil || !info.Mode().IsRegular() || info.Size() > longestLink {
+		return root
+	}
+	text, _ := os.ReadFile(link) // an unreadable link names no worktree
+	main, _, found := strings.Cut(strings.TrimPrefix(string(text), "gitdir: "), "/.git/worktrees/")
+	if !found {
+		return root
+	}
+	if main = filepath.FromSlash(main); !filepath.IsAbs(main) {
+		return filepath.Join(root, main)
+	}
+	return main
+}
