@@ -1,6 +1,6 @@
 package main
 
-// The scripts in fixtures/policies and fixtures/commands are testscripts
+// The scripts in fixtures/policies, fixtures/commands and fixtures/agents are testscripts
 // (github.com/rogpeppe/go-internal/testscript). To run one:
 //
 //	go test ./cmd/agy-audit -run 'TestScripts/policies/missing-trigger$'
@@ -16,6 +16,11 @@ package main
 //	findings -f FILE          the same, with the lines in FILE
 //	[!] says POLICY REGEXP    the message and hint of one of that policy's findings match
 //	fingerprint VAR POLICY    put the fingerprint of that policy's first finding in $VAR
+//	loads AGENT [ARG...] -- [LINE...]
+//	                          "agy-audit context" for AGENT has exactly these files, each as 'fate path',
+//	                          with ':line' if it is cut, or 'fate +path' if another inlines it
+//	detects AGENT...          exactly these agents are taken to be in use
+//	slug VAR DIR              put in $VAR the name under which Claude Code files DIR
 //	exits CODE ARG...         run "agy-audit ARG..."; it must exit with CODE
 //	key VAR [KIND]            put a fake key in $VAR: github (default), aws, google, slack, stripe or anthropic
 //	write FILE TEXT...        write the TEXTs, joined, with Go escapes and $VARs expanded, in quotes too
@@ -58,7 +63,7 @@ func TestMain(m *testing.M) {
 }
 
 func TestScripts(t *testing.T) {
-	for _, group := range []string{"policies", "commands"} {
+	for _, group := range []string{"policies", "commands", "agents"} {
 		t.Run(group, func(t *testing.T) {
 			testscript.Run(t, testscript.Params{
 				Dir: filepath.Join(fixtures, group), Setup: setUpScript, Cmds: scriptCommands,

@@ -11,7 +11,7 @@ import (
 )
 
 const (
-	limitBudgetTokens  = "budget_tokens"
+	limitBudgetTokens  = "budget_tokens" //nolint:gosec // The name of a limit, not a credential.
 	limitBytesPerToken = "bytes_per_token"
 	// usualBytesPerToken is for agents whose own way of counting is not known.
 	usualBytesPerToken = 4
