@@ -51,4 +51,13 @@ largest(context, most) := lib.some_of(names, most) if {
 	names := [$"{pair[1]} ({tokens(-1 * pair[0], context)})" | some pair in by_size(context)]
 }
 
-by_size(context) := sort([[-1 * entry.bytes, entry.path] | some entry in context.entries; entry.activation == "always"])
+by_size(context) := sort([[-1 * entry.bytes, entry.path] |
+	some entry in context.entries
+	entry.activation == "always"
+	not _outside_budget(entry, context)
+])
+
+_outside_budget(entry, context) if {
+	context.budget.project_only
+	lib.files[entry.path].scope != "workspace"
+}

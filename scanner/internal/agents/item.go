@@ -106,6 +106,7 @@ func (s *site) plains(dir string, names ...string) (added []*item) {
 // block says that the agent will not load the item.
 func (it *item) block(cause, detail, instead string) {
 	it.Activation, it.Obstacle = facts.Never, &facts.Obstacle{Cause: cause, Detail: detail, Instead: instead}
+	it.Cut = nil // what does not load loses nothing
 }
 
 // doubt says that the agent may not load the item.
