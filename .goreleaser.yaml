@@ -21,7 +21,15 @@ archives:
     format_overrides:
       - goos: windows
         formats: [zip]
-    files: [README*, LICENSE*, docs/**/*, completions/*]
+    # The manual, with the files that it links to.
+    files:
+      - README*
+      - LICENSE*
+      - completions/*
+      - docs/*.{md,json}
+      - docs/pictures/*.png
+      - policies/*/*/doc.md
+      - .github/workflows/{scan,weekly,organisation}.yml
 
 checksum:
   name_template: checksums.txt

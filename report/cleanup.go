@@ -22,9 +22,9 @@ type Cleanup struct {
 func (c Cleanup) Write(w io.Writer, format string, t Terminal) error {
 	switch format {
 	case "table":
-		return cleanupTable{screen: newScreen(t), cleanupView: newCleanupView(c.Report), verbose: c.Verbose}.write(w)
+		return writeCleanupTable(w, c, t)
 	case "markdown":
-		return cleanupMarkdown{cleanupView: newCleanupView(c.Report), out: &strings.Builder{}}.write(w)
+		return writeCleanupMarkdown(w, c)
 	case "json":
 		return writeJSON(w, c.Report)
 	case "html":

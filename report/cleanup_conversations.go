@@ -45,11 +45,28 @@ func (g conversationGroup) CanGo() string {
 	return text.Size(g.RemovableBytes)
 }
 
-// workspaces gives the largest workspace first, and in each its largest conversation first.
+// summary is what the group holds, in a few words.
+func (g conversationGroup) summary() string {
+	words := text.Count(len(g.Conversations), "conversation") + ", " + text.Size(g.Bytes)
+	if g.removable > 0 {
+		words += "; " + text.Number(g.removable) + " can go (" + g.CanGo() + ")"
+	}
+	return words
+}
+
+// workspaces gives the largest workspace first. In each, those that can go come first, and then the largest.
 func (v cleanupView) workspaces() []conversationGroup {
 	var groups []conversationGroup
 	for _, list := range groupBy(v.Conversations, func(c cleanup.Conversation) string { return c.Workspace }) {
-		slices.SortStableFunc(list, func(a, b cleanup.Conversation) int { return cmp.Compare(b.Bytes, a.Bytes) })
+		slices.SortStableFunc(list, func(a, b cleanup.Conversation) int {
+			if a.Removable == b.Removable {
+				return cmp.Compare(b.Bytes, a.Bytes)
+			}
+			if a.Removable {
+				return -1
+			}
+			return 1
+		})
 		groups = append(groups, groupOf(cmp.Or(list[0].Workspace, noWorkspace), list))
 	}
 	slices.SortFunc(groups, func(a, b conversationGroup) int {
@@ -82,6 +99,10 @@ func (v cleanupView) AgeBands() []conversationGroup {
 
 // conversationRow words one conversation for a table.
 type conversationRow struct{ cleanup.Conversation }
+
+func rowsOf(list []cleanup.Conversation) []conversationRow {
+	return mapSlice(list, func(c cleanup.Conversation) conversationRow { return conversationRow{c} })
+}
 
 func (c conversationRow) Name() string { return cmp.Or(c.Title, c.Label, "(untitled)") }
 
@@ -130,16 +151,14 @@ func (c conversationRow) Reasons() string {
 	if c.State == facts.ConversationEncrypted || c.State == facts.ConversationUnreadable {
 		reasons = append(reasons, string(c.State))
 	}
-	reasons = append(reasons, string(c.Relation))
+	if !slices.Contains(reasons, string(c.Relation)) {
+		reasons = append(reasons, string(c.Relation))
+	}
 	return strings.Join(slices.DeleteFunc(reasons, func(r string) bool { return r == "" }), ", ")
 }
 
-// decision is the verdict, unless that is to leave the conversation be.
-func (c conversationRow) decision() string {
-	if c.Class() == "other" {
-		return ""
-	}
-	return c.Verdict()
+func (c conversationRow) verdictAndReasons() string {
+	return strings.TrimSuffix(c.Verdict()+": "+c.Reasons(), ": ")
 }
 
 // removalExamples shows for each agent how one of its conversations is removed,
@@ -147,9 +166,13 @@ func (c conversationRow) decision() string {
 func (v cleanupView) removalExamples() []string {
 	var examples []string
 	for _, list := range groupBy(v.Conversations, func(c cleanup.Conversation) string { return c.Agent }) {
-		i := slices.IndexFunc(list, func(c cleanup.Conversation) bool { return c.HowToRemove != "" && c.State == facts.ConversationOK })
-		if i >= 0 {
-			examples = append(examples, v.agentName(list[i].Agent)+", for example: "+list[i].HowToRemove+".")
+		list = slices.DeleteFunc(list, func(c cleanup.Conversation) bool {
+			return c.HowToRemove == "" || c.State != facts.ConversationOK || c.Relation == facts.RelationSubagent
+		})
+		if len(list) > 0 {
+			// Deleting files by hand takes more words than the agent's own way.
+			c := slices.MinFunc(list, func(a, b cleanup.Conversation) int { return len(a.HowToRemove) - len(b.HowToRemove) })
+			examples = append(examples, v.agentName(c.Agent)+", for example: "+c.HowToRemove+".")
 		}
 	}
 	return examples

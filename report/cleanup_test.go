@@ -68,7 +68,7 @@ func renderCleanup(tb testing.TB, c Cleanup, format string) string {
 func TestCleanupFormatsSayTheSameInOneOrder(t *testing.T) {
 	inOrder := []string{
 		"Rotate exposed keys", "Repair rules that do not load", "~1,500", "205 kB",
-		"This path is gone.", "up ~3,500 tokens", "~21,500 of ~20,000 tokens (108%)", "demoted", "91-365 days",
+		"This path is gone.", "up ~3,500 tokens", "~21,500 of 20,000 tokens (108%)", "demoted", "91-365 days",
 		"GitHub token (ghp", "Typed in a chat", "Committed and pushed", "2 more copies",
 	}
 	anywhere := []string{
@@ -120,10 +120,23 @@ func TestCleanupTableFoldsUnlessVerbose(t *testing.T) {
 	}
 }
 
+func TestCleanupTableKeepsPathsWholeAndHintsWithTheirTasks(t *testing.T) {
+	long := "~/" + strings.Repeat("folder/", 12) + "chat.db"
+	r := openSaved(t)
+	r.Actions = []cleanup.Action{{Kind: cleanup.FreeDisk, Count: 3, First: []cleanup.Task{
+		{Place: finding.Place{Path: long}, Message: "One is old.", Hint: "Delete " + long + " by hand.", Bytes: 3},
+		{Place: finding.Place{Path: "~/two"}, Message: "Two is old.", Hint: "Press F4.", Bytes: 2},
+		{Place: finding.Place{Path: "~/three"}, Message: "Three is old.", Hint: "Press F4.", Bytes: 1},
+	}}}
+	if out := renderCleanup(t, Cleanup{Report: r}, "table"); strings.Count(out, long) != 1 || strings.Count(out, "Press F4.") != 2 {
+		t.Errorf("got:\n%s", out)
+	}
+}
+
 func TestCleanupMarkdownFitsAJobSummary(t *testing.T) {
-	r := withConversations(openSaved(t), 800)
+	r := withConversations(openSaved(t), 500)
 	for i := range r.Conversations {
-		r.Conversations[i].Title = strings.Repeat("x", 1500)
+		r.Conversations[i].Title = strings.Repeat("x", 2500)
 	}
 	if out := renderCleanup(t, Cleanup{Report: r}, "markdown"); len(out) > 1<<20 || !strings.Contains(out, "The rest does not fit") {
 		t.Errorf("it has %d bytes", len(out))

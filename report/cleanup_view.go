@@ -18,6 +18,8 @@ type cleanupView struct {
 	*cleanup.Report
 	// Listed are the findings other than those that conversations show as marks.
 	Listed []cleanup.Finding
+	// fromDir, if set, rewrites the repository's paths for a reader in one of its folders.
+	fromDir func(string) string
 }
 
 func newCleanupView(r *cleanup.Report) cleanupView {
@@ -31,10 +33,6 @@ func withoutMarks(findings []cleanup.Finding) []cleanup.Finding {
 // Several says whether places need their repository's name.
 func (v cleanupView) Several() bool { return len(v.Repositories) > 1 }
 
-func (v cleanupView) ReadHistory() bool {
-	return v.Home != nil && slices.Contains(v.Home.Scopes, facts.ScopeHistory)
-}
-
 func (v cleanupView) Subject() string {
 	switch len(v.Repositories) {
 	case 0:
@@ -45,10 +43,15 @@ func (v cleanupView) Subject() string {
 	return text.Count(len(v.Repositories), "repository")
 }
 
+func (v cleanupView) Title() string { return v.Subject() + ": cleanup report, " + v.Date }
+
 func (v cleanupView) agentName(id string) string { return cmp.Or(v.Agents[id], id) }
 
 // Where names a place in full.
 func (v cleanupView) Where(repository string, place finding.Place) string {
+	if v.fromDir != nil {
+		place.Path = v.fromDir(place.Path)
+	}
 	where := placeWords(place)
 	if !place.InRepo() {
 		return where
@@ -87,9 +90,12 @@ func (v cleanupView) Tally() string {
 	if v.nothingFound() {
 		return "No agent files or conversations were found."
 	}
-	read := text.Count(v.fileCount(), "file")
+	var read []string
+	if files := v.fileCount(); files > 0 || len(v.Conversations) == 0 {
+		read = append(read, text.Count(files, "file"))
+	}
 	if len(v.Conversations) > 0 {
-		read += fmt.Sprintf(" and %s (%s)", text.Count(len(v.Conversations), "conversation"), text.Size(groupOf("", v.Conversations).Bytes))
+		read = append(read, fmt.Sprintf("%s (%s)", text.Count(len(v.Conversations), "conversation"), text.Size(groupOf("", v.Conversations).Bytes)))
 	}
 	counts := map[finding.Severity]int{}
 	for _, f := range v.Listed {
@@ -101,10 +107,7 @@ func (v cleanupView) Tally() string {
 			found = append(found, text.Count(n, string(severity)))
 		}
 	}
-	if len(found) == 0 {
-		return "No faults in " + read + "."
-	}
-	return text.List(found) + " in " + read + "."
+	return cmp.Or(text.List(found), "No faults") + " in " + text.List(read) + "."
 }
 
 // Unread warns that the tally is not of everything, or is empty.
@@ -127,13 +130,6 @@ func (v cleanupView) NothingToDo() string {
 		return "Nothing needs doing in what could be read."
 	}
 	return "Nothing needs doing."
-}
-
-func (v cleanupView) NoSecrets() string {
-	if !v.ReadHistory() {
-		return "No secret needs rotating in the files that were read. Conversations were not read."
-	}
-	return "No secret needs rotating in what was read."
 }
 
 func (v cleanupView) skipped() (sentences []string) {
@@ -162,17 +158,17 @@ func (v cleanupView) Limits() []string {
 	if hidden > 0 {
 		sentences = append(sentences, "Baselines, waivers and dismissals hide "+text.Count(hidden, "finding")+".")
 	}
-	if !v.ReadHistory() {
+	if v.Home == nil || !slices.Contains(v.Home.Scopes, facts.ScopeHistory) {
 		sentences = append(sentences, "Conversations were not read.")
 	} else if n := v.Home.ConversationsLeftOut; n > 0 {
 		sentences = append(sentences, "The settings left out "+text.Count(n, "conversation")+".")
 	}
 	for _, notices := range groupBy(v.Notices, func(n cleanup.Notice) string { return n.Message }) {
-		who := notices[0].Repository
 		if len(notices) > 1 {
-			who = text.Count(len(notices), "repository")
+			sentences = append(sentences, fmt.Sprintf("%s This holds for %s.", notices[0].Message, text.Count(len(notices), "repository")))
+		} else {
+			sentences = append(sentences, v.within(notices[0].Repository, notices[0].Message))
 		}
-		sentences = append(sentences, v.within(who, notices[0].Message))
 	}
 	return sentences
 }
@@ -183,7 +179,7 @@ type gapList struct {
 	Paths []string
 }
 
-func (v cleanupView) gapLists() []gapList {
+func (v cleanupView) GapLists() []gapList {
 	var lists []gapList
 	for _, gaps := range groupBy(v.Gaps, func(g cleanup.Gap) string { return g.Reason }) {
 		list := gapList{Title: fmt.Sprintf("%s not read: %s", text.Count(len(gaps), "file"), gaps[0].Reason)}
@@ -218,23 +214,18 @@ func groupBy[T any](items []T, name func(T) string) [][]T {
 	return groups
 }
 
-// excerpt is the start of a long list.
-type excerpt[T any] struct {
-	Shown   []T
-	LeftOut int
-}
-
-func excerptOf[T any](items []T, limit int) excerpt[T] {
-	shown := min(len(items), limit)
-	return excerpt[T]{Shown: items[:shown], LeftOut: len(items) - shown}
-}
-
-// mapExcerpt converts only the items that are shown.
-func mapExcerpt[T, U any](items []T, limit int, convert func(T) U) excerpt[U] {
-	from := excerptOf(items, limit)
-	to := excerpt[U]{Shown: make([]U, len(from.Shown)), LeftOut: from.LeftOut}
-	for i, item := range from.Shown {
-		to.Shown[i] = convert(item)
+func mapSlice[T, U any](items []T, convert func(T) U) []U {
+	converted := make([]U, len(items))
+	for i, item := range items {
+		converted[i] = convert(item)
 	}
-	return to
+	return converted
+}
+
+// share is part as a fraction of whole, from 0 to 1 whatever a saved report claims.
+func share[N int | int64 | float64](part, whole N) float64 {
+	if whole <= 0 {
+		return 0
+	}
+	return min(max(float64(part)/float64(whole), 0), 1)
 }

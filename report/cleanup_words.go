@@ -3,51 +3,82 @@ package report
 import (
 	"cmp"
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 
 	"agy-audit/internal/cleanup"
 	"agy-audit/internal/text"
-	"agy-audit/policies/finding"
 	"agy-audit/scanner/facts"
 )
 
 // actionWords says what to do and why. Figure and Unit together give the gain.
-type actionWords struct{ Title, Why, Figure, Unit string }
+type actionWords struct{ Title, Why, Fix, Figure, Unit string }
+
+var actionTitles = map[cleanup.ActionKind]string{
+	cleanup.RotateKeys:  "Rotate exposed keys",
+	cleanup.LoadRules:   "Repair rules that do not load",
+	cleanup.SaveTokens:  "Win back tokens",
+	cleanup.CorrectText: "Correct what misleads the agent",
+	cleanup.MakeRules:   "Turn repeated instructions into rules",
+}
 
 func describeAction(a cleanup.Action) actionWords {
-	words := actionWords{Title: string(a.Kind), Figure: text.Number(a.Count)}
+	words := actionWords{Title: cmp.Or(actionTitles[a.Kind], string(a.Kind)), Figure: text.Number(a.Count)}
 	unit := func(noun, rest string) string {
 		_, plural, _ := strings.Cut(text.Count(a.Count, noun), " ")
 		return plural + " " + rest
 	}
 	switch a.Kind {
 	case cleanup.RotateKeys:
-		words.Title, words.Unit = "Rotate exposed keys", unit("secret", "to revoke")
+		words.Unit = unit("secret", "to revoke")
 		words.Why = "They are saved in plain text, and deleting a copy does not revoke them."
 	case cleanup.LoadRules:
-		words.Title, words.Unit = "Repair rules that do not load", unit("file", "back in force")
+		words.Unit = unit("file", "back in force")
 		words.Why = "The agent ignores all or part of each, and does not say so."
 	case cleanup.SaveTokens:
-		words.Title, words.Unit = "Win back tokens", unit("place", "to trim")
+		words.Unit = unit("place", "to trim")
 		words.Why = "Always-on text is repeated, or is over the agent's budget."
 		if a.Tokens > 0 {
-			words.Figure, words.Unit = "~"+text.Number(a.Tokens), "tokens a turn"
+			words.Figure, words.Unit = "~"+text.Number(a.Tokens), "tokens to cut"
 		}
 	case cleanup.CorrectText:
-		words.Title, words.Unit = "Correct what misleads the agent", unit("fault", "to mend")
-		words.Why = "These are the other errors and warnings, such as text that is out of date."
+		words.Unit = unit("fault", "to mend")
+		words.Why = "Text is out of date, in the wrong place, or at fault in another way."
 	case cleanup.FreeDisk:
 		words.Title, words.Figure, words.Unit = "Remove "+text.Count(a.Count, "unused conversation"), text.Size(a.Bytes), "of disk to free"
 		words.Why = "Each is old, orphaned, empty or a copy. Look first: removal cannot be undone."
 	case cleanup.MakeRules:
-		words.Title, words.Unit = "Turn repeated instructions into rules", unit("instruction", "to write down")
+		words.Unit = unit("instruction", "to write down")
 		words.Why = "You keep typing these, and no rule holds them."
 	}
 	if a.Fixable > 0 {
-		words.Why += fmt.Sprintf(` "agy-audit fix" can mend %s.`, text.Count(a.Fixable, "finding"))
+		words.Fix = fmt.Sprintf(`"agy-audit fix" can mend %s.`, text.Count(a.Fixable, "finding"))
 	}
 	return words
+}
+
+// listItem is a task or a change, in all the places where it reads the same.
+type listItem struct {
+	Words, Hint string
+	Places      []string
+}
+
+// TaskItems words the first tasks of an action.
+func (v cleanupView) TaskItems(tasks []cleanup.Task) []listItem {
+	same := func(t cleanup.Task) string { return fmt.Sprint(leadSentence(t.Message), t.Hint, t.Bytes) }
+	return mapSlice(groupBy(tasks, same), func(alike []cleanup.Task) listItem {
+		item := listItem{Words: leadSentence(alike[0].Message), Hint: briefHint(alike[0].Hint)}
+		if bytes := alike[0].Bytes; bytes > 0 {
+			item.Words = text.Size(bytes) + ": " + item.Words
+		}
+		for _, task := range alike {
+			if task.Bytes == 0 || !strings.Contains(item.Hint, task.Path) {
+				item.Places = append(item.Places, v.Where(task.Repository, task.Place))
+			}
+		}
+		return item
+	})
 }
 
 // nearlyFull is the percentage from which a budget is drawn in the warning colour.
@@ -68,7 +99,7 @@ func budgetUse(c cleanup.Context) string {
 	if c.LimitTokens <= 0 {
 		return fmt.Sprintf("~%s tokens, no known limit", text.Number(c.Tokens))
 	}
-	return fmt.Sprintf("~%s of ~%s tokens (%d%%)", text.Number(c.Tokens), text.Number(c.LimitTokens), c.Percent())
+	return fmt.Sprintf("~%s of %s tokens (%d%%)", text.Number(c.Tokens), text.Number(c.LimitTokens), c.Percent())
 }
 
 // usedContexts leaves out those in which nothing is always on.
@@ -77,15 +108,18 @@ func (v cleanupView) usedContexts() []cleanup.Context {
 }
 
 func (v cleanupView) contextName(repository, agent, folder string) string {
-	if folder == "." {
-		return v.within(repository, v.agentName(agent))
+	if v.Several() {
+		folder = path.Join(repository, folder)
 	}
-	return v.within(repository, v.agentName(agent)+" in "+folder)
+	if folder == "." {
+		return v.agentName(agent)
+	}
+	return v.agentName(agent) + " in " + folder
 }
 
 // largestFiles gives a context's largest files, then one entry for all the others.
 func largestFiles(c cleanup.Context, limit int) []cleanup.ContextFile {
-	if len(c.Files) <= limit+1 {
+	if len(c.Files)-1 <= limit {
 		return c.Files
 	}
 	others := cleanup.ContextFile{Path: text.Count(len(c.Files)-limit, "other file")}
@@ -149,19 +183,16 @@ func (v cleanupView) trailStops(s cleanup.Secret) []trailStop {
 	return stops
 }
 
-// changeItem is one line of a list of changes.
-type changeItem struct{ What, Where string }
-
 // changeList is the new findings, the fixed ones, or the budgets that moved.
 type changeList struct {
 	Class, Title string
-	Items        []changeItem
+	Items        []listItem
 }
 
-func (v cleanupView) changeLists() []changeList {
+func (v cleanupView) ChangeLists() []changeList {
 	added, fixed, moved := changeList{Class: "added", Title: "new"}, changeList{Class: "fixed", Title: "fixed"}, changeList{Title: "budgets moved"}
-	item := func(f cleanup.Finding) changeItem {
-		return changeItem{leadSentence(f.Message), v.Where(f.Repository, f.Place)}
+	item := func(f cleanup.Finding) listItem {
+		return listItem{Words: leadSentence(f.Message), Places: []string{v.Where(f.Repository, f.Place)}}
 	}
 	for _, f := range v.Listed {
 		if f.New {
@@ -176,9 +207,9 @@ func (v cleanupView) changeLists() []changeList {
 		if size < 0 {
 			direction, size = "down", -size
 		}
-		moved.Items = append(moved.Items, changeItem{
-			What:  fmt.Sprintf("%s is %s ~%s.", v.contextName(m.Repository, m.Agent, m.Folder), direction, text.Count(size, "token")),
-			Where: fmt.Sprintf("~%s to ~%s", text.Number(m.Before), text.Number(m.After)),
+		moved.Items = append(moved.Items, listItem{
+			Words: fmt.Sprintf("%s is %s ~%s, to ~%s.",
+				v.contextName(m.Repository, m.Agent, m.Folder), direction, text.Count(size, "token"), text.Number(m.After)),
 		})
 	}
 	if len(moved.Items) == 1 {
@@ -195,17 +226,22 @@ func (v cleanupView) ChangeTally() string {
 			sentences = append(sentences, fmt.Sprintf(format, text.Count(n, noun)))
 		}
 	}
-	newMarks := 0
-	for _, f := range v.Findings {
-		if f.New && f.AboutConversation() {
-			newMarks++
-		}
-	}
-	say(newMarks, "new cleanup note", "Conversations have %s.")
-	say(len(v.Changes.Fixed)-len(withoutMarks(v.Changes.Fixed)), "cleanup note", "%s on conversations went away.")
+	isOld := func(f cleanup.Finding) bool { return !f.New }
+	say(markedConversations(slices.DeleteFunc(slices.Clone(v.Findings), isOld)), "conversation", "Newly marked for cleanup: %s.")
+	say(markedConversations(v.Changes.Fixed), "conversation", "Tidied or removed: %s.")
 	say(v.Changes.Hidden, "earlier finding", "Baselines, waivers and dismissals now hide %s.")
 	say(v.Changes.Unchecked, "earlier finding", "This report did not look for %s, which may remain.")
 	return strings.Join(sentences, " ")
+}
+
+func markedConversations(findings []cleanup.Finding) int {
+	paths := map[string]bool{}
+	for _, f := range findings {
+		if f.AboutConversation() {
+			paths[f.Path] = true
+		}
+	}
+	return len(paths)
 }
 
 // leadSentence is a message's first sentence, which is written to stand alone.
@@ -226,54 +262,4 @@ func firstSentences(words string, n int) string {
 		}
 	}
 	return words
-}
-
-// repositoryRow is one repository's line in the list of them.
-type repositoryRow struct {
-	cleanup.Repository
-	Figures []figure
-}
-
-// figure is a number in a table. One that is not known has the value -1.
-type figure struct {
-	Label string
-	Value int
-	unit  string
-}
-
-func (f figure) Text() string {
-	if f.Value < 0 {
-		return "-"
-	}
-	return text.Number(f.Value) + f.unit
-}
-
-// RepositoryRows gives the repositories with the most errors first, then those that were not audited.
-func (v cleanupView) RepositoryRows() []repositoryRow {
-	type tally struct {
-		repository string
-		severity   finding.Severity
-	}
-	counts, fullest := map[tally]int{}, map[string]int{}
-	for _, f := range v.Findings {
-		counts[tally{f.Repository, f.Severity}]++
-	}
-	for _, c := range v.Contexts {
-		fullest[c.Repository] = max(fullest[c.Repository], c.Percent())
-	}
-	rows := make([]repositoryRow, len(v.Repositories))
-	for i, repo := range v.Repositories {
-		values := [...]int{-1, -1, -1, -1, -1}
-		if repo.Coverage != nil {
-			count := func(severity finding.Severity) int { return counts[tally{repo.Name, severity}] }
-			values = [...]int{count(finding.Error), count(finding.Warning), count(finding.Note), repo.Coverage.Files, cmp.Or(fullest[repo.Name], -1)}
-		}
-		rows[i] = repositoryRow{repo, []figure{
-			{"Errors", values[0], ""}, {"Warnings", values[1], ""}, {"Notes", values[2], ""}, {"Files", values[3], ""}, {"Budget", values[4], "%"},
-		}}
-	}
-	slices.SortStableFunc(rows, func(a, b repositoryRow) int {
-		return slices.CompareFunc(b.Figures, a.Figures, func(x, y figure) int { return cmp.Compare(x.Value, y.Value) })
-	})
-	return rows
 }

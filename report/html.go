@@ -18,7 +18,7 @@ import (
 // How much of each list the page shows unfolded, and how much it holds at all.
 // Past these a browser slows down; the JSON report has the rest.
 const (
-	pageUnfolded = 4
+	pageUnfolded = 3
 	pageFigures  = 100
 	pageItems    = 500
 	pageRows     = 20_000
@@ -44,7 +44,9 @@ var pageTemplate = sync.OnceValues(func() (*template.Template, error) {
 		"size":     text.Size[int64],
 		"count":    text.Count,
 		"describe": describeAction,
-		"brief":    briefHint,
+		"label":    secretLabel,
+		"prose":    proseMarkup,
+		"path":     pathMarkup,
 		"percent":  percent,
 		"longDate": longDate,
 	}).ParseFS(pageTemplates, "page/*.html")
@@ -56,10 +58,10 @@ type page struct {
 	Style            template.CSS
 	Script           template.JS
 	Budgets          folded[budgetChart]
-	Trails           folded[trail]
+	Trails           folded[cleanup.Secret]
 	Workspaces       []conversationGroup
-	ConversationRows excerpt[conversationRow]
-	FindingRows      excerpt[cleanup.Finding]
+	ConversationRows folded[conversationRow]
+	FindingRows      folded[cleanup.Finding]
 	RemovalNote      string
 }
 
@@ -72,17 +74,17 @@ func writePage(w io.Writer, v cleanupView) error {
 		cleanupView: v,
 		Style:       template.CSS(baseStyle + picturesStyle + tablesStyle), //nolint:gosec // It is the embedded file.
 		Script:      template.JS(pageScript),                               //nolint:gosec // It is the embedded file.
-		Budgets:     foldAway(v.budgetCharts()),
-		Trails:      foldAway(mapExcerpt(v.Secrets, pageFigures, v.trail)),
+		Budgets:     foldAway(v.budgetCharts(), pageUnfolded, pageFigures),
+		Trails:      foldAway(v.Secrets, pageUnfolded, pageFigures),
 		Workspaces:  v.workspaces(),
-		FindingRows: excerptOf(v.Listed, pageRows),
+		FindingRows: foldAway(v.Listed, pageRows, pageRows),
 		RemovalNote: removalNote,
 	}
 	var conversations []cleanup.Conversation
 	for _, group := range p.Workspaces {
 		conversations = append(conversations, group.Conversations...)
 	}
-	p.ConversationRows = mapExcerpt(conversations, pageRows, func(c cleanup.Conversation) conversationRow { return conversationRow{c} })
+	p.ConversationRows = foldAway(rowsOf(conversations), pageRows, pageRows)
 	return layout.Execute(w, p)
 }
 
@@ -105,44 +107,26 @@ type folded[T any] struct {
 	LeftOut     int
 }
 
-func foldAway[T any](list excerpt[T]) folded[T] {
-	first := min(len(list.Shown), pageUnfolded)
-	return folded[T]{First: list.Shown[:first], Rest: list.Shown[first:], LeftOut: list.LeftOut}
+// foldAway shows so many items, and holds at most so many.
+func foldAway[T any](items []T, shown, held int) folded[T] {
+	shown, held = min(len(items), shown), min(len(items), held)
+	return folded[T]{First: items[:shown], Rest: items[shown:held], LeftOut: len(items) - held}
 }
 
-type changeCard struct {
-	changeList
-	folded[changeItem]
+func (*page) FoldItems(items []listItem) folded[listItem] {
+	return foldAway(items, pageUnfolded, pageItems)
 }
 
-func (p *page) ChangeCards() []changeCard {
-	var cards []changeCard
-	for _, list := range p.changeLists() {
-		cards = append(cards, changeCard{list, foldAway(excerptOf(list.Items, pageItems))})
-	}
-	return cards
-}
+func (*page) FoldPaths(paths []string) folded[string] { return foldAway(paths, pageRows, pageRows) }
 
-type gapCard struct {
-	Title string
-	Paths excerpt[string]
-}
-
-func (p *page) GapCards() []gapCard {
-	var cards []gapCard
-	for _, list := range p.gapLists() {
-		cards = append(cards, gapCard{list.Title, excerptOf(list.Paths, pageRows)})
-	}
-	return cards
-}
-
+// trail is a secret with its places in words.
 type trail struct {
-	Label, Severity string
-	Stops           []trailStop
+	cleanup.Secret
+	Stops []trailStop
 }
 
-func (v cleanupView) trail(s cleanup.Secret) trail {
-	return trail{Label: secretLabel(s), Severity: text.Visible(string(s.Severity)), Stops: v.trailStops(s)}
+func (p *page) WithStops(secrets []cleanup.Secret) []trail {
+	return mapSlice(secrets, func(s cleanup.Secret) trail { return trail{s, p.trailStops(s)} })
 }
 
 func percent(fraction float64) string { return strconv.FormatFloat(100*fraction, 'f', 2, 64) + "%" }

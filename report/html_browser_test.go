@@ -142,6 +142,7 @@ func TestPageInABrowser(t *testing.T) {
 
 	b.open(pageOf(cleanup.Merge(nil)))
 	b.expect(`document.querySelector(".lede").textContent`, "No agent files or conversations were found.")
+	b.expect(`[...document.querySelectorAll("section")].map(s => s.id)`, "actions,gaps")
 
 	if events := b.takeEvents(); events != "" {
 		t.Errorf("the page was not silent:\n%s", events)
@@ -180,6 +181,12 @@ func (b *browser) sortAndFilter() {
 	b.expect(status+` + ": " + `+first, "Showing 1 of 1: Set up the deploy")
 	b.press(card+"input", "z")
 	b.expect(status, "Nothing matches.")
+
+	// A workspace's link replaces the filters with its own.
+	b.press(`a[data-workspace="~/project-1"]`, kb.Enter)
+	b.expect(status, "Showing 15 of 100")
+	b.press(`a[data-repository="shop"]`, kb.Enter)
+	b.expect(`document.querySelector("#findings [role=status]").textContent`, "Showing 2 of 2")
 }
 
 func (b *browser) followTheScreen() {

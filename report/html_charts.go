@@ -24,23 +24,10 @@ type tick struct {
 	Label string
 }
 
-// Anchor keeps a label near either end inside the chart.
-func (t tick) Anchor() string {
-	switch {
-	case t.At < 0.08:
-		return "start"
-	case t.At > 0.92:
-		return "end"
-	}
-	return "middle"
-}
-
 type budgetChart struct {
 	Name, Use, Level string
-	// Track is the length of the room that the limit gives.
-	Track  float64
-	Limit  *tick
-	Ticks  []tick
+	// Limit is where the room ends, or 0 if no limit is known.
+	Limit  float64
 	Slices []budgetSlice
 }
 
@@ -50,42 +37,24 @@ type budgetSlice struct {
 	Tokens             int
 }
 
-// budgetCharts share one scale, so that their lengths compare.
-func (v cleanupView) budgetCharts() excerpt[budgetChart] {
-	contexts, scale := v.usedContexts(), 1
-	for _, c := range excerptOf(contexts, pageFigures).Shown {
-		scale = max(scale, c.Tokens, c.LimitTokens)
+// budgetCharts draws each context against its limit, and those that have none against the largest.
+func (v cleanupView) budgetCharts() []budgetChart {
+	const thinnest = 0.003 // so that every file shows
+	contexts, largest := v.usedContexts(), 0
+	for _, c := range contexts {
+		largest = max(largest, c.Tokens, c.LimitTokens)
 	}
-	ticks := []tick{{0, "0 tokens"}}
-	step := roundStep(scale / 4)
-	for n := 1; n <= scale/step; n++ {
-		ticks = append(ticks, tick{share(n*step, scale), text.Number(n * step)})
-	}
-	return mapExcerpt(contexts, pageFigures, func(c cleanup.Context) budgetChart {
-		chart := budgetChart{Name: v.contextName(c.Repository, c.Agent, c.Folder), Use: budgetUse(c), Level: budgetLevel(c), Track: 1, Ticks: ticks}
-		if c.LimitTokens > 0 {
-			chart.Track = share(c.LimitTokens, scale)
-			chart.Limit = &tick{chart.Track, "limit"}
-		}
+	return mapSlice(contexts, func(c cleanup.Context) budgetChart {
+		scale := max(c.Tokens, cmp.Or(c.LimitTokens, largest))
+		chart := budgetChart{Name: v.contextName(c.Repository, c.Agent, c.Folder), Use: budgetUse(c), Level: budgetLevel(c), Limit: share(c.LimitTokens, scale)}
 		at := 0.0
 		for i, file := range largestFiles(c, chartedFiles) {
-			width := min(share(file.Tokens, scale), 1-at)
+			width := min(max(share(file.Tokens, scale), thinnest), 1-at)
 			chart.Slices = append(chart.Slices, budgetSlice{at, width, "s" + strconv.Itoa(i), file.Path, mishap(file), file.Tokens})
 			at += width
 		}
 		return chart
 	})
-}
-
-// roundStep is the least of 1, 2, 5, 10, 20 and so on that is above n.
-func roundStep(n int) int {
-	for power := 1; ; power *= 10 {
-		for _, digit := range []int{1, 2, 5} {
-			if digit*power > n {
-				return digit * power
-			}
-		}
-	}
 }
 
 type scatter struct {
@@ -102,8 +71,8 @@ type dot struct {
 
 // Scatter places the conversations by age and size, both on log scales.
 func (p *page) Scatter() scatter {
-	drawn := slices.DeleteFunc(slices.Clone(p.ConversationRows.Shown), func(c conversationRow) bool { return c.AgeDays == nil || c.Bytes <= 0 })
-	oldest, least, most := 365, 3.0, 6.0 // a year, and from 1 kB to 1 MB, unless the data need more
+	drawn := slices.DeleteFunc(slices.Clone(p.ConversationRows.First), func(c conversationRow) bool { return c.AgeDays == nil || c.Bytes <= 0 })
+	oldest, least, most := 365, 4.0, 6.0 // a year, and from 10 kB to 1 MB, unless the data need more
 	for _, c := range drawn {
 		size := math.Log10(float64(c.Bytes))
 		oldest, least, most = max(oldest, *c.AgeDays), min(least, math.Floor(size)), max(most, math.Ceil(size))
@@ -111,7 +80,7 @@ func (p *page) Scatter() scatter {
 	x := func(days int) float64 { return share(math.Log1p(float64(max(days, 0))), math.Log1p(float64(oldest))) }
 	y := func(power float64) float64 { return 1 - share(power-least, most-least) }
 
-	plot := scatter{LeftOut: len(p.ConversationRows.Shown) - len(drawn)}
+	plot := scatter{LeftOut: len(p.ConversationRows.First) - len(drawn)}
 	for _, days := range []int{0, 1, 7, 30, 90, 365} {
 		plot.Ages = append(plot.Ages, tick{x(days), strconv.Itoa(days)})
 	}

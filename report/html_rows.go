@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"html/template"
+	"regexp"
 	"strings"
 
 	"agy-audit/internal/cleanup"
@@ -16,17 +17,34 @@ import (
 // markup collects HTML.
 type markup struct{ strings.Builder }
 
-// printf takes markup in its format alone. Every argument stays text, so its
+// printf takes markup in its format and as template.HTML. Every other argument stays text, so its
 // verb may stand in an element or in a quoted attribute that holds no address or code.
 func (m *markup) printf(format string, args ...any) {
 	for i, arg := range args {
-		words, ok := arg.(string)
-		if !ok {
-			words = fmt.Sprint(arg)
+		switch arg := arg.(type) {
+		case template.HTML:
+		case string:
+			args[i] = escape(arg)
+		default:
+			args[i] = escape(fmt.Sprint(arg))
 		}
-		args[i] = template.HTMLEscapeString(text.Visible(words))
 	}
 	fmt.Fprintf(m, format, args...)
+}
+
+func escape(words string) string { return template.HTMLEscapeString(text.Visible(words)) }
+
+// pathMarkup shows a path as code, which a narrow column breaks at its slashes.
+func pathMarkup(path string) template.HTML {
+	return template.HTML("<code>" + strings.ReplaceAll(escape(path), "/", "/<wbr>") + "</code>") //nolint:gosec // The path is escaped.
+}
+
+// escapedCommand is a command of this program in quotes, after escaping.
+var escapedCommand = regexp.MustCompile(`&#34;(agy-audit [\w -]+)&#34;`)
+
+// proseMarkup sets off the commands in a message, so that one click selects each.
+func proseMarkup(words string) template.HTML {
+	return template.HTML(escapedCommand.ReplaceAllString(escape(words), "<kbd>$1</kbd>")) //nolint:gosec // The words are escaped.
 }
 
 func markupOf[T any](items []T, write func(*markup, T)) template.HTML {
@@ -44,7 +62,7 @@ func (s scatter) Circles() template.HTML {
 }
 
 func (p *page) ConversationMarkup() template.HTML {
-	return markupOf(p.ConversationRows.Shown, func(m *markup, c conversationRow) {
+	return markupOf(p.ConversationRows.First, func(m *markup, c conversationRow) {
 		workspace, titled := cmp.Or(c.Workspace, noWorkspace), "titled"
 		if c.Title == "" {
 			titled = "untitled"
@@ -54,7 +72,7 @@ func (p *page) ConversationMarkup() template.HTML {
 		if c.HowToRemove != "" {
 			m.printf(`<details><summary>How to remove</summary><p class="hint">To remove it, %v.</p></details>`, c.HowToRemove)
 		}
-		m.printf(`</td><td class="whole"><code>%v</code></td>`, workspace)
+		m.printf(`</td><td class="whole">%v</td>`, pathMarkup(workspace))
 		const number = `<td class="num" data-label="%v" data-sort="%v">%v</td>`
 		m.printf(number, "Steps", c.StepCount(), c.StepText())
 		m.printf(number, "Last active", c.LastUnix(), c.Day())
@@ -64,21 +82,18 @@ func (p *page) ConversationMarkup() template.HTML {
 }
 
 func (p *page) FindingMarkup() template.HTML {
-	return markupOf(p.FindingRows.Shown, func(m *markup, f cleanup.Finding) {
-		part := cmp.Or(f.Repository, "(home folder)")
-		m.printf(`<tr data-severity="%v" data-policy="%v" data-repository="%v">`, f.Severity, f.Policy, part)
+	return markupOf(p.FindingRows.First, func(m *markup, f cleanup.Finding) {
+		m.printf(`<tr data-action="%v" data-severity="%v" data-policy="%v" data-repository="%v">`,
+			actionTitles[f.Action()], f.Severity, f.Policy, cmp.Or(f.Repository, "(home folder)"))
 		m.printf(`<td data-sort="%v"><span class="tag %v">%[2]v</span></td><td class="policy">%v</td>`, cleanup.Rank(f.Severity), f.Severity, f.Policy)
-		if p.Several() {
-			m.printf(`<td>%v</td>`, part)
-		}
-		m.printf(`<td class="whole"><p><code>%v</code>`, placeWords(f.Place))
+		m.printf(`<td class="whole"><p>%v`, pathMarkup(p.Where(f.Repository, f.Place)))
 		if f.New {
 			m.printf(` <span class="tag new">new</span>`)
 		}
 		if f.Fix != nil {
 			m.printf(` <span class="tag good">fixable</span>`)
 		}
-		m.printf(`</p> <p>%v</p> <p class="hint">%v</p>`, f.Message, f.Hint)
+		m.printf(`</p> <p>%v</p> <p class="hint">%v</p>`, f.Message, proseMarkup(f.Hint))
 		m.relatedPlaces(f)
 		m.printf("</td></tr>\n")
 	})
@@ -86,12 +101,12 @@ func (p *page) FindingMarkup() template.HTML {
 
 func (m *markup) relatedPlaces(f cleanup.Finding) {
 	const listed = 10
-	related := excerptOf(f.Related, listed)
-	if len(related.Shown) == 0 {
+	related := foldAway(f.Related, listed, listed)
+	if len(related.First) == 0 {
 		return
 	}
 	m.printf(`<details><summary>Related places</summary><ul class="brief">`)
-	for _, place := range related.Shown {
+	for _, place := range related.First {
 		m.printf(`<li><span>%v</span> <code>%v</code></li>`, place.Message, placeWords(place.Place))
 	}
 	if related.LeftOut > 0 {

@@ -99,15 +99,26 @@ jobs:
     if: ${{ !cancelled() && needs.plan.result == 'success' }}
     runs-on: ubuntu-latest
     timeout-minutes: 15
+    permissions:
+      actions: read # to fetch the last report
     steps:
       - uses: actions/download-artifact@3e5f45b2cfb9172054b4087a40e8e0b5a5461e7c # v8.0.1
         with:
           merge-multiple: true
           pattern: "{plan,reports-*}"
+      - name: Fetch the last report
+        env:
+          GH_TOKEN: ${{ github.token }}
+          GH_REPO: ${{ github.repository }}
+        run: |
+          for run in $(gh run list --workflow "$GITHUB_WORKFLOW" --branch "$GITHUB_REF_NAME" --status completed \
+            --limit 5 --json databaseId,event --jq '.[] | select(.event != "pull_request") | .databaseId'); do
+            if gh run download "$run" --name agy-audit-report --dir "$RUNNER_TEMP/report"; then exit; fi
+          done
+          echo "There is no earlier report to compare with."
       - name: Merge
         run: |
           chmod +x agy-audit
-          mkdir merged
           reports=()
           while read -r repository; do
             report="./${repository#*/}.report.json"
@@ -118,9 +129,9 @@ jobs:
             fi
           done <repositories
           ./agy-audit report --from "${reports[@]}" --format markdown \
-            --output json=merged/report.json --output html=merged/report.html >>"$GITHUB_STEP_SUMMARY"
+            --archive "$RUNNER_TEMP/report" --keep 2 >>"$GITHUB_STEP_SUMMARY"
       - uses: actions/upload-artifact@043fb46d1a93c77aae656e7c1c64a875d1fc6a0a # v7.0.1
         with:
           name: agy-audit-report
-          path: merged
+          path: ${{ runner.temp }}/report
           if-no-files-found: error

@@ -25,19 +25,17 @@ jobs:
       - name: Fetch the last report
         env:
           GH_TOKEN: ${{ github.token }}
+          GH_REPO: ${{ github.repository }}
         run: |
-          last=$(gh run list --workflow "$GITHUB_WORKFLOW" --branch "$GITHUB_REF_NAME" --status success \
-            --limit 1 --json databaseId --jq '.[].databaseId')
-          if [[ -z $last ]] || ! gh run download "$last" --name agy-audit-report --dir "$RUNNER_TEMP/last"; then
-            echo "There is no earlier report to compare with."
-          fi
+          for run in $(gh run list --workflow "$GITHUB_WORKFLOW" --branch "$GITHUB_REF_NAME" --status completed \
+            --limit 5 --json databaseId,event --jq '.[] | select(.event != "pull_request") | .databaseId'); do
+            if gh run download "$run" --name agy-audit-report --dir "$RUNNER_TEMP/report"; then exit; fi
+          done
+          echo "There is no earlier report to compare with."
       - name: Report
         run: |
-          out="$RUNNER_TEMP/report"
-          mkdir "$out"
-          flags=(--output "json=$out/report.json" --output "html=$out/report.html")
-          if [[ -f $RUNNER_TEMP/last/report.json ]]; then flags+=(--since "$RUNNER_TEMP/last/report.json"); fi
-          agy-audit report --scope workspace --name "$GITHUB_REPOSITORY" --format markdown "${flags[@]}" >>"$GITHUB_STEP_SUMMARY"
+          agy-audit report --scope workspace --name "$GITHUB_REPOSITORY" --format markdown \
+            --archive "$RUNNER_TEMP/report" --keep 2 >>"$GITHUB_STEP_SUMMARY"
       - uses: actions/upload-artifact@043fb46d1a93c77aae656e7c1c64a875d1fc6a0a # v7.0.1
         with:
           name: agy-audit-report

@@ -227,7 +227,7 @@ func (r *reportCommand) save(archive *cleanup.Archive, doc report.Cleanup) error
 	if err := errors.Join(
 		writeFile(archive.Path(date, "json"), saved.Bytes(), privateFile),
 		writeFile(archive.Path(date, "html"), page.Bytes(), privateFile),
-		writeFile(archive.Latest(), page.Bytes(), privateFile),
+		writeFile(cleanup.LatestPage(r.archive), page.Bytes(), privateFile),
 	); err != nil {
 		return err
 	}

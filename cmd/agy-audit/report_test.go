@@ -122,7 +122,10 @@ func TestAllWorkspacesGivesEachProjectItsOwnConfig(t *testing.T) {
 				problems = append(problems, repo.Path+": "+strings.Split(repo.Problem, ":")[0])
 			}
 		}
-		expectLines(t, problems, "~/broken: .agy-audit.yaml", "~/gone: its folder is gone")
+		expectLines(t, problems, "~/broken: .agy-audit.yaml")
+		if !strings.Contains(fmt.Sprint(r.Notices), "1 folder that could not be found: ~/gone.") {
+			t.Errorf("the notices are %v", r.Notices)
+		}
 		if len(r.Conversations) != 7 {
 			t.Errorf("got %d conversations, want 7", len(r.Conversations))
 		}

@@ -2,6 +2,7 @@ package main
 
 import (
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -9,6 +10,7 @@ import (
 	"time"
 
 	"agy-audit/internal/cleanup"
+	"agy-audit/internal/text"
 	"agy-audit/scanner"
 	"agy-audit/scanner/facts"
 )
@@ -30,7 +32,12 @@ func (r *reportCommand) auditAll(home *job, args []string) (*cleanup.Report, err
 		}
 		parts = append(parts, cleanup.Part{Report: part})
 	}
+	var gone []string
 	for _, root := range projects {
+		if _, err := os.Stat(root); errors.Is(err, fs.ErrNotExist) {
+			gone = append(gone, home.fromHome(root))
+			continue
+		}
 		part, err := r.auditProject(root, home.options.Trails)
 		if ctx.Err() != nil {
 			return nil, ctx.Err()
@@ -42,7 +49,20 @@ func (r *reportCommand) auditAll(home *job, args []string) (*cleanup.Report, err
 	}
 	merged := cleanup.Merge(parts)
 	merged.Date = home.options.Now.Format(time.DateOnly) // even if nothing could be audited
+	if len(gone) > 0 {
+		merged.Notices = append(merged.Notices, goneNotice(gone))
+	}
 	return merged, nil
+}
+
+// goneNotice accounts for deleted projects, which are too usual to count as failed audits.
+func goneNotice(folders []string) cleanup.Notice {
+	const named = 5
+	count := text.Count(len(folders), "folder")
+	if len(folders) > named {
+		folders = append(folders[:named], text.Count(len(folders)-named, "other"))
+	}
+	return cleanup.Notice{Message: fmt.Sprintf("Conversations name %s that could not be found: %s.", count, text.List(folders))}
 }
 
 // chosen narrows scopes to those that --scope allows.
@@ -80,9 +100,6 @@ func (r *reportCommand) projects(home *job, args []string) ([]string, error) {
 // auditProject audits one project under its own config. The global files are
 // in scope because they fill its budgets too.
 func (r *reportCommand) auditProject(root string, trails *scanner.Trails) (*cleanup.Report, error) {
-	if _, err := os.Stat(root); errors.Is(err, fs.ErrNotExist) {
-		return nil, errors.New("its folder is gone")
-	}
 	j, err := r.newJob(r.cmd, root, r.chosen(facts.ScopeWorkspace, facts.ScopeGlobal)...)
 	if err != nil {
 		return nil, err

@@ -9,11 +9,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"agy-audit/cmd/agy-audit/internal/schedule"
+	"agy-audit/internal/cleanup"
 	"agy-audit/scanner/facts"
 )
-
-// latestPage is what report --archive calls its newest page.
-const latestPage = "latest.html"
 
 func newScheduleCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
@@ -111,7 +109,7 @@ func (p *planner) install(ctx context.Context) error {
 		return nil
 	}
 	p.app.say("%s will run the report %s.", p.scheduler.Name, weekly.When)
-	p.app.sayWhole("The newest will be %s", filepath.Join(weekly.Archive, latestPage))
+	p.app.sayWhole("The newest will be %s", cleanup.LatestPage(weekly.Archive))
 	return nil
 }
 
@@ -155,7 +153,7 @@ func (p *planner) status(ctx context.Context) error {
 func (p *planner) describeJob(weekly schedule.Job) {
 	p.app.sayWhole("When:     %s", weekly.When.String())
 	p.app.sayWhole("Command:  %s", weekly.CommandLine())
-	latest := filepath.Join(weekly.Archive, latestPage)
+	latest := cleanup.LatestPage(weekly.Archive)
 	if info, err := os.Stat(latest); err == nil {
 		p.app.sayWhole("Last run: %s, in %s", info.ModTime().Format("2006-01-02 15:04"), latest)
 	} else {

@@ -19,9 +19,10 @@ var (
 	// The flags of install that the report gets too. It starts in another folder, so paths are made absolute.
 	forwardedPaths = []string{"gemini-dir", "config", "secret-rules", "policy"}
 	forwardedWords = []string{"agent", "exclude"}
-	// movedFolders are set in a shell's profile, which no scheduler reads.
-	movedFolders = []string{
-		"CLAUDE_CONFIG_DIR", "CODEX_HOME", "COPILOT_CUSTOM_INSTRUCTIONS_DIRS", "COPILOT_HOME", "GEMINI_CLI_HOME", "XDG_CONFIG_HOME",
+	// agentVariables decide what a scan reads. They are set in a shell's profile, which no scheduler reads.
+	agentVariables = []string{
+		"CLAUDE_CODE_DISABLE_AUTO_MEMORY", "CLAUDE_CONFIG_DIR", "CODEX_HOME", "CODEX_SQLITE_HOME", "COPILOT_CUSTOM_INSTRUCTIONS_DIRS",
+		"COPILOT_HOME", "CURSOR_CONFIG_DIR", "GEMINI_CLI_HOME", "GEMINI_HOME", "XDG_CONFIG_HOME",
 	}
 	systemPath = []string{"/usr/bin", "/bin"}
 )
@@ -108,7 +109,7 @@ func (p *planner) forwardedFlags() (args []string, err error) {
 // jobEnvironment lets the scheduled run find the same stores and the same git as this one.
 func (p *planner) jobEnvironment() map[string]string {
 	env := map[string]string{}
-	for _, name := range movedFolders {
+	for _, name := range agentVariables {
 		if p.options.Getenv != nil && p.options.Getenv(name) != "" {
 			env[name] = p.options.Getenv(name)
 		}

@@ -31,7 +31,7 @@ func newWorkflowRunner(t *testing.T) *runner {
 	r.write("~/bin/gh", fakeGH)
 	r.check(os.Chmod(r.path("~/bin/gh"), 0o700)) //nolint:gosec // It is a program.
 	r.searchPath = slices.Insert(r.searchPath, 0, r.path("~/bin"))
-	r.values = map[string]string{}
+	r.values = map[string]string{"github.repository": "acme/shop"}
 	r.env = []string{"GITHUB_REPOSITORY=acme/shop"}
 	return r
 }
@@ -59,13 +59,17 @@ func TestWeeklyWorkflowComparesWithItsLastRun(t *testing.T) {
 		return r.summary
 	}
 	r.write(".agents/rules/names.md", ignoredRule)
-	if summary := week(); !strings.Contains(summary, "names.md") || !strings.Contains(r.read(r.temp+"/report/report.html"), "acme/shop") {
+	if summary := week(); !strings.Contains(summary, "names.md") || !strings.Contains(r.read(r.temp+"/report/latest.html"), "acme/shop") {
 		t.Errorf("the first summary is:\n%s", summary)
 	}
 	r.check(os.CopyFS(r.path("~/artifact"), os.DirFS(r.temp+"/report")))
 	r.write(".agents/rules/names.md", soundRule)
-	if summary := week(); !strings.Contains(strings.ToLower(summary), "fixed") {
+	if summary := week(); !strings.Contains(summary, "**1 fixed**") {
 		t.Errorf("the second summary is:\n%s", summary)
+	}
+	r.write("~/artifact/agy-audit-2026-07-01.json", "{")
+	if summary := week(); !strings.Contains(summary, "it is damaged") {
+		t.Errorf("after a damaged report the summary is:\n%s", summary)
 	}
 }
 
@@ -92,6 +96,7 @@ func TestOrganisationWorkflowMergesWhatItCouldAudit(t *testing.T) {
 		r.runNamed("organisation.yml", "audit", "Audit each repository", code)
 		r.check(errors.Join(os.CopyFS(".", os.DirFS("reports")), os.RemoveAll("reports")))
 	}
+	r.runNamed("organisation.yml", "merge", "Fetch the last report", 0)
 	r.runNamed("organisation.yml", "merge", "Merge", 0)
 	for _, want := range []string{"**Not audited:** `acme/gone`", "acme/.github", "acme/shop"} {
 		if !strings.Contains(r.summary, want) {

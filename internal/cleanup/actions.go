@@ -2,10 +2,9 @@ package cleanup
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 
-	"agy-audit/internal/text"
+	"agy-audit/internal/estimate"
 	"agy-audit/policies/finding"
 )
 
@@ -34,15 +33,20 @@ var actionOf = map[string]ActionKind{
 	"repeated-instruction": MakeRules,
 }
 
+// Action gives the kind of work that a finding calls for, or "" for none.
+// What becomes of a conversation depends on all its marks, so no single one has an action.
+func (f Finding) Action() ActionKind {
+	if kind := actionOf[f.Policy]; kind != "" || f.Severity == finding.Note || f.AboutConversation() {
+		return kind
+	}
+	return CorrectText
+}
+
 // plan works out the actions from the findings, contexts and conversations.
 func (r *Report) plan() []Action {
 	byKind := map[ActionKind][]Finding{}
 	for _, f := range r.Findings {
-		if kind, ok := actionOf[f.Policy]; ok {
-			byKind[kind] = append(byKind[kind], f)
-		} else if f.Severity != finding.Note && !f.AboutConversation() {
-			byKind[CorrectText] = append(byKind[CorrectText], f)
-		}
+		byKind[f.Action()] = append(byKind[f.Action()], f)
 	}
 	tokens := gather(SaveTokens, byKind[SaveTokens], Finding.identity)
 	tokens.Tokens = tokensToWin(r.Contexts, byKind[SaveTokens])
@@ -59,20 +63,44 @@ func (r *Report) plan() []Action {
 
 // gather makes an action of findings, counting those with the same unit once.
 func gather(kind ActionKind, findings []Finding, unit func(Finding) key) Action {
-	action, seen := Action{Kind: kind}, map[key]bool{}
+	action := Action{Kind: kind}
 	for _, f := range findings {
 		if f.Fix != nil {
 			action.Fixable++
 		}
-		if seen[unit(f)] {
-			continue
-		}
-		seen[unit(f)] = true
-		if action.Count++; action.Count <= firstTasks {
-			action.First = append(action.First, Task{Repository: f.Repository, Place: f.Place, Message: f.Message, Hint: f.Hint})
-		}
+	}
+	units := distinct(slices.Clone(findings), unit)
+	action.Count = len(units)
+	for _, f := range startWith(units) {
+		action.First = append(action.First, Task{Repository: f.Repository, Place: f.Place, Message: f.Message, Hint: f.Hint})
 	}
 	return action
+}
+
+// startWith picks the few findings to name, worst first. Unless their gain is known, it takes one from each
+// repository and policy in turn, so that one fault in many files does not fill the list.
+func startWith(findings []Finding) []Finding {
+	type candidate struct {
+		index, rank, turn, gain int
+		group                   key
+	}
+	candidates, sizes := make([]candidate, len(findings)), map[key]int{}
+	for i, f := range findings {
+		group := key{f.Repository, f.Policy}
+		candidates[i] = candidate{index: i, rank: Rank(f.Severity), turn: sizes[group], group: group}
+		if f.Action() == SaveTokens {
+			candidates[i].gain = f.Measure
+		}
+		sizes[group]++
+	}
+	slices.SortFunc(candidates, func(a, b candidate) int {
+		return cmp.Or(a.rank-b.rank, cmp.Compare(b.gain, a.gain), a.turn-b.turn, sizes[b.group]-sizes[a.group], a.index-b.index)
+	})
+	first := make([]Finding, min(len(findings), firstTasks))
+	for i := range first {
+		first[i] = findings[candidates[i].index]
+	}
+	return first
 }
 
 // tokensToWin adds up, over the repositories, what each must or can shed: the
@@ -82,7 +110,7 @@ func tokensToWin(contexts []Context, findings []Finding) int {
 	repeated, overBudget := map[string]int{}, map[string]bool{}
 	for _, f := range findings {
 		if f.Policy == "duplicate-text" {
-			repeated[f.Repository] += f.Measure / usualBytesPerToken
+			repeated[f.Repository] += estimate.Tokens(f.Measure, usualBytesPerToken)
 		} else {
 			overBudget[f.Repository] = true
 		}
@@ -109,7 +137,7 @@ func freeDisk(conversations []Conversation) Action {
 		if i < firstTasks {
 			action.First = append(action.First, Task{
 				Place:   finding.Place{Path: c.Path},
-				Message: fmt.Sprintf(`"%s" is marked %s.`, cmp.Or(c.Title, c.Label, c.ID), text.List(c.Marks)),
+				Message: c.describe(),
 				Hint:    "If you no longer need it, " + c.HowToRemove + ".",
 				Bytes:   c.Bytes,
 			})

@@ -43,8 +43,8 @@ func (a *Archive) Path(date, format string) string {
 	return filepath.Join(a.dir, "agy-audit-"+date+"."+format)
 }
 
-// Latest is where the newest page is copied.
-func (a *Archive) Latest() string { return filepath.Join(a.dir, "latest.html") }
+// LatestPage is where the archive in dir has a copy of its newest page.
+func LatestPage(dir string) string { return filepath.Join(dir, "latest.html") }
 
 // Last opens the report to compare one of this date with, or gives nil. That is the
 // newest of an earlier day, so that a second run does not wipe out the week's changes,

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"agy-audit/internal/estimate"
 	"agy-audit/scanner/facts"
 )
 
@@ -14,7 +15,7 @@ func (a Audit) contexts() []Context {
 	var contexts []Context
 	for _, in := range a.Inventory.Contexts {
 		perToken := cmp.Or(in.BytesPerToken, usualBytesPerToken)
-		tokens := func(bytes int) int { return (bytes + perToken - 1) / perToken }
+		tokens := func(bytes int) int { return estimate.Tokens(bytes, perToken) }
 		out := Context{Repository: a.Name, Agent: in.Agent, Folder: in.Folder, Tokens: tokens(in.Bytes), Files: []ContextFile{}}
 		if in.Budget != nil {
 			out.Tokens, out.LimitTokens = tokens(in.Budget.Bytes), tokens(in.Budget.LimitBytes)
@@ -36,10 +37,4 @@ func asksToLoad(entry facts.Entry) bool {
 }
 
 // Percent is how much of its limit the context asks for, or 0 if it has none.
-// It is 100 or less only when the context fits.
-func (c Context) Percent() int {
-	if c.LimitTokens <= 0 {
-		return 0
-	}
-	return (100*c.Tokens + c.LimitTokens - 1) / c.LimitTokens
-}
+func (c Context) Percent() int { return estimate.Percent(c.Tokens, c.LimitTokens) }

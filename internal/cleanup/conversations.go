@@ -1,20 +1,30 @@
 package cleanup
 
 import (
+	"cmp"
+	"fmt"
 	"slices"
+	"strings"
 
+	"agy-audit/internal/text"
 	"agy-audit/policies/finding"
 	"agy-audit/scanner/facts"
 )
 
-// untitled is the one mark that is no reason to remove a conversation.
-const untitled = "untitled"
+// These marks are no reason to remove a conversation: a fork has steps of its own, and may be the one in use.
+const (
+	fork     = "fork"
+	untitled = "untitled"
+)
+
+// copied is the mark of a duplicate that is no fork.
+const copied = "copy"
 
 // markOf gives the mark that a policy's finding puts on its conversation.
 var markOf = map[string]string{
 	"old-conversation":       "old",
 	"orphaned-conversation":  "orphaned",
-	"duplicate-conversation": "duplicate",
+	"duplicate-conversation": copied,
 	"empty-conversation":     "empty",
 	"untitled-conversation":  untitled,
 }
@@ -32,10 +42,27 @@ func conversations(found []facts.Conversation, findings []finding.Finding) []Con
 	for i, in := range found {
 		c := conversation(in)
 		c.Marks = slices.Compact(slices.Sorted(slices.Values(marks[place{in.Path, in.ID}])))
-		c.Removable = c.Keep == "" && slices.ContainsFunc(c.Marks, func(mark string) bool { return mark != untitled })
+		if at := slices.Index(c.Marks, copied); at >= 0 && in.Relation == facts.RelationFork && in.CopyOf == "" {
+			c.Marks[at] = fork
+		}
+		c.Removable = c.Keep == "" && len(c.reasonsToRemove()) > 0
 		list[i] = c
 	}
 	return list
+}
+
+func (c Conversation) reasonsToRemove() []string {
+	return slices.DeleteFunc(slices.Clone(c.Marks), func(mark string) bool { return mark == fork || mark == untitled })
+}
+
+// describe says why a conversation is suggested for removal.
+func (c Conversation) describe() string {
+	reasons := strings.Replace(text.List(c.reasonsToRemove()), copied, "a copy", 1)
+	words := fmt.Sprintf(`"%s" is %s`, cmp.Or(c.Title, c.Label, c.ID), reasons)
+	if day, _, dated := strings.Cut(c.LastAt, "T"); dated {
+		words += ", last active on " + day
+	}
+	return words + "."
 }
 
 func conversation(in facts.Conversation) Conversation {

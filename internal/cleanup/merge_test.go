@@ -87,14 +87,30 @@ func TestDiskToFreeCountsEachRemovableConversationOnce(t *testing.T) {
 	add(facts.Conversation{ID: "e", Path: "~/e", Bytes: 16}, "untitled-conversation")
 	add(facts.Conversation{ID: "f1", Path: "~/shared", Bytes: 32}, "empty-conversation")
 	add(facts.Conversation{ID: "f", Path: "~/shared", Bytes: 64})
+	add(facts.Conversation{ID: "g", Path: "~/g", Bytes: 128, Relation: facts.RelationFork}, "duplicate-conversation")
+	add(facts.Conversation{ID: "h", Path: "~/h", Bytes: 256, Relation: facts.RelationFork, CopyOf: "~/g"}, "duplicate-conversation")
 	r := Assemble(a)
-	if got := actionOfKind(r, FreeDisk); got.Count != 2 || got.Bytes != 1+32 {
+	if got := actionOfKind(r, FreeDisk); got.Count != 3 || got.Bytes != 1+32+256 || got.First[0].Message != `"h" is a copy.` {
 		t.Errorf("got %+v", got)
 	}
 	for _, c := range r.Conversations {
 		if c.Keep != "" && c.HowToRemove != "" {
 			t.Errorf("it says how to remove %s, which must stay", c.ID)
 		}
+	}
+}
+
+func TestOneFaultInManyFilesDoesNotFillAnAction(t *testing.T) {
+	a := audit(fault("file-truncated", "long.md"))
+	for _, name := range "abcdef" {
+		a.Outcome.Active = append(a.Outcome.Active, fault("missing-trigger", string(name)))
+	}
+	var paths []string
+	for _, task := range actionOfKind(Assemble(a), LoadRules).First {
+		paths = append(paths, task.Path)
+	}
+	if want := []string{"a", "long.md", "b", "c", "d"}; !slices.Equal(paths, want) {
+		t.Errorf("got %q, want %q", paths, want)
 	}
 }
 

@@ -191,7 +191,7 @@ type Conversation struct {
 	Parent   string         `json:"parent,omitempty"`
 	Relation facts.Relation `json:"relation,omitempty"`
 	Bytes    int64          `json:"bytes"`
-	// Marks are the cleanup policies' verdicts: old, orphaned, duplicate, empty, untitled.
+	// Marks are the cleanup policies' verdicts: old, orphaned, copy, fork, empty, untitled.
 	Marks []string `json:"marks,omitempty"`
 	// Keep is why it must not be removed: pinned, worktree or base.
 	Keep string `json:"keep,omitempty"`

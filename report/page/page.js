@@ -22,7 +22,7 @@ class LongTable {
     this.name = table.getAttribute("aria-label").toLowerCase();
 
     this.search = element("input", { type: "search", placeholder: `Filter ${this.name}`, ariaLabel: `Filter ${this.name}` });
-    this.menus = this.headings.filter((heading) => heading.dataset.facet).map((heading) => this.menu(heading));
+    this.menus = (table.dataset.facets?.split(" ") ?? []).map((name) => this.menu(name));
     this.status = element("p", { role: "status" });
     this.more = element("button", { type: "button", onclick: () => this.showMore() }, "Show more");
     const filters = element("div", { className: "filters", oninput: () => this.show(this.pageSize) }, this.search, ...this.menus);
@@ -34,15 +34,23 @@ class LongTable {
     for (const heading of this.headings) {
       heading.replaceChildren(element("button", { type: "button", onclick: () => this.sort(heading) }, heading.textContent));
     }
+    for (const link of document.querySelectorAll(`a[href="#${table.id}"]`)) {
+      link.addEventListener("click", () => this.choose(link.dataset));
+    }
     this.show(this.pageSize);
     table.classList.add("ready");
   }
 
-  menu(heading) {
-    const name = heading.dataset.facet;
-    const values = [...new Set(this.rows.map((row) => row.node.dataset[name]))].sort(collator.compare);
+  menu(name) {
+    const values = [...new Set(this.rows.map((row) => row.node.dataset[name]))].filter(Boolean).sort(collator.compare);
     const options = values.map((value) => new Option(value, value));
     return element("select", { name, ariaLabel: `Filter ${this.name} by ${name}` }, new Option(`Any ${name}`, ""), ...options);
+  }
+
+  choose(facets) {
+    this.search.value = "";
+    for (const menu of this.menus) menu.value = facets[menu.name] ?? "";
+    this.show(this.pageSize);
   }
 
   matches() {

@@ -25,6 +25,7 @@ func (s systemd) units(job Job) ([]Unit, error) {
 	for _, name := range job.envNames() {
 		fmt.Fprintf(&env, "Environment=%s\n", systemdQuote(name+"="+job.Env[name]))
 	}
+	// The report names conversations, so it is kept out of the journal. Errors still go there.
 	service := fmt.Sprintf(`[Unit]
 Description=%s
 
@@ -34,6 +35,8 @@ Type=oneshot
 Nice=10
 IOSchedulingClass=idle
 UMask=0077
+StandardOutput=null
+StandardError=journal
 `, description, env.String(), systemdCommand(job.Command))
 	timer := fmt.Sprintf(`[Unit]
 Description=%s

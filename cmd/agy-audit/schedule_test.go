@@ -1,0 +1,31 @@
+package main
+
+import (
+	"io/fs"
+	"os"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+)
+
+// A variable that the unit lacks would make every scheduled run skip a store in silence.
+func TestScheduleKeepsEveryVariableThatMovesAFolder(t *testing.T) {
+	variable, seen := regexp.MustCompile(`"([A-Z_]+_(?:HOME|DIRS?))"`), 0
+	scanner := os.DirFS("../../scanner")
+	err := fs.WalkDir(scanner, ".", func(path string, _ fs.DirEntry, err error) error {
+		if err != nil || !strings.HasSuffix(path, ".go") || strings.HasSuffix(path, "_test.go") {
+			return err
+		}
+		source, err := fs.ReadFile(scanner, path)
+		for _, match := range variable.FindAllStringSubmatch(string(source), -1) {
+			if seen++; !slices.Contains(agentVariables, match[1]) && !strings.HasPrefix(match[1], "GIT_") {
+				t.Errorf("%s reads %s, which agentVariables lacks", path, match[1])
+			}
+		}
+		return err
+	})
+	if err != nil || seen == 0 {
+		t.Fatalf("found %d variables: %v", seen, err)
+	}
+}
