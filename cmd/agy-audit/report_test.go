@@ -178,46 +178,37 @@ func TestArchiveComparesAndDeletesOnlyItsOwn(t *testing.T) {
 	}
 }
 
-// BenchmarkReport gives a report's time as a multiple of a scan's, on 5,000 conversations.
+// BenchmarkReport times a scan of 5,000 conversations, and the reports on them.
 func BenchmarkReport(b *testing.B) {
-	w := newWorld(b)
+	program, w := buildProgram(b), newWorld(b)
 	for i := range 5000 {
 		id := fmt.Sprint("chat-", i)
 		w.chatIn(w.repo, id, i%365, strings.SplitAfter(filler(id, 20*80), "\n")[:20]...)
 	}
-	timed := func(args ...string) time.Duration {
-		start := time.Now()
-		if result := w.run(args...); result.code != exitClean {
-			b.Fatal(result.stderr)
-		}
-		return time.Since(start)
+	for _, args := range [][]string{{"scan"}, {"report"}, {"report", "--format=html"}} {
+		b.Run(strings.Join(args, " "), func(b *testing.B) {
+			if out := timeProgram(b, program, append(args, "--home", w.home, w.repo)...); !strings.Contains(out, "5,000 conversations") {
+				b.Fatal("not all conversations were read")
+			}
+		})
 	}
-	timed("scan") // compiles the policies, once for the process
-	var scans, reports time.Duration
-	for b.Loop() {
-		scans += timed("scan")
-		reports += timed("report", "--format", "html")
-	}
-	b.ReportMetric(float64(reports)/float64(scans), "scans/report")
 }
 
 // BenchmarkMerge merges 1,000 saved reports of 20 findings each into a page.
 func BenchmarkMerge(b *testing.B) {
-	w := newWorld(b)
+	program, w := buildProgram(b), newWorld(b)
 	w.write("AGENTS.md", filler("agents", 8000))
 	for i := range 20 {
 		w.write(fmt.Sprintf(".agents/rules/rule-%d.md", i), deadRule)
 	}
 	saved := w.run("report", "--scope", "workspace", "--name", "org/NAME", "--format", "json").stdout
-	args := []string{"report", "--format", "html", "--from"}
+	args := []string{"report", "--format", "html", "--home", w.home, "--from"}
 	for i := range 1000 {
 		name := fmt.Sprintf("~/saved/%d.json", i)
 		w.write(name, strings.ReplaceAll(saved, "org/NAME", fmt.Sprint("org/repo-", i)))
 		args = append(args, w.path(name))
 	}
-	for b.Loop() {
-		if result := w.run(args...); !strings.Contains(result.stdout, "20,000 errors") {
-			b.Fatal("the page lacks findings: ", result.stderr)
-		}
+	if !strings.Contains(timeProgram(b, program, args...), "20,000 errors") {
+		b.Fatal("the page lacks findings")
 	}
 }
