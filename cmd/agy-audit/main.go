@@ -9,7 +9,10 @@ import (
 	"time"
 )
 
-func main() { os.Exit(runProcess(time.Now)) }
+func main() {
+	paceCollector()
+	os.Exit(runProcess(time.Now))
+}
 
 // runProcess returns rather than exits, so that deferred clean-up runs, after Ctrl-C too.
 func runProcess(now func() time.Time) int {
