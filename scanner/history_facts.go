@@ -23,7 +23,7 @@ func (s *scan) describe(c *history.Conversation) facts.Conversation {
 		HowToOpen: advice.Open, HowToRename: advice.Rename, HowToRemove: advice.Remove,
 	}
 	if c.Title == "" && c.FirstPrompt != "" {
-		firstLine, _, _ := strings.Cut(s.redact(c.FirstPrompt), "\n")
+		firstLine, _, _ := strings.Cut(s.redactTitle(c.FirstPrompt), "\n")
 		described.Label = prose.Excerpt(firstLine)
 	}
 	if len(c.Workspaces) > 0 {
@@ -51,7 +51,7 @@ func (s *scan) title(stored string) string {
 	if stored == "" {
 		return ""
 	}
-	title := strings.ToValidUTF8(strings.Join(strings.Fields(s.redact(stored)), " "), "\uFFFD")
+	title := strings.ToValidUTF8(strings.Join(strings.Fields(s.redactTitle(stored)), " "), "\uFFFD")
 	if len(title) > longestTitle {
 		return prose.Excerpt(title)
 	}

@@ -127,6 +127,25 @@ func (s *scan) redact(original string) string {
 	return string(text)
 }
 
+// Redact masks the secrets in a message that may quote a user's file, such as an error.
+func Redact(message string) string {
+	rules, err := secrets.Load("")
+	if err != nil {
+		return message
+	}
+	text := []byte(message)
+	matches, _ := rules.NewFinder().Find(text)
+	secrets.MaskAll(text, matches)
+	return string(text)
+}
+
+// redactTitle is redact for a text that an agent may have shortened already.
+func (s *scan) redactTitle(original string) string {
+	text := []byte(s.redact(original))
+	secrets.MaskRandomWords(text)
+	return string(text)
+}
+
 // mask overwrites the given secrets, and then the personal data, which it returns.
 func mask(text []byte, matches []secrets.Match, capped bool) []personal.Match {
 	secrets.MaskAll(text, matches)

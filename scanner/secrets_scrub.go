@@ -11,16 +11,40 @@ import (
 	"agy-audit/scanner/internal/secrets"
 )
 
-// scrubSecrets is the last guard: it masks every known value in every string of
-// the inventory, such as a bare copy in a title, a file's name or a rule.
+// scrubSecrets is the last guard. In every string of the inventory it masks the known values,
+// such as a bare copy in a title, and the secrets in what was never searched: the name of
+// a file or a branch, or a value that YAML had folded. Then the values are forgotten.
 func (s *scan) scrubSecrets() {
+	const shortestSecret = 16
 	hidden := s.secrets.hidden
 	for value := range s.options.Trails.matches() {
 		hidden[value] = true
 	}
-	if len(hidden) > 0 {
-		scrub(reflect.ValueOf(&s.inventory).Elem(), newMasker(maps.Keys(hidden)))
+	masker, finder := newMasker(maps.Keys(hidden)), s.newSecretFinder()
+	done := map[string]string{}
+	searched := map[string]bool{}
+	for _, file := range s.inventory.Files {
+		searched[file.Text] = true
 	}
+	scrub(reflect.ValueOf(&s.inventory).Elem(), func(original string) string {
+		if clean, ok := done[original]; ok {
+			return clean
+		}
+		clean := original
+		if len(hidden) > 0 {
+			clean = masker.Replace(clean)
+		}
+		if len(clean) >= shortestSecret && !searched[original] {
+			text := []byte(clean)
+			matches, _ := finder.Find(text)
+			secrets.MaskAll(text, matches)
+			clean = string(text)
+		}
+		done[original] = clean
+		return clean
+	})
+	// The inventory is part of the scan, and would keep all this alive.
+	s.secrets, s.history = secretState{}, historyState{}
 }
 
 // newMasker replaces each value by its mask, the longest first where two start alike.
@@ -38,10 +62,10 @@ func newMasker(values iter.Seq[string]) *strings.Replacer {
 }
 
 // scrub walks by reflection, so that a new fact is covered without anyone thinking of it.
-func scrub(value reflect.Value, masker *strings.Replacer) {
+func scrub(value reflect.Value, masker func(string) string) {
 	switch value.Kind() {
 	case reflect.String:
-		value.SetString(masker.Replace(value.String()))
+		value.SetString(masker(value.String()))
 	case reflect.Pointer:
 		if !value.IsNil() {
 			scrub(value.Elem(), masker)
@@ -71,7 +95,7 @@ func scrub(value reflect.Value, masker *strings.Replacer) {
 }
 
 // scrubbed returns a scrubbed copy of a value that cannot be changed in place.
-func scrubbed(value reflect.Value, masker *strings.Replacer) reflect.Value {
+func scrubbed(value reflect.Value, masker func(string) string) reflect.Value {
 	duplicate := reflect.New(value.Type()).Elem()
 	duplicate.Set(value)
 	scrub(duplicate, masker)

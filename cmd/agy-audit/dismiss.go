@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"regexp"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -64,7 +63,7 @@ func checkDismissal(fingerprints []string, reason string) error {
 		return errors.New("give the fingerprint from a secret's hint, as in: agy-audit dismiss FINGERPRINT --reason rotated")
 	}
 	for _, fingerprint := range fingerprints {
-		if ok, _ := regexp.MatchString(`^[0-9a-f]{16}$`, fingerprint); !ok {
+		if len(fingerprint) != 16 || strings.Trim(fingerprint, "0123456789abcdef") != "" {
 			return errors.New("a fingerprint is the 16 hex digits in a secret's hint, not the secret itself")
 		}
 	}

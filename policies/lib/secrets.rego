@@ -65,7 +65,7 @@ label(place) := $"{place.name} ({concat(", ", marks)})" if {
 
 # "A GitHub token (…)", to start a sentence.
 subject(place) := $"An {label(place)}" if {
-	regex.match(`^(?:[AEIOaeio]|npm)`, place.name)
+	regex.match(`^(?:[AEIOaeio]|npm|xAI)`, place.name)
 } else := $"A {label(place)}"
 
 rotate(place) := $`Rotate it first, if it is real. Then run "{dismiss(place)} rotated" (or "false").` if {

@@ -58,7 +58,10 @@ func (r *Reader) scanLines(f *File, input *bufio.Reader, d dialect) error {
 			r.longLine = append(r.longLine[:0], line...)
 			line = r.longLine
 		}
-		blank = blank && len(bytes.TrimSpace(line)) == 0
+		if !errors.Is(err, bufio.ErrBufferFull) && len(bytes.TrimSpace(line)) == 0 {
+			continue
+		}
+		blank = false
 		known = r.noteRecord(f, d, line, locate) || known
 		err = r.passLine(f, input, line, err, locate)
 	}

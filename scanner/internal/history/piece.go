@@ -169,7 +169,7 @@ func (s *splitter) spill() {
 	if p.line > 0 {
 		next.line = p.lineAt(kept)
 	}
-	next.Text = append(p.Text[:0], p.Text[kept:]...)
+	next.Text = slices.Delete(p.Text, 0, kept)
 	*p = next
 }
 

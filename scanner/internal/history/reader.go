@@ -95,8 +95,8 @@ type Reader struct {
 	handlers Handlers
 	depth    Depth
 	// uncredited is the part of the current file that Progress has not been told of.
-	uncredited  int64
-	maxUnpacked int64
+	uncredited    int64
+	leastUnpacked int64
 
 	text     splitter
 	input    *bufio.Reader
@@ -107,7 +107,7 @@ type Reader struct {
 
 // NewReader returns a reader that stops early once ctx is done.
 func NewReader(ctx context.Context, handlers Handlers) *Reader {
-	return &Reader{ctx: ctx, handlers: handlers, maxUnpacked: 4 << 30, text: splitter{emit: handlers.Text}}
+	return &Reader{ctx: ctx, handlers: handlers, leastUnpacked: leastUnpacked, text: splitter{emit: handlers.Text}}
 }
 
 // Read reads a conversation to a depth, unless that has been done.

@@ -22,6 +22,9 @@ const (
 	sniffSize = 4 << 10
 	// largestWindow bounds the memory that a zstd file can ask for. The strongest usual level needs 8 MiB.
 	largestWindow = 32 << 20
+	// A zstd file is unpacked to highestRatio times its size, within these bounds. No conversation
+	// packs so well, and a bomb would take minutes to reach the upper bound.
+	highestRatio, leastUnpacked, mostUnpacked = 1000, 256 << 20, 4 << 30
 )
 
 // withText lets read take a file as UTF-8, unpacked and without a byte order mark.
@@ -33,7 +36,7 @@ func (r *Reader) withText(f *File, read func(*bufio.Reader) error) error {
 	defer file.Close()
 	var source io.Reader = metered{file, r}
 	if strings.HasSuffix(f.Path, ".zst") {
-		if source, err = r.unpack(source); err != nil {
+		if source, err = r.unpack(source, f.Size); err != nil {
 			return err
 		}
 	}
@@ -85,7 +88,7 @@ func (m metered) Read(p []byte) (int, error) {
 	return n, err
 }
 
-func (r *Reader) unpack(packed io.Reader) (_ io.Reader, err error) {
+func (r *Reader) unpack(packed io.Reader, size int64) (_ io.Reader, err error) {
 	if r.unpacker == nil {
 		// With a concurrency of 1 it starts no goroutine, so it needs no closing.
 		r.unpacker, err = zstd.NewReader(nil, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(largestWindow))
@@ -93,21 +96,22 @@ func (r *Reader) unpack(packed io.Reader) (_ io.Reader, err error) {
 			return nil, err
 		}
 	}
-	return &unpacked{reader: r}, r.unpacker.Reset(packed)
+	limit := min(max(r.leastUnpacked, size*highestRatio), mostUnpacked)
+	return &unpacked{reader: r, limit: limit}, r.unpacker.Reset(packed)
 }
 
 // unpacked is the content of a zstd file, up to the limit.
 type unpacked struct {
-	reader *Reader
-	size   int64
+	reader      *Reader
+	size, limit int64
 }
 
 func (u *unpacked) Read(p []byte) (int, error) {
 	if err := u.reader.ctx.Err(); err != nil {
 		return 0, err
 	}
-	if u.size > u.reader.maxUnpacked {
-		return 0, &gapError{reasonTooLarge, fmt.Sprintf("only the first %d MiB were unpacked", u.reader.maxUnpacked>>20)}
+	if u.size > u.limit {
+		return 0, &gapError{reasonTooLarge, fmt.Sprintf("only the first %d MiB were unpacked", u.limit>>20)}
 	}
 	n, err := u.reader.unpacker.Read(p)
 	u.size += int64(n)

@@ -96,7 +96,7 @@ func unescape(out, raw []byte, origins *[]int32) []byte {
 		plain := notEscapeStart.after(raw, at, len(raw))
 		out = append(out, raw[at:plain]...)
 		for ; origins != nil && at < plain; at++ {
-			*origins = append(*origins, int32(at)) //nolint:gosec // A record has a few megabytes at most.
+			*origins = append(*origins, int32(at))
 		}
 		if at = plain; at == len(raw) {
 			break
@@ -111,7 +111,7 @@ func unescape(out, raw []byte, origins *[]int32) []byte {
 			out = utf8.AppendRune(out, r)
 		}
 		for ; origins != nil && before < len(out); before++ {
-			*origins = append(*origins, int32(at)) //nolint:gosec // As above.
+			*origins = append(*origins, int32(at)) //nolint:gosec // A record has a few megabytes at most.
 		}
 		at += size
 	}

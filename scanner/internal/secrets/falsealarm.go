@@ -19,6 +19,10 @@ var (
 	placeholder = lazyRegex(`(?i:example|placeholder|redacted|change_?me|replace[_-]?me|x{8}|your[a-z_-]{0,24}(?:api|key|token|secret|pass))|\*{3}`)
 	// madeUp matches values that were typed along the keyboard, and references to variables.
 	madeUp = lazyRegex(`(?i:12345678|abcdefg|qwerty|abc123|asdfgh)|^[$%]\w+%?$|\$[{(]|%\(|\{\w*\}|\{\{|^\[.*\]$|\.\.\.|…`)
+	// sampleClaims matches the token of jwt.io, and the fixed keys of a local Supabase.
+	sampleClaims = lazyRegex(`"sub": ?"1234567890", ?"name": ?"John Doe"|"iss": ?"supabase-demo"`)
+	// casedWords matches words in any of the ways in which people join them.
+	casedWords = lazyRegex(`^(?:(?:(?:[A-Za-z][a-z]+)+[A-Z]*|[A-Z]*)(?:[_.-]|$))*$`)
 	// samplePassword matches the passwords of tutorials and test set-ups.
 	samplePassword = lazyRegex(`(?i)^[^a-z]*(?:(?:my|the|your|super|top|very|some|strong|secure|dev|local|db|app|user|admin|root|guest|test(?:ing)?|demo|dummy|fake|foo|bar|postgres|mysql|mongo|redis|rabbit|minio|hunter|token|s[e3]cr[e3]t|p[a@4]ss(?:w[o0]?r?d)?|pwd?)[^a-z]*)+$`)
 )
@@ -33,14 +37,42 @@ func (c *candidate) isFalseAlarm() bool {
 	switch {
 	case c.rule.shape == wholeText:
 		return false
-	case placeholder().Match(value):
+	case placeholder().Match(value), isCountedOff(value[len(c.rule.prefixOf(string(value))):]), isSampleToken(value):
 		return true
 	case c.rule.byContext && madeUp().Match(value):
 		return true
+	case c.rule.ID == bearerID:
+		return !looksRandom(value)
 	case c.rule.byContext && !c.rule.generic:
 		return isSampleLogin(value)
+	case c.rule.generic && isPoorGuess(c.text[c.match.start:c.secret.start], value):
+		return true
 	}
 	return c.isNameInCode()
+}
+
+// isCountedOff is true when most characters follow on from the one before, as in abc123def456.
+func isCountedOff(value []byte) bool {
+	steps := 0
+	for i := 1; i < len(value); i++ {
+		if value[i] == value[i-1]+1 {
+			steps++
+		}
+	}
+	return 5*steps > 3*len(value)
+}
+
+// isSampleToken is true for a JWT's header alone, which all tokens share, and for the tokens of tutorials.
+func isSampleToken(value []byte) bool {
+	if !bytes.HasPrefix(value, []byte("eyJ")) {
+		return false
+	}
+	header, rest, _ := bytes.Cut(value, []byte("."))
+	if len(rest) == 0 {
+		return bytes.HasPrefix(decodeBase64(nil, header), []byte(`{"alg"`))
+	}
+	claims, _, _ := bytes.Cut(rest, []byte("."))
+	return sampleClaims().Match(decodeBase64(nil, claims))
 }
 
 // isSampleLogin judges a password in a URL or a curl command, which may follow a user's name.
@@ -57,7 +89,7 @@ func isSampleLogin(value []byte) bool {
 
 // isWords is true for letters and separators that read as words, such as ACCESS_TOKEN or mysecret.
 func isWords(value []byte) bool {
-	if !plainWords.holdsAll(value) || looksRandom(value) {
+	if !casedWords().Match(value) || looksRandom(value) {
 		return false
 	}
 	// Generated app passwords are 16 lower-case letters, of which few are vowels.

@@ -1,6 +1,7 @@
 package secrets
 
 import (
+	"encoding/base64"
 	"encoding/hex"
 	"encoding/json"
 	"fmt"
@@ -72,7 +73,7 @@ func TestFindsEachKindInEachDisguise(t *testing.T) {
 
 func TestAnyPunctuationMaySurroundAKey(t *testing.T) {
 	finder, random := newFinder(t), newMaker("punctuation")
-	for _, mark := range strings.Split("!\"#$%&'()*+,-./:;<=>?@[\\]^_`{|}~。，”请", "") {
+	for mark := range strings.SplitSeq("!\"#$%&'()*+,-./:;<=>?@[\\]^_`{|}~。，”请", "") {
 		for _, key := range []string{random.google(), random.aws(), "sk_live_" + random.mixed(24), "SG." + random.mixed(22) + "." + random.mixed(43)} {
 			text := "use " + mark + key + mark + " now"
 			if matches, _ := finder.Find([]byte(text)); len(matches) != 1 || text[matches[0].Start:matches[0].End] != key {
@@ -103,9 +104,57 @@ func TestFalseAlarms(t *testing.T) {
 		fmt.Sprintf("const head = %q\nfunc strip(text string) string { return cut(text, head, tail) }\nconst tail = %q", key[0], key[3]),
 		random.mixed(80) + "/" + random.aws() + "+" + random.mixed(80),
 		lines(random.pem("CERTIFICATE", 5)...),
+		"sk_test_" + "abc123def456", "xoxb-" + strings.Repeat(digits+"-", 2) + letters[:24],
+		"golang.org/x/oauth2 v0.35.0 h1:" + random.mixed(43) + "=", "ED25519 key SHA256:" + random.mixed(43),
+		`"nextPageToken": "` + random.mixed(40) + `"`, "Idempotency-Key: " + random.mixed(32), "AUTH0_CLIENT_ID=" + random.mixed(32),
+		"RegEnumKey = win32api.RegEnumKey", "isinstance(key.curve, ec.SECP256R1)", "[KEY_ATLAS, 'Atlas_6x2_Dryvan']",
+		"curl --user bob:password localhost:5000/finance/salary/charlie", "Authorization: Bearer some-long-words-in-its-place",
+		"token: " + jwt(`{"sub":"1234567890","name":"John Doe"}`, random), "key: " + jwt(`{"iss":"supabase-demo","role":"anon"}`, random),
+		"token: " + strings.Split(jwt("{}", random), ".")[0],
 	} {
 		if matches, _ := finder.Find([]byte(text)); len(matches) > 0 {
 			t.Errorf("%s found %q in %q", matches[0].rule.ID, values(matches), text)
+		}
+	}
+}
+
+func jwt(claims string, random maker) string {
+	encode := base64.RawURLEncoding.EncodeToString
+	return encode([]byte(`{"alg":"HS256","typ":"JWT"}`)) + "." + encode([]byte(claims)) + "." + random.mixed(43)
+}
+
+func TestFindsWhatResemblesAFalseAlarm(t *testing.T) {
+	finder, random := newFinder(t), newMaker("alike")
+	for format, value := range map[string]string{
+		"DB_PASSWORD=%s":               "Zebra_Kumquat_2041",
+		"VAULT_SECRET_ID=%s":           random.mixed(32),
+		"api_key,%s":                   random.mixed(24),
+		"postgres://app:%s@db":         "lZjEHoUFKh",
+		"> Authorization: Bearer %s\n": random.mixed(40),
+		"session %s":                   jwt(`{"sub":"1234567890","name":"Ann"}`, random),
+		"Slack has %s":                 "xoxb-123456789012-1234567890123-" + random.mixed(24),
+		"Claude has %s.":               "sk-ant-oat01-" + random.mixed(95),
+		"Groq has %s.":                 "gsk_" + random.mixed(52),
+		"OpenRouter has %s.":           "sk-or-v1-" + random.text("0123456789abcdef", 64),
+		"xAI has %s.":                  "xai-" + random.mixed(80),
+	} {
+		if matches, _ := finder.Find(fmt.Appendf(nil, format, value)); !slices.Equal(values(matches), []string{value}) {
+			t.Errorf("%q: found %q, want %q", format, values(matches), value)
+		}
+	}
+}
+
+func TestRandomValuesAreNoPhrases(t *testing.T) {
+	random := newMaker("phrases")
+	for _, alphabet := range []string{letters + digits + "-_", letters + digits + "+/", letters[:26] + digits, "0123456789abcdef-"} {
+		lost := 0
+		for range 5000 {
+			if isPhrase([]byte("sk-live-" + random.text(alphabet, 24))) {
+				lost++
+			}
+		}
+		if lost > 50 {
+			t.Errorf("%d of 5000 values in %s were taken for words", lost, alphabet)
 		}
 	}
 }

@@ -35,6 +35,10 @@ var allowedLosses = []struct {
 			return len(line) >= shortestKey && keyChars.holdsAll([]byte(line))
 		})
 	}},
+	{"false alarm: a generic match that is a name, a path or a public value", func(f report.Finding, _ string, _ []Match) bool {
+		name, _, _ := strings.Cut(f.Match, f.Secret)
+		return f.RuleID == genericID && isPoorGuess([]byte(name), []byte(f.Secret))
+	}},
 	{"false alarm: words or a variable in place of a curl password", func(f report.Finding, _ string, _ []Match) bool {
 		return strings.HasPrefix(f.RuleID, "curl-") && (isSampleLogin([]byte(f.Secret)) || madeUp().MatchString(f.Secret))
 	}},

@@ -44,7 +44,8 @@ func (r *rule) vagueness() int {
 }
 
 // names holds the rules whose IDs do not read as a name.
-var names = map[string]string{
+var names = map[string]string{ //nolint:gosec // These are no credentials.
+	bearerID:           "bearer token",
 	genericID:          "possible secret",
 	privateKeyID:       "private key",
 	urlID:              "password in a URL",
@@ -65,7 +66,7 @@ var spellings = map[string]string{
 	"pat": "token", "personnal": "personal", "relic": "Relic", "teams": "Teams",
 	"1password": "1Password", "digitalocean": "DigitalOcean", "github": "GitHub", "gitlab": "GitLab",
 	"hashicorp": "HashiCorp", "huggingface": "Hugging Face", "linkedin": "LinkedIn", "npm": "npm",
-	"openai": "OpenAI", "pypi": "PyPI", "rubygems": "RubyGems", "sendgrid": "SendGrid",
+	"openai": "OpenAI", "openrouter": "OpenRouter", "xai": "xAI", "pypi": "PyPI", "rubygems": "RubyGems", "sendgrid": "SendGrid",
 }
 
 // nameOf spells out an ID, which starts with the provider: "github-pat" is a "GitHub token".

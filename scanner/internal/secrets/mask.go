@@ -1,5 +1,10 @@
 package secrets
 
+import (
+	"bytes"
+	"slices"
+)
+
 // keptByMask holds the bytes that give a text its lines and strings.
 var keptByMask = charsOf(spaces + `"'`)
 
@@ -7,8 +12,7 @@ var keptByMask = charsOf(spaces + `"'`)
 // backslashes before quotes, so that offsets hold and YAML and JSON still parse.
 func Mask(secret []byte) {
 	beforeQuote := false
-	for i := len(secret) - 1; i >= 0; i-- {
-		b := secret[i]
+	for i, b := range slices.Backward(secret) {
 		beforeQuote = b == '"' || b == '\'' || beforeQuote && b == '\\'
 		if !beforeQuote && !keptByMask[b] {
 			secret[i] = 'x'
@@ -39,6 +43,20 @@ func MaskLongWords(text []byte) {
 			Mask(word.in(text))
 		}
 		at = word.end
+	}
+}
+
+// MaskRandomWords overwrites the words that look generated. It is for titles,
+// in which an agent may have cut a key short or left out what marked it as one.
+func MaskRandomWords(text []byte) {
+	const shortestKey = 16
+	for at := 0; at < len(text); at++ {
+		word := text[at:base64Chars.after(text, at, len(text))]
+		isMixed := bytes.ContainsAny(word, letters[:26]) && bytes.ContainsAny(word, letters[26:]) && bytes.ContainsAny(word, digits)
+		if len(word) >= shortestKey && isMixed && looksRandom(word) {
+			Mask(word)
+		}
+		at += len(word)
 	}
 }
 

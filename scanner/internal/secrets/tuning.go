@@ -18,7 +18,7 @@ const (
 // In prose, any punctuation may follow a key. A named value must not end inside
 // a base64 string or a dotted name, nor be the name of a function that is called.
 const (
-	tokenEnd = `(?:[^\w-]|[_-]+(?:[^\w-]|$)|$)`
+	tokenEnd = `(?:[^\w-]|[_-]+(?:[^\w-]|$)|$)` //nolint:gosec // It is a regex.
 	valueEnd = `(?:[^\w+/=.(-]|\.+(?:\W|$)|$)`
 )
 
@@ -26,6 +26,7 @@ const (
 	genericID    = "generic-api-key"
 	privateKeyID = "private-key"
 	urlID        = "url-password"
+	bearerID     = "generic-bearer-token"
 )
 
 // tuning is what is known about a rule beyond what gitleaks says of it.
@@ -76,17 +77,34 @@ var tunings = map[string]func(*ruleSpec){
 	},
 }
 
-// urlPassword finds scheme://user:password@host, for which gitleaks has no rule.
-var urlPassword = ruleSpec{
-	ID:       urlID,
-	Regex:    `://[^\s:/?#"'<>\x60\\]{0,128}:([^\s/"'<>\x60\\]{6,256})@[\w\[]\w{0,8}`,
-	Keywords: []string{"://"},
-	Entropy:  2,
-	Allowlists: []allowlistSpec{
-		{Description: "a port, then a query or a list", Regexes: []string{`^\d{1,5}[?#,;&|)\]]`}},
-		{Description: "an image's tag and digest", RegexTarget: "match", Regexes: []string{`@sha\d{3}$`}},
+// ownRules find what gitleaks has no rule for, and people often hand to an agent.
+var ownRules = []ruleSpec{
+	{
+		ID:       urlID,
+		Regex:    `://[^\s:/?#"'<>\x60\\]{0,128}:([^\s/"'<>\x60\\]{6,256})@[\w\[]\w{0,8}`,
+		Keywords: []string{"://"},
+		Entropy:  2,
+		Allowlists: []allowlistSpec{
+			{Description: "a port, then a query or a list", Regexes: []string{`^\d{1,5}[?#,;&|)\]]`}},
+			{Description: "an image's tag and digest", RegexTarget: "match", Regexes: []string{`@sha\d{3}$`}},
+		},
+		tuning: tuning{byContext: true, needs: []string{"@"}},
 	},
-	tuning: tuning{byContext: true, needs: []string{"@"}},
+	{
+		ID:       bearerID,
+		Regex:    `(?i:authorization)["']?[:=,] ?["'\x60]?Bearer ([\w.~+/-]{20,1000}=*)`,
+		Keywords: []string{"bearer "},
+		Entropy:  3.5,
+		tuning:   tuning{byContext: true},
+	},
+	prefixed("anthropic-oauth-token", `[\w-]{80,120}`, "sk-ant-oat01-", "sk-ant-ort01-"),
+	prefixed("groq-api-key", `[A-Za-z0-9]{52}`, "gsk_"),
+	prefixed("openrouter-api-key", `[0-9a-f]{64}`, "sk-or-v1-"),
+	prefixed("xai-api-key", `[A-Za-z0-9]{70,120}`, "xai-"),
+}
+
+func prefixed(id, body string, prefixes ...string) ruleSpec {
+	return ruleSpec{ID: id, Regex: `\b((?:` + strings.Join(prefixes, "|") + `)` + body + `)` + stockEnd, Keywords: prefixes, Entropy: 3}
 }
 
 // tune turns gitleaks' default rules into ours.
@@ -96,7 +114,7 @@ func (f *ruleFile) tune() {
 			change(&f.Rules[i])
 		}
 	}
-	f.Rules = append(f.Rules, urlPassword)
+	f.Rules = append(f.Rules, ownRules...)
 	for i := range f.Allowlists {
 		list := &f.Allowlists[i]
 		// An agent reads its memory whatever a file or folder is called.

@@ -94,6 +94,10 @@ func viewCopy(ctx context.Context, path string, read func(*DB) error) error {
 		if err := db.Each("PRAGMA synchronous = OFF", func(Row) {}); err != nil {
 			return err
 		}
+		// Once SQLite has opened every part they need no names, and then not even a
+		// kill leaves them behind. Windows refuses, and read reports any damage.
+		_, _ = db.Int("PRAGMA schema_version")
+		_ = os.RemoveAll(dir)
 		return read(db)
 	})
 	if !steady && ctx.Err() == nil {

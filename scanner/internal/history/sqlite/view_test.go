@@ -83,15 +83,14 @@ func TestAnAgentCanWriteDuringAViewAndItsRowIsSeen(t *testing.T) {
 	}
 }
 
-func TestACopyIsPrivateAndGoesOnCancelling(t *testing.T) {
+func TestACopyLosesItsNameAtOnceAndGoesOnCancelling(t *testing.T) {
 	home, temp := ht.NewHome(t), scratchTemp(t)
 	name := home.Database(ht.Chat{ID: "c", Steps: []ht.Step{ht.Typed("a")}, OnlyInWAL: true})
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
 	err := View(ctx, home.Path(name), func(db *DB) error {
-		entries, _ := os.ReadDir(temp)
-		if info, _ := entries[0].Info(); runtime.GOOS != "windows" && info.Mode().Perm() != 0o700 {
-			t.Errorf("the copy's folder has mode %v", info.Mode())
+		if left := listing(t, temp); runtime.GOOS != "windows" && left != "" {
+			t.Errorf("a kill would leave behind:\n%s", left)
 		}
 		return db.Each("SELECT * FROM steps", func(Row) { cancel() })
 	})
