@@ -79,7 +79,7 @@ func TestPackedFilesHaveLimits(t *testing.T) {
 	home.Write(".codex/sessions/rollout-bomb.jsonl.zst", packed(first, strings.Repeat(" ", 4<<20), "MARK_last"))
 	home.Write(".codex/sessions/rollout-cut.jsonl.zst", packed(first)[:20])
 
-	o := read(t.Context(), home, func(r *Reader) { r.maxUnpacked = 1 << 20 })
+	o := read(t.Context(), home, func(r *Reader) { r.leastUnpacked = 1 << 20 })
 	expect(t, o.gaps, "rollout-bomb.jsonl.zst too large", "rollout-cut.jsonl.zst corrupt")
 	expect(t, o.found, "MARK_first rollout-bomb.jsonl.zst:1 typed")
 }
