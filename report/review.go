@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"agy-audit/internal/estimate"
 	"agy-audit/internal/text"
 	"agy-audit/policies/finding"
 	"agy-audit/scanner/facts"
@@ -214,6 +215,8 @@ func fateOnceApplied(target facts.Target) (string, style) {
 		return "not judged: " + target.Why, yellow
 	case effect.Obstacle != nil:
 		return activationWords[effect.Activation] + ": " + effect.Obstacle.Detail, red
+	case effect.Undescribed:
+		return "may never load: it has no description", red
 	case slices.Contains(effect.Demoted, target.Path):
 		return "demoted: over the budget", red
 	case effect.Cut != nil:
@@ -248,10 +251,7 @@ func budgets(proposal *facts.Proposal) []proposedLoad {
 	return loads
 }
 
-// tokens rounds up, so that a few bytes never read as nothing.
-func (l proposedLoad) tokens(bytes int) int {
-	return (bytes + l.BytesPerToken - 1) / max(l.BytesPerToken, 1)
-}
+func (l proposedLoad) tokens(bytes int) int { return estimate.Tokens(bytes, l.BytesPerToken) }
 
 func (l proposedLoad) sentence() string {
 	change := "Adds nothing to"
@@ -264,10 +264,10 @@ func (l proposedLoad) sentence() string {
 	if l.LimitBytes > 0 {
 		total += " of " + text.Number(l.tokens(l.LimitBytes))
 	}
-	return change + " every turn of " + l.agent + ", for " + total + " tokens in all."
+	return change + " every turn. " + l.agent + " would load " + total + " tokens."
 }
 
-func (l proposedLoad) share() string { return strconv.Itoa(100*l.Bytes/l.LimitBytes) + "%" }
+func (l proposedLoad) share() string { return strconv.Itoa(estimate.Percent(l.Bytes, l.LimitBytes)) + "%" }
 
 func (l proposedLoad) style() style {
 	if l.Bytes > l.LimitBytes {

@@ -32,8 +32,10 @@ func (t *trial) run() facts.Target {
 	if target.Why = t.locate(); target.Why != "" {
 		return target
 	}
-	target.Global, target.Path = t.isGlobal(), t.nameOf(t.file)
-	target.Why = t.readTarget(target.Global)
+	target.Global, target.Why = t.isGlobal(), "it says that its scope is global, but names no file"
+	if t.change.Target != proposal.GlobalScope {
+		target.Path, target.Why = t.nameOf(t.file), t.readTarget(target.Global)
+	}
 	switch {
 	case !t.change.HasText():
 		target.State, target.Why = facts.TargetNoText, ""
@@ -52,13 +54,14 @@ func (t *trial) run() facts.Target {
 
 // locate sets the target's file, or says why it cannot.
 func (t *trial) locate() (why string) {
-	switch written := t.change.Target; {
-	case strings.HasPrefix(written, "~/.gemini/"):
-		t.file = filepath.Join(t.places.Gemini, strings.TrimPrefix(written, "~/.gemini/"))
+	written := t.change.Target
+	switch rest, inGemini := proposal.InGeminiFolder(written); {
+	case inGemini:
+		t.file = filepath.Join(t.places.Gemini, rest)
 	case strings.HasPrefix(written, "~/"):
 		t.file = filepath.Join(t.places.Home, strings.TrimPrefix(written, "~/"))
 	case proposal.IsRooted(written):
-		t.file = filepath.FromSlash(written)
+		t.file = t.onThisMachine(written)
 	case t.workspace != "":
 		t.file = filepath.Join(t.workspace, written)
 	default:
@@ -77,6 +80,15 @@ func (t *trial) locate() (why string) {
 		t.workspace = ""
 	}
 	return ""
+}
+
+// onThisMachine reads another machine's path to the workspace, which it knows by the folder's name.
+func (t *trial) onThisMachine(written string) string {
+	top, rest, named := strings.Cut(written, "/"+filepath.Base(t.workspace)+"/")
+	if t.workspace == "" || !named || filepath.IsAbs(top) && isFolder(filepath.Join(top, filepath.Base(t.workspace))) {
+		return filepath.FromSlash(written)
+	}
+	return filepath.Join(t.workspace, rest)
 }
 
 func isFolder(path string) bool {
@@ -189,6 +201,8 @@ func (t *trial) try(target facts.Target) facts.Target {
 		Agent: agent.ID, AgentName: agent.Name, Creates: !t.exists, AddedBytes: len(text) - len(t.current),
 		Activation: reading.Activation, Obstacle: reading.Obstacle, Before: loadSize(result.before), After: loadSize(result.after),
 	}
+	_, described := result.target.Frontmatter.Fields["description"]
+	effect.Undescribed = reading.Expects.Description && reading.Obstacle == nil && !described
 	if effect.AddedBytes > 0 && reading.Activation != facts.Never {
 		effect.Cut = reading.Cut
 	}
@@ -244,7 +258,7 @@ func (t *trial) compare(effect *facts.Effect, result whatIfResult) {
 	body, lineAt := t.added()
 	draft, beside := prose.Parse(body, 0), l.all[0]
 	l.texts[&memory.Document{File: facts.File{Path: result.target.Path}}] = draft
-	parts, last := append(beside.parts, prose.Part{Text: draft, End: len(body)}), len(beside.parts) //nolint:gocritic // beside is not used again.
+	parts, last := slices.Concat(beside.parts, []prose.Part{{Text: draft, End: len(body)}}), len(beside.parts)
 	overlap := func(offset, part int, other prose.Range) facts.Overlap {
 		passage := l.passage(beside.docs[part], other)
 		passage.Path = t.pathOf(beside.docs[part])

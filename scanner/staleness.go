@@ -5,7 +5,10 @@ import (
 	"fmt"
 	"maps"
 	"path/filepath"
+	"runtime"
 	"slices"
+
+	"golang.org/x/sync/errgroup"
 
 	"agy-audit/scanner/facts"
 	"agy-audit/scanner/internal/markdown"
@@ -96,7 +99,7 @@ func (p projectSet) place(ctx context.Context, doc *memory.Document) error {
 	}
 	project, err := p.open(ctx, root)
 	if err == nil {
-		project.texts = append(project.texts, project.NewText(doc, p.scan.references(doc)))
+		project.texts = append(project.texts, project.NewText(doc, nil))
 	}
 	return err
 }
@@ -104,8 +107,20 @@ func (p projectSet) place(ctx context.Context, doc *memory.Document) error {
 // mostReferences bounds the work on one file. The longest files seen have a few hundred.
 const mostReferences = 2000
 
-func (s *scan) references(doc *memory.Document) []markdown.Reference {
-	refs := repo.References(doc)
+// findReferences parses the texts side by side, while git writes its log.
+func (s *scan) findReferences(texts []*repo.Text) {
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for _, text := range texts {
+		group.Go(func() error { text.References = repo.References(text.Document); return nil })
+	}
+	_ = group.Wait() // Parsing cannot fail.
+	for _, text := range texts {
+		text.References = s.bounded(text.Document, text.References)
+	}
+}
+
+func (s *scan) bounded(doc *memory.Document, refs []markdown.Reference) []markdown.Reference {
 	if len(refs) > mostReferences {
 		s.addGap(doc.Path, "too many references", fmt.Sprintf("its paths and commands were checked up to line %d", doc.Line(refs[mostReferences].Start)))
 	}
@@ -115,6 +130,7 @@ func (s *scan) references(doc *memory.Document) []markdown.Reference {
 const projectGone = "Some notes are about a project folder that is gone or not known, so the files that they name were not checked."
 
 func (s *scan) checkProject(root string, project *projectTexts) {
+	s.findReferences(project.texts)
 	found := &s.inventory.Staleness
 	missing, counts := project.MissingPaths(slices.Concat(project.texts, project.citing))
 	found.MissingPaths, found.PathCounts = append(found.MissingPaths, missing...), append(found.PathCounts, counts...)

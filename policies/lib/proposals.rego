@@ -2,7 +2,7 @@
 # description: Look-ups for the policies that judge /learn proposals.
 package agy.lib.proposals
 
-by_path[proposal.path] := proposal if some proposal in input.proposals
+by_path := {proposal.path: proposal | some proposal in input.proposals}
 
 # A proposal is taken to await approval for some days, or for as long as someone asks about it.
 is_current(proposal, _) if proposal.reviewed

@@ -19,15 +19,15 @@ excused(fact) if {
 # Skills and workflows are often written for any project, so their names are not this one's.
 portable(fact) if lib.files[fact.path].kind in {"skill", "workflow"}
 
-# One finding on the first of several places in a file, with the others as related places.
-placed(facts) := object.union(lib.span(ordered[0]), {"path": ordered[0].path, "related": related}) if {
+# One finding on the first of several places, with the others as related places.
+placed(facts) := object.union(lib.span(ordered[0]), {"path": ordered[0].path, "related": places(rest)}) if {
 	ordered := in_order(facts)
-	related := [object.union(lib.span(fact), {"path": fact.path, "message": fact.written}) |
-		some fact in array.slice(ordered, 1, count(ordered))
-	]
+	rest := array.slice(ordered, 1, count(ordered))
 }
 
-in_order(facts) := [entry[2] | some entry in sort([[fact.line, fact.column, fact] | some fact in facts])]
+places(facts) := [object.union(lib.span(fact), {"path": fact.path, "message": fact.written}) | some fact in facts]
+
+in_order(facts) := [entry[3] | some entry in sort([[fact.path, fact.line, fact.column, fact] | some fact in facts])]
 
 # "Commit 1a2b3c4 removed it on 2026-03-01", where deed is "removed it".
 by_change(fact, deed) := $"Commit {fact.removal.commit} {deed} on {fact.removal.date}" if {
@@ -40,6 +40,7 @@ by_change(fact, deed) := $"Commit {fact.removal.commit} {deed} on {fact.removal.
 
 evidence(fact, deed) := $"{by_change(fact, deed)}, after this line was written." if {
 	fact.existed == "when-written"
+	fact.removal.state == "committed"
 } else := $"{by_change(fact, deed)}."
 
 # "removed it", or "renamed it to ...", with the whole path where the text gives only a part.

@@ -100,6 +100,7 @@ const (
 // Target is a memory file that a proposal would change.
 type Target struct {
 	// Path is the file as reports name it, or as the proposal does when it is not on this machine.
+	// It is "~/.gemini/" when the proposal asks for global scope and names no file.
 	Path string `json:"path"`
 	// Line is where the proposal names it.
 	Line  int         `json:"line"`
@@ -122,6 +123,8 @@ type Effect struct {
 	AddedBytes int        `json:"added_bytes"`
 	Activation Activation `json:"activation"`
 	Obstacle   *Obstacle  `json:"obstacle,omitempty"`
+	// Undescribed is true when the agent picks such a file by its description, and it would have none.
+	Undescribed bool `json:"undescribed"`
 	// Cut is set when the file would grow, and be over the agent's limit.
 	Cut *Cut `json:"cut,omitempty"`
 	// Before and After are the always-on text of the context, without the change and with it.

@@ -21,7 +21,7 @@ type Mention struct {
 	// Form is code, link, mention, fenced, argument, tree or prose.
 	Form string `json:"form"`
 	// Cues are signs that the text does not claim that the thing is there:
-	// example, placeholder, negated, hedged or created.
+	// example, placeholder, negated, hedged, conditional, created or destination.
 	Cues []string `json:"cues"`
 }
 
@@ -51,7 +51,8 @@ type Removal struct {
 	Date   string `json:"date,omitempty"`
 }
 
-// MissingPath is a path that leads nowhere, and that git does not ignore.
+// MissingPath is a path that leads nowhere, and that git does not ignore. A pattern,
+// or a name without a folder that is no link, is listed only if git has held it.
 type MissingPath struct {
 	Mention
 	Past
@@ -78,7 +79,7 @@ type Rename struct {
 	Replacement string `json:"replacement,omitempty"`
 }
 
-// PathCount is how many of the paths in a file lead somewhere. Bare names are not counted.
+// PathCount is how many of the paths in a file lead somewhere, if any does. Bare names are not counted.
 type PathCount struct {
 	Path  string `json:"path"`
 	Found int    `json:"found"`
@@ -95,6 +96,8 @@ type MissingScript struct {
 	// Certain is false when the command may work all the same: it may name a
 	// program, or a manifest may define scripts that cannot be read from it.
 	Certain bool `json:"certain"`
+	// Shown is true when the text itself gives the script's definition.
+	Shown bool `json:"shown"`
 }
 
 // OtherManager is a command of a package manager that is not the project's.
@@ -120,6 +123,8 @@ type DependencyMismatch struct {
 	// Older is true when the text gives a version below Declared, and AtLeast when it gives it as a lower bound.
 	Older   bool `json:"older"`
 	AtLeast bool `json:"at_least"`
+	// NamesCurrent is true when the file gives the declared version in another place.
+	NamesCurrent bool `json:"names_current"`
 }
 
 // MachinePath is an absolute path, in a file that git tracks, into a home folder or onto a drive.

@@ -23,6 +23,17 @@ findings contains finding if {
 
 findings contains finding if {
 	some [path, target] in _pending
+	target.effect.undescribed
+	agent := target.effect.agent_name
+
+	finding := _finding(path, target, "undescribed", {
+		"message": $"Applied as written, {agent} could not tell when to load {target.path}: it has no description.",
+		"hint": "Before you approve, ask the agent to add a description that says when it applies.",
+	})
+}
+
+findings contains finding if {
+	some [path, target] in _pending
 	cut := target.effect.cut
 
 	finding := _finding(path, target, "cut", {
@@ -78,7 +89,7 @@ findings contains finding if {
 		"line": first.line,
 		"message": $"Applied as written, this would repeat a rule that already loads. {_quote(first.other)}",
 		"hint": "Decline it, or ask the agent to leave out what the rules already say.",
-		"related": [_related(repeat.other, "already says this") | some repeat in target.effect.repeats],
+		"related": [_related(repeat.other, "the existing rule") | some repeat in target.effect.repeats],
 	})
 }
 
@@ -90,7 +101,7 @@ findings contains finding if {
 		"line": conflict.line,
 		"message": $"Applied as written, this would contradict a rule that already loads. {_quote(conflict.other)}",
 		"hint": "Before you approve, ask the agent to change the old rule too.",
-		"related": [_related(conflict.other, "says the opposite")],
+		"related": [_related(conflict.other, "the existing rule")],
 	})
 }
 
@@ -132,7 +143,7 @@ _budget_hint := "Before you approve, ask the agent to shorten the text, or to ma
 
 _usage(bytes, load) := $"Always-on text would take ~{_tokens(bytes, load)} of {_tokens(load.limit_bytes, load)} tokens."
 
-_tokens(bytes, load) := lib.number(bytes / load.bytes_per_token)
+_tokens(bytes, load) := lib.number(ceil(bytes / load.bytes_per_token))
 
 _quote(passage) := $`{passage.path}:{passage.line} says "{passage.excerpt}".`
 

@@ -46,9 +46,9 @@ _plainest(clues) := array.concat([clue | some clue in clues; clue.line == clues[
 
 _line_evidence(clues, line) := _evidence(_plainest([clue | some clue in clues; clue.line == line]))
 
-_consequence(clue) := $"Approved, this tip about one project would reach every project through {clue.target}." if {
+_consequence(clue) := $"This is about one project, but {clue.target} reaches every project." if {
 	clue.target
-} else := "This tip about one project is global, so the agent may apply it in the others."
+} else := "This is about one project, but the agent reads it in every project."
 
 _evidence(clue) := $`"{clue.excerpt}" exists only in the project {clue.project}.` if clue.kind == "path"
 

@@ -23,7 +23,7 @@ findings contains finding if {
 	finding := object.union(staleness.placed(facts), {
 		"measure": count(facts),
 		"message": concat(" ", array.flatten([
-			$`Nobody else's agent can follow "{first.written}": it is a path on one person's machine.`,
+			$`"{first.written}" is on one person's machine, so nobody else's agent can open it.`,
 			[$`The file has {lib.plural(count(facts), "such path")}.` | count(facts) > 1],
 		])),
 		"hint": hint(first),

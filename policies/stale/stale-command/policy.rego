@@ -7,11 +7,13 @@
 package agy.policies["stale-command"]
 
 import data.agy.lib
+import data.agy.lib.packs
 import data.agy.lib.staleness
 
 findings contains finding if {
 	some fact in input.missing_scripts
 	convincing(fact)
+	not fact in packs.scripts # broken-path reports those, once
 	noun := object.get({"make": "target", "just": "recipe", "task": "task"}, fact.tool, "script")
 
 	finding := object.union(lib.span(fact), {
@@ -33,7 +35,7 @@ findings contains finding if {
 	finding := object.union(staleness.placed(facts), {
 		"key": tool,
 		"message": concat(" ", array.flatten([
-			$"The agent is told to run {tool}, but this project uses {first.manager}, as {first.source} shows.",
+			$"The agent will run {tool}, but {first.source} shows that this project uses {first.manager}.",
 			history(first, $"removed {tool}'s lock file"),
 		])),
 		"hint": $"Write the commands for {first.manager}, so that the agent makes no second lock file.",
@@ -49,12 +51,14 @@ convincing(fact) if dropped(fact)
 
 convincing(fact) if {
 	meant_for_here(fact)
+	not fact.shown
 	fact.certain
 }
 
 # "yarn x" may run a program called x, but programs have no colon in their names.
 convincing(fact) if {
 	meant_for_here(fact)
+	not fact.shown
 	fact.manifest
 	not fact.tool in {"make", "just", "task"}
 	regex.match(`:|^(build|dev|format|lint|test|typecheck)$`, fact.name)
@@ -75,7 +79,9 @@ dropped(fact) if {
 
 meant_for_here(fact) if {
 	not staleness.portable(fact)
-	count([cue | some cue in fact.cues; cue != "created"]) == 0
+	every cue in fact.cues {
+		cue in {"created", "destination"}
+	}
 }
 
 history(fact, deed) := [staleness.evidence(fact, deed)] if {

@@ -17,7 +17,7 @@ findings contains finding if {
 	finding := object.union(staleness.placed(facts), {
 		"key": name,
 		"message": concat(" ", [
-			$`The agent is told of "{name}", which is no longer a dependency.`,
+			$`The agent may use "{name}", which is no longer a dependency.`,
 			staleness.evidence(first, $"removed it from {first.manifest}"),
 		]),
 		"hint": "Name what took its place, or delete the line.",
@@ -28,13 +28,13 @@ findings contains finding if {
 	some names in outdated
 	some name, facts in names
 	first := staleness.in_order(facts)[0]
-	written := regex.replace(first.written, "[\\s`*|:(]+", " ")
+	written := regex.replace(first.written, `[\s\x60*|:(]+`, " ")
 
 	finding := object.union(staleness.placed(facts), {
 		"key": $"{name} version",
 		"message": concat(" ", array.flatten([
-			$`The agent is told to write for "{written}", but {first.manifest} has {first.declared}.`,
-			[staleness.evidence(first, "changed it") | staleness.proven(first)],
+			$`The agent will write code for {written}, but {first.manifest} has {first.declared}.`,
+			[staleness.evidence(first, moved(first)) | staleness.proven(first)],
 		])),
 		"hint": "Update the version, or leave it out: the agent can read the manifest.",
 	})
@@ -52,6 +52,10 @@ outdated[fact.path][fact.name] contains fact if {
 	about_this_project(fact)
 	left_behind(fact)
 }
+
+moved(fact) := "raised the version" if {
+	fact.older
+} else := "lowered the version"
 
 # Skills are mostly written for any project, and name libraries that it may or may not use.
 about_this_project(fact) if {
@@ -75,8 +79,10 @@ left_behind(fact) if {
 	staleness.proven(fact)
 }
 
+# Beside the current version, an older one is named for contrast.
 left_behind(fact) if {
 	not fact.at_least
+	not fact.names_current
 	fact.older
 	not staleness.portable(fact)
 }

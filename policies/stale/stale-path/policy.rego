@@ -18,7 +18,7 @@ findings contains finding if {
 	finding := object.union_n([lib.span(fact), lowered(fact), fix(fact), {
 		"path": fact.path,
 		"key": fact.name,
-		"message": $`The agent is sent to "{fact.name}", which is gone. {staleness.evidence(fact, staleness.fate(fact))}`,
+		"message": $`The agent will look for "{fact.name}", which is gone. {staleness.evidence(fact, staleness.fate(fact))}`,
 		"hint": hint(fact),
 	}])
 }
@@ -30,13 +30,20 @@ expected_absent(fact) if {
 }
 
 expected_absent(fact) if {
-	"created" in fact.cues
+	"destination" in fact.cues
+	regex.match(`\.(csv|html|jsonl?|md|txt|ya?ml)$`, fact.name)
+}
+
+expected_absent(fact) if {
+	some cue in {"created", "destination"}
+	cue in fact.cues
 	regex.match(`(^|/)(build|dist|logs?|out|outputs?|reports?|temp|tmp)/?$`, fact.name)
 }
 
 # A bare name given as an example shows a way of naming.
 expected_absent(fact) if {
 	"example" in fact.cues
+	fact.form != "link"
 	not contains(trim(fact.name, "./"), "/")
 }
 
@@ -61,6 +68,6 @@ hint(fact) := $`Write "{fact.rename.replacement}" instead; "agy-audit fix" does 
 	fact.rename.replacement
 } else := $`Name "{fact.rename.to}" instead, if it serves the same purpose.` if {
 	fact.rename
-} else := $`Name the right path, which may be "{fact.namesake}", or delete the line.` if {
+} else := $`Check whether it is now "{fact.namesake}", or delete the line.` if {
 	fact.namesake
 } else := "Name the path that took its place, or delete the line."

@@ -34,7 +34,7 @@ var (
 		store unlink up update upgrade upgrade-interactive version view why workspaces x`)
 )
 
-// ParseCall reads a command's words. It is false unless they run a script of the project or install its packages.
+// ParseCall reads a command's words. It is false unless they run something of the project or install its packages.
 func ParseCall(words []string) (Call, bool) {
 	call := Call{Tool: words[0]}
 	operands, ok := call.readOptions(words[1:])
@@ -45,6 +45,10 @@ func ParseCall(words []string) (Call, bool) {
 	case "npm", "pnpm", "yarn", "bun":
 		call.Runner = Package
 		call.readVerb(operands)
+	case "poetry", "uv", "pdm", "pipenv":
+		call.Runner = Python
+		call.Installs = len(operands) > 0 && (slices.Contains(installVerbs, operands[0]) || operands[0] == "sync" || operands[0] == "lock")
+		return call, call.Installs || len(operands) > 0 && operands[0] == "run"
 	case "make":
 		call.Runner, call.Scripts = Make, operands
 	case "just": // What follows a recipe or a task may be its arguments.
@@ -70,7 +74,7 @@ func (c *Call) readOptions(words []string) (operands []string, ok bool) {
 		case slices.Contains(workspaceOptions, option) && (c.Tool == "npm" || len(operands) == 0 || operands[len(operands)-1] == "run"),
 			option == "-w" && c.Tool == "npm", option == "workspace" && c.Tool == "yarn":
 			target = &c.Workspace
-		case !joined && !strings.HasPrefix(option, "-"):
+		case !joined && !strings.HasPrefix(option, "-") && strings.Trim(option, "0123456789") != "": // A number is the value of "-j".
 			operands = append(operands, option)
 		}
 		if target != nil && !joined && i+1 < len(words) {

@@ -113,7 +113,7 @@ func parseRequirements(text string) (*Manifest, error) {
 
 var gem = regexp.MustCompile(`(?m)^[ \t]*gem[ (]+["']([\w.-]+)["'](?:, *["']([^"'\n]+)["'])?`)
 
-func parseGemfile(text string) (*Manifest, error) {
+func parseGemfile(text string) (*Manifest, error) { //nolint:unparam // It is one of several parsers.
 	m := &Manifest{Dependencies: map[string]string{}}
 	for _, found := range gem.FindAllStringSubmatch(text, -1) {
 		m.add(found[1], found[2])

@@ -23,6 +23,8 @@ const (
 	Make    Runner = "Makefile"
 	Just    Runner = "justfile"
 	Task    Runner = "Taskfile"
+	// Python's package managers are known by their lock files only.
+	Python Runner = "pyproject.toml"
 )
 
 // Manifest is what one file declares.
@@ -50,7 +52,7 @@ func (m *Manifest) Defines(name string) bool {
 
 // Format is one kind of manifest.
 type Format struct {
-	// Runner is empty for a format without scripts.
+	// Runner is empty for a format that no tool here runs.
 	Runner          Runner
 	HasDependencies bool
 	// Parse reads a file's text, which has LF line ends.
@@ -73,6 +75,9 @@ func FormatOf(file string) (Format, bool) {
 		return Format{"", true, parseRequirements}, true
 	}
 	parse, ok := dependencyParsers[name]
+	if name == "pyproject.toml" || name == "pipfile" {
+		return Format{Python, true, parse}, true
+	}
 	return Format{"", true, parse}, ok
 }
 

@@ -77,8 +77,12 @@ func (f *referenceFinder) simpleCommand(words []shellWord, form Form, dir string
 		f.add(Reference{Start: words[0].start, End: words[len(words)-1].end, Form: form, Command: command, Dir: dir})
 	}
 	for i, word := range words {
+		cues := argumentCues(command, i)
+		if option, _, ok := strings.Cut(word.text, "="); ok && strings.HasPrefix(option, "--") {
+			word.start, cues.Created = word.start+len(option+"="), slices.Contains(outputMarks, option)
+		}
 		if !strings.Contains(word.text, " ") {
-			f.addPath(word.start, word.end, Reference{Form: FormArgument, Dir: dir, Cues: argumentCues(command, i)})
+			f.addPath(word.start, word.end, Reference{Form: FormArgument, Dir: dir, Cues: cues})
 		}
 	}
 	if command[0] != "cd" || len(command) < 2 {

@@ -1,6 +1,7 @@
 package markdown
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -16,12 +17,34 @@ type Cues struct {
 	Negated bool
 	// Hedged: "if it exists".
 	Hedged bool
-	// Created: it is to be made, or a program writes it.
+	// Conditional: the sentence holds only at times, as in "if prices change, update a.ts".
+	Conditional bool
+	// Created: it is to be made, or a program makes it.
 	Created bool
+	// Destination: something is to be put there, so it may or may not be there yet.
+	Destination bool
 }
 
 func (c Cues) or(d Cues) Cues {
-	return Cues{c.Example || d.Example, c.Placeholder || d.Placeholder, c.Negated || d.Negated, c.Hedged || d.Hedged, c.Created || d.Created}
+	return Cues{
+		c.Example || d.Example, c.Placeholder || d.Placeholder, c.Negated || d.Negated, c.Hedged || d.Hedged,
+		c.Conditional || d.Conditional, c.Created || d.Created, c.Destination || d.Destination,
+	}
+}
+
+// Names lists the cues that are set, sorted. It is never nil.
+func (c Cues) Names() []string {
+	names := []string{}
+	for name, set := range map[string]bool{
+		"example": c.Example, "placeholder": c.Placeholder, "negated": c.Negated, "hedged": c.Hedged,
+		"conditional": c.Conditional, "created": c.Created, "destination": c.Destination,
+	} {
+		if set {
+			names = append(names, name)
+		}
+	}
+	slices.Sort(names)
+	return names
 }
 
 // cueReach is how many bytes on each side of a reference can speak of it.
@@ -33,12 +56,21 @@ func cuesAround(text string, start, end int) Cues {
 	before, after := sentenceBefore(text[max(0, start-cueReach):start]), sentenceAfter(text[end:min(len(text), end+cueReach)])
 	lead, tail := cueWords(before), cueWords(after)
 	return Cues{
-		Example: exampleWords.in(lead) || exampleAfter.in(firstWords(tail, 4)) || exampleJustBefore.in(lastWords(lead, 2)),
+		Example: exampleWords.in(lead) || exampleAfter.in(firstWords(tail, 4)) || exampleJustBefore.in(lastWords(lead, 2)) || opensAsSample(before),
 		Negated: negatedBefore.in(cueWords(lastClause(before))) || negatedJustBefore.in(lastWords(lead, 2)) || negatedLastWord.in(lastWords(lead, 1)) ||
 			negatedAfter.in(firstWords(tail, 8)) || strings.Contains(before, "❌") || strings.Contains(before, "~~"),
-		Hedged:  hedgeWords.in(lead) || hedgeWords.in(tail) || hedgeBefore.in(lead),
-		Created: createdBefore.in(lastWords(lead, 8)) || createdAfter.in(firstWords(tail, 6)),
+		Hedged: hedgeWords.in(lead) || hedgeWords.in(tail) ||
+			conditionWords.in(lead) && conditionWords.in(cueWords(before[strings.LastIndex(before, ",")+1:])),
+		Conditional: conditionWords.in(lead) || doubtWords.in(lead) || doubtWords.in(tail),
+		Created:     createWords.in(lastWords(lead, 4)) || createdAfter.in(firstWords(tail, 6)),
+		Destination: createWords.in(lastWords(lead, 8)) || putWords.in(lastWords(lead, 8)),
 	}
+}
+
+// opensAsSample says whether a sentence starts with a label such as "Bad:".
+func opensAsSample(sentence string) bool {
+	label, _, ok := strings.Cut(sentence, ":")
+	return ok && len(label) < len("- **Incorrect** ") && exampleTitles.in(cueWords(label))
 }
 
 // cuesOfHeading reads a heading for what it says of its whole section.
@@ -56,10 +88,12 @@ func cuesOfLeadIn(line string) Cues {
 	sentence := sentenceBefore(line[max(0, len(line)-cueReach):])
 	words := cueWords(sentence)
 	return cuesOfHeading(sentence).or(Cues{
-		Example: exampleWords.in(words),
-		Negated: negatedBefore.in(cueWords(lastClause(sentence))) || strings.Contains(sentence, "❌"),
-		Hedged:  hedgeWords.in(words),
-		Created: createdBefore.in(words),
+		Example:     exampleWords.in(words),
+		Negated:     negatedBefore.in(cueWords(lastClause(sentence))) || strings.Contains(sentence, "❌"),
+		Hedged:      hedgeWords.in(words),
+		Conditional: doubtWords.in(words),
+		Created:     createWords.in(lastWords(words, 4)),
+		Destination: createWords.in(words) || putWords.in(words),
 	})
 }
 
@@ -103,8 +137,10 @@ func sentenceEndAt(text string, i int) int {
 
 func endsInAbbreviation(text string) bool {
 	word := strings.ToLower(text[strings.LastIndexAny(text, " (*_\n")+1:])
-	return len(word) <= 3 && strings.Contains(" e.g eg i.e ex z.b z b p ej vd vs ", " "+word+" ")
+	return slices.Contains(abbreviations, word)
 }
+
+var abbreviations = strings.Fields("e.g eg i.e ex z.b z b p ej vd vs")
 
 // isWrapped says whether a line break falls inside a sentence.
 func isWrapped(above, below string) bool {

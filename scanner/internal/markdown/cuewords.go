@@ -25,6 +25,8 @@ func (p phrases) in(words string) bool {
 }
 
 // English comes first in each list. The other languages have only their commonest words.
+//
+//nolint:misspell // They are not English.
 var (
 	exampleWords = newPhrases(`e g, eg, ex, example, examples, for instance, such as, suppose, imagine,
 		ejemplo, p ej, exemplo, exemple, z b, beispiel, esempio, örneğin, contoh, ví dụ, vd, например, 例如, 比如, 示例, 例えば, 예를, 예시, 例, 예`)
@@ -52,16 +54,17 @@ var (
 		anti patterns, antipatterns, 已删除, 已废弃, 变更记录, 更新日志`)
 
 	hedgeWords = newPhrases(`if available, if present, if configured, if it exists, if exists, if they exist, if one exists, if any, if missing,
-		if needed, if applicable, if there is, if it doesn t, if it does not, if not, if absent, if defined, if found, when available, when present,
-		where present, where available, when it exists, optional, optionally, may not, might, not yet, planned, future, todo, tbd,
+		if there is, if it doesn t, if it does not, if not, if absent, if defined, if found, when available, when present,
+		where present, where available, when it exists, optional, optionally, may not,
 		gitignored, git ignored, untracked, not committed, upstream, that repo, that repository, other repo, other repos, separate repo, separate repos, separate repository, sibling,
 		si existe, se existir, se houver, s il existe, falls vorhanden, nếu có, если есть, 如果存在, 若存在, 如有, 可选, あれば, 存在する場合, 있으면, 있다면`)
-	hedgeBefore = newPhrases(`if, whether, unless, check for, look for, typically, usually, nếu, если, 如果`)
+	conditionWords = newPhrases(`if, whether, unless, check for, look for, typically, usually, nếu, если, 如果`)
+	doubtWords     = newPhrases(`if needed, if applicable, might, not yet, planned, future, todo, tbd`)
 
-	createdBefore = newPhrases(`create, creates, created, creating, generate, generates, generated, write, writes, written, save, saves, saved,
-		output, outputs, produce, produces, emit, emits, new, add a, add an, add to, scaffold, scaffolds, store, stores, stored, put, place, placed, go in, goes in,
-		belong in, belongs in, log to, logs to, copy, extract, record, append, cache, cached,
-		crear, crea, criar, crie, créer, erstelle, erstellen, tạo, lưu, создай, создать, 创建, 新建, 生成, 保存, 输出, 写入`)
+	createWords = newPhrases(`create, creates, created, creating, generate, generates, generated, writes, output, outputs, produce, produces,
+		emit, emits, add a, add an, scaffold, scaffolds, crear, crea, criar, crie, créer, erstelle, erstellen, tạo, создай, создать, 创建, 新建, 生成, 输出`)
+	putWords = newPhrases(`write, written, save, saves, saved, new, add to, store, stores, stored, put, place, placed, go in, goes in,
+		belong in, belongs in, log to, logs to, copy, extract, record, append, cache, cached, lưu, 保存, 写入`)
 	createdAfter  = newPhrases(`is created, is generated, are generated, be created, generated, is written, new, create it, output, 作成, 生成, 保存, 出力, 생성, 저장`)
-	plannedTitles = newPhrases(`planned, proposed, roadmap, future, todo, output, outputs, deliverables, recommended, suggested`)
+	plannedTitles = newPhrases(`planned, proposed, roadmap, future, todo, output, outputs, generated, deliverables, recommended, suggested`)
 )

@@ -15,13 +15,13 @@ const longestPath = 400
 
 // fileExtensions tell a file's name from a method call or a host name.
 var fileExtensions = strings.Fields(`
-	astro bash bat c cc cfg cjs cmake cmd conf cpp cs csproj css csv cts cu dart db dockerfile env erb ex exs fish gd
-	gif go gql gradle graphql h hbs hcl hpp hs htm html ico ini ipynb java jpeg jpg js json json5 jsonc jsonl jsx just kt
-	kts less lock lua m md mdc mdx mjs mk ml mm mod mts nix pdf php pl plist png prisma properties proto ps1 py pyi
-	r rake razor rb rego rs rst sass scala scss sh sln sol sql svelte svg swift tex tf tmpl toml ts tsv tsx txt vue
-	wasm webp wgsl xaml xml yaml yml zig zsh`)
+	adoc astro avsc bash bat bicep c cc cfg cjs clj cljs cmake cmd conf cpp cs cshtml csproj css csv cts cu cxx dart db dockerfile
+	ejs elm env erb erl ex exs fish gd gif glsl go gql gradle graphql groovy h hbs hcl hh hlsl hpp hs htm html ico ini ipynb
+	j2 java jinja jl jpeg jpg js json json5 jsonc jsonl jsx just kt kts less liquid lock lua m md mdc mdx mjs mk ml mm mod mts
+	nix njk pdf php pl plist png prisma properties proto ps1 psm1 py pyi r rake razor rb rego rs rst sass scala scss sh sln sol
+	sql svelte svg swift tex tf tfvars tmpl toml ts tscn tsv tsx twig txt vue wasm webp wgsl xaml xml xsd yaml yml zig zsh`)
 
-var plainFileNames = strings.Fields("Dockerfile Gemfile Jenkinsfile Justfile Makefile Pipfile Procfile Rakefile justfile")
+var plainFileNames = strings.Fields("CODEOWNERS Dockerfile Gemfile Jenkinsfile Justfile Makefile Pipfile Procfile Rakefile justfile")
 
 var (
 	// placeInFile is a line number, an anchor or a symbol after a path.
@@ -90,10 +90,10 @@ func isPathShaped(name string, linked bool) bool {
 		!strings.ContainsFunc(name, unicode.IsLetter) || strings.ContainsFunc(name, unicode.IsControl) || !utf8.ValidString(name),
 		!linked && strings.ContainsAny(name, "()") && strings.ContainsAny(routeGroup.ReplaceAllString(name, "/"), "()"):
 		return false
-	case strings.Contains(name, "/") || slices.Contains(plainFileNames, name):
+	case strings.Contains(name, "/") || slices.Contains(plainFileNames, name) || strings.HasPrefix(name, "Dockerfile."):
 		return true
-	case strings.HasPrefix(name, "."): // A dot file, unless it is a bare extension.
-		return strings.Count(name, ".") > 1 && HasExtension(name) || strings.HasSuffix(name, "rc") || strings.HasSuffix(name, "ignore")
+	case strings.HasPrefix(name, "."): // A dot file, unless it may be a bare extension or a method.
+		return strings.ContainsAny(name[1:], ".-") || strings.HasSuffix(name, "rc") || strings.HasSuffix(name, "ignore")
 	}
 	return HasExtension(name)
 }

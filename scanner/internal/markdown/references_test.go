@@ -22,6 +22,8 @@ func TestReferencesFindsEachForm(t *testing.T) {
 		"Pages are in `app/(shop)/[id]/page.tsx`.":                          {"code app/(shop)/[id]/page.tsx"},
 		"<rules>\nRead `a/b.md`.\n</rules>\n\n    c/d.md":                   {"code a/b.md", "prose c/d.md"},
 		"<!-- a/b.md -->\n\n```go\nimport \"a/b\"\n```":                     nil,
+		"See `.env.example`, `Dockerfile.dev` and `.map`.":                  {"code .env.example", "code Dockerfile.dev"},
+		"`lint --config=a/b.yml`":                                           {"code lint --config=a/b.yml", "argument a/b.yml"},
 		"Then npm run e2e.":                                                 {"prose npm run e2e"},
 		"`CI=1 make test`":                                                  {"code make test"},
 		"```sh\n$ cd web # here\nsh \"bin/a.sh\" | wc\n```":                 {"fenced cd web", "fenced sh bin/a.sh in web", "argument bin/a.sh in web", "fenced wc in web"},
@@ -67,7 +69,12 @@ func TestReferencesReadsCues(t *testing.T) {
 		"**Removed:**\n- `a/b.md`":               {Negated: true},
 		"不要使用a/b.md":                             {Negated: true},
 		"Read `a/b.md` (if available).":          {Hedged: true},
-		"The build writes `a/b.md`.":             {Created: true},
+		"If prices change, update `a/b.md`.":     {Conditional: true},
+		"If `a/b.md` is there, read it.":         {Hedged: true, Conditional: true},
+		"Bad: see a/b.md":                        {Example: true},
+		"Add new routes to `a/b.md`.":            {Destination: true},
+		"The build writes `a/b.md`.":             {Created: true, Destination: true},
+		"`lint --output=a/b.md`":                 {Created: true, Destination: true},
 		"```sh\nsort > a/b.md\n```":              {Created: true},
 	} {
 		refs := References(text)

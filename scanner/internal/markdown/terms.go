@@ -17,6 +17,8 @@ type Term struct {
 	Form Form
 	// Named is true when the text shows the word to be a name, as in "use Redux", and not in "a moment".
 	Named bool
+	// Chosen is true when it is what to use, as in "use Redux".
+	Chosen bool
 	Cues
 }
 
@@ -24,6 +26,8 @@ var (
 	versionAfter = regexp.MustCompile("^(?:(?i: css| js| orm| ui))?[`*]*(?:@|[ :(|*`]+)(?:version )?(>= ?|≥ ?|[v^~])?" +
 		`(\d{1,3}(?:\.\d+){0,2})(?:\.x)?(\+| or (?:later|newer|higher|above))?(?:$|[^\w%/.–-]|\.(?:$|\D))`)
 	usingWords = newPhrases(`use, uses, using, with, via, prefer, import, install, usa, usar, dùng, 使用`)
+	// leavingWords, anywhere in its sentence, show that a library is on its way out.
+	leavingWords = newPhrases(`deprecated, deprecation, legacy, replacing, phase out, phased out, phasing out, away from, sunset`)
 	// pastWords show that a version is named as history or as a plan.
 	pastWords = newPhrases(`since, from, before, after, until, prior to, than, unlike, added in, introduced in, requires at least,
 		upgrade, upgrading, migrate, migrating, migration, compatible, compatibility, support, supports`)
@@ -68,9 +72,11 @@ func newTerm(text string, start, end int, form Form, setting Cues) Term {
 	before := sentenceBefore(text[max(0, start-cueReach):start])
 	lead := cueWords(before)
 	capitalised := term.Name != strings.ToLower(term.Name) && strings.TrimSpace(lead) != "" && !strings.HasPrefix(before, "#")
-	term.Named = form == FormCode || capitalised || strings.ContainsAny(term.Name, "@/") || usingWords.in(lastWords(lead, 1)) ||
+	term.Chosen = usingWords.in(lastWords(lead, 1))
+	term.Named = form == FormCode || capitalised || strings.ContainsAny(term.Name, "@/") || term.Chosen ||
 		strings.HasSuffix(before, "**") && strings.HasPrefix(text[end:], "**")
 	after := text[end:min(len(text), end+cueReach)]
+	term.Negated = term.Negated || leavingWords.in(lead) || leavingWords.in(cueWords(sentenceAfter(after)))
 	if at := versionAfter.FindStringSubmatchIndex(after); at != nil {
 		term.Version, term.End = after[at[4]:at[5]], end+at[5]
 		term.AtLeast = at[6] >= 0 || at[2] >= 0 && !strings.ContainsAny(after[at[2]:at[3]], "v^~")

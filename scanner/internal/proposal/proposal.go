@@ -17,13 +17,16 @@ type Proposal struct {
 
 // Change is all that is proposed for one file.
 type Change struct {
-	// Target uses "/", and may be relative or start with "~/" or a drive.
+	// Target uses "/", and may be relative or start with "~/" or a drive. It is GlobalScope when no file is named.
 	Target string
 	// Offset is where the proposal names the target most plainly.
 	Offset int
 
 	edits []edit
 }
+
+// GlobalScope is the target of a proposal that says "Scope: global" and names no file.
+const GlobalScope = "~/.gemini/"
 
 // These bound the work on a generated file. A proposal has a handful of each.
 const mostMentions, mostEdits = 500, 100
@@ -67,8 +70,18 @@ func (r *reader) findMentions() {
 			}
 		}
 	}
-	r.mentions = unify(r.mentions)
+	if r.mentions = unify(r.mentions); len(r.mentions) == 0 {
+		r.findGlobalScope()
+	}
 	r.plain = plainest(r.mentions)
+}
+
+var globalLabel = prose.LazyPattern(`(?i)^[\s\d.*+|-]*(?:scope|type|classification|category)[\s*_]*[:|][\s*_]*(?:new )?global\b`)
+
+func (r *reader) findGlobalScope() {
+	if at := slices.IndexFunc(r.elements, func(e *element) bool { return e.kind == textLine && globalLabel().MatchString(e.text) }); at >= 0 {
+		r.mentions = []mention{{target: GlobalScope, offset: r.elements[at].offset, strength: labelled, at: at}}
+	}
 }
 
 func (e *element) mentions() []mention {

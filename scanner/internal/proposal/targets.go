@@ -118,6 +118,17 @@ func IsRooted(target string) bool {
 	return strings.HasPrefix(target, "/") || strings.HasPrefix(target, "~/") || drive().MatchString(target)
 }
 
+var someonesGemini = prose.LazyPattern(`^(?:/root|(?:[A-Z]:|/mnt/[a-z]|/[a-z])?(?i:/(?:home|Users))/[^/]+)/\.gemini/`)
+
+// InGeminiFolder returns the rest of a target that starts in the .gemini folder of any
+// home: that is global scope, even as another machine or the other side of WSL spells it.
+func InGeminiFolder(target string) (rest string, ok bool) {
+	if home := someonesGemini().FindString(target); home != "" {
+		return target[len(home):], true
+	}
+	return strings.CutPrefix(target, GlobalScope)
+}
+
 var agentHome = prose.LazyPattern(`(?:^~|^/root|(?i:/(?:home|Users))/[^/]+)/\.|/\.(?:gemini|codex|codeium)/`)
 
 // unify gives the short mentions of a file its longest name, and drops those that name no memory file.

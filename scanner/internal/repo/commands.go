@@ -1,7 +1,6 @@
 package repo
 
 import (
-	"maps"
 	"path"
 	"path/filepath"
 	"slices"
@@ -11,10 +10,6 @@ import (
 	"agy-audit/scanner/internal/manifest"
 	"agy-audit/scanner/internal/markdown"
 )
-
-var lockFiles = map[string][]string{
-	"npm": {"package-lock.json", "npm-shrinkwrap.json"}, "pnpm": {"pnpm-lock.yaml"}, "yarn": {"yarn.lock"}, "bun": {"bun.lock", "bun.lockb"},
-}
 
 // command is a call with the folder in which it runs.
 type command struct {
@@ -27,6 +22,7 @@ type command struct {
 
 // Commands returns the scripts that a text runs and no manifest defines, and its calls of another package manager.
 func (p *Project) Commands(t *Text) (missing []facts.MissingScript, others []facts.OtherManager) {
+	var calls []command
 	for _, ref := range t.References {
 		c, ok := p.command(t, ref)
 		if !ok {
@@ -38,10 +34,13 @@ func (p *Project) Commands(t *Text) (missing []facts.MissingScript, others []fac
 				missing = append(missing, fact)
 			}
 		}
-		if len(missing) == before && c.Runner == manifest.Package {
-			if fact, ok := p.checkManager(t, c); ok {
-				others = append(others, fact)
-			}
+		if len(missing) == before && lockFiles[c.Runner] != nil {
+			calls = append(calls, c)
+		}
+	}
+	for _, c := range append(calls, namedManagers(t)...) {
+		if fact, ok := p.checkManager(t, c); ok {
+			others = append(others, fact)
 		}
 	}
 	return missing, others
@@ -127,6 +126,7 @@ func (p *Project) checkScript(t *Text, c command, script string) (facts.MissingS
 		fact.Manifest = had
 	}
 	fact.Mention, fact.Past, fact.Certain = t.Mention(c.Reference), past, fact.Certain && fact.Manifest != ""
+	fact.Shown = strings.Contains(t.Text, `"`+script+`":`) || c.Runner != manifest.Package && strings.Contains(t.Text, "\n"+script+":")
 	return fact, had != "" || !elsewhere
 }
 
@@ -143,53 +143,4 @@ func (p *Project) hidesManifest() bool {
 func hasDependency(m *manifest.Manifest, name string) bool {
 	_, ok := m.Dependencies[name]
 	return ok
-}
-
-// checkManager is quiet when any package in reach uses the tool, or when the line offers the right one too.
-func (p *Project) checkManager(t *Text, c command) (facts.OtherManager, bool) {
-	fact := facts.OtherManager{Tool: c.Tool, Installs: c.Installs, Past: facts.Past{Existed: facts.NotKnown}}
-	for _, file := range p.manifests.current() {
-		if file.Runner != manifest.Package || !c.near(file.path) {
-			continue
-		}
-		managers := p.managersOf(file)
-		if file.Manifest == nil || managers[c.Tool] != "" {
-			return fact, false
-		}
-		for _, manager := range slices.Sorted(maps.Keys(managers)) {
-			if source := managers[manager]; fact.Source == "" || source == file.path && path.Dir(source) == path.Dir(fact.Source) ||
-				strings.Count(source, "/") < strings.Count(fact.Source, "/") {
-				fact.Manager, fact.Source = manager, source
-			}
-		}
-	}
-	offered := func(word string) bool { return word == fact.Manager }
-	if fact.Manager == "" || slices.ContainsFunc(strings.FieldsFunc(t.lineAround(c.Start), func(r rune) bool { return r < 'a' || r > 'z' }), offered) {
-		return fact, false
-	}
-	fact.Mention = t.Mention(c.Reference)
-	when, evidence := p.dated(t, c.Start)
-	for _, lock := range lockFiles[c.Tool] {
-		if lock = path.Join(path.Dir(fact.Source), lock); !p.has(lock) && p.objects.at(when, lock) != "" {
-			fact.Existed = evidence
-			fact.Removal, _ = p.removalOf(lock)
-		}
-	}
-	return fact, true
-}
-
-// managersOf maps a package's managers to the files that show them.
-func (p *Project) managersOf(file manifestFile) map[string]string {
-	managers := map[string]string{}
-	for manager, locks := range lockFiles {
-		for _, lock := range locks {
-			if lock = path.Join(path.Dir(file.path), lock); p.has(lock) {
-				managers[manager] = lock
-			}
-		}
-	}
-	if file.Manifest != nil && lockFiles[file.Manager] != nil {
-		managers[file.Manager] = file.path
-	}
-	return managers
 }

@@ -76,19 +76,27 @@ func (p *Project) Dependencies(texts []*Text) (found []facts.DependencyMismatch)
 	}
 	for _, t := range texts {
 		wanted := func(name string) bool { key := nameKey(name); return declared[key] != nil || dropped[key] != nil }
-		for _, term := range markdown.Terms(t.Body(), wanted) {
-			term.Start, term.End = term.Start+t.BodyStart, term.End+t.BodyStart
+		terms := t.terms(wanted)
+		for _, term := range terms {
 			fact, ok := p.checkVersion(t, term, declared[nameKey(term.Name)])
 			if !ok {
 				fact, ok = p.checkDropped(t, term, dropped[nameKey(term.Name)])
 			}
 			if ok {
 				fact.Mention = t.mention(term.Start, term.End, term.Form, term.Cues)
+				fact.NamesCurrent = namesCurrent(terms, term.Name, declaration{name: fact.Name, version: fact.Declared})
 				found = append(found, fact)
 			}
 		}
 	}
 	return found
+}
+
+// namesCurrent says whether one of the terms gives a dependency in its declared version.
+func namesCurrent(terms []markdown.Term, name string, d declaration) bool {
+	return d.version != "" && slices.ContainsFunc(terms, func(term markdown.Term) bool {
+		return term.Version != "" && nameKey(term.Name) == nameKey(name) && d.compare(term.Version) == 0
+	})
 }
 
 // dropped lists what the manifests declared at some time when a text was edited, and declare no more.

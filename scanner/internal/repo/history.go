@@ -36,15 +36,14 @@ type edit struct {
 	commit *commit
 }
 
-// history is one "git log", read only as far as the questions reach.
+// history is one "git log". It runs beside the rest of the scan, and a question waits only for the commits that it needs.
 type history struct {
-	ctx  context.Context
-	root string
-	log  *process
-	// next is the header of the commit that has not been read yet.
-	next string
-	// done is true when nothing more can be read, and cut when older commits are left unread.
-	done, cut bool
+	log *process
+	// arriving is nil when there is no history. Once it is closed, unread says whether older commits were left out.
+	arriving chan *commit
+	unread   bool
+	// cut is true once a question has reached the end of a log that left out older commits.
+	cut bool
 
 	commits []*commit
 	// edits holds each file's changes, newest first.
@@ -53,33 +52,63 @@ type history struct {
 	removals map[string]*commit
 }
 
+func (h *history) start(ctx context.Context, root string) {
+	h.log = start(ctx, root, "log", "--format=%H %T %ct", "--raw", "-z", "--root", "--no-abbrev", "--no-renames",
+		"--no-color", "--no-ext-diff", "--no-textconv", "HEAD", "--")
+	h.arriving = make(chan *commit, mostCommits)
+	go func() {
+		defer close(h.arriving)
+		whole := h.log.commits(h.arriving)
+		if !whole {
+			h.log.stop()
+		}
+		h.unread = h.log.cmd.Wait() != nil || !whole
+	}()
+}
+
+// commits sends those of a log, up to mostCommits, and says whether that was all.
+func (p *process) commits(to chan<- *commit) bool {
+	next, _ := p.field()
+	for order := range mostCommits {
+		header := strings.Fields(next)
+		if len(header) != 3 {
+			break
+		}
+		seconds, _ := strconv.ParseInt(header[2], 10, 64)
+		c := &commit{id: header[0], tree: header[1], time: time.Unix(seconds, 0).UTC(), order: order}
+		for next, _ = p.field(); strings.HasPrefix(strings.TrimLeft(next, "\n"), ":"); next, _ = p.field() {
+			if change, ok := p.change(next); ok {
+				c.changes = append(c.changes, change)
+			}
+		}
+		to <- c
+	}
+	return next == ""
+}
+
+// close ends the log, and waits until git is gone.
+func (h *history) close() {
+	if h.log == nil {
+		return
+	}
+	h.log.stop()
+	for range h.arriving {
+		continue
+	}
+}
+
 // readCommit adds the next older commit, and says whether there was one.
 func (h *history) readCommit() bool {
-	if h.log == nil && !h.done {
-		h.log = start(h.ctx, h.root, "log", "--format=%H %T %ct", "--raw", "-z", "--root", "--no-abbrev", "--no-renames",
-			"--no-color", "--no-ext-diff", "--no-textconv", "HEAD", "--")
-		h.next, _ = h.log.field()
-	}
-	header := strings.Fields(h.next)
-	if h.done || len(header) != 3 || len(h.commits) == mostCommits {
-		h.finish()
+	if h.arriving == nil {
 		return false
 	}
-	seconds, _ := strconv.ParseInt(header[2], 10, 64)
-	c := &commit{id: header[0], tree: header[1], time: time.Unix(seconds, 0).UTC(), order: len(h.commits)}
-	for h.next, _ = h.log.field(); strings.HasPrefix(strings.TrimLeft(h.next, "\n"), ":"); h.next, _ = h.log.field() {
-		if change, ok := h.log.change(h.next); ok {
-			c.changes = append(c.changes, change)
-		}
+	c, ok := <-h.arriving
+	if !ok {
+		h.cut = h.unread
+		return false
 	}
 	h.add(c)
 	return true
-}
-
-func (h *history) finish() {
-	if !h.done {
-		h.done, h.cut = true, h.next != "" || h.log.cmd.Wait() != nil
-	}
 }
 
 func (h *history) add(c *commit) {

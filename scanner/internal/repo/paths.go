@@ -9,12 +9,11 @@ import (
 	"agy-audit/scanner/internal/markdown"
 )
 
-// MissingPaths returns the paths in the texts that lead nowhere, and for the texts that
-// have some, how many others do lead somewhere.
+// MissingPaths returns the paths in the texts that lead nowhere, and for each text how many do lead somewhere.
 func (p *Project) MissingPaths(texts []*Text) (missing []facts.MissingPath, counts []facts.PathCount) {
 	var targets []string
 	for _, t := range texts {
-		found, before := map[string]bool{}, len(missing)
+		found := map[string]bool{}
 		var goneEntry string
 		for _, ref := range t.References {
 			if ref.Path == "" || ref.Form == markdown.FormTree && goneEntry != "" && isUnder(goneEntry, ref.Path) {
@@ -32,7 +31,7 @@ func (p *Project) MissingPaths(texts []*Text) (missing []facts.MissingPath, coun
 				goneEntry = strings.TrimSuffix(ref.Path, "/") // It stands for what is drawn under it.
 			}
 		}
-		if len(missing) > before {
+		if len(found) > 0 {
 			counts = append(counts, facts.PathCount{Path: t.Path, Found: len(found)})
 		}
 	}
@@ -185,6 +184,13 @@ func (p *Project) checkFormer(t *Text, ref markdown.Reference, places []place) *
 func (p *Project) describeUnknown(t *Text, ref markdown.Reference, places []place) *facts.MissingPath {
 	if lead := places[0].lead; ref.Form == markdown.FormTree || t.name != "" && lead != "" && lead != "/" {
 		return nil // Trees are drawn as plans, and other machines have other files.
+	}
+	if ref.Placeholder || ref.Form != markdown.FormLink && !strings.Contains(ref.Path, "/") {
+		return nil
+	}
+	if first, rest, _ := strings.Cut(ref.Path, "/"); ref.Form != markdown.FormLink && !slices.Contains(sourceFolders, first) &&
+		strings.Contains(strings.Trim(rest, "/"), "/") && p.has(path.Clean(rest)) {
+		return nil // It starts with the repository's own name.
 	}
 	best := places[max(0, slices.IndexFunc(places, p.isAnchored))]
 	folder := path.Dir(path.Clean(best.rest))

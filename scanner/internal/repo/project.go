@@ -2,7 +2,7 @@
 // the things that a memory file names.
 //
 // However many files and references there are, a project costs a fixed number of git
-// calls, and each starts only when a question needs it.
+// calls. All but the log start only when a question needs them.
 package repo
 
 import (
@@ -50,31 +50,32 @@ type Project struct {
 func Open(ctx context.Context, root string, tree *memory.Tree) *Project {
 	p := &Project{
 		ctx: ctx, root: root, tree: tree, diffs: map[*commit][]change{}, versions: map[string]string{},
-		history: &history{ctx: ctx, root: root, edits: map[string][]edit{}, removals: map[string]*commit{}},
+		history: &history{edits: map[string][]edit{}, removals: map[string]*commit{}},
 		objects: &objects{ctx: ctx, root: root, trees: map[string]map[string]string{}},
 	}
 	p.index, p.former = sync.OnceValue(p.readIndex), sync.OnceValue(p.listFormer)
 	p.present = sync.OnceValue(func() pathSet { return newPathSet(tree.Files, tree.Dirs) })
 	p.manifests = newManifests(p)
-	p.probe()
+	if p.probe() {
+		p.history.start(ctx, root)
+	}
 	return p
 }
 
 // Close ends the project's git processes.
 func (p *Project) Close() {
-	p.history.log.close()
+	p.history.close()
 	p.objects.batch.close()
 	p.differ.close()
 }
 
 const unproven = "so no path, command or dependency can be proved stale."
 
-// probe finds out how much history there is.
-func (p *Project) probe() {
-	p.history.done = true
+// probe finds out how much history there is, and says whether there is any.
+func (p *Project) probe() bool {
 	if _, err := os.Lstat(filepath.Join(p.root, ".git")); err != nil {
 		p.lack = facts.MissingEvidence{Kind: "no-git", Message: "The folder is not a git repository, " + unproven}
-		return
+		return false
 	}
 	out, err := git.Output(p.ctx, p.root, nil, "rev-parse", "--is-shallow-repository", "--show-prefix", "--verify", "--quiet", "HEAD")
 	shallow, rest, _ := strings.Cut(string(out), "\n")
@@ -90,7 +91,7 @@ func (p *Project) probe() {
 		p.lack = facts.MissingEvidence{Kind: "shallow-clone", Message: "The clone is shallow, so what was removed before its oldest commit " +
 			`cannot be proved stale. Run "git fetch --unshallow", or set fetch-depth: 0 for actions/checkout.`}
 	}
-	p.history.done = err != nil || !p.usesGit
+	return err == nil && p.usesGit
 }
 
 // MissingEvidence lists what the answers so far had to do without.
@@ -120,7 +121,8 @@ func (p *Project) neverOrUnknown() facts.Existence {
 type index struct {
 	// files is sorted.
 	files []string
-	// hidden are the submodules, and the files that a sparse checkout leaves off the disk.
+	// hidden are the submodules, the files that a sparse checkout leaves off the
+	// disk, and those in a folder that was not listed, such as vendor.
 	hidden pathSet
 }
 
@@ -139,7 +141,7 @@ func (p *Project) readIndex() *index {
 	for entry := range strings.SplitSeq(string(out), "\x00") {
 		if about, name, ok := strings.Cut(entry, "\t"); ok {
 			files = append(files, name)
-			if about[0] == 'S' || strings.HasPrefix(about[1:], " 160000") {
+			if about[0] == 'S' || strings.HasPrefix(about[1:], " 160000") || p.isOpaque(name) {
 				hidden = append(hidden, name)
 			}
 		}
@@ -160,6 +162,7 @@ func (p *Project) listFormer() pathSet {
 			files = append(files, name)
 		}
 	}
+	files = slices.DeleteFunc(files, func(name string) bool { return p.isOpaque(name) || memory.InDependency(name) })
 	slices.Sort(files)
 	return newPathSet(files, slices.DeleteFunc(foldersOf(files), p.has))
 }
@@ -178,25 +181,6 @@ func (p *Project) isOpaque(name string) bool {
 		}
 	}
 	return false
-}
-
-// ignored returns those of the paths that the repository's ignore files match, as a file or as a folder.
-func (p *Project) ignored(names []string) map[string]bool {
-	found := map[string]bool{}
-	if !p.usesGit || len(names) == 0 {
-		return found
-	}
-	var question strings.Builder
-	for _, name := range names {
-		question.WriteString("./" + name + "\x00./" + name + "/\x00")
-	}
-	// The exit code is 1 when none is ignored.
-	out, _ := git.Output(p.ctx, p.root, strings.NewReader(question.String()),
-		"-c", "core.excludesFile="+os.DevNull, "check-ignore", "--no-index", "--stdin", "-z")
-	for name := range strings.SplitSeq(string(out), "\x00") {
-		found[path.Clean(name)] = true
-	}
-	return found
 }
 
 func sortedHas(sorted []string, name string) bool {

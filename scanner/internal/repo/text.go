@@ -82,21 +82,22 @@ func (t *Text) saved() time.Time {
 }
 
 func (t *Text) mention(start, end int, form markdown.Form, cues markdown.Cues) facts.Mention {
-	m := facts.Mention{Path: t.Path, Span: t.Span(start, end), Written: t.Text[start:end], Form: string(form), Cues: []string{}}
-	for name, set := range map[string]bool{
-		"example": cues.Example, "placeholder": cues.Placeholder, "negated": cues.Negated, "hedged": cues.Hedged, "created": cues.Created,
-	} {
-		if set {
-			m.Cues = append(m.Cues, name)
-		}
-	}
-	slices.Sort(m.Cues)
-	return m
+	return facts.Mention{Path: t.Path, Span: t.Span(start, end), Written: t.Text[start:end], Form: string(form), Cues: cues.Names()}
 }
 
 // Mention describes the place of a reference.
 func (t *Text) Mention(ref markdown.Reference) facts.Mention {
 	return t.mention(ref.Start, ref.End, ref.Form, ref.Cues)
+}
+
+// terms returns the wanted words of the body, with offsets in the whole text.
+func (t *Text) terms(wanted func(name string) bool) []markdown.Term {
+	terms := markdown.Terms(t.Body(), wanted)
+	for i := range terms {
+		terms[i].Start += t.BodyStart
+		terms[i].End += t.BodyStart
+	}
+	return terms
 }
 
 // lineAround returns the line that holds an offset.

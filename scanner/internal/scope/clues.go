@@ -103,7 +103,7 @@ func (f *clueFinder) isForEveryProject(block *prose.Block, offset int) bool {
 
 // isHedged says whether a reference is made only for the projects that happen to have it.
 func (f *clueFinder) isHedged(ref markdown.Reference) bool {
-	return ref.Hedged && !afterFailure().MatchString(f.Body[max(0, ref.Start-reach):ref.Start])
+	return (ref.Hedged || ref.Conditional) && !afterFailure().MatchString(f.Body[max(0, ref.Start-reach):ref.Start])
 }
 
 func (f *clueFinder) command(ref markdown.Reference) {
@@ -124,7 +124,7 @@ func (f *clueFinder) path(ref markdown.Reference) {
 		return
 	}
 	// "Save plans in docs/plans/" is a habit, though only one project has the folder so far.
-	if ref.Created && (f.IsProcedure || !isSourceFile(name)) {
+	if (ref.Created || ref.Destination) && (f.IsProcedure || !isSourceFile(name)) {
 		return
 	}
 	switch owners := f.projects.withPath(name); {
@@ -143,8 +143,14 @@ func (f *clueFinder) speaksForItself(name string, offset int) bool {
 	if block == nil || block.Kind == prose.Code || !nested || !isSourceFile(name) {
 		return false
 	}
-	section := block.Section()
-	return sourceFolders[first] || section != nil && strings.HasSuffix(f.text.Of(section), "Added Memories") && codeTypes[path.Ext(name)]
+	heading := ""
+	if section := block.Section(); section != nil {
+		heading = f.text.Of(section)
+	}
+	if framework().MatchString(heading + " " + f.text.Source[max(block.Start, offset-reach):offset]) {
+		return false
+	}
+	return sourceFolders[first] || strings.HasSuffix(heading, "Added Memories") && codeTypes[path.Ext(name)]
 }
 
 func (f *clueFinder) sentence(s prose.Sentence) {

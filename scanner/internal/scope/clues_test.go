@@ -57,6 +57,8 @@ func TestCluesAreFound(t *testing.T) {
 		"Do not use `api/jobs/dunning.go`.":                                      "path billing",
 		"Run `npm run ledger:replay` first.":                                     "script billing",
 		"Trước tiên chạy `make kiosk-image`.":                                    "script acme-portal",
+		"The billing service rounds down.":                                       "name billing",
+		"The tests in this repo need Redis.":                                     "statement .",
 		"In billing, round down.":                                                "name billing",
 		"The billing repo needs Node 20.":                                        "name billing",
 		"In acme-portal, never touch the theme.":                                 "name acme-portal",
@@ -103,6 +105,10 @@ func TestGlobalPreferencesGiveNoClue(t *testing.T) {
 		"## Examples\n\n- src/kiosk/main.ts",
 		"```\nsrc/kiosk/main.ts\n```",
 		"Prefer async/await, and branch from origin/main.",
+		"For Laravel, register it in `app/Providers/AppServiceProvider.php`.",
+		"## Flutter\n\nKeep routes in `lib/router/app_router.dart`.",
+		"Bad: I changed src/auth/session.ts",
+		"In this project or any other, never commit a key.",
 		"Be careful with billing code, and in billing emails.",
 		"A billing project needs extra tests.",
 		"Use lint-bot before a commit.",
@@ -127,6 +133,18 @@ func TestGlobalPreferencesGiveNoClue(t *testing.T) {
 			t.Errorf("%q: got %+v", body, got)
 		}
 	}
+}
+
+func FuzzClues(f *testing.F) {
+	f.Add("## Billing\n\n- In billing, run `make a-b` on src/a/b.go.\n- This project uses X.")
+	projects := &Projects{all: []*project{{root: "/code/billing", name: "billing"}}}
+	f.Fuzz(func(t *testing.T, body string) {
+		for _, clue := range Clues(Subject{Body: body}, projects) {
+			if clue.Offset < 0 || clue.Offset >= len(body) || clue.SectionOffset > clue.Offset {
+				t.Fatalf("%q gives %+v", body, clue)
+			}
+		}
+	})
 }
 
 func TestASkillNeedsProof(t *testing.T) {

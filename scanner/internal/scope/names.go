@@ -27,6 +27,9 @@ var conventional = prose.SetOf(`src source lib libs app apps packages pkg cmd in
 	dotfiles code work workspace repo repos scratch sandbox playground home desktop documents downloads new my personal any every each per mono current default cli
 	github pull request template issue codeowners dependabot copilot instructions actions
 	storybook cov bench benchmark fuzz smoke analyze audit prettier eslint biome vitest jest playwright cypress codegen reset studio
+	tidy vet clippy knip ruff mypy pyright pytest tox nox mocha stylelint oxlint changeset changesets size prepare postinstall deps sync
+	get mock bump version tag doctor image stop restart nuxt svelte angular laravel spring expo tauri electron supabase firebase
+	tmux fish wezterm kitty alacritty ghostty hyprland zellij starship obsidian vscode cursor codex homebrew ansible helm redis postgres
 	general writing english git nix vim nvim neovim emacs linux macos windows shell bash zsh sql haskell elixir scala zig lua aws kubernetes
 	python go golang rust node react vue next js ts typescript javascript flutter django android ios swift ruby php terraform`)
 

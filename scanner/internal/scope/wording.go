@@ -7,17 +7,25 @@ import (
 	"agy-audit/scanner/internal/prose"
 )
 
+// frameworks each prescribe a layout, so a path in a tip about one of them is no single project's.
+const frameworks = `(?:android|angular|astro|django|expo|fastapi|flask|flutter|laravel|nest\.?js|next\.?js|nuxt|phoenix|rails|react|remix|` +
+	`shadcn|spring|svelte(?:kit)?|symfony|tauri|vue)\b`
+
 const projectNoun = `(?:project|repo|repository|codebase|code base|monorepo|app|application|service)`
 
 var (
 	everyProject = prose.LazyPattern(`(?i)\b(?:every|each|all|any|new|most|across)(?: of)?(?: my| the)?(?: [\w.+#-]+)? (?:projects?|repos?|repositor(?:y|ies)|codebases?|workspaces?)\b|` +
 		`\b(?:my|in|for) [\w.+#-]* ?(?:projects|repos|repositories)\b|\bper[- ](?:project|repo)|\bconventionally\b|\bby convention\b|\bscaffolding\b|` +
+		`\bor (?:any other|other|similar)\b|^\W*(?:for|in|with|when using) (?:an? |my )?` + frameworks + `|` +
 		`(?:mọi|mỗi|các) (?:dự án|repo)|(?:cada|todos? os|todos los|todo|cualquier|qualquer) (?:proyecto|projeto|repo)|(?:chaque|tous les) projet|` +
 		`(?:jede[ms]?|allen?) projekt|(?:каждом|всех|любом) проект|(?:所有|每个|每個|任何|新)的?(?:项目|項目|專案|仓库)|(?:全|すべての|全ての|各)プロジェクト|모든 프로젝트`)
+
+	framework = prose.LazyPattern(`(?i)\b` + frameworks)
 
 	// statement matches a sentence that opens by asserting something of the project at hand.
 	statement = prose.LazyPattern(`(?i)^\W*(?:(?:note|important|context|reminder)\W+)?(?:` +
 		`this ` + projectNoun + `(?:(?:['’]s(?: \w+){1,3})|,[^,]{1,40},| \([^)]{1,40}\))? (?:is|was|has|are|does|doesn['’]t|[a-z]{2,}[^su\W]s)\b` +
+		`|(?:the|all) \w+ in this ` + projectNoun + ` (?:is|are|needs?|uses?|requires?|runs?|lives?)\b` +
 		`|(?:in|for) this ` + projectNoun + `[,:]?\s` +
 		`|(?:the|our|the current|the user['’]s) (?:project|repo|repository|codebase|monorepo)(?:['’]s(?: \w+){1,3})? ` +
 		`(?:uses|runs on|depends on|relies on|targets|is (?:an? |built |written |based |called |named |deployed |hosted |located |configured ))` +
@@ -59,6 +67,8 @@ func wordingKind(s prose.Sentence) string {
 // The words around a project's name that show it to be meant as a project, and not as a word or a tool.
 var (
 	nounAfter = prose.LazyPattern(`^[*_'"` + "`" + `]* ?(?:(?:project|repo|repository|codebase|monorepo)\b|项目|項目|專案|仓库|プロジェクト|リポジトリ|프로젝트)`)
+	// partAfter needs "the" before the name: "the billing service".
+	partAfter = prose.LazyPattern(`^[*_` + "`" + `]* (?:service|app|api|backend|frontend|database)\b`)
 	// nounBefore is the order of most other languages.
 	nounBefore = prose.LazyPattern(`(?:\b(?:project|repo|repository)(?: called| named|:)|dự án|proyecto|projeto|projet|projekt|proyek|проекте?|项目)[ *_'"` + "`" + `]*$`)
 	// A name of several words needs less.
@@ -98,6 +108,8 @@ func (f *clueFinder) meansProject(name string, s prose.Sentence, before, after s
 		return true
 	case f.IsProcedure:
 		return false
+	case partAfter().MatchString(after) && strings.HasSuffix(" "+strings.TrimRight(before, "*_`"), " the "):
+		return true
 	case s.Block.Kind == prose.Heading && len(prose.Words(before+after)) == 0:
 		return true
 	case !isCompound(name):

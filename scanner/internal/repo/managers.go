@@ -1,0 +1,99 @@
+package repo
+
+import (
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"agy-audit/scanner/facts"
+	"agy-audit/scanner/internal/manifest"
+	"agy-audit/scanner/internal/markdown"
+)
+
+// lockFiles holds, for each family, the files by which its package managers are known.
+var lockFiles = map[manifest.Runner]map[string][]string{
+	manifest.Package: {
+		"npm": {"package-lock.json", "npm-shrinkwrap.json"}, "pnpm": {"pnpm-lock.yaml"}, "yarn": {"yarn.lock"}, "bun": {"bun.lock", "bun.lockb"},
+	},
+	manifest.Python: {"poetry": {"poetry.lock"}, "uv": {"uv.lock"}, "pdm": {"pdm.lock"}, "pipenv": {"Pipfile.lock"}},
+}
+
+// familyOf returns "" for a name that is no package manager's.
+func familyOf(name string) manifest.Runner {
+	for family, managers := range lockFiles {
+		if managers[strings.ToLower(name)] != nil {
+			return family
+		}
+	}
+	return ""
+}
+
+// namedManagers finds "use Yarn" and "Package manager: npm", but not "the npm registry".
+func namedManagers(t *Text) (named []command) {
+	for _, term := range t.terms(func(name string) bool { return familyOf(name) != "" }) {
+		if term.Chosen || strings.Contains(strings.ToLower(t.lineAround(term.Start)), "package manager") {
+			named = append(named, command{
+				Call:      manifest.Call{Tool: strings.ToLower(term.Name), Runner: familyOf(term.Name)},
+				Reference: markdown.Reference{Start: term.Start, End: term.End, Form: term.Form, Cues: term.Cues},
+				folder:    t.scope,
+			})
+		}
+	}
+	return named
+}
+
+// checkManager is quiet when any package in reach uses the tool, or when the line offers the right one too.
+func (p *Project) checkManager(t *Text, c command) (facts.OtherManager, bool) {
+	fact := facts.OtherManager{Tool: c.Tool, Installs: c.Installs, Past: facts.Past{Existed: facts.NotKnown}}
+	for _, file := range p.manifests.current() {
+		if file.Runner != c.Runner || !c.near(file.path) {
+			continue
+		}
+		managers := p.managersOf(file)
+		if file.Manifest == nil || managers[c.Tool] != "" {
+			return fact, false
+		}
+		for _, manager := range slices.Sorted(maps.Keys(managers)) {
+			if source := managers[manager]; fact.Source == "" || source == file.path && path.Dir(source) == path.Dir(fact.Source) ||
+				strings.Count(source, "/") < strings.Count(fact.Source, "/") {
+				fact.Manager, fact.Source = manager, source
+			}
+		}
+	}
+	if fact.Manager == "" || offers(t.lineAround(c.Start), fact.Manager) {
+		return fact, false
+	}
+	fact.Mention = t.Mention(c.Reference)
+	when, evidence := p.dated(t, c.Start)
+	for _, lock := range lockFiles[c.Runner][c.Tool] {
+		if lock = path.Join(path.Dir(fact.Source), lock); !p.has(lock) && p.objects.at(when, lock) != "" {
+			fact.Existed = evidence
+			fact.Removal, _ = p.removalOf(lock)
+		}
+	}
+	return fact, true
+}
+
+// offers says whether a line names a manager, other than to rule it out.
+func offers(line, manager string) bool {
+	words := strings.FieldsFunc(strings.ToLower(line), func(r rune) bool { return r < 'a' || r > 'z' })
+	terms := markdown.Terms(line, func(name string) bool { return strings.EqualFold(name, manager) })
+	return slices.Contains(words, manager) && !slices.ContainsFunc(terms, func(term markdown.Term) bool { return term.Negated })
+}
+
+// managersOf maps a package's managers to the files that show them.
+func (p *Project) managersOf(file manifestFile) map[string]string {
+	managers := map[string]string{}
+	for manager, locks := range lockFiles[file.Runner] {
+		for _, lock := range locks {
+			if lock = path.Join(path.Dir(file.path), lock); p.has(lock) {
+				managers[manager] = lock
+			}
+		}
+	}
+	if file.Manifest != nil && lockFiles[file.Runner][file.Manager] != nil {
+		managers[file.Manager] = file.path
+	}
+	return managers
+}
