@@ -19,7 +19,7 @@ func BenchmarkLoad(b *testing.B) {
 		if err != nil {
 			b.Fatal(err)
 		}
-		if err := catalog.Compile(); err != nil {
+		if err := catalog.Compile(b.Context()); err != nil {
 			b.Fatal(err)
 		}
 	}
@@ -30,7 +30,7 @@ func BenchmarkEvaluate(b *testing.B) {
 	if err != nil {
 		b.Fatal(err)
 	}
-	if err := catalog.Compile(); err != nil {
+	if err := catalog.Compile(b.Context()); err != nil {
 		b.Fatal(err)
 	}
 	for _, rules := range []int{50, 500, 5000} {

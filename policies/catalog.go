@@ -32,6 +32,8 @@ var families = []string{"privacy", "loading", "budget", "stale", "scope", "propo
 // Catalog is a set of policies that are compiled together. Catalogs cannot see
 // or alter each other. It is safe for concurrent use.
 type Catalog struct {
+	// name stands for all its files, in an error that has no line.
+	name     string
 	policies []finding.Policy
 	// declarations holds where each policy is declared, by ID.
 	declarations map[string]*ast.Package
@@ -59,7 +61,7 @@ func newCatalog(sources []source, custom bool) (*Catalog, error) {
 	if err != nil {
 		return nil, err
 	}
-	c := &Catalog{declarations: map[string]*ast.Package{}, modules: map[string]*ast.Module{}, custom: custom}
+	c := &Catalog{name: "the built-in policies", declarations: map[string]*ast.Package{}, modules: map[string]*ast.Module{}, custom: custom}
 	c.compiled = sync.OnceValues(c.compile)
 	neighbours := map[string]int{}
 	for i, module := range modules {

@@ -1,7 +1,9 @@
 package policies
 
 import (
+	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -15,9 +17,20 @@ import (
 
 // Compile checks the policies and prepares them. Evaluate does so too when
 // needed; calling this early lets the work overlap a scan.
-func (c *Catalog) Compile() error {
-	_, err := c.compiled()
+func (c *Catalog) Compile(ctx context.Context) error {
+	_, err := c.compiler(ctx)
 	return err
+}
+
+// compiler holds compilation to the limits, since a few lines can make type checks explode.
+func (c *Catalog) compiler(ctx context.Context) (*ast.Compiler, error) {
+	ctx, cancel := withLimits(ctx, timeLimit, memoryLimit)
+	defer cancel()
+	compiler, err := within(ctx, c.compiled)
+	if err != nil && errors.Is(err, context.Cause(ctx)) {
+		return nil, fmt.Errorf("cannot compile %s: %w", c.name, err)
+	}
+	return compiler, err
 }
 
 func (c *Catalog) compile() (*ast.Compiler, error) {

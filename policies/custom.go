@@ -9,6 +9,7 @@ import (
 	"maps"
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/open-policy-agent/opa/v1/ast"
 
@@ -54,13 +55,19 @@ func Test(ctx context.Context, folder Folder) ([]TestResult, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := catalog.Compile(); err != nil {
+	if err := catalog.Compile(ctx); err != nil {
 		return nil, err
 	}
 	if catalog, err = newCustom(sources, nil); err != nil {
 		return nil, err
 	}
-	return catalog.test(ctx)
+	ctx, cancel := withLimits(ctx, suiteLimit, memoryLimit)
+	defer cancel()
+	results, err := within(ctx, func() ([]TestResult, error) { return catalog.test(ctx) })
+	if cause := context.Cause(ctx); cause != nil {
+		return nil, fmt.Errorf("cannot test %s: %w", folder.Name, cause)
+	}
+	return results, err
 }
 
 func readFolders(folders []Folder) ([]source, error) {
@@ -83,7 +90,9 @@ func newCustom(sources []source, others []*Catalog) (*Catalog, error) {
 	if err != nil {
 		return nil, err
 	}
+	var names []string
 	for _, s := range sources {
+		names = append(names, s.name)
 		module := c.modules[s.name]
 		for _, annotations := range module.Annotations {
 			if len(annotations.Schemas) > 0 {
@@ -97,6 +106,7 @@ func newCustom(sources []source, others []*Catalog) (*Catalog, error) {
 	if len(c.policies) == 0 {
 		return nil, fmt.Errorf(`%s is a helper, and no file beside it has a package agy.policies["<id>"]`, sources[0].name)
 	}
+	c.name = strings.Join(names, ", ")
 	return c, nil
 }
 

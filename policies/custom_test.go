@@ -11,6 +11,8 @@ import (
 	"testing/fstest"
 	"time"
 
+	"github.com/open-policy-agent/opa/v1/ast"
+
 	"agy-audit/policies/finding"
 	"agy-audit/scanner/facts"
 )
@@ -20,12 +22,16 @@ var update = flag.Bool("update", false, "rewrite testdata/builtins.txt")
 // header takes four lines, so a body starts on line 5.
 const header = "# METADATA\n# title: Mine\n# custom: {severity: warning, params: {days: 1}}\npackage agy.policies.mine\n"
 
-func evaluateCustom(ctx context.Context, rego string) ([]finding.Finding, error) {
+func loadCustom(rego string) (*Catalog, error) {
 	builtin, err := Builtin()
 	if err != nil {
 		return nil, err
 	}
-	catalog, err := Custom([]Folder{{Name: "team", FS: fstest.MapFS{"mine.rego": {Data: []byte(rego)}}}}, builtin)
+	return Custom([]Folder{{Name: "team", FS: fstest.MapFS{"mine.rego": {Data: []byte(rego)}}}}, builtin)
+}
+
+func evaluateCustom(ctx context.Context, rego string) ([]finding.Finding, error) {
+	catalog, err := loadCustom(rego)
 	if err != nil {
 		return nil, err
 	}
@@ -73,6 +79,8 @@ func TestBrokenPoliciesNameFileLineAndCause(t *testing.T) {
 		"a fix":            {emits(`"fix": {}`), `:4: policy mine failed: unknown field of a finding "fix"`},
 		"wrong type":       {emits(`"line": "3"`), `:4: policy mine failed: a finding's "line" must be a whole number`},
 		"negative line":    {emits(`"line": -1`), ":4: policy mine failed: lines and columns count from 1"},
+		"endless line":     {emits(`"line": 3000000000`), ":4: policy mine failed: a line or column is larger"},
+		"misspelt place":   {emits(`"related": [{"path": "b.md", "lien": 1}]`), `:4: policy mine failed: unknown field of a related place "lien"`},
 		"raised severity":  {emits(`"severity": "error"`), ":4: policy mine failed: a finding may lower"},
 		"home path":        {emits(`"path": "~/a.md"`), `:4: policy mine failed: "~/a.md" is not a path in the repository`},
 		"related above":    {emits(`"related": [{"path": "a/../../b"}]`), `:4: policy mine failed: "a/../../b" is not a path`},
@@ -96,15 +104,50 @@ func TestAnOverrunNamesItsPolicy(t *testing.T) {
 		bytes    int64
 		want     string
 	}{
-		endless: {50 * time.Millisecond, memoryLimit, "more than 50ms"},
+		endless: {time.Second, memoryLimit, "more than 1s"},
 		greedy:  {timeLimit, 20_000_000, "more than 20 MB of memory"},
 	} {
+		catalog, err := loadCustom(rego)
+		if err != nil || catalog.Compile(t.Context()) != nil {
+			t.Fatal("the policy is broken:", err)
+		}
 		ctx, cancel := withLimits(t.Context(), c.duration, c.bytes)
-		_, err := evaluateCustom(ctx, rego)
+		_, err = catalog.Evaluate(ctx, &facts.Inventory{}, Options{})
 		cancel()
-		if want := "team/mine.rego:4: policy mine failed: evaluation took " + c.want; err == nil || err.Error() != want {
+		if want := "team/mine.rego:4: policy mine failed: it took " + c.want; err == nil || err.Error() != want {
 			t.Errorf("got %v\nwant %s", err, want)
 		}
+	}
+}
+
+func TestAnEndlessCompilationNamesItsFiles(t *testing.T) {
+	catalog, err := loadCustom(header + "findings := set()")
+	if err != nil {
+		t.Fatal(err)
+	}
+	// A real one could not be stopped, and would slow the other tests.
+	catalog.compiled = func() (*ast.Compiler, error) {
+		<-t.Context().Done()
+		return nil, nil
+	}
+	ctx, cancel := withLimits(t.Context(), time.Millisecond, memoryLimit)
+	defer cancel()
+	if err, want := catalog.Compile(ctx), "cannot compile team/mine.rego: it took more than 1ms"; err == nil || err.Error() != want {
+		t.Errorf("got %v\nwant %s", err, want)
+	}
+}
+
+func TestASecretsFingerprintOwesNothingToItsValue(t *testing.T) {
+	fingerprint := func(value string) string {
+		found, err := evaluateCustom(t.Context(), strings.Replace(header, "severity:", "secret: true, severity:", 1)+
+			`findings contains {"path": "a.md", "message": "The password is `+value+`."}`)
+		if err != nil {
+			t.Fatal(err)
+		}
+		return found[0].Fingerprint
+	}
+	if one, other := fingerprint("swordfish"), fingerprint("rosebud"); one != other {
+		t.Errorf("%s and %s differ", one, other)
 	}
 }
 

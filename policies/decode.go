@@ -5,8 +5,8 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io/fs"
 	"maps"
+	"math"
 	"reflect"
 	"slices"
 	"strings"
@@ -20,6 +20,7 @@ import (
 var (
 	// findingKeys are what any policy may put in a finding.
 	findingKeys = []string{"path", "message", "hint", "line", "column", "end_column", "step", "severity", "key", "measure", "rank", "related", "agents"}
+	relatedKeys = []string{"path", "message", "line", "column", "end_column", "step"}
 	// builtinKeys are withheld from custom policies, which must not edit files or pose as another finding.
 	builtinKeys = []string{"fingerprint", "story", "fix", "dismissed"}
 )
@@ -60,10 +61,14 @@ func decodeMember(member ast.Value, allowed []string) (finding.Finding, error) {
 	if err != nil || !ok {
 		return decoded.Finding, fmt.Errorf("a finding must be an object with a path and a message, not of type %s", ast.ValueName(member))
 	}
-	for _, key := range slices.Sorted(maps.Keys(object)) {
-		if err := nearest.Check("field of a finding", key, allowed); err != nil {
-			return decoded.Finding, err
-		}
+	err = checkKeys("a finding", object, allowed)
+	places, _ := object["related"].([]any)
+	for _, place := range places {
+		fields, _ := place.(map[string]any)
+		err = cmp.Or(err, checkKeys("a related place", fields, relatedKeys))
+	}
+	if err != nil {
+		return decoded.Finding, err
 	}
 	text, _ := json.Marshal(object) // ast.JSON gives only what JSON can hold
 	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](json.Unmarshal(text, &decoded)); ok {
@@ -76,6 +81,15 @@ func decodeMember(member ast.Value, allowed []string) (finding.Finding, error) {
 		f.HiddenBy = finding.ByDismissal
 	}
 	return f, nil
+}
+
+func checkKeys(what string, object map[string]any, allowed []string) error {
+	for _, key := range slices.Sorted(maps.Keys(object)) {
+		if err := nearest.Check("field of "+what, key, allowed); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // keyText spells a key, which may be any value.
@@ -115,7 +129,9 @@ func checkPlace(place finding.Place, repoOnly bool) error {
 		return errors.New("a finding needs a path")
 	case min(place.Line, place.Column, place.EndColumn) < 0:
 		return errors.New("lines and columns count from 1")
-	case repoOnly && (!place.InRepo() || !fs.ValidPath(strings.TrimPrefix(place.Path, "./"))):
+	case max(place.Line, place.Column, place.EndColumn) > math.MaxInt32:
+		return errors.New("a line or column is larger than any file has")
+	case repoOnly && !place.InRepo():
 		return fmt.Errorf("%q is not a path in the repository", place.Path)
 	}
 	return nil

@@ -1,6 +1,7 @@
 package policies
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -32,7 +33,7 @@ func (c *Catalog) Evaluate(ctx context.Context, inventory *facts.Inventory, opti
 	if err != nil {
 		return nil, fmt.Errorf("cannot hand the facts to the policies: %w", err)
 	}
-	compiler, err := c.compiled()
+	compiler, err := c.compiler(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -44,15 +45,17 @@ func (c *Catalog) Evaluate(ctx context.Context, inventory *facts.Inventory, opti
 		if options.Skip != nil && options.Skip(policy) {
 			continue
 		}
-		members, err := run.query(ctx, findingsOf(c.declarations[policy.ID]))
+		found, err := within(ctx, func() ([]finding.Finding, error) {
+			members, err := run.query(ctx, findingsOf(c.declarations[policy.ID]))
+			if err != nil {
+				return nil, err
+			}
+			return decode(members, policy, options.RepoOnly)
+		})
 		if err != nil {
 			return nil, c.blame(policy.ID, err)
 		}
-		found, err := decode(members, policy, options.RepoOnly)
-		if err != nil {
-			return nil, c.blame(policy.ID, err)
-		}
-		if c.custom {
+		if c.custom && !policy.Secret { // a hash of a secret's line would let anyone test guesses
 			guessKeys(found, inventory.Files)
 		}
 		addFingerprints(found)
@@ -98,28 +101,20 @@ type evaluation struct {
 	cache    topdown.VirtualCache
 }
 
-// query returns the value of a rule, or nil if it has none. It does not wait for
-// a cancelled evaluation, since some built-in functions cannot be stopped.
+// query returns the value of a rule, or nil if it has none.
 func (e evaluation) query(ctx context.Context, rule ast.Ref) (ast.Value, error) {
 	const result = ast.Var("result")
 	var value ast.Value
-	stop, done := topdown.NewCancel(), make(chan error, 1)
-	go func() {
-		done <- storage.Txn(ctx, e.store, storage.TransactionParams{}, func(txn storage.Transaction) error {
-			return topdown.NewQuery(ast.NewBody(ast.Equality.Expr(ast.NewTerm(result), ast.NewTerm(rule)))).
-				WithCompiler(e.compiler).WithStore(e.store).WithTransaction(txn).WithInput(e.input).
-				WithVirtualCache(&boundedCache{VirtualCache: e.cache}).WithCancel(stop).WithStrictBuiltinErrors(true).
-				Iter(ctx, func(bindings topdown.QueryResult) error {
-					value = bindings[result].Value
-					return nil
-				})
-		})
-	}()
-	select {
-	case err := <-done:
-		return value, err
-	case <-ctx.Done():
-		stop.Cancel()
-		return nil, context.Cause(ctx)
-	}
+	stop := topdown.NewCancel()
+	defer context.AfterFunc(ctx, stop.Cancel)()
+	err := storage.Txn(ctx, e.store, storage.TransactionParams{}, func(txn storage.Transaction) error {
+		return topdown.NewQuery(ast.NewBody(ast.Equality.Expr(ast.NewTerm(result), ast.NewTerm(rule)))).
+			WithCompiler(e.compiler).WithStore(e.store).WithTransaction(txn).WithInput(e.input).
+			WithVirtualCache(&boundedCache{VirtualCache: e.cache}).WithCancel(stop).WithStrictBuiltinErrors(true).
+			Iter(ctx, func(bindings topdown.QueryResult) error {
+				value = bindings[result].Value
+				return nil
+			})
+	})
+	return value, cmp.Or(context.Cause(ctx), err)
 }

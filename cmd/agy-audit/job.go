@@ -120,7 +120,7 @@ func (j *job) scanAndCompile(ctx context.Context) (*facts.Inventory, *panel, err
 	go func() {
 		var err error
 		if judges, err = j.loadPanel(); err == nil {
-			err = judges.compile()
+			err = judges.compile(ctx)
 		}
 		if err != nil {
 			cancel()

@@ -65,9 +65,9 @@ func (p *panel) addCustom(j *job, inRepo bool) (*policies.Catalog, error) {
 	return catalog, err
 }
 
-func (p *panel) compile() error {
+func (p *panel) compile(ctx context.Context) error {
 	for _, catalog := range p.catalogs {
-		if err := catalog.Compile(); err != nil {
+		if err := catalog.Compile(ctx); err != nil {
 			return err
 		}
 	}

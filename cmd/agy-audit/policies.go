@@ -52,7 +52,7 @@ func (a *app) listPolicies(cmd *cobra.Command) (*job, []finding.Policy, error) {
 	for i, policy := range judges.policies {
 		listed[i] = tuned(policy, judges.tuning.Repo)
 	}
-	return j, listed, judges.compile()
+	return j, listed, judges.compile(cmd.Context())
 }
 
 func newPoliciesTestCommand(a *app) *cobra.Command {
