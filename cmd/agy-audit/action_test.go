@@ -110,6 +110,21 @@ func TestActionWarnsOfAShallowCheckout(t *testing.T) {
 	r.expect(map[string]string{"path": "shallow"}, 0, "::warning title=agy-audit::This checkout is shallow", "fetch-depth: 0")
 }
 
+func TestActionWarnsThatNothingWasChecked(t *testing.T) {
+	r := newRunner(t)
+	for _, upload := range []string{"false", "true"} {
+		r.expect(map[string]string{"upload-sarif": upload}, 0, "::warning title=agy-audit::No agent files found")
+	}
+}
+
+func TestActionTakesItsLevelFromTheConfigUnlessGivenOne(t *testing.T) {
+	r := newRunner(t)
+	r.write(".agents/rules/names.md", ignoredRule)
+	r.write(".agy-audit.yaml", "fail-on: warning\npolicies: {invalid-trigger: warning}\n")
+	r.expect(nil, 1, "::warning file=")
+	r.expect(map[string]string{"fail-on": "error"}, 0, "::warning file=")
+}
+
 func TestActionUsesTheGivenBinaryOrArchive(t *testing.T) {
 	r := newRunner(t)
 	program := r.takeProgram()

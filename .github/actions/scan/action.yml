@@ -5,13 +5,13 @@ inputs:
     description: Folder to scan, relative to the workspace.
     default: .
   fail-on:
-    description: "Lowest severity that fails the step: error, warning, note or never."
-    default: error
+    description: "Lowest severity that fails the step: error, warning, note or never. By default the config's, or else error."
+    default: ""
   baseline:
-    description: Baseline file, whose findings do not fail the step.
+    description: Baseline file, relative to the workspace. Its findings do not fail the step.
     default: ""
   policy:
-    description: Folders of custom Rego policies, one on each line.
+    description: Folders of custom Rego policies, relative to the workspace, one on each line.
     default: ""
   upload-sarif:
     description: "Send the results to code scanning in place of annotations. Needs security-events: write."

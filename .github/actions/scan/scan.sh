@@ -29,9 +29,10 @@ work=$(mktemp -d "$RUNNER_TEMP/agy-audit.XXXXXX")
 # With an empty home, nothing of a self-hosted runner's user is read or reported.
 mkdir "$work/home"
 flags=(
-  --scope workspace --home "$work/home" --fail-on "$FAIL_ON" --format table --verbose
+  --scope workspace --home "$work/home" --format table --verbose
   --output "sarif=$work/results.sarif" --output "markdown=$work/summary.md" --output "github=$work/annotations.txt"
 )
+if [[ -n $FAIL_ON ]]; then flags+=(--fail-on "$FAIL_ON"); fi
 if [[ -n $BASELINE ]]; then flags+=(--baseline "$BASELINE"); fi
 while IFS= read -r folder; do
   if [[ -n $folder ]]; then flags+=(--policy "$folder"); fi
@@ -45,11 +46,13 @@ fi
 
 # The runner owns the summary file, so append to it and never replace it.
 cat "$work/summary.md" >>"$GITHUB_STEP_SUMMARY"
-# Code scanning annotates the diff itself.
 if [[ $UPLOAD == false ]]; then
   echo "::group::Annotations"
   cat "$work/annotations.txt"
   echo "::endgroup::"
+else
+  # Code scanning annotates the diff itself, so only warnings about the scan as a whole are left.
+  grep -a '^::warning title=agy-audit::' "$work/annotations.txt" || true
 fi
 
 # An upload closes the alerts that it lacks, so scans of two folders must not share a category.
