@@ -1,7 +1,6 @@
 package report
 
 import (
-	"path"
 	"strconv"
 	"strings"
 
@@ -37,7 +36,7 @@ func hiddenWords(f finding.Finding) string {
 
 // inRepository reports whether a report's path is relative to the repository's root.
 func inRepository(file string) bool {
-	return finding.Place{Path: path.Clean(file)}.InRepo()
+	return finding.Place{Path: file}.InRepo()
 }
 
 // hasDrive reports whether file is an absolute Windows path, such as C:/Users.

@@ -33,7 +33,7 @@ func (s Scan) writeAnnotations(w io.Writer) error {
 		lines = append(lines, annotation(f))
 	}
 	if unshown > 0 {
-		plainLines = append(plainLines, fmt.Sprintf("Not annotated: %s, as GitHub shows only %d of each severity. The other formats list them.",
+		plainLines = append(plainLines, fmt.Sprintf("Not annotated: %s, as GitHub shows only %d of each severity. JSON has them all.",
 			text.Count(unshown, "more finding"), annotationsPerLevel))
 	}
 	if s.ShowHidden {
@@ -63,7 +63,7 @@ func annotation(f finding.Finding) string {
 	var properties string
 	if inRepository(f.Path) {
 		line := max(f.Line, 1)
-		properties = fmt.Sprintf("file=%s,line=%d,endLine=%d,", property(f.Path), line, line)
+		properties = fmt.Sprintf("file=%s,line=%d,endLine=%d,", property(strings.TrimPrefix(f.Path, "./")), line, line)
 		if f.Column > 0 && f.EndColumn > f.Column {
 			properties += fmt.Sprintf("col=%d,endColumn=%d,", f.Column, f.EndColumn)
 		}

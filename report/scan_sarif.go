@@ -28,8 +28,6 @@ const (
 // secretSeverity makes a rule's results security alerts of high severity.
 const secretSeverity = "8.0"
 
-var severityOrder = []finding.Severity{finding.Error, finding.Warning, finding.Note}
-
 func (s Scan) writeSARIF(w io.Writer) error {
 	findings := s.sarifFindings()
 	for kept := min(len(findings), sarifResults); ; kept /= 2 {
@@ -83,6 +81,7 @@ func (s Scan) sarifFindings() []finding.Finding {
 			s.warn("The SARIF report leaves out " + text.Count(outside, "finding") + " outside the repository.")
 		}
 	}
+	severityOrder := finding.Severities()
 	slices.SortStableFunc(findings, func(a, b finding.Finding) int {
 		return cmp.Compare(slices.Index(severityOrder, a.Severity), slices.Index(severityOrder, b.Severity))
 	})

@@ -80,16 +80,22 @@ func TestSARIFResult(t *testing.T) {
 func TestSARIFOfARepositoryHoldsNothingFromOutside(t *testing.T) {
 	inside := faultAt("AGENTS.md", 1)
 	inside.Related = []finding.Related{{Place: finding.Place{Path: "~/private.md"}}}
-	s := scanOf(inside, faultAt("../private.md", 1), faultAt("/private.md", 1))
+	s := scanOf(inside, faultAt("../private.md", 1), faultAt("/private.md", 1), faultAt("a/../../private.md", 1))
 	s.Inventory.Gaps = []facts.Gap{{Path: "~/private.pb"}}
 	s.Outcome.Notices = []string{"A private waiver is unused."}
 	var warning string
 	s.Warn = func(message string) { warning = message }
-	if out := written(t, s, "sarif", Terminal{}); strings.Contains(out, "private") || !strings.Contains(warning, "2 findings") {
+	if out := written(t, s, "sarif", Terminal{}); strings.Contains(out, "private") || !strings.Contains(warning, "3 findings") {
 		t.Errorf("warning %q for:\n%s", warning, out)
 	}
 	s.Inventory.Scopes = append(s.Inventory.Scopes, facts.ScopeGlobal)
 	mustSay(t, written(t, s, "sarif", Terminal{}), `"uri": "private.md", "uriBaseId": "HOME"`, `"originalUriBaseIds": { "HOME"`)
+}
+
+func TestAFolderThatLooksLikeTheHomeIsInTheRepository(t *testing.T) {
+	s := scanOf(faultAt("./~/AGENTS.md", 1))
+	mustSay(t, written(t, s, "sarif", Terminal{}), `"uri": "./~/AGENTS.md" }`)
+	mustSay(t, written(t, s, "github", Terminal{}), "::error file=~/AGENTS.md,")
 }
 
 func TestSARIFKeepsBaselinedFindingsOnly(t *testing.T) {
@@ -143,7 +149,7 @@ func TestSARIFHasOnlyOurOwnLinks(t *testing.T) {
 			}
 			uri := *result.Locations[0].PhysicalLocation.ArtifactLocation.URI
 			address, err := url.Parse(uri)
-			if path := s.Outcome.Active[i].Path; err != nil || inRepository(path) && (address.Scheme != "" || strings.TrimPrefix(address.Path, "./") != path) {
+			if path := s.Outcome.Active[i].Path; err != nil || inRepository(path) && (address.Scheme != "" || strings.TrimPrefix(address.Path, "./") != strings.TrimPrefix(path, "./")) {
 				t.Fatalf("%q has the address %q: %v", path, uri, err)
 			}
 		}

@@ -136,6 +136,26 @@ func TestJSONHasNoNullsAndHidesUnlessAsked(t *testing.T) {
 	mustSay(t, written(t, s, "json", Terminal{}), `"version": 1,`, `"findings": [], "hidden": [], "gaps": []`)
 }
 
+// Scripts read these names. The report may gain fields, but never lose or rename one.
+func TestJSONKeepsTheFieldsOfVersion1(t *testing.T) {
+	place := finding.Place{Path: "a.md", Line: 1, Column: 2, EndColumn: 3, Step: new(0)}
+	s := scanOf(finding.Finding{
+		Policy: "p", Severity: finding.Error, Place: place, Message: "m", Hint: "h", Fingerprint: "f", Agents: []string{"a"}, Measure: 4, Story: "s",
+		Related: []finding.Related{{Place: finding.Place{Path: "b.md"}, Message: "r"}},
+		Fix:     &finding.Fix{Description: "d", Line: 1, Column: 2, Old: "o", New: "n", Enables: true},
+	})
+	s.ShowHidden, s.Outcome.Hidden = true, []finding.Finding{{HiddenBy: finding.ByWaiver, HiddenReason: "why"}}
+	s.Inventory.Gaps = []facts.Gap{{Path: "c.pb", Reason: "encrypted", Detail: "d"}}
+	s.Inventory.MissingEvidence = []facts.MissingEvidence{{Kind: "no-git", Message: "m"}}
+	mustSay(t, written(t, s, "json", Terminal{}), `"version": 1,`, `"tool_version":`, `"date":`, `"scopes":`, `"workspace":`, `"notices":`,
+		`"policy": "p", "severity": "error", "path": "a.md", "line": 1, "column": 2, "end_column": 3, "step": 0`,
+		`"message": "m", "hint": "h", "fingerprint": "f"`, `"related": [ { "path": "b.md", "message": "r"`, `"agents": [ "a" ]`, `"measure": 4`, `"story": "s"`,
+		`"fix": { "description": "d", "line": 1, "column": 2, "old": "o", "new": "n", "enables": true`, `"hidden_by": "waiver", "hidden_reason": "why"`,
+		`"gaps": [ { "path": "c.pb", "reason": "encrypted", "detail": "d"`, `"missing_evidence": [ { "kind": "no-git", "message": "m"`,
+		`"summary": {`, `"files": 1`, `"conversations": 0`, `"errors": 1`, `"warnings": 0`, `"notes": 0`, `"fixable": 1`,
+		`"baselined": 0`, `"waived": 1`, `"dismissed": 0`, `"stale_baseline": 0`, `"gaps": 1`)
+}
+
 func TestUnknownFormat(t *testing.T) {
 	if err := scanOf().Write(io.Discard, "xml", Terminal{}); err == nil || !strings.Contains(err.Error(), "table, json") {
 		t.Errorf("got %v", err)

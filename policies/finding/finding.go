@@ -1,7 +1,10 @@
 // Package finding holds the policies' verdicts.
 package finding
 
-import "strings"
+import (
+	"path"
+	"strings"
+)
 
 // Severity is how much a finding matters, in SARIF's words.
 type Severity string
@@ -60,10 +63,12 @@ type Place struct {
 }
 
 // InRepo says whether the place is in the repository, rather than in the home folder or elsewhere.
+// A folder of the repository that could pass for the home or a drive is written with "./" before it.
 func (p Place) InRepo() bool {
 	first, rest, _ := strings.Cut(p.Path, "/")
 	isDrive := len(first) == 2 && first[1] == ':' && rest != ""
-	return first != "" && first != "~" && first != ".." && !isDrive
+	climbs := strings.HasPrefix(path.Clean(p.Path)+"/", "../")
+	return first != "" && first != "~" && !climbs && !isDrive
 }
 
 // Related is a further place that belongs to a finding.
