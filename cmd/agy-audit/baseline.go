@@ -47,12 +47,16 @@ func (j *job) recordBaseline(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	if err := checkWritable(path.Disk); err != nil {
+		return fmt.Errorf("cannot write %s: %w", path.Name, err)
+	}
 	j.options.Path = j.root
 	result, sorter, err := j.auditAgainst(ctx, before)
 	if err != nil {
 		return err
 	}
-	sorter.Baseline = sorter.Record(result.Outcome)
+	var unchecked int
+	sorter.Baseline, unchecked = sorter.Record(result.Outcome)
 	content, err := json.MarshalIndent(sorter.Baseline, "", "  ")
 	if err != nil {
 		return err
@@ -61,6 +65,10 @@ func (j *job) recordBaseline(ctx context.Context) error {
 		return err
 	}
 	j.app.say("Recorded %s in %s%s. Commit it.", text.Count(len(sorter.Baseline.Entries), "finding"), path.Name, changes(before, sorter.Baseline))
+	if unchecked > 0 {
+		j.app.say("Kept unchecked: %s, whose policy did not run, lacked evidence or skipped the file. To drop those, delete the baseline first.",
+			text.Count(unchecked, "entry"))
+	}
 	if secrets := len(sorter.Apply(result.Outcome.Active).Active); secrets > 0 {
 		j.app.say(`Not recorded: %s. A secret is never baselined: rotate it and remove it, or waive it by its fingerprint. "agy-audit scan" lists them.`,
 			text.Count(secrets, "secret"))

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"slices"
 	"strings"
 
 	"agy-audit/cmd/agy-audit/internal/triage"
@@ -28,12 +29,25 @@ func (j *job) coverage(inventory *facts.Inventory, ran []finding.Policy) triage.
 		Skipped:  func(path string) bool { return unread[path] || glob.MatchAny(o.Exclude, path) },
 	}
 	for _, policy := range ran {
-		coverage.Policies[policy.ID] = len(inventory.MissingEvidence) == 0 || !needsEvidence(policy)
+		coverage.Policies[policy.ID] = !slices.ContainsFunc(inventory.MissingEvidence, func(missing facts.MissingEvidence) bool {
+			return weakens(missing, policy)
+		})
 	}
 	return coverage
 }
 
-// needsEvidence says whether a policy may fall silent without git's history or a manifest.
-func needsEvidence(policy finding.Policy) bool {
+// weakens says whether a policy may fall silent for want of some evidence.
+func weakens(missing facts.MissingEvidence, policy finding.Policy) bool {
+	switch missing.Kind {
+	case "free-pages":
+		return policy.ID == "secret-in-history"
+	case "proposal-target":
+		return policy.Family == "proposal"
+	case "unread-manifest":
+		return policy.ID == "stale-command" || policy.ID == "stale-dependency"
+	case "not-loaded":
+		return false // such a file has no findings that need evidence
+	}
+	// The other kinds are about git's history.
 	return policy.Family == "stale" || strings.HasSuffix(policy.ID, "-in-git")
 }

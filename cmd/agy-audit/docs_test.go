@@ -52,7 +52,7 @@ func TestConfigurationPage(t *testing.T) {
 		}
 	}
 	for _, cmd := range newRootCommand(&app{}).Commands() {
-		if !strings.Contains(page, "`"+cmd.Name()) {
+		if cmd.Name() != "help" && !strings.Contains(page, "`"+cmd.Name()) {
 			t.Errorf("the page does not name the command %s", cmd.Name())
 		}
 	}

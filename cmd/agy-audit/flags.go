@@ -63,6 +63,16 @@ func addOutputFlags(cmd *cobra.Command, formats []string) {
 	flags.StringArray("output", nil, "also write a format to a file, as `F=PATH`; repeats")
 	_ = flags.SetAnnotation("format", formatsKey, formats)
 	complete(cmd, "format", formats)
+	_ = cmd.RegisterFlagCompletionFunc("output", func(_ *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
+		if strings.Contains(typed, "=") {
+			return nil, cobra.ShellCompDirectiveDefault
+		}
+		starts := make([]string, len(formats))
+		for i, format := range formats {
+			starts[i] = format + "="
+		}
+		return starts, cobra.ShellCompDirectiveNoSpace | cobra.ShellCompDirectiveNoFileComp
+	})
 }
 
 // addVerdictFlags adds the flags of a command that lists findings and fails on them.

@@ -4,11 +4,13 @@ import (
 	"bufio"
 	"bytes"
 	"cmp"
+	"errors"
 	"fmt"
 	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/moby/sys/atomicwriter"
@@ -58,12 +60,29 @@ func chooseOutputs(cmd *cobra.Command, format string) ([]output, error) {
 		if err := nearest.Check("format", format, formats); err != nil {
 			return nil, fmt.Errorf("--output %s: %w", request, err)
 		}
-		if info, err := os.Stat(filepath.Dir(path)); err != nil || !info.IsDir() {
-			return nil, fmt.Errorf("--output %s: there is no folder %s", request, filepath.Dir(path))
+		if err := checkWritable(path); err != nil {
+			return nil, fmt.Errorf("--output %s: %w", request, err)
+		}
+		if slices.ContainsFunc(outputs[1:], func(o output) bool { return filepath.Clean(o.path) == filepath.Clean(path) }) {
+			return nil, fmt.Errorf("--output %s: another --output goes to that file", request)
 		}
 		outputs = append(outputs, output{format, path})
 	}
 	return outputs, nil
+}
+
+// checkWritable finds, before a scan, what would stop writeFile after it.
+func checkWritable(path string) error {
+	if path == "-" || path == "/dev/stdout" {
+		return errors.New("to print a format, pass --format")
+	}
+	if info, err := os.Stat(filepath.Dir(path)); err != nil || !info.IsDir() {
+		return fmt.Errorf("there is no folder %s", filepath.Dir(path))
+	}
+	if info, err := os.Lstat(path); err == nil && !info.Mode().IsRegular() {
+		return errors.New("only a regular file can be replaced, and not a link, folder or device")
+	}
+	return nil
 }
 
 // write sends a document to each --output, with the given mode, and then to stdout.

@@ -1,10 +1,6 @@
 package main
 
-import (
-	"fmt"
-
-	"github.com/spf13/cobra"
-)
+import "github.com/spf13/cobra"
 
 func newRootCommand(a *app) *cobra.Command {
 	root := &cobra.Command{
@@ -26,12 +22,13 @@ Exit codes: 0 passed, 1 findings at or above --fail-on, 2 the run itself failed.
 	root.SetOut(a.stdout)
 	root.SetErr(a.stderr)
 	root.SetVersionTemplate("agy-audit {{.Version}}\n")
-	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
-		return fmt.Errorf("%w: see %q", err, cmd.CommandPath()+" --help")
-	})
+	root.SetFlagErrorFunc(usageError)
 	addGroup(root, "Audit:", newScanCommand(a), newContextCommand(a), newReviewCommand(a), newReportCommand(a), newDemoCommand(a))
 	addGroup(root, "Act on findings:", newFixCommand(a), newBaselineCommand(a), newDismissCommand(a), newScheduleCommand(a))
 	addGroup(root, "Policies:", newPoliciesCommand(a), newExplainCommand(a), newFactsCommand(a))
+	root.InitDefaultCompletionCmd()
+	root.InitDefaultHelpCmd()
+	checkArguments(root)
 	return root
 }
 

@@ -36,13 +36,13 @@ func (s *Settings) ReadBaseline(forWriting bool) (triage.Baseline, error) {
 			return triage.Baseline{}, err
 		}
 	}
-	var baseline triage.Baseline
 	text, err := textfile.Read(path.Disk, baselineLimit)
-	if err == nil {
-		baseline, err = triage.ParseBaseline(text)
-	}
 	if err != nil {
-		return baseline, fmt.Errorf("cannot read the baseline %s: %w\n"+`to start afresh, delete it and run "agy-audit baseline"`, path.Name, err)
+		return triage.Baseline{}, fmt.Errorf("cannot read the baseline %s: %w", path.Name, err)
+	}
+	baseline, err := triage.ParseBaseline(text)
+	if err != nil {
+		return baseline, fmt.Errorf("cannot read the baseline %s: %w\n"+`"agy-audit baseline" writes a new one, once no file has that name`, path.Name, err)
 	}
 	return baseline, nil
 }

@@ -95,6 +95,9 @@ type Request struct {
 // Load resolves the settings for the repository at root.
 func Load(flags *pflag.FlagSet, root string, request Request) (*Settings, error) {
 	s, p := &Settings{places: places{root: root}}, &problems{}
+	if refuseEmptyFlags(flags, p); p.err() != nil {
+		return nil, p.err()
+	}
 	run := newLayers(flags, p)
 	if err := s.findHome(run.get("home")); err != nil {
 		return nil, err

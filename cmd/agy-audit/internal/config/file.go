@@ -95,6 +95,8 @@ func (f *file) syntaxError(err error, text string) error {
 		place, cause = strings.TrimSuffix(place+":"+parts[1], ":"), parts[2]
 	}
 	switch {
+	case strings.HasPrefix(strings.TrimSpace(text), "```"):
+		cause += " (remove the ``` lines around it)"
 	case bareStar.MatchString(text):
 		cause += " (a pattern that starts with * needs quotes)"
 	case strings.Contains(text, "\u00a0"):

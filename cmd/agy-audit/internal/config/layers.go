@@ -31,9 +31,6 @@ type layers struct {
 
 func newLayers(flags *pflag.FlagSet, p *problems, files ...*file) layers {
 	l := layers{viper: viper.New(), flags: flags, files: files, problems: p}
-	l.viper.SetEnvPrefix(strings.TrimSuffix(envPrefix, "_"))
-	l.viper.SetEnvKeyReplacer(envSpelling)
-	l.viper.AutomaticEnv()
 	_ = l.viper.BindPFlags(flags) // fails only for a nil flag
 	for _, f := range files {
 		for key, v := range f.keys {
@@ -55,6 +52,8 @@ func (l layers) add(key string, v value) {
 // get returns the strongest value of a key.
 func (l layers) get(key string) value {
 	v := value{name: envName(key), problems: l.problems}
+	// With AutomaticEnv, a stray AGY_AUDIT_POLICIES would hide every key below "policies".
+	l.viper.MustBindEnv(key, v.name)
 	if l.flags.Changed(key) {
 		v.name = "--" + key
 	}
@@ -82,6 +81,24 @@ func (l layers) all(key string) []value {
 		items = append(items, strongest.list()...)
 	}
 	return items
+}
+
+// refuseEmptyFlags keeps an unset shell variable from widening a scan, or dropping its policies, in silence.
+// An empty --config or --baseline means none.
+func refuseEmptyFlags(flags *pflag.FlagSet, p *problems) {
+	for _, name := range []string{"home", "gemini-dir", "scope", "agent", "newer-than", "policy", "secret-rules", "format"} {
+		flag := flags.Lookup(name)
+		if flag == nil || !flag.Changed {
+			continue
+		}
+		items := []string{flag.Value.String()}
+		if list, ok := flag.Value.(pflag.SliceValue); ok {
+			items = list.GetSlice()
+		}
+		if len(items) == 0 || slices.Contains(items, "") {
+			value{name: "--" + name, problems: p}.failf("the value is empty")
+		}
+	}
 }
 
 // strayVariables warns of each variable that has our prefix and is none of the keys.

@@ -10,6 +10,7 @@ import (
 	"regexp"
 	"strings"
 	"syscall"
+	"unicode/utf8"
 
 	"github.com/bmatcuk/doublestar/v4"
 )
@@ -124,6 +125,8 @@ func (v value) pattern() string {
 		v.failf("%s has an empty pattern", v.name)
 	case strings.ContainsAny(pattern, "“”‘"):
 		v.failf("%s has curly quotes: use straight ones", pattern)
+	case strings.ContainsRune(pattern, utf8.RuneError):
+		v.failf("%s has a letter that could not be read: save the file as UTF-8", pattern)
 	case windowsSeparator.MatchString(pattern):
 		v.failf(`write %s with "/", on every system`, pattern)
 	case !doublestar.ValidatePattern(pattern):

@@ -1,7 +1,6 @@
 package config
 
 import (
-	"regexp"
 	"strings"
 	"time"
 
@@ -9,10 +8,7 @@ import (
 	"agy-audit/internal/nearest"
 )
 
-var (
-	waiverKeys       = []string{"policy", "path", "fingerprint", "reason", "until"}
-	validFingerprint = regexp.MustCompile(`^[0-9a-f]{8,}$`)
-)
+var waiverKeys = []string{"policy", "path", "fingerprint", "reason", "until"}
 
 func (v value) waiver(ids []string) triage.Waiver {
 	fields := v.fields("key", waiverKeys)
@@ -26,9 +22,9 @@ func (v value) waiver(ids []string) triage.Waiver {
 	if fields["path"].isSet() {
 		w.Path = fields["path"].pattern()
 	}
-	if w.Fingerprint != "" && !validFingerprint.MatchString(w.Fingerprint) {
+	if w.Fingerprint != "" && !triage.IsFingerprint(w.Fingerprint) {
 		// The value is not repeated: someone may have pasted the secret itself.
-		fields["fingerprint"].failf("a fingerprint has only the digits 0-9 and a-f: copy it from --format json")
+		fields["fingerprint"].failf("a fingerprint is 16 of the digits 0-9 and a-f: copy it from --format json")
 	}
 	if w.Fingerprint == "" && (w.Policy == "" || w.Path == "") {
 		v.failf(`a waiver needs a "policy" and a "path", or a "fingerprint"`)

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -12,6 +13,8 @@ import (
 )
 
 const baselineVersion = 1
+
+var conflictMarker = regexp.MustCompile(`(?m)^<{7} `)
 
 // Baseline is the findings that a repository has accepted for now.
 type Baseline struct {
@@ -31,6 +34,9 @@ type BaselineEntry struct {
 
 // ParseBaseline reads a baseline file. A damaged one is an error, never an empty baseline.
 func ParseBaseline(text string) (Baseline, error) {
+	if conflict := conflictMarker.FindStringIndex(text); conflict != nil {
+		return Baseline{}, fmt.Errorf("line %d starts a merge conflict", 1+strings.Count(text[:conflict[0]], "\n"))
+	}
 	var header struct{ Version int }
 	if err := json.Unmarshal([]byte(text), &header); err != nil {
 		return Baseline{}, describeJSONError(err, text)
@@ -51,6 +57,9 @@ func ParseBaseline(text string) (Baseline, error) {
 		if entry.Policy == "" || entry.Path == "" || entry.Fingerprint == "" {
 			return Baseline{}, fmt.Errorf("entry %d lacks its policy, path or fingerprint", i+1)
 		}
+		if !IsFingerprint(entry.Fingerprint) {
+			return Baseline{}, fmt.Errorf("entry %d has a damaged fingerprint", i+1)
+		}
 	}
 	return baseline, nil
 }
@@ -68,8 +77,8 @@ func describeJSONError(err error, text string) error {
 
 // Record returns the baseline that accepts a scan's findings. It leaves out
 // secrets, and what a waiver hides, so that the waiver's expiry still counts. It
-// keeps the present entries for whatever the scan did not look at.
-func (t Triage) Record(outcome finding.Outcome) Baseline {
+// keeps the present entries for whatever the scan did not look at, and counts them.
+func (t Triage) Record(outcome finding.Outcome) (baseline Baseline, unchecked int) {
 	entries, recorded, secret := []BaselineEntry{}, map[string]bool{}, t.secretPolicies()
 	for _, f := range slices.Concat(outcome.Active, outcome.Hidden) {
 		if f.InRepo() && !secret[f.Policy] && (f.HiddenBy == "" || f.HiddenBy == finding.ByBaseline) {
@@ -80,10 +89,11 @@ func (t Triage) Record(outcome finding.Outcome) Baseline {
 	for _, entry := range t.Baseline.Entries {
 		if !recorded[entry.Fingerprint] && !t.Coverage.judged(entry.Policy, entry.Path) {
 			entries = append(entries, entry)
+			unchecked++
 		}
 	}
 	slices.SortFunc(entries, func(a, b BaselineEntry) int {
 		return cmp.Or(cmp.Compare(a.Path, b.Path), cmp.Compare(a.Policy, b.Policy), cmp.Compare(a.Fingerprint, b.Fingerprint))
 	})
-	return Baseline{Version: baselineVersion, Entries: entries}
+	return Baseline{Version: baselineVersion, Entries: entries}, unchecked
 }

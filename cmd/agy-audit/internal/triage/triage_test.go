@@ -20,7 +20,7 @@ func randomFindings(random *rand.Rand) []finding.Finding {
 		findings[i] = finding.Finding{
 			Policy: testPolicies[random.IntN(3)].ID, Severity: finding.Severities()[random.IntN(3)], Measure: random.IntN(3),
 			Place:       finding.Place{Path: []string{"a.md", "docs/b.md", "~/c.md", "/srv/d.md", "C:/e.md", "./~/f.md"}[random.IntN(6)]},
-			Fingerprint: fmt.Sprint(i),
+			Fingerprint: fmt.Sprintf("%016x", i),
 		}
 	}
 	return findings
@@ -31,7 +31,8 @@ func TestABaselineHidesAllButSecretsAndTheOutside(t *testing.T) {
 	for range 200 {
 		findings := randomFindings(random)
 		triage := Triage{Policies: testPolicies, Coverage: Coverage{Repo: true, Policies: map[string]bool{"size": true, "typo": true}}}
-		saved, _ := json.Marshal(triage.Record(triage.Apply(findings)))
+		recorded, _ := triage.Record(triage.Apply(findings))
+		saved, _ := json.Marshal(recorded)
 		var err error
 		if triage.Baseline, err = ParseBaseline(string(saved)); err != nil {
 			t.Fatal(err)
@@ -41,7 +42,7 @@ func TestABaselineHidesAllButSecretsAndTheOutside(t *testing.T) {
 		if len(outcome.Active)+len(outcome.Hidden) != len(findings) || fmt.Sprint(outcome.Active) != fmt.Sprint(want) || outcome.StaleBaseline != 0 {
 			t.Fatalf("got %+v\nwant active %+v", outcome, want)
 		}
-		if again := triage.Record(outcome); !reflect.DeepEqual(again, triage.Baseline) {
+		if again, unchecked := triage.Record(outcome); unchecked > 0 || !reflect.DeepEqual(again, triage.Baseline) {
 			t.Fatalf("recording again gave %+v, not %+v", again, triage.Baseline)
 		}
 		if stale := triage.Apply(nil).StaleBaseline; stale != len(outcome.Hidden) {
@@ -68,6 +69,8 @@ var damagedBaselines = map[string]string{
 	`{"version": 1, "entries": []} {}`:  "not valid JSON",
 	`{"version": 1, "entries": [{}]}`:   "entry 1 lacks",
 	"{\"version\": 1,\n\"entries\": 3}": "line 2: entries cannot be a JSON number",
+
+	`{"version": 1, "entries": [{"policy": "p", "path": "a", "fingerprint": "0123"}]}`: "entry 1 has a damaged fingerprint",
 }
 
 func TestADamagedBaselineIsAnError(t *testing.T) {
@@ -79,7 +82,7 @@ func TestADamagedBaselineIsAnError(t *testing.T) {
 }
 
 func FuzzParseBaseline(f *testing.F) {
-	f.Add(`{"version": 1, "entries": [{"policy": "p", "path": "a", "fingerprint": "f", "measure": 3}]}`)
+	f.Add(`{"version": 1, "entries": [{"policy": "p", "path": "a", "fingerprint": "0123456789abcdef", "measure": 3}]}`)
 	for text := range damagedBaselines {
 		f.Add(text)
 	}

@@ -2,6 +2,7 @@ package triage
 
 import (
 	"cmp"
+	"regexp"
 	"strings"
 
 	"agy-audit/internal/glob"
@@ -57,3 +58,8 @@ func (w Waiver) mayMatchOutside() bool {
 func (w Waiver) subject() string {
 	return "The waiver of " + cmp.Or(w.Policy, w.Fingerprint) + " at " + w.Source
 }
+
+var fingerprintShape = regexp.MustCompile(`^[0-9a-f]{16}$`)
+
+// IsFingerprint says whether text could be a finding's whole fingerprint.
+func IsFingerprint(text string) bool { return fingerprintShape.MatchString(text) }
