@@ -1,6 +1,7 @@
 package history
 
 import (
+	"bytes"
 	"path"
 	"path/filepath"
 	"strings"
@@ -125,13 +126,20 @@ func (c *Conversation) noteClaudeParent(record []byte) {
 
 // claudeUserAuthor tells what the person typed from what else rides on "user" lines.
 func claudeUserAuthor(record []byte) Author {
+	// To learn that a field is absent, a search for its mark is far quicker than parsing.
+	get := func(mark, path string) gjson.Result {
+		if !bytes.Contains(record, []byte(mark)) {
+			return gjson.Result{}
+		}
+		return gjson.GetBytes(record, path)
+	}
 	switch {
-	case gjson.GetBytes(record, "message.content.0.type").Str == "tool_result" || gjson.GetBytes(record, "toolUseResult").Exists():
+	case get("tool_result", "message.content.0.type").Str == "tool_result" || get("toolUseResult", "toolUseResult").Exists():
 		return Tool
-	case gjson.GetBytes(record, "isMeta").Bool() || gjson.GetBytes(record, "isCompactSummary").Bool():
+	case get("isMeta", "isMeta").Bool() || get("isCompactSummary", "isCompactSummary").Bool():
 		return System
 	}
-	text := gjson.GetBytes(record, "message.content").Str
+	text := get("-std", "message.content").Str
 	if strings.HasPrefix(text, "<local-command-std") || strings.HasPrefix(text, "<bash-std") {
 		return Tool
 	}

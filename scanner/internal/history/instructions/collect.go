@@ -5,6 +5,8 @@ import (
 	"cmp"
 	"hash/maphash"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"agy-audit/scanner/facts"
 	"agy-audit/scanner/internal/history"
@@ -76,16 +78,26 @@ func (c *Collector) Add(prompt string, file *history.File, place history.Place) 
 	if id == "" || owner.Relation == facts.RelationSubagent || isCommand || len(prompt) > longestPrompt || len(c.seen) >= share {
 		return
 	}
-	for sentence := range prose.Parse(c.redact(prompt), 0).Sentences() {
+	for sentence := range parse(c.redact(prompt)).Sentences() {
 		if kind := sentence.Block.Kind; kind == prose.Heading || kind == prose.Quote {
 			continue
 		}
 		words, ok := instructionWords(sentence.Text)
-		once := typedOnce{id, maphash.String(seed, strings.Join(words, " "))}
-		if ok && !c.seen[once] && len(c.seen) < share {
+		if !ok {
+			continue
+		}
+		if once := (typedOnce{id, maphash.String(seed, strings.Join(words, " "))}); !c.seen[once] && len(c.seen) < share {
 			c.seen[once] = true
 			text := strings.Clone(strings.Join(strings.Fields(sentence.Text), " "))
 			c.Sentences = append(c.Sentences, Sentence{Text: text, File: file, Place: place, key: once.key, offset: sentence.Start})
 		}
 	}
+}
+
+// parse spares the Markdown parser the usual prompt: one line that starts with a letter.
+func parse(prompt string) *prose.Text {
+	if first, _ := utf8.DecodeRuneInString(prompt); unicode.IsLetter(first) && !strings.ContainsAny(prompt, "\r\n") {
+		return &prose.Text{Source: prompt, Blocks: []*prose.Block{{End: len(prompt), Kind: prose.Paragraph}}}
+	}
+	return prose.Parse(prompt, 0)
 }

@@ -24,20 +24,20 @@ const (
 // The word lists only sharpen the guess. A language without them is judged by length alone.
 var (
 	// courtesies do not change what is asked.
-	courtesies = setOf("please pls plz kindly bitte svp пожалуйста nhé nha ạ 请 請")
+	courtesies = prose.SetOf("please pls plz kindly bitte svp пожалуйста nhé nha ạ 请 請")
 	// standing words mark a wish that outlasts the moment.
-	standing = setOf(`always never dont don avoid prefer use only every must stop remember instead reply respond answer
+	standing = prose.SetOf(`always never dont don avoid prefer use only every must stop remember instead reply respond answer
 		luôn đừng cấm dùng siempre nunca usa sempre toujours jamais immer nie niemals всегда никогда используй selalu jangan
 		总 總 永 禁 必 勿 别 用 要 항상 절대`)
-	negations = setOf("never not dont don no avoid without stop không đừng cấm nunca não jamais pas nie niemals nicht не никогда jangan 不 别 禁 勿")
+	negations = prose.SetOf("never not dont don no avoid without stop không đừng cấm nunca não jamais pas nie niemals nicht не никогда jangan 不 别 禁 勿")
 	// taskOpeners begin a piece of work or a report on one, which is repeated by trying again.
-	taskOpeners = setOf(`add build change clean convert create debug delete deploy design draft find finish fix generate help implement improve
+	taskOpeners = prose.SetOf(`add build change clean convert create debug delete deploy design draft find finish fix generate help implement improve
 		investigate migrate move optimise optimize port redesign refactor remove rename replace rewrite set speed split summarise summarize
 		update upgrade why what how where the this that it there here i my we our`)
 	// general words turn such a task into a habit.
-	general = setOf("all any each before after when whenever should need needs")
+	general = prose.SetOf("all any each before after when whenever should need needs")
 	// chatter is the small words, and those with which people drive any session along.
-	chatter = setOf(`a an the this that these those it its them they i me my we us our you your s t m ll ve re d is are was were be been am
+	chatter = prose.SetOf(`a an the this that these those it its them they i me my we us our you your s t m ll ve re d is are was were be been am
 		do does did done have has had will would can could should shall may might to of in on at for from with by as and or but so
 		if then than now just also too very still again more all any some one there here what not no doesn didn isn aren won
 		yes yeah yep ok okay sure thanks thank great good nice perfect fine right correct well lgtm sorry hi hello hey
@@ -56,12 +56,12 @@ var (
 // pasted matches how lines of logs, traces and the agents' own notices begin.
 var pasted = regexp.MustCompile(`^(?i:[\w.]*(error|exception|warning|warn|fatal|panic|note|hint|info|debug)\b\s*[:\[!]|traceback |npm (err|warn)|at \S+[ (].*:\d|file ".*line \d|[\[<{$#|@>]|\d+[:./-]\d)`)
 
-func setOf(list string) map[string]bool {
-	set := map[string]bool{}
-	for word := range strings.FieldsSeq(list) {
-		set[word] = true
-	}
-	return set
+// isPasted tries the slow pattern only where it can match.
+func isPasted(sentence string) bool {
+	first, _, _ := strings.Cut(sentence, " ")
+	mayMatch := strings.ContainsAny(sentence, `:[!"`) || strings.ContainsAny(first, "<{$#|@>0123456789") ||
+		strings.EqualFold(first, "npm") || strings.EqualFold(first, "traceback")
+	return mayMatch && pasted.MatchString(sentence)
 }
 
 func wordsOf(text string) []string {
@@ -81,7 +81,7 @@ func topics(words []string) []string {
 // not chatter, a one-off task, a question, a lead-in or pasted output.
 func instructionWords(sentence string) (words []string, ok bool) {
 	last, _ := utf8.DecodeLastRuneInString(sentence)
-	if len(sentence) > longestSentence || strings.ContainsRune("?？:：;{}", last) || !isMostlyWords(sentence) || pasted.MatchString(sentence) {
+	if len(sentence) > longestSentence || strings.ContainsRune("?？:：;{}", last) || !isMostlyWords(sentence) || isPasted(sentence) {
 		return nil, false
 	}
 	words = wordsOf(sentence)
