@@ -125,7 +125,7 @@ func (s *Store) resolve(path string, scope facts.Scope) (target string, info fs.
 	}
 	switch {
 	case err == nil && s.Leaves(target, scope):
-		return path, info, &facts.Problem{Cause: "outside", Detail: "it is a link that leaves the repository"}
+		return path, info, leavesRepository()
 	case err == nil:
 		return target, info, nil
 	case errors.Is(err, syscall.ELOOP):
@@ -134,13 +134,17 @@ func (s *Store) resolve(path string, scope facts.Scope) (target string, info fs.
 		return path, nil, unreadable(err)
 	}
 	destination, err := os.Readlink(path)
-	switch {
-	case err != nil:
+	if err != nil {
 		return "", nil, nil
-	case s.Leaves(Join(filepath.Dir(path), destination), scope):
-		return path, nil, &facts.Problem{Cause: "outside", Detail: "it is a link that leaves the repository"}
 	}
-	return path, nil, &facts.Problem{Cause: "broken-link", Detail: "it is a link to " + filepath.ToSlash(destination) + ", which does not exist"}
+	if destination = Join(filepath.Dir(path), destination); s.Leaves(destination, scope) {
+		return path, nil, leavesRepository()
+	}
+	return path, nil, &facts.Problem{Cause: "broken-link", Detail: "it is a link to " + s.Name(destination, scope) + ", which does not exist"}
+}
+
+func leavesRepository() *facts.Problem {
+	return &facts.Problem{Cause: "outside", Detail: "it is a link that leaves the repository"}
 }
 
 // Documents returns what has been opened, sorted by path.
