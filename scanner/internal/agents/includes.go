@@ -25,6 +25,8 @@ const (
 const (
 	limitIncludeDepth = "include_depth"
 	maxIncludeDepth   = 10
+	// maxDirectives bounds the work on a few small files that include each other many times over.
+	maxDirectives = 2000
 	// pointerSlack is how much other text a file may have and still be little but a pointer.
 	pointerSlack = 120
 )
@@ -63,6 +65,8 @@ type expander struct {
 	out strings.Builder
 	// read counts the source bytes visited, which bounds the work even when they expand to nothing.
 	read int
+	// directives counts those that were followed.
+	directives int
 }
 
 // expand sets an item's text: its file from offset start on, with the includes inlined.
@@ -78,6 +82,8 @@ func (s *site) expand(it *item, start int) {
 	it.Bytes = len(it.text)
 	if e.read > memory.MaxBytes {
 		it.doc.Problem = memory.TooLarge("with its includes it is")
+	} else if e.directives > maxDirectives {
+		it.doc.Problem = &facts.Problem{Cause: "too-large", Detail: "it includes files more than 2,000 times"}
 	}
 }
 
@@ -99,16 +105,16 @@ func (e *expander) write(doc *memory.Document, path string, start int, form incl
 		directives = markdown.Directives(body)
 	}
 	for _, d := range directives {
-		if e.read > memory.MaxBytes {
+		if e.read > memory.MaxBytes || e.directives > maxDirectives {
 			break
 		}
-		include := facts.Include{Path: doc.Path, Span: doc.Span(start+d.Start, start+d.End), Written: d.Target}
 		if d.Linked != (form == linkedIncludes) {
 			if !d.Linked && above == nil && len(strings.TrimSpace(body))-(d.End-d.Start) <= pointerSlack {
-				e.notePointer(include, doc, path)
+				e.notePointer(includeAt(doc, start, d), doc, path)
 			}
 			continue
 		}
+		include := includeAt(doc, start, d)
 		if copyUpTo(d.Start); copied > d.Start {
 			continue // it stands in a comment
 		}
@@ -120,6 +126,10 @@ func (e *expander) write(doc *memory.Document, path string, start int, form incl
 		}
 	}
 	copyUpTo(len(body))
+}
+
+func includeAt(doc *memory.Document, start int, d markdown.Directive) facts.Include {
+	return facts.Include{Path: doc.Path, Span: doc.Span(start+d.Start, start+d.End), Written: d.Target}
 }
 
 // comments lists those that the agent drops. A file that the model opens itself keeps them.
@@ -161,6 +171,7 @@ func (e *expander) inline(include facts.Include, linked bool, from string, form 
 	if path == "" || !linked && (info == nil && !meansDocument(include.Written) || info != nil && info.IsDir()) {
 		return false
 	}
+	e.directives++
 	include.Target, include.Outside = e.Store.Name(path, e.scope), e.Store.Leaves(path, e.scope)
 	if include.Outside {
 		include.Target = include.Written

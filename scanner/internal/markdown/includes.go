@@ -102,7 +102,7 @@ func Headings(text string) (found []Heading) {
 }
 
 func visit(text string, each func(ast.Node)) {
-	document := goldmark.DefaultParser().Parse(gtext.NewReader([]byte(text)))
+	document := goldmark.DefaultParser().Parse(Reader(text))
 	_ = ast.Walk(document, func(node ast.Node, entering bool) (ast.WalkStatus, error) { // the walker returns no error
 		if entering {
 			each(node)

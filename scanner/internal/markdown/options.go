@@ -50,7 +50,7 @@ func OptionLists(body string) []OptionList {
 	if !strings.Contains(body, questionTool) {
 		return nil
 	}
-	root := goldmark.DefaultParser().Parse(text.NewReader([]byte(body)))
+	root := goldmark.DefaultParser().Parse(Reader(body))
 	f := &optionFinder{body: body}
 	f.readContext(root)
 	eachBlock(root, f.visit)

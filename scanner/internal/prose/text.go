@@ -8,8 +8,9 @@ import (
 
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/parser"
-	"github.com/yuin/goldmark/text"
 	"github.com/yuin/goldmark/util"
+
+	"agy-audit/scanner/internal/markdown"
 )
 
 // Kind is the role of a block.
@@ -72,7 +73,7 @@ var blockParser = parser.NewParser(parser.WithBlockParsers(
 func Parse(source string, bodyStart int) *Text {
 	t := &Text{Source: blankAsides(source)}
 	o := outliner{text: t, offset: bodyStart}
-	o.visit(blockParser.Parse(text.NewReader([]byte(t.Source[bodyStart:]))), nil, Paragraph)
+	o.visit(blockParser.Parse(markdown.Reader(t.Source[bodyStart:])), nil, Paragraph)
 	return t
 }
 
