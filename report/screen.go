@@ -85,14 +85,14 @@ func (s *screen) blank() {
 // the end of lead, which is an indent or a label such as "Hint: ".
 func (s *screen) paragraph(lead string, st style, words string) {
 	for _, line := range s.hang(lead, st, words, s.Width) {
-		s.line(line)
+		s.line(slideLeft(line, s.Width))
 	}
 }
 
 // hang gives the lines of a paragraph of the given width.
 func (s *screen) hang(lead string, st style, words string, width int) []string {
 	indent := text.Width(lead)
-	lines := text.Wrap(words, width-indent)
+	lines := text.WrapAroundPaths(words, width-indent, s.Width)
 	for i, line := range lines {
 		lines[i] = lead + s.paint(st, line)
 		lead = strings.Repeat(" ", indent)

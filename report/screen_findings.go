@@ -85,7 +85,7 @@ func (p runPrinter) run(r run) []string {
 // place gives a finding's path:line with its marks, which move to a line of their own if need be.
 func (p runPrinter) place(indent string, f finding.Finding) []string {
 	var marks []string
-	if f.Step != nil {
+	if f.Step != nil && !strings.Contains(f.Message, stepWords(f.Place)) {
 		marks = append(marks, stepWords(f.Place))
 	}
 	if f.Fix != nil {
@@ -145,6 +145,10 @@ func (p runPrinter) hint(hint string) []string {
 func (p runPrinter) folded(entries []entry) []string {
 	if len(entries) == 0 {
 		return nil
+	}
+	// The name of a conversation's file tells a reader nothing.
+	if entries[0].Step != nil {
+		return p.hang("", dim, text.Number(len(entries))+" more, which --verbose shows.", p.width)
 	}
 	lines := p.hang("", dim, text.Number(len(entries))+" more, which --verbose shows in full:", p.width)
 	for _, e := range entries[:min(len(entries), foldedByPlace)] {

@@ -38,12 +38,18 @@ func Shorten(s string, width int) string {
 // and between Chinese or Japanese characters, and inside a word only when the
 // word is longer than a line. A quoted command moves to the next line whole, so
 // that it can be copied. An empty s gives no lines.
-func Wrap(s string, width int) []string {
+func Wrap(s string, width int) []string { return WrapAroundPaths(s, width, width) }
+
+// WrapAroundPaths is Wrap, but a path of up to pathWidth columns stays whole on a longer line of its own.
+func WrapAroundPaths(s string, width, pathWidth int) []string {
 	// A guarded "::" needs three columns, and a wide character two.
 	width = max(width, 4)
 	var lines []string
 	for rest := Line(s); rest != ""; {
 		end := lineEnd(rest, width)
+		if word, _, _ := strings.Cut(rest, " "); end < len(word) && strings.Contains(word, "/") && Width(word) <= pathWidth {
+			end = len(word)
+		}
 		lines = append(lines, strings.TrimRight(rest[:end], " "))
 		rest = guardLineStart(strings.TrimLeft(rest[end:], " "))
 	}

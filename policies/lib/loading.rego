@@ -18,11 +18,9 @@ _with_obstacle(file, causes) := [reading | some reading in file.readings; readin
 agents(readings) := sort({reading.agent | some reading in readings})
 
 # "Antigravity will not load", or "may not" where that is not known.
-refusal(readings) := $"{lib.agent_names(agents(readings))} {_mood(readings[0].activation)} not load"
+refusal(readings) := $"{lib.agent_names(agents(readings))} {_verb(readings[0].activation)}"
 
-_mood("never") := "will"
-
-_mood(activation) := "may" if activation != "never"
+_verb(activation) := object.get({"never": "will not load", "manual": "will not pick"}, activation, "may not load")
 
 # An error must be provable, so a doubt is a warning.
 certainty(readings) := {} if readings[0].activation == "never"

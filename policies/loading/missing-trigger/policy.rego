@@ -29,30 +29,30 @@ findings contains finding if {
 
 hint(file, reading) := $"Start the file with frontmatter that sets {reading.obstacle.instead}." if {
 	not reading.expects.triggers
-} else := $`Add "trigger: {cursor_trigger(file)}"; alwaysApply is another agent's key.` if {
-	cursor_trigger(file)
+} else := $`Add "trigger: {intended_trigger(file)}"; alwaysApply is another agent's key.` if {
+	intended_trigger(file)
 } else := $`Start the file with the lines "---", "trigger: always_on" and "---", or use {others}.` if {
 	file.frontmatter.state == "absent"
 	others := lib.series(array.slice(reading.expects.triggers, 1, count(reading.expects.triggers)), "or")
 } else := $`Set "trigger" to {lib.series(reading.expects.triggers, "or")}.`
 
-# What the author asked for in Cursor's words.
-cursor_trigger(file) := "always_on" if lower(file.frontmatter.fields.alwaysApply) == "true"
+# What the author asked for with alwaysApply.
+intended_trigger(file) := "always_on" if lower(file.frontmatter.fields.alwaysApply) == "true"
 
-cursor_trigger(file) := "glob" if {
+intended_trigger(file) := "glob" if {
 	lower(file.frontmatter.fields.alwaysApply) == "false"
 	file.frontmatter.fields.globs
 }
 
 # The old key stays, since other tools may read this folder.
 fix(file) := {"fix": {
-	"description": $"add trigger: {cursor_trigger(file)}, which is what alwaysApply asks for",
+	"description": $"add trigger: {intended_trigger(file)}, which is what alwaysApply asks for",
 	"line": old.line,
 	"old": "alwaysApply",
-	"new": $"trigger: {cursor_trigger(file)}\nalwaysApply",
+	"new": $"trigger: {intended_trigger(file)}\nalwaysApply",
 	"enables": true,
 }} if {
-	cursor_trigger(file)
+	intended_trigger(file)
 	contains(file.text, "\nalwaysApply:")
 	old := loading.key(file, "alwaysApply")
 	every key in file.frontmatter.keys {
