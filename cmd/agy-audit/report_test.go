@@ -17,17 +17,22 @@ import (
 
 const deadRule = "Use tabs.\n"
 
-// chatIn saves a Claude Code conversation that was held in a folder some days ago.
-func (w *world) chatIn(workspace, id string, days int, prompts ...string) {
-	w.tb.Helper()
+// claudeChat is a Claude Code conversation that was held in a folder some days ago.
+func claudeChat(workspace, id string, days int, prompts ...string) string {
 	var lines strings.Builder
 	for i, prompt := range prompts {
-		w.check(json.NewEncoder(&lines).Encode(map[string]any{
+		line, _ := json.Marshal(map[string]any{
 			"type": "user", "uuid": fmt.Sprint(id, i), "sessionId": id, "cwd": workspace,
 			"timestamp": daysAgo(days).Format(time.RFC3339), "message": map[string]string{"role": "user", "content": prompt},
-		}))
+		})
+		lines.WriteString(string(line) + "\n")
 	}
-	w.write("~/.claude/projects/p/"+id+".jsonl", lines.String())
+	return lines.String()
+}
+
+func (w *world) chatIn(workspace, id string, days int, prompts ...string) {
+	w.tb.Helper()
+	w.write("~/.claude/projects/p/"+id+".jsonl", claudeChat(workspace, id, days, prompts...))
 }
 
 // project makes a repository in the home folder that a conversation names and that has a rule which does not load.
@@ -178,19 +183,26 @@ func TestArchiveComparesAndDeletesOnlyItsOwn(t *testing.T) {
 	}
 }
 
-// BenchmarkReport times a scan of 5,000 conversations, and the reports on them.
+// BenchmarkReport times a scan of 5,000 conversations, and the reports on them. Each has five prompts, and
+// replies of the given size in all. With none, the scan has least to read, so the report's own work weighs most.
 func BenchmarkReport(b *testing.B) {
-	program, w := buildProgram(b), newWorld(b)
-	for i := range 5000 {
-		id := fmt.Sprint("chat-", i)
-		w.chatIn(w.repo, id, i%365, strings.SplitAfter(filler(id, 20*80), "\n")[:20]...)
-	}
-	for _, args := range [][]string{{"scan"}, {"report"}, {"report", "--format=html"}} {
-		b.Run(strings.Join(args, " "), func(b *testing.B) {
-			if out := timeProgram(b, program, append(args, "--home", w.home, w.repo)...); !strings.Contains(out, "5,000 conversations") {
-				b.Fatal("not all conversations were read")
-			}
-		})
+	program := buildProgram(b)
+	for _, kilobytes := range []int{0, 100} {
+		w := newWorld(b)
+		reply, _ := json.Marshal(filler("reply", kilobytes*1000/5+1))
+		replies := strings.Repeat(`{"type":"assistant","message":{"role":"assistant","content":`+string(reply)+"}}\n", 5)
+		for i := range 5000 {
+			id := fmt.Sprint("chat-", i)
+			prompts := claudeChat(w.repo, id, i%365, strings.SplitAfter(filler(id, 5*80), "\n")[:5]...)
+			w.write("~/.claude/projects/p/"+id+".jsonl", prompts+replies)
+		}
+		for _, args := range [][]string{{"scan"}, {"report"}, {"report", "--format=html"}} {
+			b.Run(fmt.Sprintf("%dkB/%s", kilobytes, strings.Join(args, "")), func(b *testing.B) {
+				if out := timeProgram(b, program, append(args, "--home", w.home, w.repo)...); !strings.Contains(out, "5,000 conversations") {
+					b.Fatal("not all conversations were read")
+				}
+			})
+		}
 	}
 }
 

@@ -50,7 +50,7 @@ func decode(data []byte) (*Report, error) {
 		return nil, fmt.Errorf("it is version %d and this agy-audit reads up to version %d: upgrade agy-audit", report.Version, Version)
 	case len(data) == 0:
 		return nil, errors.New("it is empty")
-	case wrongType && typeErr.Field != "":
+	case wrongType && typeErr.Field != "" && report.Repositories != nil:
 		return nil, fmt.Errorf("it is damaged: %q cannot be a JSON %s", typeErr.Field, typeErr.Value)
 	case err != nil && !wrongType:
 		return nil, fmt.Errorf("it is damaged or not JSON: %w", err)

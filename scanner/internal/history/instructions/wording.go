@@ -36,6 +36,13 @@ var (
 		update upgrade why what how where the this that it there here i my we our`)
 	// general words turn such a task into a habit.
 	general = prose.SetOf("all any each before after when whenever should need needs")
+	// errandOpeners begin a request for now, which only a condition turns into a habit.
+	errandOpeners = prose.SetOf(`analyse analyze can check commit continue could describe explain give go install list look merge open push read
+		restart review search show start take tell try`)
+	conditions = prose.SetOf("each before after when whenever")
+	// pointers tie a sentence to what is on the screen.
+	pointers = prose.SetOf("this these following above below attached current")
+	places   = prose.SetOf("project repo repository codebase")
 	// chatter is the small words, and those with which people drive any session along.
 	chatter = prose.SetOf(`a an the this that these those it its them they i me my we us our you your s t m ll ve re d is are was were be been am
 		do does did done have has had will would can could should shall may might to of in on at for from with by as and or but so
@@ -61,7 +68,7 @@ func isPasted(sentence string) bool {
 	first, _, _ := strings.Cut(sentence, " ")
 	mayMatch := strings.ContainsAny(sentence, `:[!"`) || strings.ContainsAny(first, "<{$#|@>0123456789") ||
 		strings.EqualFold(first, "npm") || strings.EqualFold(first, "traceback")
-	return mayMatch && pasted.MatchString(sentence)
+	return strings.Contains(sentence, "file://") || mayMatch && pasted.MatchString(sentence)
 }
 
 func wordsOf(text string) []string {
@@ -86,11 +93,40 @@ func instructionWords(sentence string) (words []string, ok bool) {
 	}
 	words = wordsOf(sentence)
 	size, about := weight(words), weight(topics(words))
-	if holdsAny(words, standing) {
-		isRule := words[0] == "always" || words[0] == "never"
-		return words, size >= leastWords-1 && (about >= 1 || isRule)
+	switch {
+	case size < leastWords-1:
+		return words, false
+	case slices.Contains(words, "always") || slices.Contains(words, "never"):
+		return words, about >= 1 || standing[words[0]]
+	case pointsAtSomething(words):
+		return words, false
+	case holdsAny(words, standing):
+		return words, about >= 1
+	case strings.HasPrefix(strings.ToLower(sentence), "no "): // "No emojis in commit messages"
+		return words, about >= leastTopics-1 && !chatter[words[1]]
 	}
-	return words, size >= leastWords && about >= leastTopics && (!taskOpeners[words[0]] || holdsAny(words, general))
+	return words, size >= leastWords && about >= leastTopics && !isTask(words)
+}
+
+// pointsAtSomething is false of "this project" and the like, which are the very place for a rule.
+func pointsAtSomething(words []string) bool {
+	for i, word := range words {
+		if pointers[word] && !holdsAny(words[i:min(i+2, len(words))], places) {
+			return true
+		}
+	}
+	return false
+}
+
+func isTask(words []string) bool {
+	switch first := words[0]; {
+	case errandOpeners[first]:
+		return !holdsAny(words, conditions)
+	case first == "write": // tests for the cart, but comments in English
+		return slices.Contains(words, "for") && !holdsAny(words, general)
+	default:
+		return taskOpeners[first] && !holdsAny(words, general)
+	}
 }
 
 // weight counts words, taking two characters as one in the scripts that are written without spaces.
