@@ -56,8 +56,13 @@ func markupOf[T any](items []T, write func(*markup, T)) template.HTML {
 }
 
 func (s scatter) Circles() template.HTML {
+	const crowd = 50
+	radius := 6
+	if len(s.dots) > crowd {
+		radius = 4
+	}
 	return markupOf(s.dots, func(m *markup, d dot) {
-		m.printf(`<circle class="%v" cx="%v" cy="%v" r="4"><title>%v</title></circle>`, d.class, percent(d.x), percent(d.y), d.label)
+		m.printf(`<circle class="%v" cx="%v" cy="%v" r="%v"><title>%v</title></circle>`, d.class, percent(d.x), percent(d.y), radius, d.label)
 	})
 }
 

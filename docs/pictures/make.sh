@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# Makes the README's pictures from the demo. Needs Go and Chromium.
 # Usage: docs/pictures/make.sh [OUTPUT_DIR]
+# Makes the README's pictures from the demo. Needs Go, Chromium and pngquant.
 set -euo pipefail
 
 here=$(cd "$(dirname "$0")" && pwd)
@@ -8,19 +8,17 @@ out=$(cd "${1:-$here}" && pwd)
 work=$(cd "$(mktemp -d)" && pwd -P)
 trap 'rm -rf "$work"' EXIT
 
-columns=100
-# The terminal's picture shows this many lines, each 20 pixels high, as terminal.css has it.
-lines=44
-
 # screenshot NAME WIDTH HEIGHT turns $work/NAME.html into NAME.png.
 screenshot() {
   local flags=(--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking
-    --disable-component-update --disable-sync --hide-scrollbars --force-device-scale-factor=1.5)
+    --disable-component-update --disable-sync --disable-lcd-text --hide-scrollbars
+    --default-background-color=00000000 --force-device-scale-factor=1.5)
   if [[ $EUID -eq 0 ]]; then
     flags+=(--no-sandbox) # Chromium does not start as root without it.
   fi
   "${CHROMIUM:-chromium}" "${flags[@]}" --user-data-dir="$work/profile" --window-size="$2,$3" \
-    --screenshot="$out/$1.png" "file://$work/$1.html" 2>"$work/log" || { cat "$work/log" >&2 && return 1; }
+    --screenshot="$work/$1.png" "file://$work/$1.html" 2>"$work/log" || { cat "$work/log" >&2 && return 1; }
+  pngquant --nofs --strip --speed 1 --force --output "$out/$1.png" 96 "$work/$1.png"
   echo "$out/$1.png"
 }
 
@@ -28,30 +26,30 @@ screenshot() {
 as_html() {
   local esc=$'\e'
   sed -E -e 's/&/\&amp;/g; s/</\&lt;/g' \
-    -e "s|$esc\[0m|</span>|g" \
-    -e "s|$esc\[([0-9]+);([0-9]+)m|<span class=\"c\1 c\2\">|g" \
-    -e "s|$esc\[([0-9]+)m|<span class=\"c\1\">|g"
+    -e "s|${esc}\[0m|</span>|g" \
+    -e "s|${esc}\[([0-9]+);([0-9]+)m|<span class=\"c\1 c\2\">|g" \
+    -e "s|${esc}\[([0-9]+)m|<span class=\"c\1\">|g"
 }
 
-(cd "$here/../.." && go build -o "$work/agy-audit" ./cmd/agy-audit)
-"$work/agy-audit" demo "$work/demo" >/dev/null
-cd "$work/demo/shop"
+go build -C "$here/../.." -o "$work/agy-audit" ./cmd/agy-audit
+home="$work/demo"
+"$work/agy-audit" demo "$home" >/dev/null
+# With the project inside the home folder, its paths start with "~" and do not name the scratch folder.
+mv "$home"/home/.[!.]* "$home"
+cd "$home/shop"
 
-FORCE_COLOR=1 NO_COLOR='' COLUMNS=$columns "$work/agy-audit" scan --home ../home --fail-on never >"$work/scan.txt"
+FORCE_COLOR=1 NO_COLOR='' COLUMNS=116 "$work/agy-audit" scan --home "$home" --fail-on never >"$work/scan.txt"
 {
   printf '<!doctype html><meta charset="utf-8"><style>%s</style>\n' "$(cat "$here/terminal.css")"
-  printf '<pre><span class="c2">$</span> <span class="c1">agy-audit scan</span>\n'
-  if (($(wc -l <"$work/scan.txt") < lines)); then
-    as_html <"$work/scan.txt"
-  else
-    # The start, up to the end of a finding, and the summary.
-    head -n $((lines - 8)) "$work/scan.txt" | awk '{ held = held $0 "\n" } /^$/ { printf "%s", held; held = "" }' | as_html
-    printf '<span class="c2">[…]</span>\n\n'
-    awk '/^$/ { last = ""; next } { last = last $0 "\n" } END { printf "%s", last }' "$work/scan.txt" | as_html
-  fi
-} >"$work/terminal.html"
-screenshot terminal 900 $((($(wc -l <"$work/terminal.html") - $(wc -l <"$here/terminal.css") + 1) * 20 + 48))
+  printf '<pre><span class="c2">~/shop $</span> <span class="c1">agy-audit scan</span>\n'
+  as_html <"$work/scan.txt"
+} >"$work/scan.html"
+"$work/agy-audit" report --home "$home" --format html >"$work/report.html"
+if grep -F "$work" "$work/scan.html" "$work/report.html" >&2; then
+  echo "The lines above name the scratch folder." >&2
+  exit 1
+fi
 
-# The scratch folder's name would differ on every run.
-"$work/agy-audit" report --home ../home --format html | sed "s|$work/demo|~|g" >"$work/page.html"
-screenshot page 1200 1300
+# terminal.css gives each line 20 pixels, and 24 around them.
+screenshot scan 1030 $((($(wc -l <"$work/scan.txt") + 1) * 20 + 48))
+screenshot report 1080 1556
