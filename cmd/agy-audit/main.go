@@ -9,6 +9,9 @@ import (
 	"time"
 )
 
+// cleanUpTime is how long an interrupted run may take to stop by itself. A parser does not look up from its work.
+const cleanUpTime = 5 * time.Second
+
 func main() {
 	paceCollector()
 	os.Exit(runProcess(time.Now))
@@ -18,7 +21,11 @@ func main() {
 func runProcess(now func() time.Time) int {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
-	context.AfterFunc(ctx, stop) // a second Ctrl-C ends the process at once
+	context.AfterFunc(ctx, func() {
+		stop() // a second Ctrl-C ends the process at once
+		time.Sleep(cleanUpTime)
+		os.Exit(exitFailure)
+	})
 	a := &app{stdout: os.Stdout, stderr: os.Stderr, now: now}
 	return a.run(ctx, os.Args[1:])
 }
