@@ -32,8 +32,8 @@ func (p Places) Dir(variable string, inHome ...string) string {
 // InRepo names a path as the reports do, and says whether it is in the repository.
 func (p Places) InRepo(path string) (name string, ok bool) {
 	name, ok = Below(p.Root, path)
-	if name == "~" || strings.HasPrefix(name, "~/") {
-		name = "./" + name // a folder called "~" must not pass for the home
+	if first, _, _ := strings.Cut(name, "/"); first == "~" || len(first) == 2 && first[1] == ':' {
+		name = "./" + name // a folder called "~" or "c:" must not pass for the home or a drive
 	}
 	return name, ok
 }
