@@ -112,7 +112,7 @@ func (s *scan) findReferences(texts []*repo.Text) {
 	var group errgroup.Group
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	for _, text := range texts {
-		group.Go(func() error { text.References = repo.References(text.Document); return nil })
+		group.Go(func() error { text.Parse(); return nil })
 	}
 	_ = group.Wait() // Parsing cannot fail.
 	for _, text := range texts {

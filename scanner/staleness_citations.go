@@ -26,7 +26,7 @@ func (p projectSet) placeCitations(ctx context.Context, doc *memory.Document) er
 	if isMetadata {
 		refs = citedFiles(doc.Text)
 	} else if doc.Kind != facts.KindKnowledge || path.Ext(doc.Path) != ".json" {
-		refs = p.scan.bounded(doc, repo.References(doc))
+		refs = p.scan.bounded(doc, repo.References(doc, markdown.ParsePrompt(doc.Body())))
 	}
 	byRoot := map[string][]markdown.Reference{}
 	for _, ref := range refs {

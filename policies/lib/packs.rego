@@ -27,7 +27,7 @@ _unclaimed(fact) if {
 }
 
 # What one line creates, the rest of its file may use.
-_to_be_made := {[fact.path, fact.name] |
+_to_be_made contains [fact.path, fact.name] if {
 	some fact in input.missing_paths
 	fact.form != "link"
 	"created" in fact.cues
@@ -77,15 +77,17 @@ _tool_state(fact) if {
 
 _foreign := [fact | some fact in claimed; foreign(fact)]
 
-# Each file's foreign paths.
+# Each file's foreign paths. OPA builds a comprehension once, but would run a rule again for each path.
+# regal ignore:prefer-set-or-object-rule
 foreign_names := {path: names |
 	some path in {fact.path | some fact in _foreign}
 	names := {fact.name | some fact in _foreign; fact.path == path}
 }
 
-_found := {path: sum(numbers) |
+# regal ignore:prefer-set-or-object-rule
+_found := {path: sum(counts) |
 	some path in {counted.path | some counted in input.path_counts}
-	numbers := [counted.found | some counted in input.path_counts; counted.path == path]
+	counts := [counted.found | some counted in input.path_counts; counted.path == path]
 }
 
 # How many of the paths in some files lead somewhere.
@@ -96,7 +98,12 @@ names_in(paths) := {name | some path in paths; some name in foreign_names[path]}
 
 _mostly_foreign(names, found) if count(names) * 100 >= _params.pack_percent * (count(names) + found)
 
-_suspects := {path | some path, names in foreign_names; _mostly_foreign(names, found_in({path}))}
+_suspects contains path if {
+	some path, names in foreign_names
+	_mostly_foreign(names, found_in({path}))
+}
+
+default files := set()
 
 # The repository's files that seem to be copied from another project. Once one file is, or the
 # memory as a whole, the small files in which little is true count too.
@@ -106,9 +113,12 @@ files := _in_workspace if {
 } else := _in_workspace if {
 	count(names_in(_in_workspace)) >= _params.pack_paths
 	_mostly_foreign(names_in(_in_workspace), found_in(_workspace))
-} else := set()
+}
 
-_workspace := {file.path | some file in input.files; file.scope == "workspace"}
+_workspace contains file.path if {
+	some file in input.files
+	file.scope == "workspace"
+}
 
 _in_workspace := _suspects & _workspace
 
@@ -122,9 +132,16 @@ groups contains {path} if {
 
 members := union(groups)
 
-_unproven_scripts := [fact | some fact in input.missing_scripts; not staleness.proven(fact)]
-
-_script_names := {fact.name | some fact in _unproven_scripts; fact.path in files}
+_script_names contains fact.name if {
+	some fact in input.missing_scripts
+	fact.path in files
+	not staleness.proven(fact)
+}
 
 # The commands that came with the pack, in whichever file they are repeated.
-scripts := {fact | some fact in _unproven_scripts; fact.name in _script_names; fact.path in _workspace}
+scripts contains fact if {
+	some fact in input.missing_scripts
+	fact.name in _script_names
+	fact.path in _workspace
+	not staleness.proven(fact)
+}

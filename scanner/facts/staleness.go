@@ -51,8 +51,8 @@ type Removal struct {
 	Date   string `json:"date,omitempty"`
 }
 
-// MissingPath is a path that leads nowhere, and that git does not ignore. A pattern,
-// or a name without a folder that is no link, is listed only if git has held it.
+// MissingPath is a path that leads nowhere, and that git does not ignore. A pattern, a bare
+// name or a mere word with a slash is listed only if git has held it, or it is a link.
 type MissingPath struct {
 	Mention
 	Past

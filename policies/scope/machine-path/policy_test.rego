@@ -7,18 +7,18 @@ link(line, changes) := object.union(
 	changes,
 )
 
-judged(facts) := found if found := policy.findings with input as {"machine_paths": facts}
-
 test_one_finding_for_a_file if {
-	[[f.line, count(f.related)] | some f in judged([link(7, {}), link(2, {})])] == [[2, 1]]
+	[finding] := sort(policy.findings) with input.machine_paths as [link(7, {}), link(2, {})]
+	finding.line == 2
+	count(finding.related) == 1
 }
 
 test_quiet_on_shared_homes_and_examples if {
 	every changes in [{"user": "Runner"}, {"user": "<you>"}, {"cues": ["example"]}] {
-		count(judged([link(1, changes)])) == 0
+		count(policy.findings) == 0 with input.machine_paths as [link(1, changes)]
 	}
 }
 
 test_an_example_that_leads_into_the_repository_counts if {
-	count(judged([link(1, {"cues": ["example"], "target": "a.go"})])) == 1
+	count(policy.findings) == 1 with input.machine_paths as [link(1, {"cues": ["example"], "target": "a.go"})]
 }

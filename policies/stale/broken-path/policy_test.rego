@@ -10,17 +10,15 @@ missing(n, changes) := object.union(
 	changes,
 )
 
-judged(facts, kind, others) := found if {
-	found := policy.findings with input as {
-		"files": [{"path": "a.md", "kind": kind, "scope": "workspace"}],
-		"missing_paths": facts,
-		"path_counts": [{"path": "a.md", "found": others}],
-	}
+facts(paths, kind, others) := {
+	"files": [{"path": "a.md", "kind": kind, "scope": "workspace"}],
+	"missing_paths": paths,
+	"path_counts": [{"path": "a.md", "found": others}],
 }
 
 test_fires_on_links_anchored_paths_and_former_paths if {
 	every changes in [{"form": "link"}, {"anchor": "project"}, {"existed": "once"}] {
-		count(judged([missing(1, changes)], "rule", 0)) == 1
+		count(policy.findings) == 1 with input as facts([missing(1, changes)], "rule", 0)
 	}
 }
 
@@ -33,18 +31,18 @@ test_quiet_on_weak_signs if {
 		{"anchor": "project", "form": "argument"},
 		{"anchor": "project", "existed": "when-written"},
 	] {
-		count(judged([missing(1, changes)], "rule", 0)) == 0
+		count(policy.findings) == 0 with input as facts([missing(1, changes)], "rule", 0)
 	}
 }
 
 test_a_skill_answers_for_its_own_files if {
-	count(judged([missing(1, {"anchor": "project"})], "skill", 0)) == 0
-	count(judged([missing(1, {"anchor": "skill"})], "skill", 0)) == 1
+	count(policy.findings) == 0 with input as facts([missing(1, {"anchor": "project"})], "skill", 0)
+	count(policy.findings) == 1 with input as facts([missing(1, {"anchor": "skill"})], "skill", 0)
 }
 
 test_a_pack_is_one_finding if {
 	five := [missing(n, {}) | some n in numbers.range(1, 5)]
-	[count(f.related) | some f in judged(five, "rule", 3)] == [4]
-	count(judged(five, "rule", 4)) == 0
-	count(judged(array.slice(five, 0, 4), "rule", 0)) == 0
+	[count(f.related) | some f in policy.findings] == [4] with input as facts(five, "rule", 3)
+	count(policy.findings) == 0 with input as facts(five, "rule", 4)
+	count(policy.findings) == 0 with input as facts(array.slice(five, 0, 4), "rule", 0)
 }

@@ -35,9 +35,9 @@ expected_absent(fact) if {
 }
 
 expected_absent(fact) if {
-	some cue in {"created", "destination"}
-	cue in fact.cues
 	regex.match(`(^|/)(build|dist|logs?|out|outputs?|reports?|temp|tmp)/?$`, fact.name)
+	some cue in fact.cues
+	cue in {"created", "destination"}
 }
 
 # A bare name given as an example shows a way of naming.

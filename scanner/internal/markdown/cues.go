@@ -82,7 +82,7 @@ func cuesOfHeading(heading string) Cues {
 // cuesOfLeadIn reads the line before a list or a block for what it says of that.
 func cuesOfLeadIn(line string) Cues {
 	line = strings.TrimRight(line, "*_ \n")
-	if !strings.HasSuffix(line, ":") && !strings.HasSuffix(line, "：") && len(line) > 40 {
+	if line == "" || !strings.HasSuffix(line, ":") && !strings.HasSuffix(line, "：") && len(line) > 40 {
 		return Cues{}
 	}
 	sentence := sentenceBefore(line[max(0, len(line)-cueReach):])

@@ -64,21 +64,29 @@ type anyIndent struct{ parser.BlockParser }
 
 func (anyIndent) CanAcceptIndentedLine() bool { return true }
 
-// walkPassages visits the passages of a text in order.
-func walkPassages(text string, visit func(passage)) {
-	w := passageWalker{text: text, visit: visit}
+// Prompt is a text that has been parsed once, for all the questions about what it names.
+type Prompt struct {
+	text     string
+	passages []passage
+}
+
+// ParsePrompt reads a text that has LF line ends and no frontmatter.
+func ParsePrompt(text string) *Prompt {
+	w := passageWalker{Prompt: Prompt{text: text}}
 	w.blocks(promptParser().Parse(Reader(text)), Cues{})
+	return &w.Prompt
 }
 
 type passageWalker struct {
-	text  string
-	visit func(passage)
+	Prompt
 	// sections holds the cues of the open headings, by level.
 	sections [7]Cues
 }
 
+func (w *passageWalker) visit(p passage) { w.passages = append(w.passages, p) }
+
 func (w *passageWalker) blocks(parent ast.Node, inherited Cues) {
-	var leadIn Cues
+	leadIn := ""
 	for node := parent.FirstChild(); node != nil; node = node.NextSibling() {
 		if heading, ok := node.(*ast.Heading); ok {
 			clear(w.sections[heading.Level:])
@@ -90,17 +98,17 @@ func (w *passageWalker) blocks(parent ast.Node, inherited Cues) {
 		}
 		switch node := node.(type) {
 		case *ast.FencedCodeBlock:
-			w.visit(passage{kind: fencedPassage, fence: node, setting: setting.or(leadIn)})
+			w.visit(passage{kind: fencedPassage, fence: node, setting: setting.or(cuesOfLeadIn(leadIn))})
 		case *ast.LinkReferenceDefinition:
 			w.link(node, "]:", node.Destination, setting)
 		case *ast.Heading, *ast.Paragraph, *ast.TextBlock:
 			w.inlines(node, setting)
-			leadIn = cuesOfLeadIn(w.lastLine(node))
+			leadIn = w.lastLine(node)
 			continue
 		default:
-			w.blocks(node, inherited.or(leadIn))
+			w.blocks(node, inherited.or(cuesOfLeadIn(leadIn)))
 		}
-		leadIn = Cues{}
+		leadIn = ""
 	}
 }
 

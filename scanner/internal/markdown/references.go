@@ -40,11 +40,13 @@ type Reference struct {
 	Cues
 }
 
-// References returns the paths and commands that a text names, in order. The text
-// has LF line ends and no frontmatter. Comments and the labels of links are passed over.
-func References(text string) []Reference {
-	f := referenceFinder{text: text}
-	walkPassages(text, f.passage)
+// References returns the paths and commands that the text names, in order.
+// Comments and the labels of links are passed over.
+func (p *Prompt) References() []Reference {
+	f := referenceFinder{text: p.text}
+	for _, passage := range p.passages {
+		f.passage(passage)
+	}
 	slices.SortStableFunc(f.found, func(a, b Reference) int { return cmp.Compare(a.Start, b.Start) })
 	return f.found
 }

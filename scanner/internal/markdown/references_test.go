@@ -31,7 +31,7 @@ func TestReferencesFindsEachForm(t *testing.T) {
 		"```\nsrc/\n  lib/\n    a.ts\n  b.ts\n```":                          {"tree src/", "tree src/lib/", "tree src/lib/a.ts", "tree src/b.ts"},
 	} {
 		var got []string
-		for _, ref := range References(text) {
+		for _, ref := range ParsePrompt(text).References() {
 			found := string(ref.Form) + " " + ref.Path + strings.Join(ref.Command, " ")
 			if ref.Dir != "" {
 				found += " in " + ref.Dir
@@ -46,7 +46,7 @@ func TestReferencesFindsEachForm(t *testing.T) {
 
 func TestReferencesLocatesThePathAlone(t *testing.T) {
 	for _, text := range []string{"é `a/b.md:3`", "> - [a/b.md](<a/b.md#x>)", "见@a/b.md。", "(**a/b.md**).", "```\ncat 'a/b.md'\n```"} {
-		refs := References(text)
+		refs := ParsePrompt(text).References()
 		if last := refs[len(refs)-1]; last.Start != strings.LastIndex(text, "a/b.md") || last.End != last.Start+len("a/b.md") {
 			t.Errorf("%q: the path is at %d to %d", text, last.Start, last.End)
 		}
@@ -77,7 +77,7 @@ func TestReferencesReadsCues(t *testing.T) {
 		"`lint --output=a/b.md`":                 {Created: true, Destination: true},
 		"```sh\nsort > a/b.md\n```":              {Created: true},
 	} {
-		refs := References(text)
+		refs := ParsePrompt(text).References()
 		if got := refs[len(refs)-1].Cues; got != want {
 			t.Errorf("%q has cues %+v, want %+v", text, got, want)
 		}
@@ -90,7 +90,7 @@ func FuzzReferences(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, text string) {
 		previous := 0
-		for _, ref := range References(text) {
+		for _, ref := range ParsePrompt(text).References() {
 			if ref.Start < previous || ref.End <= ref.Start || ref.End > len(text) || (ref.Path == "") == (ref.Command == nil) {
 				t.Fatalf("%q gives %+v", text, ref)
 			}
@@ -108,7 +108,7 @@ func BenchmarkReferences(b *testing.B) {
 		b.Run(name, func(b *testing.B) {
 			b.SetBytes(int64(len(text)))
 			for b.Loop() {
-				References(text)
+				ParsePrompt(text).References()
 			}
 		})
 	}

@@ -34,15 +34,16 @@ var (
 )
 
 // Terms returns the words outside fenced blocks for which wanted is true.
-func Terms(text string, wanted func(name string) bool) (found []Term) {
+func (p *Prompt) Terms(wanted func(name string) bool) (found []Term) {
+	text := p.text
 	add := func(start, end int, form Form, setting Cues) {
 		if wanted(text[start:end]) {
 			found = append(found, newTerm(text, start, end, form, setting))
 		}
 	}
-	walkPassages(text, func(p passage) {
+	for _, p := range p.passages {
 		if p.kind != prosePassage && p.kind != codePassage {
-			return
+			continue
 		}
 		for start := p.start; start < p.end; start++ {
 			length := termLength(text[start:p.end])
@@ -53,7 +54,7 @@ func Terms(text string, wanted func(name string) bool) (found []Term) {
 			}
 			start += length
 		}
-	})
+	}
 	return found
 }
 

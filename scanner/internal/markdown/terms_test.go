@@ -29,7 +29,7 @@ func TestTermsReadsVersionsAndNames(t *testing.T) {
 func FuzzTerms(f *testing.F) {
 	f.Add("Use `a@1` and **B** 2.0+.")
 	f.Fuzz(func(t *testing.T, text string) {
-		for _, term := range Terms(text, func(string) bool { return true }) {
+		for _, term := range ParsePrompt(text).Terms(func(string) bool { return true }) {
 			if !strings.HasPrefix(text[term.Start:term.End], term.Name) {
 				t.Fatalf("%q gives %+v", text, term)
 			}

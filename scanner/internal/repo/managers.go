@@ -78,7 +78,7 @@ func (p *Project) checkManager(t *Text, c command) (facts.OtherManager, bool) {
 // offers says whether a line names a manager, other than to rule it out.
 func offers(line, manager string) bool {
 	words := strings.FieldsFunc(strings.ToLower(line), func(r rune) bool { return r < 'a' || r > 'z' })
-	terms := markdown.Terms(line, func(name string) bool { return strings.EqualFold(name, manager) })
+	terms := markdown.ParsePrompt(line).Terms(func(name string) bool { return strings.EqualFold(name, manager) })
 	return slices.Contains(words, manager) && !slices.ContainsFunc(terms, func(term markdown.Term) bool { return term.Negated })
 }
 

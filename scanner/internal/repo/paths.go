@@ -200,6 +200,9 @@ func (p *Project) describeUnknown(t *Text, ref markdown.Reference, places []plac
 	if p.isOpaque(best.target()) {
 		return nil
 	}
+	if ref.Form != markdown.FormLink && !markdown.HasExtension(ref.Path) && !strings.HasSuffix(ref.Path, "/") && !p.isFolder(path.Dir(best.target())) {
+		return nil // Nothing shows it to be a path, and not "async/await".
+	}
 	return p.describe(t, ref, best, p.neverOrUnknown())
 }
 

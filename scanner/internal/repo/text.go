@@ -24,13 +24,20 @@ type Text struct {
 	name string
 	// folder holds the file, and scope is the folder that it speaks for.
 	folder, scope string
+	prompt        *markdown.Prompt
 	lines         []string
 	births        map[int]*commit
 }
 
+// Parse finds the text's references. Texts may be parsed side by side.
+func (t *Text) Parse() {
+	t.prompt = markdown.ParsePrompt(t.Body())
+	t.References = References(t.Document, t.prompt)
+}
+
 // References returns what a document's body names. An include that an agent tries to
 // inline is left out, since its own policy reports it.
-func References(doc *memory.Document) []markdown.Reference {
+func References(doc *memory.Document, body *markdown.Prompt) []markdown.Reference {
 	inlined := map[int][]facts.Span{}
 	for _, reading := range doc.Readings {
 		for _, include := range reading.Includes {
@@ -39,7 +46,7 @@ func References(doc *memory.Document) []markdown.Reference {
 			}
 		}
 	}
-	refs := markdown.References(doc.Body())
+	refs := body.References()
 	for i := range refs {
 		refs[i].Start += doc.BodyStart
 		refs[i].End += doc.BodyStart
@@ -92,7 +99,7 @@ func (t *Text) Mention(ref markdown.Reference) facts.Mention {
 
 // terms returns the wanted words of the body, with offsets in the whole text.
 func (t *Text) terms(wanted func(name string) bool) []markdown.Term {
-	terms := markdown.Terms(t.Body(), wanted)
+	terms := t.prompt.Terms(wanted)
 	for i := range terms {
 		terms[i].Start += t.BodyStart
 		terms[i].End += t.BodyStart

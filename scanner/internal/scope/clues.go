@@ -49,7 +49,7 @@ type Subject struct {
 // Clues returns the signs in a global text, in order.
 func Clues(subject Subject, projects *Projects) []Clue {
 	f := clueFinder{Subject: subject, text: prose.Parse(subject.Body, 0), projects: projects.without(subject.Dirs)}
-	for _, ref := range markdown.References(subject.Body) {
+	for _, ref := range markdown.ParsePrompt(subject.Body).References() {
 		switch {
 		case ref.Example || ref.Placeholder || ref.Form == markdown.FormTree || f.isHedged(ref):
 		case ref.Path == "":
