@@ -11,7 +11,6 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"agy-audit/scanner/facts"
-	"agy-audit/scanner/internal/markdown"
 	"agy-audit/scanner/internal/memory"
 	"agy-audit/scanner/internal/repo"
 )
@@ -21,9 +20,10 @@ var guidanceKinds = []facts.Kind{facts.KindInstructions, facts.KindRule, facts.K
 
 // checkReferences asks each project about the things that its memory files name.
 func (s *scan) checkReferences(ctx context.Context) error {
-	projects := projectSet{scan: s, byRoot: map[string]*projectTexts{}}
+	docs := s.store.Documents()
+	projects := projectSet{scan: s, byRoot: map[string]*projectTexts{}, includes: includesByFile(docs), byItem: s.projectsOfItems(docs)}
 	defer projects.close()
-	for _, doc := range s.store.Documents() {
+	for _, doc := range docs {
 		if doc.Problem != nil || s.only != "" && doc.Path != s.inventory.Only {
 			continue
 		}
@@ -32,9 +32,25 @@ func (s *scan) checkReferences(ctx context.Context) error {
 		}
 	}
 	for _, root := range slices.Sorted(maps.Keys(projects.byRoot)) {
+		projects.parse(projects.byRoot[root].texts...)
 		s.checkProject(root, projects.byRoot[root])
 	}
 	return nil
+}
+
+// includesByFile returns where each file has an include to inline. Those of an included file are listed with its host.
+func includesByFile(docs []*memory.Document) map[string][]facts.Span {
+	spans := map[string][]facts.Span{}
+	for _, doc := range docs {
+		for _, reading := range doc.Readings {
+			for _, include := range reading.Includes {
+				if include.State != "pointer" {
+					spans[include.Path] = append(spans[include.Path], include.Span)
+				}
+			}
+		}
+	}
+	return spans
 }
 
 // projectTexts is a project with the memory files that speak of it.
@@ -45,8 +61,10 @@ type projectTexts struct {
 }
 
 type projectSet struct {
-	scan   *scan
-	byRoot map[string]*projectTexts
+	scan     *scan
+	byRoot   map[string]*projectTexts
+	includes map[string][]facts.Span
+	byItem   map[string]string
 }
 
 func (p projectSet) open(ctx context.Context, root string) (*projectTexts, error) {
@@ -86,7 +104,9 @@ func (p projectSet) place(ctx context.Context, doc *memory.Document) error {
 	case doc.Scope != facts.ScopeGlobal:
 		return nil
 	case doc.PerProject && root == "":
-		p.scan.lackEvidence("project-gone", projectGone)
+		if doc.Kind == facts.KindAutoMemory { // The others lie above the repository, and speak for several.
+			p.scan.lackEvidence("project-gone", projectGone)
+		}
 		return nil
 	case root == "" && (guides || doc.Kind == facts.KindKnowledge):
 		return p.placeCitations(ctx, doc)
@@ -107,30 +127,26 @@ func (p projectSet) place(ctx context.Context, doc *memory.Document) error {
 // mostReferences bounds the work on one file. The longest files seen have a few hundred.
 const mostReferences = 2000
 
-// findReferences parses the texts side by side, while git writes its log.
-func (s *scan) findReferences(texts []*repo.Text) {
+// parse finds the references of the texts side by side, while git writes its log.
+func (p projectSet) parse(texts ...*repo.Text) {
 	var group errgroup.Group
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	for _, text := range texts {
-		group.Go(func() error { text.Parse(); return nil })
+		group.Go(func() error { text.Parse(p.includes[text.Path]); return nil })
 	}
 	_ = group.Wait() // Parsing cannot fail.
 	for _, text := range texts {
-		text.References = s.bounded(text.Document, text.References)
+		if len(text.References) > mostReferences {
+			last := text.Line(text.References[mostReferences].Start)
+			p.scan.addGap(text.Path, "too many references", fmt.Sprintf("its paths and commands were checked up to line %d", last))
+			text.References = text.References[:mostReferences]
+		}
 	}
-}
-
-func (s *scan) bounded(doc *memory.Document, refs []markdown.Reference) []markdown.Reference {
-	if len(refs) > mostReferences {
-		s.addGap(doc.Path, "too many references", fmt.Sprintf("its paths and commands were checked up to line %d", doc.Line(refs[mostReferences].Start)))
-	}
-	return refs[:min(len(refs), mostReferences)]
 }
 
 const projectGone = "Some notes are about a project folder that is gone or not known, so the files that they name were not checked."
 
 func (s *scan) checkProject(root string, project *projectTexts) {
-	s.findReferences(project.texts)
 	found := &s.inventory.Staleness
 	missing, counts := project.MissingPaths(slices.Concat(project.texts, project.citing))
 	found.MissingPaths, found.PathCounts = append(found.MissingPaths, missing...), append(found.PathCounts, counts...)

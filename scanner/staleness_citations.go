@@ -18,19 +18,24 @@ import (
 	"agy-audit/scanner/internal/repo"
 )
 
-// placeCitations handles a file that belongs to no one project. Only its absolute paths say
-// which project they mean, and a skill's relative paths may mean the skill's own files.
+// placeCitations handles a file that belongs to no one project. An absolute path says which
+// project it means. A relative one may mean a skill's own file, or one of the project that a
+// knowledge item cites.
 func (p projectSet) placeCitations(ctx context.Context, doc *memory.Document) error {
-	isMetadata := doc.Kind == facts.KindKnowledge && path.Base(doc.Path) == "metadata.json"
+	isMetadata := isItemMetadata(doc)
 	var refs []markdown.Reference
 	if isMetadata {
 		refs = citedFiles(doc.Text)
 	} else if doc.Kind != facts.KindKnowledge || path.Ext(doc.Path) != ".json" {
-		refs = p.scan.bounded(doc, repo.References(doc, markdown.ParsePrompt(doc.Body())))
+		text := &repo.Text{Document: doc}
+		p.parse(text)
+		refs = text.References
 	}
-	byRoot := map[string][]markdown.Reference{}
+	byRoot, cited := map[string][]markdown.Reference{}, p.citedProject(doc)
 	for _, ref := range refs {
-		if root := p.scan.projectOfMissing(doc, &ref); root != "" {
+		if cited != "" && filepath.IsLocal(ref.Path) {
+			byRoot[cited] = append(byRoot[cited], ref)
+		} else if root := p.scan.projectOfMissing(doc, &ref); root != "" {
 			byRoot[root] = append(byRoot[root], ref)
 		}
 	}
@@ -44,6 +49,50 @@ func (p projectSet) placeCitations(ctx context.Context, doc *memory.Document) er
 		project.citing = append(project.citing, text)
 	}
 	return nil
+}
+
+// projectsOfItems maps the folder of each knowledge item to the repository that holds the files it cites, if there is just one.
+func (s *scan) projectsOfItems(docs []*memory.Document) map[string]string {
+	byItem := map[string]string{}
+	for _, doc := range docs {
+		if !isItemMetadata(doc) {
+			continue
+		}
+		var roots []string
+		for _, ref := range citedFiles(doc.Text) {
+			if name := filepath.FromSlash(ref.Path); filepath.IsAbs(name) {
+				root, _ := memory.RepoRoot(resolved(nearestFolder(name)))
+				roots = append(roots, root)
+			}
+		}
+		if roots = slices.Compact(roots); len(roots) == 1 && roots[0] != "" && !s.isTooWide(roots[0]) {
+			byItem[path.Dir(doc.Path)] = roots[0]
+		}
+	}
+	return byItem
+}
+
+func isItemMetadata(doc *memory.Document) bool {
+	return doc.Kind == facts.KindKnowledge && path.Base(doc.Path) == "metadata.json"
+}
+
+// citedProject returns the project of the knowledge item that a file is part of, or "".
+func (p projectSet) citedProject(doc *memory.Document) string {
+	for dir := path.Dir(doc.Path); dir != path.Dir(dir); dir = path.Dir(dir) {
+		if root, ok := p.byItem[dir]; ok {
+			return root
+		}
+	}
+	return ""
+}
+
+// nearestFolder returns the deepest folder above a path that is there.
+func nearestFolder(name string) string {
+	folder := filepath.Dir(name)
+	for isAbsent(folder) && folder != filepath.Dir(folder) {
+		folder = filepath.Dir(folder)
+	}
+	return folder
 }
 
 // projectOfMissing returns the folder in which to look for a path that is not on disk, or "".
@@ -65,10 +114,7 @@ func (s *scan) projectOfMissing(doc *memory.Document, ref *markdown.Reference) s
 	if !isAbsent(name) {
 		return ""
 	}
-	folder := filepath.Dir(name)
-	for isAbsent(folder) && folder != filepath.Dir(folder) {
-		folder = filepath.Dir(folder)
-	}
+	folder := nearestFolder(name)
 	rest, _ := memory.Below(folder, name)
 	folder = resolved(folder)
 	ref.Path = path.Join(filepath.ToSlash(folder), rest)

@@ -92,6 +92,18 @@ func TestHomeNotesAreCheckedAgainstTheirProject(t *testing.T) {
 	w.wantStaleness(w.repo, "project-gone", "warning stale-path "+item+"artifacts/overview.md:1", "warning stale-path "+item+"metadata.json:1")
 }
 
+func TestHomeNotesMayNameTheirNeighbours(t *testing.T) {
+	w := staleWorld(t)
+	w.write("AGENTS.md", "Be brief.\n")
+	const item = "~/.gemini/antigravity/knowledge/merging/"
+	w.write(item+"metadata.json", fmt.Sprintf(`{"references": [{"type": "file", "value": %q}]}`, filepath.ToSlash(w.path("AGENTS.md"))))
+	w.write(item+"artifacts/more.md", "Plans go to `docs/plans.md`.\n")
+	w.write(item+"artifacts/overview.md", "See [more](more.md).\nSee [less](less.md).\nThe gates are in `docs/gates.md`.\n")
+	w.check(setDates(w.path(item+"artifacts"), daysAgo(30)))
+	w.wantStaleness(w.repo, "neither beside this file",
+		"warning broken-path "+item+"artifacts/overview.md:2", "warning stale-path "+item+"artifacts/overview.md:3")
+}
+
 // shellProgram writes a script for git to run, which Windows cannot.
 func (w *world) shellProgram(name, body string) string {
 	w.tb.Helper()
@@ -135,11 +147,16 @@ func TestGitCallsDoNotGrowWithFilesOrReferences(t *testing.T) {
 	}
 	calls := func(rules int) int {
 		w := newWorld(t)
+		var scripts, libraries []string
 		for i := range rules {
-			w.write(fmt.Sprintf(".agents/rules/r%d.md", i), fmt.Sprintf("---\ntrigger: always_on\n---\nRead `docs/%d.md`.\n", i))
+			w.write(fmt.Sprintf(".agents/rules/r%d.md", i),
+				fmt.Sprintf("---\ntrigger: always_on\n---\nRead `docs/%d.md`, run `npm run job%[1]d`, and use `lib%[1]d`.\n", i))
+			scripts, libraries = append(scripts, fmt.Sprintf(`"job%d": "true"`, i)), append(libraries, fmt.Sprintf(`"lib%d": "1"`, i))
 			w.write(fmt.Sprintf("docs/%d.md", i), filler(fmt.Sprint(i), 160))
 		}
+		w.write("package.json", fmt.Sprintf(`{"scripts": {%s}, "dependencies": {%s}}`, strings.Join(scripts, ","), strings.Join(libraries, ",")))
 		w.commit(30)
+		w.write("package.json", "{}")
 		for i := range rules {
 			w.gitIn(w.repo, "mv", fmt.Sprintf("docs/%d.md", i), fmt.Sprintf("docs/page%d.md", i))
 			w.commit(20)
@@ -147,14 +164,15 @@ func TestGitCallsDoNotGrowWithFilesOrReferences(t *testing.T) {
 		log, path := filepath.Join(t.TempDir(), "calls"), os.Getenv("PATH")
 		t.Setenv("PATH", filepath.Dir(w.shellProgram("git", "echo >> "+log+"\nexec "+git+` "$@"`)))
 		defer t.Setenv("PATH", path)
-		if found := len(w.scan()); found != rules {
+		if found := len(w.scan()); found != 3*rules {
 			t.Fatalf("%d findings for %d stale rules", found, rules)
 		}
 		lines, err := os.ReadFile(log)
 		w.check(err)
 		return len(lines)
 	}
-	if few, many := calls(1), calls(8); few != many {
-		t.Errorf("1 rule takes %d git calls, and 8 take %d", few, many)
+	const mostCalls = 10
+	if few, many := calls(1), calls(8); few != many || many > mostCalls {
+		t.Errorf("1 rule takes %d git calls, and 8 take %d; want the same, and at most %d", few, many, mostCalls)
 	}
 }

@@ -16,8 +16,8 @@ excused(fact) if {
 	cue in {"negated", "hedged"}
 }
 
-# Skills and workflows are often written for any project, so their names are not this one's.
-portable(fact) if lib.files[fact.path].kind in {"skill", "workflow"}
+# These are often written for any project, so their names need not be this one's.
+portable(fact) if lib.files[fact.path].kind in {"knowledge", "skill", "workflow"}
 
 # One finding on the first of several places, with the others as related places.
 placed(facts) := object.union(lib.span(ordered[0]), {"path": ordered[0].path, "related": places(rest)}) if {

@@ -96,9 +96,14 @@ evidence(fact) := $"{staleness.by_change(fact, staleness.fate(fact))}." if {
 	fact.removal
 } else := "An earlier commit had it." if {
 	fact.existed == "once"
+} else := "It is not among the skill's files." if {
+	lib.files[fact.path].scope == "global"
+	lib.files[fact.path].kind == "skill"
+} else := "It is neither beside this file nor in its project." if {
+	lib.files[fact.path].scope == "global"
 } else := "No commit on this branch has it." if {
 	fact.existed == "never"
-} else := "There is too little history to show whether it ever did."
+} else := "Git has too little history to say whether it ever did."
 
 hint(fact) := $`Name "{fact.rename.to}" instead, if it serves the same purpose.` if {
 	fact.rename

@@ -6,8 +6,8 @@ facts(changes, kind) := {
 	"files": [{"path": "a.md", "kind": kind}],
 	"dependency_mismatches": [object.union(
 		{
-			"path": "a.md", "line": 1, "column": 1, "written": "React 18", "form": "prose", "cues": [], "existed": "when-written",
-			"name": "react", "manifest": "package.json", "older": true, "at_least": false,
+			"path": "a.md", "line": 1, "column": 1, "written": "React 18", "form": "prose", "cues": [],
+			"existed": "when-written", "name": "react", "manifest": "package.json", "older": true, "at_least": false,
 		},
 		changes,
 	)],

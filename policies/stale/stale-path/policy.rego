@@ -55,7 +55,7 @@ lowered(fact) := {} if {
 } else := {"severity": "warning"}
 
 fix(fact) := {"fix": {
-	"description": $`Replace "{fact.written}" with "{fact.rename.replacement}"`,
+	"description": $`replace "{fact.written}" with "{fact.rename.replacement}"`,
 	"line": fact.line,
 	"column": fact.column,
 	"old": fact.written,

@@ -41,6 +41,9 @@ func (p *Project) MissingPaths(texts []*Text) (missing []facts.MissingPath, coun
 
 // checkPath says whether a path is there, and if it is known not to be, what became of it.
 func (p *Project) checkPath(t *Text, ref markdown.Reference) (fact *facts.MissingPath, there bool) {
+	if t.hasBeside(ref) {
+		return nil, true
+	}
 	places := p.places(t, ref)
 	if len(places) == 0 || slices.ContainsFunc(places, func(pl place) bool { return p.has(pl.target()) || p.isOpaque(pl.target()) }) {
 		return nil, len(places) > 0

@@ -3,6 +3,7 @@ package repo
 import (
 	"os"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -29,32 +30,22 @@ type Text struct {
 	births        map[int]*commit
 }
 
-// Parse finds the text's references. Texts may be parsed side by side.
-func (t *Text) Parse() {
+// Parse finds what the text's body names, leaving out the includes that an agent tries to
+// inline, since their own policy reports them. Texts may be parsed side by side.
+func (t *Text) Parse(includes []facts.Span) {
 	t.prompt = markdown.ParsePrompt(t.Body())
-	t.References = References(t.Document, t.prompt)
-}
-
-// References returns what a document's body names. An include that an agent tries to
-// inline is left out, since its own policy reports it.
-func References(doc *memory.Document, body *markdown.Prompt) []markdown.Reference {
-	inlined := map[int][]facts.Span{}
-	for _, reading := range doc.Readings {
-		for _, include := range reading.Includes {
-			if include.Path == doc.Path && include.State != "pointer" {
-				inlined[include.Line] = append(inlined[include.Line], include.Span)
-			}
-		}
+	t.References = t.prompt.References()
+	for i := range t.References {
+		t.References[i].Start += t.BodyStart
+		t.References[i].End += t.BodyStart
 	}
-	refs := body.References()
-	for i := range refs {
-		refs[i].Start += doc.BodyStart
-		refs[i].End += doc.BodyStart
+	if len(includes) == 0 {
+		return
 	}
-	return slices.DeleteFunc(refs, func(ref markdown.Reference) bool {
-		return !isMachinePath(ref) && slices.ContainsFunc(inlined[doc.Line(ref.Start)], func(include facts.Span) bool {
-			column := doc.Span(ref.Start, ref.End).Column
-			return include.Column <= column && column < include.EndColumn
+	t.References = slices.DeleteFunc(t.References, func(ref markdown.Reference) bool {
+		at := t.Span(ref.Start, ref.End)
+		return !isMachinePath(ref) && slices.ContainsFunc(includes, func(include facts.Span) bool {
+			return include.Line == at.Line && include.Column <= at.Column && at.Column < include.EndColumn
 		})
 	})
 }
@@ -77,6 +68,15 @@ func (t *Text) ownFolder() string {
 		return t.folder
 	}
 	return t.scope
+}
+
+// hasBeside says whether a file that is kept outside the project names one of its own neighbours.
+func (t *Text) hasBeside(ref markdown.Reference) bool {
+	if t.name != "" || absolutePath.MatchString(ref.Path) {
+		return false
+	}
+	_, err := os.Lstat(filepath.Join(filepath.Dir(t.Disk), ref.Path))
+	return err == nil
 }
 
 // saved is the file's own date.
