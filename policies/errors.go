@@ -10,6 +10,9 @@ import (
 	"agy-audit/internal/nearest"
 )
 
+// detailLimit is the most bytes of source that an error quotes.
+const detailLimit = 1000
+
 // readable rewords OPA's parse and compile errors, one to a line, each from its file and line.
 func readable(err error) error {
 	list, ok := errors.AsType[ast.Errors](err)
@@ -40,7 +43,7 @@ func reword(e *ast.Error) error {
 		}
 	}
 	lines := []string{e.Message}
-	if e.Details != nil {
+	if e.Details != nil && len(strings.Join(e.Details.Lines(), "")) <= detailLimit {
 		lines = append(lines, e.Details.Lines()...)
 	}
 	return fmt.Errorf("%s: %s", e.Location, strings.Join(lines, "\n    "))

@@ -16,6 +16,7 @@ import (
 
 	"agy-audit/internal/text"
 	"agy-audit/report"
+	"agy-audit/scanner"
 )
 
 // The exit codes, the same for every command and format.
@@ -63,9 +64,10 @@ func (a *app) run(ctx context.Context, args []string) (code int) {
 	return exitFailure
 }
 
-// warn writes a diagnostic to stderr. It may quote a stranger's file, so it is made inert.
+// warn writes a diagnostic to stderr. It may quote a stranger's file, or a key
+// that was pasted in the wrong place, so it is masked and made inert.
 func (a *app) warn(message string) {
-	fmt.Fprint(a.stderr, "agy-audit: ", safeLines(strings.TrimSpace(message), "  "))
+	fmt.Fprint(a.stderr, "agy-audit: ", safeLines(scanner.Redact(strings.TrimSpace(message)), "  "))
 }
 
 // warnOnce gives the warnings that no earlier job of this run has given.

@@ -89,9 +89,9 @@ func (w *world) run(args ...string) ran {
 }
 
 // scan returns the active findings.
-func (w *world) scan(args ...string) []finding.Finding {
+func (w *world) scan() []finding.Finding {
 	w.tb.Helper()
-	result := w.run(append([]string{"scan", "--format", "json"}, args...)...)
+	result := w.run("scan", "--format", "json")
 	if result.code == exitFailure {
 		w.tb.Fatalf("the scan failed: %s", result.stderr)
 	}

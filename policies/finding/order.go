@@ -13,6 +13,13 @@ func (s Severity) AtLeast(level Severity) bool { return s.order() <= level.order
 
 func (s Severity) order() int { return slices.Index(Severities(), s) }
 
+func (p Place) stepOrder() int {
+	if p.Step == nil {
+		return -1
+	}
+	return *p.Step
+}
+
 // Sort puts the worst first: by severity, then secrets before the rest, then in the order of policies.
 func Sort(findings []Finding, policies []Policy) {
 	order := map[string]int{}
@@ -28,6 +35,7 @@ func Sort(findings []Finding, policies []Policy) {
 			cmp.Compare(order[a.Policy], order[b.Policy]),
 			cmp.Compare(a.Rank, b.Rank),
 			cmp.Compare(a.Path, b.Path),
+			cmp.Compare(a.stepOrder(), b.stepOrder()),
 			cmp.Compare(a.Line, b.Line),
 			cmp.Compare(a.Column, b.Column),
 		)

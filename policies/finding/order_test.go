@@ -11,6 +11,8 @@ func TestSortPutsTheWorstFirst(t *testing.T) {
 		{Severity: Error, Policy: "key", Rank: 1, Place: Place{Path: "z"}},
 		{Severity: Error, Policy: "key", Rank: 2, Place: Place{Path: "a", Line: 9}},
 		{Severity: Error, Policy: "key", Rank: 2, Place: Place{Path: "a", Line: 10}},
+		{Severity: Error, Policy: "key", Rank: 2, Place: Place{Path: "b", Step: new(9)}},
+		{Severity: Error, Policy: "key", Rank: 2, Place: Place{Path: "b", Step: new(10)}},
 		{Severity: Error, Policy: "size"},
 		{Severity: Error, Policy: "typo"},
 		{Severity: Warning, Policy: "key"},

@@ -113,11 +113,14 @@ func (v value) positive() int {
 
 // choice returns one of the choices, or "" if the value is absent or wrong.
 func (v value) choice(what string, choices []string) string {
-	word := strings.ToLower(strings.TrimSpace(v.text()))
-	if !v.isSet() || !v.check(nearest.Check(what, word, choices)) {
-		return ""
+	typed := strings.TrimSpace(v.text())
+	if word := strings.ToLower(typed); slices.Contains(choices, word) {
+		return word
 	}
-	return word
+	if v.isSet() {
+		v.check(nearest.Check(what, typed, choices)) // as typed, or a pasted key would escape masking
+	}
+	return ""
 }
 
 // choices reads a list of choices, any item of which may hold several between commas.

@@ -89,7 +89,7 @@ func accept(f *finding.Finding, entry BaselineEntry) {
 	switch {
 	case f.HiddenBy != "":
 	case f.Measure > entry.Measure:
-		f.Message += fmt.Sprintf(" It has grown since the baseline, from %s to %s.", text.Number(entry.Measure), text.Number(f.Measure))
+		f.Message += fmt.Sprintf(" It has grown since the baseline: its measure went from %s to %s.", text.Number(entry.Measure), text.Number(f.Measure))
 	default:
 		f.HiddenBy = finding.ByBaseline
 	}
