@@ -3,6 +3,7 @@ package scanner
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"agy-audit/scanner/facts"
 	"agy-audit/scanner/internal/markdown"
@@ -15,7 +16,7 @@ func (s *scan) readSkills(ctx context.Context) error {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		if slices.Contains(instructingKinds, doc.Kind) {
+		if slices.Contains(instructingKinds, doc.Kind) || s.isSkillText(doc) {
 			s.inventory.Questions = append(s.inventory.Questions, questions(doc)...)
 		}
 		if doc.Kind != facts.KindSettings {
@@ -23,6 +24,11 @@ func (s *scan) readSkills(ctx context.Context) error {
 		}
 	}
 	return nil
+}
+
+// isSkillText holds for the further Markdown files that a skill sends the agent to.
+func (s *scan) isSkillText(doc *memory.Document) bool {
+	return doc.Kind == facts.KindResource && strings.HasSuffix(doc.Path, ".md") && markdown.NamesQuestionTool(doc.Text) && s.inSkillFolder(doc)
 }
 
 func questions(doc *memory.Document) (found []facts.Question) {

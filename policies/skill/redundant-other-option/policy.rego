@@ -5,7 +5,9 @@
 #   severity: warning
 #   precision: high
 #   params:
-#     labels: [other, others, custom value, custom answer, custom input, something else, write-in, type your own]
+#     labels: [
+#       other, others, custom value, custom answer, custom input, something else, write-in, type your own,
+#       khác, 其他, その他, otro, outro]
 package agy.policies["redundant-other-option"]
 
 import data.agy.lib

@@ -55,13 +55,25 @@ func (it *item) cutAt(kept int, cut facts.Cut) {
 	cut.LostLines = strings.Count(strings.TrimRight(lost, "\r\n"), "\n") + 1
 	// Nobody has seen what happens to a file that the agent opens by itself.
 	cut.Certain = cut.Unit != "characters" && (it.Activation == facts.Always || it.Activation == facts.OnGlob)
-	for _, heading := range markdown.Headings(it.text) {
-		if heading.Start >= kept {
-			cut.LostHeadings = append(cut.LostHeadings, heading.Text)
-		}
+	cut.LostHeadings = headingsFrom(it.text, kept)
+	// A fence that is never closed turns the rest of a file into code, but not to its author.
+	if cut.LostHeadings == nil && endsInFence(it.text) {
+		cut.LostHeadings = headingsFrom(lost, 0)
 	}
 	it.Cut = &cut
 }
+
+func headingsFrom(text string, offset int) (titles []string) {
+	for _, heading := range markdown.Headings(text) {
+		if heading.Start >= offset {
+			titles = append(titles, heading.Text)
+		}
+	}
+	return titles
+}
+
+// endsInFence tries whether a heading added at the end would be one.
+func endsInFence(text string) bool { return headingsFrom(text+"\n\n# end\n", len(text)) == nil }
 
 // lineAt returns the line of the item's own file from which an offset of its text comes.
 func (it *item) lineAt(offset int) int {

@@ -103,3 +103,18 @@ func TestACutInAnIncludeIsPlacedOnItsDirective(t *testing.T) {
 		t.Errorf("got %s, want %s", got, want)
 	}
 }
+
+func TestLostHeadings(t *testing.T) {
+	for text, want := range map[string]string{
+		"# Kept\n```sh\nls\n# a comment\n```\n## Lost\n": "[Lost]",
+		"# Kept\n```sh\nls\n# a comment\n```\n":          "[]",
+		"# Kept\n```sh\nls\n## Lost\n":                   "[Lost]",
+	} {
+		p := newProject(t)
+		p.write("AGENTS.md", text)
+		_, docs := p.load("antigravity", ".", map[string]int{limitFileBytes: 17})
+		if got := fmt.Sprint(docs[0].Readings[0].Cut.LostHeadings); got != want {
+			t.Errorf("%q loses %s, want %s", text, got, want)
+		}
+	}
+}

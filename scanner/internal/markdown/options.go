@@ -13,6 +13,8 @@ import (
 // questionTool is the tool with which a skill puts a multiple-choice question.
 const questionTool = "ask_question"
 
+const optionsWord = `\b(?:options|choices|opciones|optionen|opções|lựa chọn)|选项|選項|選択肢`
+
 // OptionList is the answers that one question offers.
 type OptionList struct {
 	// Start and End are the offsets of the "options" key, or else of the first option.
@@ -28,26 +30,33 @@ type Option struct {
 }
 
 var (
-	// The key, however it is dressed: **Options:**, `options`:, "options": or options=.
-	optionsKey = regexp.MustCompile("(?i)\\b(options|choices)[*_`\"']*[ \t]*[:=][*_`]*")
+	// The key, however it is dressed: **Options (one):**, `options`:, "options":, options= or "with the options".
+	optionsKey = regexp.MustCompile("(?i)(" + optionsWord + ")[*_`\"']*[ \t]*(?:\\([^()\n]*\\)[*_]*)?[:=：][*_`]*|\\bwith (?:the |these )?(options|choices) ")
 	// A line that holds nothing but the key, and so introduces a list.
-	optionsLabel = regexp.MustCompile("(?i)^[*_`\"']*(?:answer |the )?(?:options|choices)[*_`\"']*(?: ?\\(.*\\))?[*_`:]*$")
+	optionsLabel = regexp.MustCompile("(?i)^[*_`\"']*(?:answer |the )?(?:" + optionsWord + ")[*_`\"']*(?: ?\\(.*\\))?[*_`:：]*$")
 	listedOption = regexp.MustCompile(`^([ \t]*)- +(\S.*)`)
 	// "A) Rebase" is no list to Markdown.
 	letteredOption = regexp.MustCompile(`^[*_]*[(\[]?[A-Za-z][).\]][*_]* +\S`)
+	// The first cell of a table's row.
+	firstCell = regexp.MustCompile(`^\| *([^|]*?) *\|`)
 )
 
 // optionFinder walks one body. Its offsets count from the start of that body.
 type optionFinder struct {
 	body  string
 	lines []contextLine
-	lists []OptionList
+	// firstNamed is the offset of the first line that asks for the tool.
+	firstNamed int
+	lists      []OptionList
 }
+
+// NamesQuestionTool is a quick test that a text must pass to hold any options.
+func NamesQuestionTool(text string) bool { return strings.Contains(text, questionTool) }
 
 // OptionLists returns the options that a body spells out for ask_question, in order.
 // Options that are built at run time, or shown as what not to do, are left out.
 func OptionLists(body string) []OptionList {
-	if !strings.Contains(body, questionTool) {
+	if !NamesQuestionTool(body) {
 		return nil
 	}
 	root := goldmark.DefaultParser().Parse(Reader(body))
@@ -78,12 +87,17 @@ func (f *optionFinder) visit(node ast.Node) {
 	if !node.IsRaw() {
 		f.readKeys(start, end, false)
 		f.readLettered(node)
+		f.readTable(node)
 		return
 	}
 	// Much code has "options". A call has a question too, or is introduced as one.
 	from := start
 	if intro := lastParagraph(node.PreviousSibling()); len(intro) > 0 {
 		from = intro[0].Start
+		if last := intro[len(intro)-1]; f.isKey(last) {
+			values := &optionReader{text: f.body[:end], at: start}
+			f.add(OptionList{Start: last.Start, End: last.Start + len(f.segment(last)), Options: values.read()})
+		}
 	}
 	if call := f.body[min(from, start):end]; strings.Contains(call, questionTool) || questionKey.MatchString(call) {
 		f.readKeys(start, end, true)
@@ -95,7 +109,7 @@ func (f *optionFinder) visit(node ast.Node) {
 func (f *optionFinder) readKeys(start, end int, code bool) {
 	read := start
 	for _, match := range optionsKey.FindAllStringSubmatchIndex(f.body[start:end], -1) {
-		key := OptionList{Start: start + match[2], End: start + match[3]}
+		key := OptionList{Start: start + max(match[2], match[4]), End: start + max(match[3], match[5])}
 		if key.Start < read || !f.belongsToTool(key.Start) {
 			continue
 		}
@@ -153,7 +167,33 @@ func (f *optionFinder) readLettered(paragraph ast.Node) {
 	f.readItems(intro, lines[first:])
 }
 
+// readTable takes the first column of a table that is headed "Option".
+func (f *optionFinder) readTable(paragraph ast.Node) {
+	const headLines = 2
+	var cells []text.Segment
+	for _, line := range paragraph.Lines().Sliced(0, paragraph.Lines().Len()) {
+		match := firstCell.FindStringSubmatchIndex(f.body[line.Start:line.Stop])
+		if match == nil {
+			return
+		}
+		cells = append(cells, text.NewSegment(line.Start+match[2], line.Start+match[3]))
+	}
+	if len(cells) > headLines && strings.EqualFold(f.segment(cells[0]), "option") {
+		f.readItems(lastParagraph(paragraph.PreviousSibling()), cells[headLines:])
+	}
+}
+
+// isKey says whether a line holds only the key of the tool's options.
+func (f *optionFinder) isKey(line text.Segment) bool {
+	return optionsLabel.MatchString(f.segment(line)) && f.belongsToTool(line.Start)
+}
+
 func (f *optionFinder) readItems(intro, items []text.Segment) {
+	// Items called "Option 1" may share their list with the call's other arguments.
+	unnamed := func(item text.Segment) bool { return !namedOption.MatchString(f.segment(item)) }
+	if named := slices.DeleteFunc(slices.Clone(items), unnamed); len(named) > 1 {
+		items = named
+	}
 	if len(intro) == 0 || len(items) < 2 {
 		return
 	}
@@ -163,16 +203,12 @@ func (f *optionFinder) readItems(intro, items []text.Segment) {
 		written = append(written, f.segment(item))
 		list.Options = append(list.Options, f.option(item.Start, item.Stop))
 	}
-	if slices.ContainsFunc(written, notAnAnswer.MatchString) {
-		return
-	}
 	list.Start, list.End = list.Options[0].Start, list.Options[0].End
-	last := intro[len(intro)-1]
-	if optionsLabel.MatchString(f.segment(last)) {
-		if f.belongsToTool(last.Start) {
-			f.add(list)
-		}
-	} else if f.offers(f.body[intro[0].Start:last.Stop], last.Start, written) {
+	switch last := intro[len(intro)-1]; {
+	case f.isKey(last) && allItems(written, quotedItem.MatchString):
+		f.add(list)
+	case slices.ContainsFunc(written, notAnAnswer.MatchString):
+	case f.isKey(last), !optionsLabel.MatchString(f.segment(last)) && f.offers(f.body[intro[0].Start:last.Stop], last.Start, written):
 		f.add(list)
 	}
 }

@@ -24,7 +24,7 @@ const longestLabel = 6
 var (
 	toolForbidden = regexp.MustCompile(`(?i)\b(?:never|not|don't|without|avoid|instead of|rather than)\W+(?:(?:ever|call|use|us|invoke|invok|trigger|the|tool)(?:ing)?\W+)*` + questionTool)
 	otherTool     = regexp.MustCompile(`AskUserQuestion|AskQuestion|ask_user\b|ask_followup_question|request_user_input`)
-	questionKey   = regexp.MustCompile("(?i)\\b(?:questions?|is_?multi_?select)\\b[ \\d*_`\"']*[:=]")
+	questionKey   = regexp.MustCompile("(?i)\\b(?:questions?|is_?multi_?select)\\b[ \\d*_`\"']*[:=]|^#+ question[ \\d]*$")
 
 	// A label opens a line or a table cell, behind any markup or comment sign.
 	badLabel = regexp.MustCompile(`(?i)[❌✗✘🚫⛔👎][^\pL]*$|(?:^|\|)[^\pL]*(?:[❌✗✘🚫⛔👎]|` +
@@ -39,8 +39,13 @@ var (
 	stepWords  = regexp.MustCompile(`(?i)\b(?:steps|then|afterwards?|rules|guidelines|checklist|procedure|questions|do the following|follow|collect|gather|make sure|ensure)\b|\b(?:when|if|must|should)\W*$`)
 	asksAloud  = regexp.MustCompile(`[?？][^\pL\pN]*$`)
 	// An item that is an argument, a question or advice, and so no answer.
-	notAnAnswer  = regexp.MustCompile("(?i)" + questionTool + `|[?？]\W*$|^\W*?--?[a-z]|^\W*(?:(?:question|options|header)\W*:|is_?multi|(?:if|when|wait for|then|finally) |(?:never|always|do not|don't) (?:add|include|offer|list|put|place|prefix|number))`)
-	namedOption  = regexp.MustCompile(`(?i)^\W*option \w{1,2}\b`)
+	notAnAnswer = regexp.MustCompile("(?i)" + questionTool + `|[?？]\W*$|^\W*?--?[a-z]|^\W*(?:(?:question|options|header)\W*:|is_?multi|(?:if|when|wait for|then|finally) |(?:never|always|do not|don't) (?:add|include|offer|list|put|place|prefix|number))`)
+	namedOption = regexp.MustCompile(`(?i)^\W*option \w{1,2}\b`)
+	quotedItem  = regexp.MustCompile("^`?[\"“].*[\"”]`?,?$")
+	// An item with answers of its own, as in "Ratio: 1:1, 16:9, 4:3", is a question.
+	ownAnswers   = regexp.MustCompile(`: (?:[^ ,]+(?: [^ ,]+)?, ){2}`)
+	pointsAtList = regexp.MustCompile(`(?i)[:：?？][^\pL\pN]*$|\b(?:these|following|below)\b`)
+	namesOptions = regexp.MustCompile(`(?i)` + optionsWord)
 	sentenceStop = regexp.MustCompile(`[.!]\s+`)
 )
 
@@ -60,10 +65,14 @@ func (f *optionFinder) readContext(root ast.Node) {
 	headings, blocks := f.blockStarts(root)
 	now := contextLine{sinceTool: outOfReach, sinceToolInSection: outOfReach, sinceQuestion: outOfReach}
 	var tone exampleTone
+	f.firstNamed = -1
 	for line := range strings.Lines(f.body) {
 		if words := strings.TrimSpace(line); words != "" {
 			now.advance(words, headings[now.start] > 0)
 			now.bad, now.badFrom = tone.advance(line, headings[now.start], blocks[now.start])
+		}
+		if now.sinceTool == 0 && f.firstNamed < 0 {
+			f.firstNamed = now.start
 		}
 		f.lines = append(f.lines, now)
 		now.start += len(line)
@@ -156,7 +165,14 @@ func (f *optionFinder) isCounterExample(offset int) bool {
 // belongsToTool says whether an "options" key at this offset is the tool's.
 func (f *optionFinder) belongsToTool(offset int) bool {
 	line := f.lineAt(offset)
-	return line.sinceToolInSection <= toolReach || line.sinceTool < outOfReach && line.sinceQuestion <= questionReach
+	return line.sinceToolInSection <= toolReach ||
+		line.sinceQuestion <= questionReach && (line.sinceTool < outOfReach || f.toolFollows(offset))
+}
+
+// toolFollows says whether the first tool that the text names is this one, a little further down.
+func (f *optionFinder) toolFollows(offset int) bool {
+	const mostBytes = 500
+	return offset < f.firstNamed && f.firstNamed-offset <= mostBytes && !otherTool.MatchString(f.body[:f.firstNamed])
 }
 
 // offers tells a list of answers from one of steps or advice, when no key says which it is.
@@ -171,6 +187,8 @@ func (f *optionFinder) offers(intro string, offset int, items []string) bool {
 	sentences := sentenceStop.Split(strings.TrimRight(intro, ". \n"), -1)
 	last := sentences[len(sentences)-1]
 	switch {
+	case readsAsSteps(last, items):
+		return false
 	case asksAloud.MatchString(last):
 		// An author also asks a question to answer it, in whole sentences.
 		return line.sinceQuestion == 0 || strings.Contains(intro, questionTool) ||
@@ -181,6 +199,16 @@ func (f *optionFinder) offers(intro string, offset int, items []string) bool {
 		return true
 	}
 	return strings.Contains(last, questionTool) && askWords.MatchString(last) && allItems(items, isShortLabel)
+}
+
+// readsAsSteps holds for a list that nothing marks as answers, when its introduction does
+// not point at it, or its items are whole sentences.
+func readsAsSteps(intro string, items []string) bool {
+	if allItems(items, letteredOption.MatchString) || slices.ContainsFunc(items, optionAdvice.MatchString) {
+		return false
+	}
+	sentences := allItems(items, func(item string) bool { return strings.HasSuffix(item, ".") })
+	return !pointsAtList.MatchString(intro) || sentences && !namesOptions.MatchString(intro) || allItems(items, ownAnswers.MatchString)
 }
 
 // afterTool drops what leads up to the tool's name, such as "Then call".

@@ -7,11 +7,14 @@ import (
 	"unicode/utf8"
 )
 
+const bareName = `(?:\(Recommended\) )?[\p{Lu}\pN][^\s,]*(?: [^\s,]+){0,2}`
+
 var (
 	closingQuotes = map[rune]rune{'"': '"', '\'': '\'', '`': '`', '“': '”', '‘': '’'}
 
 	optionField     = regexp.MustCompile(`(?i)\b(?:label|title|text|name)["']?\s*[:=]\s*`)
-	optionSeparator = regexp.MustCompile("^`?\\s*(?:[,/|]\\s*(?:or |and )?|or |and )\\s*")
+	optionSeparator = regexp.MustCompile("^`?\\s*(?:[,/|，、]\\s*(?:or |and )?|or |and )\\s*")
+	bareNames       = regexp.MustCompile(`\A(?:` + bareName + `, ){2,}` + bareName + `\.?(?m:$)`)
 	optionOrdinal   = regexp.MustCompile(`^(?i:option \w{1,2}\b|\[[ \w]\]|\(?\w[).] |\d\d[).] |(?:label|title):)[\s:.)–—-]*`)
 	optionAdvice    = regexp.MustCompile(`(?i)\((?:recommended|default|current \w+)\):?`)
 	optionDetail    = regexp.MustCompile(`:\s| [-–—→] |—| -> `)
@@ -43,7 +46,21 @@ func (r *optionReader) read() []Option {
 			return r.array()
 		}
 	}
-	return r.row()
+	if row := r.row(); row != nil {
+		return row
+	}
+	return r.bareRow()
+}
+
+// bareRow reads a line of short names with no quotes: EU, North America, Other.
+func (r *optionReader) bareRow() (options []Option) {
+	for name := range strings.SplitSeq(bareNames.FindString(r.text[r.at:]), ", ") {
+		if name != "" {
+			options = append(options, Option{Label: optionLabel(name), Start: r.at, End: r.at + len(name)})
+			r.at = min(r.at+len(name+", "), len(r.text))
+		}
+	}
+	return options
 }
 
 func (r *optionReader) array() (options []Option) {
@@ -56,7 +73,8 @@ func (r *optionReader) array() (options []Option) {
 		if r.at == len(r.text) {
 			break
 		}
-		if r.at++; r.text[r.at-1] == ']' {
+		end, size := utf8.DecodeRuneInString(r.text[r.at:])
+		if r.at += size; end == ']' {
 			return options
 		}
 	}
@@ -88,7 +106,7 @@ func (r *optionReader) skipValue() {
 		}
 		c, size := utf8.DecodeRuneInString(r.text[r.at:])
 		switch {
-		case depth == 0 && (c == ',' || c == ']'):
+		case depth == 0 && (c == ',' || c == '，' || c == ']'):
 			return
 		case strings.ContainsRune("[{(", c):
 			depth++
