@@ -79,21 +79,22 @@ func (l *loader) settled(folder string) (items []*item) {
 }
 
 func (l *loader) context(folder string, items []*item) facts.Context {
-	scope := facts.ScopeGlobal
-	if l.Tree != nil {
-		scope = facts.ScopeWorkspace
+	items = slices.DeleteFunc(slices.Clone(items), func(it *item) bool { return it.elsewhere })
+	alwaysOn := slices.DeleteFunc(slices.Clone(items), func(it *item) bool { return it.Activation != facts.Always })
+	// A repository's limits hold for its own files only, and do not give the figures when the user's are demoted.
+	demoted := l.demoted(alwaysOn, facts.ScopeGlobal)
+	maps.DeleteFunc(demoted, func(it *item, _ bool) bool { return it.doc.Scope == facts.ScopeWorkspace })
+	scope := facts.ScopeWorkspace
+	if l.Tree == nil || len(demoted) > 0 {
+		scope = facts.ScopeGlobal
+	}
+	for it := range l.demoted(alwaysOn, facts.ScopeWorkspace) {
+		demoted[it] = demoted[it] || it.doc.Scope == facts.ScopeWorkspace
 	}
 	context := facts.Context{
 		Agent: l.agent.ID, Folder: folder, Start: folder == l.start, Entries: []facts.Entry{},
+		Bytes: totalBytes(alwaysOn), Budget: l.budget(alwaysOn, scope),
 		BytesPerToken: cmp.Or(l.limit(limitBytesPerToken, scope), usualBytesPerToken),
-	}
-	items = slices.DeleteFunc(slices.Clone(items), func(it *item) bool { return it.elsewhere })
-	alwaysOn := slices.DeleteFunc(slices.Clone(items), func(it *item) bool { return it.Activation != facts.Always })
-	context.Bytes, context.Budget = totalBytes(alwaysOn), l.budget(alwaysOn, scope)
-	demoted := l.demoted(alwaysOn, facts.ScopeGlobal)
-	maps.DeleteFunc(demoted, func(it *item, _ bool) bool { return it.doc.Scope == facts.ScopeWorkspace })
-	for it := range l.demoted(alwaysOn, facts.ScopeWorkspace) {
-		demoted[it] = demoted[it] || it.doc.Scope == facts.ScopeWorkspace
 	}
 	for _, it := range items {
 		if it.Activation == facts.OnDemand && it.Kind == facts.KindSkill {

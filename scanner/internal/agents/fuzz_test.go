@@ -59,3 +59,16 @@ func FuzzSettings(f *testing.F) {
 		checkPlaces(t, p, nil)
 	})
 }
+
+func TestNestingAndBracesCannotStopAScan(t *testing.T) {
+	p, braces := newProject(t), strings.Repeat("{a,a}", 60)+"x"
+	p.write(strings.Repeat("a", 60)+"yx", "")
+	p.write(".cursor/rules/a.mdc", "---\nglobs: "+braces+"\n---\nGo.\n")
+	if _, docs := p.load("cursor", ".", nil); docs[0].Readings[0].Globs[0].Matches != nil {
+		t.Error("it is not known whether the pattern matches")
+	}
+	p.write(".codex/config.toml", "a = "+strings.Repeat("[", 2_000_000))
+	if _, docs := p.load("codex", ".", nil); len(docs[0].Flaws) != 1 {
+		t.Errorf("want one flaw, got %+v", docs[0].Flaws)
+	}
+}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
+	"agy-audit/internal/glob"
 	"agy-audit/scanner/facts"
 	"agy-audit/scanner/internal/markdown"
 )
@@ -23,12 +24,15 @@ const (
 func (s *site) addGlobs(it *item, reach globReach, keys ...string) bool {
 	for _, key := range keys {
 		for _, pattern := range markdown.List(it.doc.Frontmatter.Fields[key]) {
-			glob := facts.Glob{Pattern: pattern, Key: key}
+			it.Globs = append(it.Globs, facts.Glob{Pattern: pattern, Key: key})
+			if !glob.IsTractable(pattern) {
+				s.addGap(it.doc.Path, "too complex", "a pattern has too many alternatives to be tried")
+				continue
+			}
 			forms := rootedForms(pattern, s.folder, reach)
 			if s.scope == facts.ScopeWorkspace {
-				glob.Matches = s.matchesAny(forms)
+				it.Globs[len(it.Globs)-1].Matches = s.matchesAny(forms)
 			}
-			it.Globs = append(it.Globs, glob)
 			it.forFile = it.forFile || s.ForFile != "" && slices.ContainsFunc(forms, func(form string) bool {
 				return doublestar.MatchUnvalidated(form, s.ForFile)
 			})

@@ -67,6 +67,9 @@ type expander struct {
 	read int
 	// directives counts those that were followed.
 	directives int
+	// noted and placed keep a directive or a file that is met again from being listed again.
+	noted  map[facts.Include]bool
+	placed map[string]bool
 }
 
 // expand sets an item's text: its file from offset start on, with the includes inlined.
@@ -75,7 +78,7 @@ func (s *site) expand(it *item, start int) {
 	if it.Activation == facts.Never || it.verbatim {
 		form = noIncludes
 	}
-	e := &expander{site: s, it: it}
+	e := &expander{site: s, it: it, noted: map[facts.Include]bool{}, placed: map[string]bool{}}
 	it.expansion = expansion{}
 	e.write(it.doc, it.path, start, form, nil)
 	it.text = e.out.String()
@@ -155,10 +158,11 @@ func (e *expander) copy(doc *memory.Document, start, end int, own bool) {
 // place notes where an included file stands, which write then writes.
 func (e *expander) place(path string, bytes int, write func()) {
 	i := len(e.it.stretches)
-	if slices.ContainsFunc(e.it.stretches, func(s stretch) bool { return s.path == path }) {
+	if e.placed[path] {
 		write()
 		return
 	}
+	e.placed[path] = true
 	e.it.stretches = append(e.it.stretches, stretch{path: path, start: e.out.Len(), bytes: bytes})
 	write()
 	e.it.stretches[i].end = e.out.Len()
@@ -195,12 +199,13 @@ func (e *expander) inline(include facts.Include, linked bool, from string, form 
 		e.read += min(int(info.Size()), memory.MaxBytes/4)
 	default:
 		include.State, include.Target = "inlined", target.Path
-		if !slices.Contains(e.it.inlined, target) {
+		if !e.placed[target.Path] {
 			e.it.inlined = append(e.it.inlined, target)
 		}
 		e.place(target.Path, len(target.Body()), func() { e.write(target, path, target.BodyStart, form, above) })
 	}
-	if !slices.Contains(e.it.Includes, include) {
+	if !e.noted[include] {
+		e.noted[include] = true
 		e.it.Includes = append(e.it.Includes, include)
 	}
 	return include.State == "inlined" || include.State == "sized"

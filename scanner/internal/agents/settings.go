@@ -47,6 +47,11 @@ func jsonFlaw(doc *memory.Document, err error) *facts.Flaw {
 }
 
 func parseTOML(doc *memory.Document, target any) *facts.Flaw {
+	// The parser recurses with no limit, and a stack overflow cannot be recovered from.
+	const mostLevels = 50_000
+	if strings.Count(doc.Text, "[")+strings.Count(doc.Text, "{")+strings.Count(doc.Text, ".") > mostLevels {
+		return &facts.Flaw{Cause: "syntax", Line: 1, Detail: "it has too many tables and lists to be read safely"}
+	}
 	err := toml.Unmarshal([]byte(doc.Text), target)
 	if err == nil {
 		return nil
