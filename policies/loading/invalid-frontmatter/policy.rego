@@ -18,7 +18,7 @@ findings contains finding if {
 		"path": file.path,
 		"line": fault.line,
 		"agents": loading.agents(readings),
-		"message": $"{refusal} this {readings[0].kind}: its frontmatter does not parse. Here {fault.detail}.",
+		"message": $"{refusal} this {readings[0].kind}: its frontmatter does not parse, because {fault.detail}.",
 		"hint": object.get(hints, fault.kind, `Put each "key: value" on its own line, and indent what continues a value.`),
 	})
 }

@@ -31,6 +31,14 @@ hint(file, reading) := $"Start the file with frontmatter that sets {reading.obst
 	not reading.expects.triggers
 } else := $`Add "trigger: {intended_trigger(file)}"; alwaysApply is another agent's key.` if {
 	intended_trigger(file)
+} else := `Its trigger does not count where it stands: the frontmatter's "---" must be the first line.` if {
+	file.frontmatter.state == "absent"
+	regex.match(`\A(?:.*\n){1,20}--- *\n(?:.+\n)*trigger:`, file.text)
+} else := $`Rename the key "{sort(keys)[0]}" to "trigger".` if {
+	keys := {key | some key, value in file.frontmatter.fields; value in reading.expects.triggers}
+	count(keys) > 0
+} else := `Add "trigger: glob" to load it for its patterns.` if {
+	file.frontmatter.fields.globs
 } else := $`Start the file with the lines "---", "trigger: always_on" and "---", or use {others}.` if {
 	file.frontmatter.state == "absent"
 	others := lib.series(array.slice(reading.expects.triggers, 1, count(reading.expects.triggers)), "or")
