@@ -123,9 +123,7 @@ type historyWorker struct {
 func (w *historyWorker) search(piece *history.Piece) {
 	matches, capped := w.finder.Find(piece.Text)
 	if capped {
-		w.gaps = append(w.gaps, history.Gap{
-			Path: piece.File.Path, Reason: "too many secrets", Detail: "one record has more possible secrets than are examined",
-		})
+		w.gaps = append(w.gaps, history.Gap{Path: piece.File.Path, Reason: cappedReason, Detail: cappedDetail})
 	}
 	matches = slices.DeleteFunc(matches, func(m secrets.Match) bool { return !piece.Owns(m.Start, m.End) })
 	// The matches of one line are recorded together, and a record has one line unless it is a text file.

@@ -105,9 +105,9 @@ func (s *scan) maskSecrets(doc *memory.Document) {
 	}
 }
 
-func (s *scan) addSecretsGap(path string) {
-	s.addGap(path, "too many secrets", "one record has more possible secrets than are examined")
-}
+const cappedReason, cappedDetail = "too many secrets", "one record has more possible secrets than are examined"
+
+func (s *scan) addSecretsGap(path string) { s.addGap(path, cappedReason, cappedDetail) }
 
 // hide adds a value, and the form in which it was written, to what is scrubbed from the facts.
 func (state *secretState) hide(text []byte, m secrets.Match) {

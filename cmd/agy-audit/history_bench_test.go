@@ -12,10 +12,8 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
-	"time"
 
 	"google.golang.org/protobuf/encoding/protowire"
 )
@@ -25,11 +23,7 @@ var keepHomes = flag.String("keep-homes", "", "generate BenchmarkHistory's homes
 // BenchmarkHistory times the whole program, start-up and policies included, on generated
 // conversations. It fails unless every planted key is reported. See docs/performance.md.
 func BenchmarkHistory(b *testing.B) {
-	program := filepath.Join(b.TempDir(), "agy-audit.exe")
-	if out, err := exec.Command("go", "build", "-o", program, ".").CombinedOutput(); err != nil { //nolint:gosec // The path is the test's own.
-		b.Fatalf("%v: %s", err, out)
-	}
-	sources := goSources(b)
+	program, sources := buildProgram(b), goSources(b)
 	for _, size := range []struct {
 		name                   string
 		files, steps, stepSize int
@@ -53,26 +47,12 @@ func BenchmarkHistory(b *testing.B) {
 					b.Fatal(err)
 				}
 			}
-			b.SetBytes(int64(size.files * size.steps * size.stepSize))
-			var cpu []time.Duration
-			for b.Loop() {
-				cpu = append(cpu, scanHistory(b, program, home, maker.planted))
+			report := timeProgram(b, program, "scan", home, "--home", home, "--scope", "history", "--format", "json")
+			if found := strings.Count(report, `"severity": "error"`); found < maker.planted {
+				b.Fatalf("%d of %d keys were found", found, maker.planted)
 			}
-			slices.Sort(cpu)
-			b.ReportMetric(cpu[len(cpu)/2].Seconds(), "median-cpu-s")
 		})
 	}
-}
-
-// scanHistory returns the processor time of one scan.
-func scanHistory(b *testing.B, program, home string, planted int) time.Duration {
-	b.Helper()
-	scan := exec.Command(program, "scan", home, "--home", home, "--scope", "history", "--format", "json") //nolint:gosec // As above.
-	report, _ := scan.Output()                                                                            // it exits 1
-	if found := strings.Count(string(report), `"severity": "error"`); found < planted {
-		b.Fatalf("%d of %d keys were found", found, planted)
-	}
-	return scan.ProcessState.UserTime() + scan.ProcessState.SystemTime()
 }
 
 // goSources returns real code and comments to fill conversations with. Tests and cryptography hold sample keys.

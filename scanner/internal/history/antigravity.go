@@ -209,8 +209,8 @@ func antigravityLog(f *File) dialect {
 
 func placeAntigravityLog(record, _ []byte) Place {
 	place := Place{At: timeOf(gjson.GetBytes(record, "created_at"))}
-	if step := gjson.GetBytes(record, "step_index"); step.Type == gjson.Number {
-		place.Step = new(int(step.Int()))
+	if step, err := strconv.Atoi(gjson.GetBytes(record, "step_index").String()); err == nil {
+		place.Step = &step
 	}
 	// Tool output has the source MODEL too, so only the type tells.
 	switch gjson.GetBytes(record, "type").Str {

@@ -3,6 +3,7 @@ package history
 import (
 	"bytes"
 	"io"
+	"slices"
 	"unicode/utf8"
 )
 
@@ -126,12 +127,10 @@ func looksLikeJSON(text []byte) bool {
 
 func isPrintable(text []byte) bool {
 	const escape = 0x1b // terminal colours
-	for _, c := range text {
-		if c < ' ' && c != '\t' && c != '\n' && c != '\r' && c != escape {
-			return false
-		}
-	}
-	return utf8.Valid(text)
+	// A message's first length byte is seldom valid UTF-8, so that test ends soonest.
+	return utf8.Valid(text) && !slices.ContainsFunc(text, func(c byte) bool {
+		return c < ' ' && c != '\t' && c != '\n' && c != '\r' && c != escape
+	})
 }
 
 // trimPartialRune drops the last character of text if it is not ASCII, as it may have been cut.

@@ -38,6 +38,8 @@ type ruleSpec struct {
 	SkipReport                   bool
 
 	tuning
+	// stockRegex is a default rule's regex before it was tuned.
+	stockRegex string
 }
 
 type allowlistSpec struct {
@@ -129,7 +131,8 @@ func (f *ruleFile) merge(spec ruleSpec) *ruleSpec {
 		f.Rules = append(f.Rules, ruleSpec{ID: spec.ID})
 		base = &f.Rules[len(f.Rules)-1]
 	}
-	if spec.Regex != "" {
+	// Many files start as a copy of gitleaks' own, whose rules should keep our changes.
+	if spec.Regex != "" && spec.Regex != base.stockRegex {
 		// Nothing says that a user's keyword is near its match.
 		base.Regex, base.tuning = spec.Regex, tuning{shape: wholeText}
 	}

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/zricethezav/gitleaks/v8/config"
 )
 
 func TestUserRules(t *testing.T) {
@@ -62,5 +64,17 @@ func TestBadUserRules(t *testing.T) {
 		if _, err := Load(toml); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want %q", toml, err, want)
 		}
+	}
+}
+
+func TestACopyOfTheDefaultRulesLosesNothing(t *testing.T) {
+	rules, err := Load(config.DefaultConfig)
+	if err != nil {
+		t.Fatal(err)
+	}
+	random := newMaker("copy")
+	text := "use " + random.google() + ", or\n" + lines(random.pem("PRIVATE KEY", 4)[:4]...)
+	if matches, _ := rules.NewFinder().Find([]byte(text)); len(matches) != 2 {
+		t.Errorf("found %q", values(matches))
 	}
 }

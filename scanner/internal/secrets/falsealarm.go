@@ -69,7 +69,8 @@ func isSampleToken(value []byte) bool {
 	}
 	header, rest, _ := bytes.Cut(value, []byte("."))
 	if len(rest) == 0 {
-		return bytes.HasPrefix(decodeBase64(nil, header), []byte(`{"alg"`))
+		const longestHeader = 64
+		return len(header) <= longestHeader && bytes.Contains(decodeBase64(nil, header), []byte(`"alg"`))
 	}
 	claims, _, _ := bytes.Cut(rest, []byte("."))
 	return sampleClaims().Match(decodeBase64(nil, claims))

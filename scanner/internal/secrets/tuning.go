@@ -110,6 +110,7 @@ func prefixed(id, body string, prefixes ...string) ruleSpec {
 // tune turns gitleaks' default rules into ours.
 func (f *ruleFile) tune() {
 	for i := range f.Rules {
+		f.Rules[i].stockRegex = f.Rules[i].Regex
 		if change, ok := tunings[f.Rules[i].ID]; ok {
 			change(&f.Rules[i])
 		}
