@@ -64,11 +64,38 @@ func (s *scan) traceSecrets(ctx context.Context) error {
 			s.options.values[trail[0].Story] = st.best
 		}
 	}
-	slices.SortFunc(told, func(a, b []facts.Secret) int {
-		return cmp.Or(cmp.Compare(a[0].Path, b[0].Path), cmp.Compare(a[0].Line, b[0].Line), cmp.Compare(a[0].Story, b[0].Story))
-	})
+	told = s.keepWorst(told, mostStories)
+	slices.SortFunc(told, comparePlaces)
 	s.inventory.Secrets = slices.Concat(told...)
 	return nil
+}
+
+// mostStories keeps a log full of session tokens from running the policies out of time, which would lose the whole scan.
+const mostStories = 10_000
+
+// keepWorst keeps the trails that matter most, and lists the files of the others as gaps.
+func (s *scan) keepWorst(trails [][]facts.Secret, most int) [][]facts.Secret {
+	if len(trails) <= most {
+		return trails
+	}
+	isElsewhere := func(trail []facts.Secret) bool {
+		return !slices.ContainsFunc(trail, func(p facts.Secret) bool { return p.Chat == nil || p.Chat.Here })
+	}
+	slices.SortFunc(trails, func(a, b []facts.Secret) int {
+		return cmp.Or(
+			falseFirst(a[0].Dismissed, b[0].Dismissed), falseFirst(a[0].Generic, b[0].Generic),
+			falseFirst(isElsewhere(a), isElsewhere(b)), comparePlaces(a, b))
+	})
+	for _, trail := range trails[most:] {
+		if !trail[0].Dismissed {
+			s.addGap(trail[0].Path, cappedReason, "the scan found more secrets than it lists")
+		}
+	}
+	return trails[:most]
+}
+
+func comparePlaces(a, b []facts.Secret) int {
+	return cmp.Or(cmp.Compare(a[0].Path, b[0].Path), cmp.Compare(a[0].Line, b[0].Line), cmp.Compare(a[0].Story, b[0].Story))
 }
 
 // describeChats adds to each place what is known of its conversation.
@@ -125,10 +152,16 @@ func (p *place) describe(c facts.Conversation) {
 
 // tell returns the story's places in time order, as facts.
 func (st *story) tell(dismissed bool) []facts.Secret {
+	// A key in a shell's environment turns up in every session, and then one place in each file is enough.
+	const manyFiles = 50
 	var places []place
 	for _, file := range st.files {
-		places = append(places, file.places...)
-		places[len(places)-1].More = file.more
+		listed := file.places
+		if len(st.files) > manyFiles {
+			listed = listed[:1]
+		}
+		places = append(places, listed...)
+		places[len(places)-1].More = file.more + len(file.places) - len(listed)
 	}
 	backdateToCommits(places)
 	sortTrail(places)

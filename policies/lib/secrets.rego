@@ -8,6 +8,7 @@ import data.agy.lib
 _positions[place.story] contains i if some i, place in input.secrets
 
 # A trail is the places of one value, in time order.
+# regal ignore:pointless-reassignment
 _trails := [[input.secrets[i] | some i in indexes] | some indexes in by_story] if by_story := _positions
 
 # The trails that pass through one kind of holder.

@@ -125,7 +125,7 @@ func jwt(claims string, random maker) string {
 
 func TestFindsWhatResemblesAFalseAlarm(t *testing.T) {
 	finder, random := newFinder(t), newMaker("alike")
-	for format, value := range map[string]string{
+	for format, value := range map[string]string{ //nolint:gosec // All are made up.
 		"DB_PASSWORD=%s":               "Zebra_Kumquat_2041",
 		"VAULT_SECRET_ID=%s":           random.mixed(32),
 		"api_key,%s":                   random.mixed(24),
