@@ -136,6 +136,12 @@ func TestPageInABrowser(t *testing.T) {
 	b.sortAndFilter()
 	b.followTheScreen()
 
+	r := openSaved(t)
+	r.Actions = []cleanup.Action{{Kind: cleanup.LoadRules, Count: 1}}
+	b.open(pageOf(r))
+	b.press(".tasks a", kb.Enter)
+	b.expect(`[...document.querySelectorAll("#finding-table .policy")].map(c => c.textContent)`, "invalid-trigger")
+
 	b.open(pageOf(markedUp(t)))
 	b.expect(`document.querySelectorAll("img, .injected").length + " " + document.scripts.length`, "0 1")
 	b.expect(`document.querySelector("#conversation-table td").textContent.includes("<img class=injected")`, "true")

@@ -88,7 +88,7 @@ func (p *page) ConversationMarkup() template.HTML {
 
 func (p *page) FindingMarkup() template.HTML {
 	return markupOf(p.FindingRows.First, func(m *markup, f cleanup.Finding) {
-		m.printf(`<tr data-action="%v" data-severity="%v" data-policy="%v" data-repository="%v">`,
+		m.printf(`<tr data-task="%v" data-severity="%v" data-policy="%v" data-repository="%v">`,
 			actionTitles[f.Action()], f.Severity, f.Policy, cmp.Or(f.Repository, "(home folder)"))
 		m.printf(`<td data-sort="%v"><span class="tag %v">%[2]v</span></td><td class="policy">%v</td>`, cleanup.Rank(f.Severity), f.Severity, f.Policy)
 		m.printf(`<td class="whole"><p>%v`, pathMarkup(p.Where(f.Repository, f.Place)))
