@@ -30,12 +30,12 @@ func TestContextShowsNeitherKeysNorControlCharacters(t *testing.T) {
 		t.Skip("a file's name cannot hold these characters")
 	}
 	w, key := newWorld(t), fakeKey("github", "context")
-	const clear = "\x1b[2J\u202e"
+	const wipe = "\x1b[2J\u202e"
 	w.write("CLAUDE.md", "@docs/"+key+".md\n")
 	w.write("docs/"+key+".md", "Be brief.\n")
-	w.write(".agents/rules/a"+clear+".md", "---\ntrigger: glob\nglobs: "+key+clear+"\n---\nGo.\n")
+	w.write(".agents/rules/a"+wipe+".md", "---\ntrigger: glob\nglobs: "+key+wipe+"\n---\nGo.\n")
 	w.write(".agents/rules/"+key+".md", "---\ntrigger: "+key+"\n---\nGo.\n")
-	for _, args := range [][]string{{"--file", "b" + clear}, {"--agent", "claude"}, {"--format", "json"}} {
+	for _, args := range [][]string{{"--file", "b" + wipe}, {"--agent", "claude"}, {"--format", "json"}} {
 		result := w.run(append([]string{"context"}, args...)...)
 		if result.code != exitClean || strings.Contains(result.stdout, "\x1b") || strings.Contains(result.stdout, key[4:]) {
 			t.Errorf("context %q: exit %d:\n%q", args, result.code, result.stdout)

@@ -92,9 +92,12 @@ func (c *claudeSettings) global(s *site) {
 }
 
 // claudeAbove adds the files of dir and the folders above it: unlike the other agents, this one
-// goes on past the repository's root. A home that is not the user's own is all that is read.
+// goes on past the repository's root. We stop below the folder that holds the home, and
+// stay in a home that was given explicitly.
 func (s *site) claudeAbove(dir string) {
-	if _, inHome := memory.Below(s.Store.Home, dir); !inHome && !s.Store.Machine || dir == filepath.Dir(dir) {
+	_, inHome := memory.Below(s.Store.Home, dir)
+	_, holdsHome := memory.Below(dir, s.Store.Home)
+	if !inHome && (holdsHome || !s.Store.Machine) || dir == filepath.Dir(dir) {
 		return
 	}
 	s.claudeAbove(filepath.Dir(dir))

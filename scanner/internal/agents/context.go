@@ -11,8 +11,8 @@ import (
 )
 
 const (
-	limitBudgetTokens  = "budget_tokens" //nolint:gosec // The name of a limit, not a credential.
-	limitBytesPerToken = "bytes_per_token"
+	limitBudgetTokens  = "budget_tokens"
+	limitBytesPerToken = "bytes_per_token" //nolint:gosec // The name of a limit, not a credential.
 	// usualBytesPerToken is for agents whose own way of counting is not known.
 	usualBytesPerToken = 4
 )

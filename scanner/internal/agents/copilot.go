@@ -24,8 +24,10 @@ func copilot() *agent {
 		shared:      []string{"AGENTS.md", "CLAUDE.md", ".claude", ".agents"},
 		reachesDown: true,
 		includes:    bareIncludes,
-		global:      copilotGlobal,
-		folder:      copilotFolder,
+		// Where a path starts is not documented.
+		importsFromRoot: true,
+		global:          copilotGlobal,
+		folder:          copilotFolder,
 	}
 }
 

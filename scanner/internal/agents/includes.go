@@ -242,8 +242,12 @@ func (e *expander) locate(written, from string, doc *memory.Document) (path stri
 	if err != nil {
 		decoded = withoutAnchor
 	}
+	dirs := []string{filepath.Dir(doc.Disk), filepath.Dir(from)}
+	if e.agent.importsFromRoot && e.scope == facts.ScopeWorkspace && !strings.HasPrefix(written, "..") {
+		dirs = slices.Insert(dirs, 1, e.Store.Root)
+	}
 	for _, name := range []string{written, decoded} {
-		for _, dir := range []string{filepath.Dir(doc.Disk), filepath.Dir(from)} {
+		for _, dir := range dirs {
 			path = memory.Join(dir, filepath.FromSlash(name))
 			if inHome, ok := strings.CutPrefix(name, "~/"); ok {
 				path = filepath.Join(e.Store.Home, inHome)
