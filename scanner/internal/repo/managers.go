@@ -51,7 +51,8 @@ func (p *Project) checkManager(t *Text, c command) (facts.OtherManager, bool) {
 			continue
 		}
 		managers := p.managersOf(file)
-		if file.Manifest == nil || managers[c.Tool] != "" {
+		// To install one of the project's own packages is advice for its users.
+		if file.Manifest == nil || managers[c.Tool] != "" || c.Installs && c.Workspace == "" && slices.Contains(c.Command, file.Name) {
 			return fact, false
 		}
 		for _, manager := range slices.Sorted(maps.Keys(managers)) {

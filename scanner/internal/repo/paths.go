@@ -164,7 +164,8 @@ func (p *Project) checkFormer(t *Text, ref markdown.Reference, places []place) *
 	if len(places) == 0 {
 		return nil
 	}
-	best, existed := places[0], facts.Once
+	// A place that only a merged-in history had has no removal to show.
+	best, existed := places[max(0, slices.IndexFunc(places, func(pl place) bool { return p.history.removals[pl.target()] != nil }))], facts.Once
 	when, evidence := p.dated(t, ref.Start)
 	then := slices.DeleteFunc(places, func(pl place) bool { return p.objects.at(when, pl.target()) == "" })
 	if len(then) > 0 {

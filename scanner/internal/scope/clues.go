@@ -123,6 +123,10 @@ func (f *clueFinder) path(ref markdown.Reference) {
 	if strings.HasPrefix(ref.Path, "/") || !isParticular(name) || f.IsProcedure && hasConventionalStem(name) || existsUnder(f.Dirs, name) {
 		return
 	}
+	// In prose, "app/runtime" is a choice of two words.
+	if ref.Form == markdown.FormProse && strings.Count(ref.Path, "/") == 1 && !strings.ContainsAny(ref.Path, "._-") && !strings.HasSuffix(ref.Path, "/") {
+		return
+	}
 	// "Save plans in docs/plans/" is a habit, though only one project has the folder so far.
 	if (ref.Created || ref.Destination) && (f.IsProcedure || !isSourceFile(name)) {
 		return
@@ -143,14 +147,17 @@ func (f *clueFinder) speaksForItself(name string, offset int) bool {
 	if block == nil || block.Kind == prose.Code || !nested || !isSourceFile(name) {
 		return false
 	}
-	heading := ""
-	if section := block.Section(); section != nil {
-		heading = f.text.Of(section)
-	}
-	if framework().MatchString(heading + " " + f.text.Source[max(block.Start, offset-reach):offset]) {
+	before := f.text.Source[max(block.Start, offset-reach):offset]
+	if showsAPath().MatchString(before) || framework().MatchString(before) {
 		return false
 	}
-	return sourceFolders[first] || strings.HasSuffix(heading, "Added Memories") && codeTypes[path.Ext(name)]
+	for b := block.Parent; b != nil; b = b.Parent {
+		if framework().MatchString(f.text.Introduction(b)) {
+			return false
+		}
+	}
+	section := block.Section()
+	return sourceFolders[first] || section != nil && strings.HasSuffix(f.text.Of(section), "Added Memories") && codeTypes[path.Ext(name)]
 }
 
 func (f *clueFinder) sentence(s prose.Sentence) {

@@ -15,7 +15,7 @@ import (
 // scripts and folders in any project. A name made of nothing else proves nothing.
 var conventional = prose.SetOf(`src source lib libs app apps packages pkg cmd internal bin scripts script tools test tests spec specs e2e unit
 	integration fixtures mocks docs doc config configs conf settings public static assets images styles css components ui pages views
-	routes router api hooks utils util helpers types models services controllers middleware features shared common core modules
+	routes router api hooks utils util helpers types models services service controllers controller providers provider middleware features shared common core modules
 	main java kotlin resources index mod init layout page route globals global conftest setup teardown schema prisma migrations db
 	dist build out target debug release coverage tmp temp vendor logs log data env example examples sample demo templates
 	readme changelog contributing license todo todos plan plans tasks task lessons notes adr adrs decisions architecture design prd roadmap

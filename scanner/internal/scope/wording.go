@@ -9,7 +9,7 @@ import (
 
 // frameworks each prescribe a layout, so a path in a tip about one of them is no single project's.
 const frameworks = `(?:android|angular|astro|django|expo|fastapi|flask|flutter|laravel|nest\.?js|next\.?js|nuxt|phoenix|rails|react|remix|` +
-	`shadcn|spring|svelte(?:kit)?|symfony|tauri|vue)\b`
+	`shadcn|spring|svelte(?:kit)?|symfony|tanstack|tauri|vue)\b`
 
 const projectNoun = `(?:project|repo|repository|codebase|code base|monorepo|app|application|service)`
 
@@ -21,6 +21,9 @@ var (
 		`(?:jede[ms]?|allen?) projekt|(?:каждом|всех|любом) проект|(?:所有|每个|每個|任何|新)的?(?:项目|項目|專案|仓库)|(?:全|すべての|全ての|各)プロジェクト|모든 프로젝트`)
 
 	framework = prose.LazyPattern(`(?i)\b` + frameworks)
+
+	// showsAPath matches what leads to a path that is only a sample: talk of naming, or a quoted sentence.
+	showsAPath = prose.LazyPattern(`(?i)\b(?:paths|(?:file)?names|naming|mirrors?)\b|^[^"]*"\pL[^"]* [^"]*$`)
 
 	// statement matches a sentence that opens by asserting something of the project at hand.
 	statement = prose.LazyPattern(`(?i)^\W*(?:(?:note|important|context|reminder)\W+)?(?:` +
