@@ -9,6 +9,9 @@ rules:
     # Go chooses the policies to query.
     no-defined-entrypoint:
       level: ignore
+    # OPA runs such a rule again for each key looked up, which makes an index quadratic.
+    prefer-set-or-object-rule:
+      level: ignore
   imports:
     # Go supplies the parameters as data.
     unresolved-reference:
