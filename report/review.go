@@ -267,7 +267,9 @@ func (l proposedLoad) sentence() string {
 	return change + " every turn. " + l.agent + " would load " + total + " tokens."
 }
 
-func (l proposedLoad) share() string { return strconv.Itoa(estimate.Percent(l.Bytes, l.LimitBytes)) + "%" }
+func (l proposedLoad) share() string {
+	return strconv.Itoa(estimate.Percent(l.Bytes, l.LimitBytes)) + "%"
+}
 
 func (l proposedLoad) style() style {
 	if l.Bytes > l.LimitBytes {

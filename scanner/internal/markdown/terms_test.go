@@ -19,7 +19,7 @@ func TestTermsReadsVersionsAndNames(t *testing.T) {
 		"They react 100% of the way": {},
 		"We use react.":              {named: true},
 	} {
-		terms := ParsePrompt(text+"\n```\nreact 17\n```").Terms(func(name string) bool { return strings.EqualFold(name, "react") })
+		terms := ParsePrompt(text + "\n```\nreact 17\n```").Terms(func(name string) bool { return strings.EqualFold(name, "react") })
 		if len(terms) != 1 || (read{terms[0].Version, terms[0].AtLeast, terms[0].Named}) != want {
 			t.Errorf("%q gives %+v, want %+v", text, terms, want)
 		}
