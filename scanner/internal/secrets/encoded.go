@@ -27,14 +27,16 @@ const (
 type encoding struct {
 	name     string
 	alphabet *charset
-	decode   func(out, run []byte) []byte
+	// unit divides the length of a whole string, with its padding.
+	unit   int
+	decode func(out, run []byte) []byte
 }
 
 func encodingOf(run []byte) encoding {
 	if hexChars.holdsAll(run) {
-		return encoding{"hex", hexChars, decodeHex}
+		return encoding{"hex", hexChars, 2, decodeHex}
 	}
-	return encoding{"base64", base64Chars, decodeBase64}
+	return encoding{"base64", base64Chars, 4, decodeBase64}
 }
 
 // searchEncoded searches the base64 and hex strings that decode to text.
@@ -82,7 +84,9 @@ func (e encoding) wrappedEnd(text []byte, first span) int {
 			break
 		}
 		// A short line may be the last, or the first word of what follows.
-		if next.len() < first.len() && !endsInText(e.decode(nil, text[line.start:next.end])) {
+		end := padding.after(text, next.end, next.end+2)
+		isWhole := (end-start)%e.unit == 0 && (end > next.end || !bytes.HasPrefix(text[end:], []byte(" ")))
+		if next.len() < first.len() && (!isWhole || !endsInText(e.decode(nil, text[line.start:next.end]))) {
 			break
 		}
 		line = next

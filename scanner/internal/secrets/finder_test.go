@@ -71,6 +71,15 @@ func TestFindsEachKindInEachDisguise(t *testing.T) {
 	}
 }
 
+func TestTheWordAfterABase64LineIsNoPartOfIt(t *testing.T) {
+	finder, key := newFinder(t), newMaker("wrapped").google()
+	for _, next := range []string{"No fix is offered", "State) call", "Send it"} {
+		if matches, _ := finder.Find([]byte(lines(inBase64("TOKEN="+key), next))); !slices.Equal(values(matches), []string{key}) {
+			t.Errorf("before %q: found %q", next, values(matches))
+		}
+	}
+}
+
 func TestAnyPunctuationMaySurroundAKey(t *testing.T) {
 	finder, random := newFinder(t), newMaker("punctuation")
 	for mark := range strings.SplitSeq("!\"#$%&'()*+,-./:;<=>?@[\\]^_`{|}~。，”请", "") {
