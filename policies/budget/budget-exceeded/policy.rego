@@ -11,24 +11,34 @@ import data.agy.lib.loading
 
 findings contains finding if {
 	some path, places in demotions
-	context := input.contexts[min(places)[1]]
+	finding := object.union(verdicts[min(places)[1]], {"path": path})
+}
+
+# What is said of each file that a context demotes, by the context's index.
+verdicts := {index: verdict(context) |
+	some index, context in input.contexts
+	"demoted" in {entry.fate | some entry in context.entries}
+}
+
+verdict(context) := object.union(leniency(context), {
+	"key": "budget",
+	"measure": context.budget.bytes,
+	"agents": [context.agent],
+	"message": concat(" ", [
+		$"{lib.agent_name[context.agent]} {verb(context)} this file with a one-line pointer{loading.place(context)}:",
+		$"{overrun(context).evidence}, and the largest files go first.",
+		$"It is filled by {loading.largest(context, 4)}.",
+	]),
+	"hint": $"Cut {overrun(context).excess}, or have some rules load on demand (model_decision or glob).",
+})
+
+# A repository may raise the limit for its own files, and its figures then say nothing of a global one.
+overrun(context) := {"evidence": $"the always-on text is {used} tokens, the budget is {limit}", "excess": excess} if {
+	context.budget.bytes > context.budget.limit_bytes
 	used := loading.tokens(context.budget.bytes, context)
 	limit := lib.number(context.budget.limit_bytes / context.bytes_per_token)
-	excess := loading.tokens(context.budget.bytes - context.budget.limit_bytes, context)
-
-	finding := object.union(leniency(context), {
-		"path": path,
-		"key": "budget",
-		"measure": context.budget.bytes,
-		"agents": [context.agent],
-		"message": concat(" ", [
-			$"{lib.agent_name[context.agent]} {verb(context)} this file with a one-line pointer{loading.place(context)}:",
-			$"the always-on text is {used} tokens, the budget is {limit}, and the largest files go first.",
-			$"It is filled by {loading.largest(context, 4)}.",
-		]),
-		"hint": $"Cut {excess} tokens, or have some rules load on demand (model_decision or glob).",
-	})
-}
+	excess := $"{loading.tokens(context.budget.bytes - context.budget.limit_bytes, context)} tokens"
+} else := {"evidence": "the always-on text is over the budget that holds outside this repository", "excess": "some text"}
 
 # For each demoted file, its contexts as [depth, index], so that the least is the shallowest.
 demotions[entry.path] contains [depth(context.folder), index] if {
