@@ -29,7 +29,7 @@ archives:
       - docs/*.{md,json}
       - docs/pictures/*.png
       - policies/*/*/doc.md
-      - .github/workflows/{scan,weekly,organisation}.yml
+      - .github/workflows/*.yml
 
 checksum:
   name_template: checksums.txt
