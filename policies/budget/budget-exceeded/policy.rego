@@ -26,19 +26,15 @@ verdict(context) := object.union(leniency(context), {
 	"agents": [context.agent],
 	"message": concat(" ", [
 		$"{lib.agent_name[context.agent]} {verb(context)} this file with a one-line pointer{loading.place(context)}:",
-		$"{overrun(context).evidence}, and the largest files go first.",
+		$"the always-on text is {used} tokens, the budget is {limit}, and the largest files go first.",
 		$"It is filled by {loading.largest(context, 4)}.",
 	]),
-	"hint": $"Cut {overrun(context).excess}, or have some rules load on demand (model_decision or glob).",
-})
-
-# A repository may raise the limit for its own files, and its figures then say nothing of a global one.
-overrun(context) := {"evidence": $"the always-on text is {used} tokens, the budget is {limit}", "excess": excess} if {
-	context.budget.bytes > context.budget.limit_bytes
+	"hint": $"Cut {excess} tokens, or have some rules load on demand (model_decision or glob).",
+}) if {
 	used := loading.tokens(context.budget.bytes, context)
 	limit := lib.number(context.budget.limit_bytes / context.bytes_per_token)
-	excess := $"{loading.tokens(context.budget.bytes - context.budget.limit_bytes, context)} tokens"
-} else := {"evidence": "the always-on text is over the budget that holds outside this repository", "excess": "some text"}
+	excess := loading.tokens(context.budget.bytes - context.budget.limit_bytes, context)
+}
 
 # For each demoted file, its contexts as [depth, index], so that the least is the shallowest.
 demotions[entry.path] contains [depth(context.folder), index] if {
