@@ -38,10 +38,13 @@ func (c *Catalog) compile() (*ast.Compiler, error) {
 		return c.compileChecked()
 	}
 	// The tests put the built-in policies through every check. Repeating the checks
-	// on each run could find nothing, and would take a third of the compile time.
+	// on each run could find nothing, and would take half the compile time. Nor do they
+	// use print, with or rego.metadata outside their tests.
 	compiler := ast.NewCompiler().WithCapabilities(capabilities()).WithSkipStages(
 		ast.StageCheckTypes, ast.StageCheckVoidCalls, ast.StageCheckRuleConflicts, ast.StageCheckUndefinedFuncs,
-		ast.StageCheckRecursion, ast.StageBuildRequiredCapabilities)
+		ast.StageCheckRecursion, ast.StageSetGraph, ast.StageBuildRequiredCapabilities, ast.StageCheckSafetyRuleHeads,
+		ast.StageCheckUnsafeBuiltins, ast.StageCheckDeprecatedBuiltins, ast.StageRewritePrintCalls, ast.StageRewriteWithValues,
+		ast.StageParseMetadataBlocks, ast.StageSetAnnotationSet, ast.StageRewriteRegoMetadataCalls)
 	if compiler.Compile(c.modules); compiler.Failed() {
 		return nil, readable(compiler.Errors)
 	}

@@ -6,11 +6,14 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"runtime"
+	"slices"
 
 	"github.com/open-policy-agent/opa/v1/ast"
 	"github.com/open-policy-agent/opa/v1/storage"
 	"github.com/open-policy-agent/opa/v1/storage/inmem"
 	"github.com/open-policy-agent/opa/v1/topdown"
+	"golang.org/x/sync/errgroup"
 
 	"agy-audit/policies/finding"
 	"agy-audit/scanner/facts"
@@ -39,30 +42,60 @@ func (c *Catalog) Evaluate(ctx context.Context, inventory *facts.Inventory, opti
 	}
 	ctx, cancel := withLimits(ctx, timeLimit, memoryLimit)
 	defer cancel()
-	run := evaluation{compiler: compiler, store: c.store(options.Params), input: ast.NewTerm(input), cache: topdown.NewVirtualCache()}
-	var findings []finding.Finding
-	for _, policy := range c.policies {
+	// A team's policies run one at a time, so that the one that overruns is the one that is named.
+	workers := min(runtime.GOMAXPROCS(0), mostWorkers)
+	if c.custom {
+		workers = 1
+	}
+	idle, store := make(chan evaluation, workers), c.store(options.Params)
+	for range workers {
+		idle <- evaluation{compiler: compiler, store: store, input: ast.NewTerm(input), cache: topdown.NewVirtualCache()}
+	}
+	found := make([][]finding.Finding, len(c.policies))
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(workers)
+	for i, policy := range c.policies {
 		if options.Skip != nil && options.Skip(policy) {
 			continue
 		}
-		found, err := within(ctx, func() ([]finding.Finding, error) {
-			members, err := run.query(ctx, findingsOf(c.declarations[policy.ID]))
-			if err != nil {
-				return nil, err
+		group.Go(func() (err error) {
+			run := <-idle
+			defer func() { idle <- run }()
+			found[i], err = c.judge(ctx, run, policy, options.RepoOnly)
+			if c.custom && !policy.Secret { // a hash of a secret's line would let anyone test guesses
+				guessKeys(found[i], inventory.Files)
 			}
-			return decode(members, policy, options.RepoOnly)
+			addFingerprints(found[i])
+			return err
 		})
-		if err != nil {
-			return nil, c.blame(policy.ID, err)
-		}
-		if c.custom && !policy.Secret { // a hash of a secret's line would let anyone test guesses
-			guessKeys(found, inventory.Files)
-		}
-		addFingerprints(found)
-		findings = append(findings, found...)
 	}
+	if err := group.Wait(); err != nil {
+		return nil, err
+	}
+	findings := slices.Concat(found...)
 	finding.Sort(findings, c.policies)
 	return findings, nil
+}
+
+// mostWorkers is small because each worker computes the shared rules for itself.
+const mostWorkers = 4
+
+// judge runs one policy. Once ctx has ended it starts none, as the last may still be using run's cache.
+func (c *Catalog) judge(ctx context.Context, run evaluation, policy finding.Policy, repoOnly bool) ([]finding.Finding, error) {
+	found, err := within(ctx, func() ([]finding.Finding, error) {
+		if ctx.Err() != nil {
+			return nil, context.Cause(ctx)
+		}
+		members, err := run.query(ctx, findingsOf(c.declarations[policy.ID]))
+		if err != nil {
+			return nil, err
+		}
+		return decode(members, policy, repoOnly)
+	})
+	if err != nil {
+		return nil, c.blame(policy.ID, err)
+	}
+	return found, nil
 }
 
 // blame places an error on the expression that raised it, or else on the policy's package line.
@@ -92,8 +125,7 @@ func (c *Catalog) store(overrides map[string]map[string]any) storage.Store {
 	return inmem.NewFromObjectWithOpts(data, inmem.OptReturnASTValuesOnRead(true))
 }
 
-// evaluation asks the policies one at a time, so that an overrun can name its
-// policy. They share one cache, so a helper rule is still computed only once.
+// evaluation asks policies one at a time. They share its cache, so a helper rule is computed only once.
 type evaluation struct {
 	compiler *ast.Compiler
 	store    storage.Store
