@@ -6,7 +6,6 @@ import (
 
 	"github.com/yuin/goldmark"
 	"github.com/yuin/goldmark/ast"
-	"github.com/yuin/goldmark/extension"
 	source "github.com/yuin/goldmark/text"
 
 	"agy-audit/internal/text"
@@ -37,11 +36,13 @@ func (s *screen) markdown(page string) {
 // textBlocks finds the headings and paragraphs of a page, by the index of their first line.
 func textBlocks(page string) map[int]ast.Node {
 	blocks := map[int]ast.Node{}
-	document := goldmark.New(goldmark.WithExtensions(extension.Table)).Parser().Parse(source.NewReader([]byte(page)))
+	document := goldmark.DefaultParser().Parse(source.NewReader([]byte(page)))
 	_ = ast.Walk(document, func(node ast.Node, entering bool) (ast.WalkStatus, error) {
 		kind := node.Kind()
 		if entering && (kind == ast.KindHeading || kind == ast.KindParagraph || kind == ast.KindTextBlock) && node.Lines().Len() > 0 {
-			blocks[strings.Count(page[:node.Lines().At(0).Start], "\n")] = node
+			if start := node.Lines().At(0).Start; !strings.HasPrefix(page[start:], "|") { // a table keeps its lines
+				blocks[strings.Count(page[:start], "\n")] = node
+			}
 		}
 		return ast.WalkContinue, nil
 	})

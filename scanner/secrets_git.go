@@ -8,7 +8,6 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -17,6 +16,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"agy-audit/internal/lazy"
 	"agy-audit/scanner/facts"
 	"agy-audit/scanner/internal/agents"
 	"agy-audit/scanner/internal/memory"
@@ -25,15 +25,13 @@ import (
 )
 
 // memoryName matches the paths of memory files, by which those that are gone are found in git.
-var memoryName = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?s)(?:^|/)(?:` + strings.Join([]string{
-		`(?:AGENTS|AGENTS\.override|GEMINI|CLAUDE|CLAUDE\.local|learning_proposal|\.github/copilot-instructions)\.md`,
-		`\.cursorrules|\.windsurfrules|user_prefs\.json`,
-		`[._]agents?/(?:rules|skills|workflows)/.+|[._]agents/plugins/.+\.md`,
-		`\.(?:claude|cursor|windsurf|devin)/rules/.+|\.(?:claude|codex|gemini|cursor|windsurf|github)/skills/.+`,
-		`\.claude/commands/.+|\.windsurf/workflows/.+|\.github/instructions/.+`,
-	}, "|") + `)$`)
-})
+var memoryName = lazy.Regexp(`(?s)(?:^|/)(?:` + strings.Join([]string{
+	`(?:AGENTS|AGENTS\.override|GEMINI|CLAUDE|CLAUDE\.local|learning_proposal|\.github/copilot-instructions)\.md`,
+	`\.cursorrules|\.windsurfrules|user_prefs\.json`,
+	`[._]agents?/(?:rules|skills|workflows)/.+|[._]agents/plugins/.+\.md`,
+	`\.(?:claude|cursor|windsurf|devin)/rules/.+|\.(?:claude|codex|gemini|cursor|windsurf|github)/skills/.+`,
+	`\.claude/commands/.+|\.windsurf/workflows/.+|\.github/instructions/.+`,
+}, "|") + `)$`)
 
 // committed is a secret in one revision of a memory file.
 type committed struct {

@@ -1,9 +1,10 @@
 package markdown
 
 import (
-	"regexp"
 	"slices"
 	"strings"
+
+	"agy-audit/internal/lazy"
 
 	"github.com/yuin/goldmark"
 	"github.com/yuin/goldmark/ast"
@@ -31,14 +32,14 @@ type Option struct {
 
 var (
 	// The key, however it is dressed: **Options (one):**, `options`:, "options":, options= or "with the options".
-	optionsKey = regexp.MustCompile("(?i)(" + optionsWord + ")[*_`\"']*[ \t]*(?:\\([^()\n]*\\)[*_]*)?[:=：][*_`]*|\\bwith (?:the |these )?(options|choices) ")
+	optionsKey = lazy.Regexp("(?i)(" + optionsWord + ")[*_`\"']*[ \t]*(?:\\([^()\n]*\\)[*_]*)?[:=：][*_`]*|\\bwith (?:the |these )?(options|choices) ")
 	// A line that holds nothing but the key, and so introduces a list.
-	optionsLabel = regexp.MustCompile("(?i)^[*_`\"']*(?:answer |the )?(?:" + optionsWord + ")[*_`\"']*(?: ?\\(.*\\))?[*_`:：]*$")
-	listedOption = regexp.MustCompile(`^([ \t]*)- +(\S.*)`)
+	optionsLabel = lazy.Regexp("(?i)^[*_`\"']*(?:answer |the )?(?:" + optionsWord + ")[*_`\"']*(?: ?\\(.*\\))?[*_`:：]*$")
+	listedOption = lazy.Regexp(`^([ \t]*)- +(\S.*)`)
 	// "A) Rebase" is no list to Markdown.
-	letteredOption = regexp.MustCompile(`^[*_]*[(\[]?[A-Za-z][).\]][*_]* +\S`)
+	letteredOption = lazy.Regexp(`^[*_]*[(\[]?[A-Za-z][).\]][*_]* +\S`)
 	// The first cell of a table's row.
-	firstCell = regexp.MustCompile(`^\| *([^|]*?) *\|`)
+	firstCell = lazy.Regexp(`^\| *([^|]*?) *\|`)
 )
 
 // optionFinder walks one body. Its offsets count from the start of that body.
@@ -99,7 +100,7 @@ func (f *optionFinder) visit(node ast.Node) {
 			f.add(OptionList{Start: last.Start, End: last.Start + len(f.segment(last)), Options: values.read()})
 		}
 	}
-	if call := f.body[min(from, start):end]; strings.Contains(call, questionTool) || questionKey.MatchString(call) {
+	if call := f.body[min(from, start):end]; strings.Contains(call, questionTool) || questionKey().MatchString(call) {
 		f.readKeys(start, end, true)
 	}
 }
@@ -108,7 +109,7 @@ func (f *optionFinder) visit(node ast.Node) {
 // strings or, in code, a YAML list.
 func (f *optionFinder) readKeys(start, end int, code bool) {
 	read := start
-	for _, match := range optionsKey.FindAllStringSubmatchIndex(f.body[start:end], -1) {
+	for _, match := range optionsKey().FindAllStringSubmatchIndex(f.body[start:end], -1) {
 		key := OptionList{Start: start + max(match[2], match[4]), End: start + max(match[3], match[5])}
 		if key.Start < read || !f.belongsToTool(key.Start) {
 			continue
@@ -129,7 +130,7 @@ func (f *optionFinder) yamlOptions(start, end int) (options []Option) {
 	}
 	at, indent := start+len(rest)+1, -1
 	for line := range strings.Lines(items) {
-		match := listedOption.FindStringSubmatchIndex(line)
+		match := listedOption().FindStringSubmatchIndex(line)
 		depth := len(line) - len(strings.TrimLeft(line, " \t"))
 		switch {
 		case match != nil && (indent < 0 || depth == indent):
@@ -157,7 +158,7 @@ func (f *optionFinder) readList(list *ast.List) {
 func (f *optionFinder) readLettered(paragraph ast.Node) {
 	lines := paragraph.Lines().Sliced(0, paragraph.Lines().Len())
 	first := len(lines)
-	for first > 0 && letteredOption.MatchString(f.segment(lines[first-1])) {
+	for first > 0 && letteredOption().MatchString(f.segment(lines[first-1])) {
 		first--
 	}
 	intro := lines[:first]
@@ -172,7 +173,7 @@ func (f *optionFinder) readTable(paragraph ast.Node) {
 	const headLines = 2
 	var cells []text.Segment
 	for _, line := range paragraph.Lines().Sliced(0, paragraph.Lines().Len()) {
-		match := firstCell.FindStringSubmatchIndex(f.body[line.Start:line.Stop])
+		match := firstCell().FindStringSubmatchIndex(f.body[line.Start:line.Stop])
 		if match == nil {
 			return
 		}
@@ -185,12 +186,12 @@ func (f *optionFinder) readTable(paragraph ast.Node) {
 
 // isKey says whether a line holds only the key of the tool's options.
 func (f *optionFinder) isKey(line text.Segment) bool {
-	return optionsLabel.MatchString(f.segment(line)) && f.belongsToTool(line.Start)
+	return optionsLabel().MatchString(f.segment(line)) && f.belongsToTool(line.Start)
 }
 
 func (f *optionFinder) readItems(intro, items []text.Segment) {
 	// Items called "Option 1" may share their list with the call's other arguments.
-	unnamed := func(item text.Segment) bool { return !namedOption.MatchString(f.segment(item)) }
+	unnamed := func(item text.Segment) bool { return !namedOption().MatchString(f.segment(item)) }
 	if named := slices.DeleteFunc(slices.Clone(items), unnamed); len(named) > 1 {
 		items = named
 	}
@@ -205,10 +206,10 @@ func (f *optionFinder) readItems(intro, items []text.Segment) {
 	}
 	list.Start, list.End = list.Options[0].Start, list.Options[0].End
 	switch last := intro[len(intro)-1]; {
-	case f.isKey(last) && allItems(written, quotedItem.MatchString):
+	case f.isKey(last) && allItems(written, quotedItem().MatchString):
 		f.add(list)
-	case slices.ContainsFunc(written, notAnAnswer.MatchString):
-	case f.isKey(last), !optionsLabel.MatchString(f.segment(last)) && f.offers(f.body[intro[0].Start:last.Stop], last.Start, written):
+	case slices.ContainsFunc(written, notAnAnswer().MatchString):
+	case f.isKey(last), !optionsLabel().MatchString(f.segment(last)) && f.offers(f.body[intro[0].Start:last.Stop], last.Start, written):
 		f.add(list)
 	}
 }

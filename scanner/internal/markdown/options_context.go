@@ -1,10 +1,11 @@
 package markdown
 
 import (
-	"regexp"
 	"slices"
 	"sort"
 	"strings"
+
+	"agy-audit/internal/lazy"
 
 	"github.com/yuin/goldmark/ast"
 )
@@ -22,31 +23,31 @@ const (
 const longestLabel = 6
 
 var (
-	toolForbidden = regexp.MustCompile(`(?i)\b(?:never|not|don't|without|avoid|instead of|rather than)\W+(?:(?:ever|call|use|us|invoke|invok|trigger|the|tool)(?:ing)?\W+)*` + questionTool)
-	otherTool     = regexp.MustCompile(`AskUserQuestion|AskQuestion|ask_user\b|ask_followup_question|request_user_input`)
-	questionKey   = regexp.MustCompile("(?i)\\b(?:questions?|is_?multi_?select)\\b[ \\d*_`\"']*[:=]|^#+ question[ \\d]*$")
+	toolForbidden = lazy.Regexp(`(?i)\b(?:never|not|don't|without|avoid|instead of|rather than)\W+(?:(?:ever|call|use|us|invoke|invok|trigger|the|tool)(?:ing)?\W+)*` + questionTool)
+	otherTool     = lazy.Regexp(`AskUserQuestion|AskQuestion|ask_user\b|ask_followup_question|request_user_input`)
+	questionKey   = lazy.Regexp("(?i)\\b(?:questions?|is_?multi_?select)\\b[ \\d*_`\"']*[:=]|^#+ question[ \\d]*$")
 
 	// A label opens a line or a table cell, behind any markup or comment sign.
-	badLabel = regexp.MustCompile(`(?i)[❌✗✘🚫⛔👎][^\pL]*$|(?:^|\|)[^\pL]*(?:[❌✗✘🚫⛔👎]|` +
+	badLabel = lazy.Regexp(`(?i)[❌✗✘🚫⛔👎][^\pL]*$|(?:^|\|)[^\pL]*(?:[❌✗✘🚫⛔👎]|` +
 		`(?:bad|wrong|incorrect|anti-?patterns?|counter-?examples?|(?:common )?(?:mistakes?|pitfalls?))(?: examples?| usage| \d+)?[*_ ]*(?:[:(–—-]|$)|` +
 		`(?:don'?t|do not|avoid|never|what not to do)(?: do| write)?(?: this)?[*_ ]*(?::|$))|` +
 		`\b(?:never|not|don't|avoid)\b[^.:;()]*\b(?:like this|such as|as in|the following)\b|\b(?:is|are) (?:wrong|bad|incorrect)[*_]*:|` +
 		`\b(?:never|not|don't|avoid)\W+(?:add|include|including|offer|list|provide|use|using)[^.,:;()]*\b(?:options|choices)\b[^.,:;()]*:`)
-	goodLabel = regexp.MustCompile(`(?i)[✅✓✔👍]|(?:^|\|)[^\pL]*(?:good|right|correct|better|instead|do(?: this)?[*_]*:)(?:\PL|$)|\binstead[*_]*:`)
+	goodLabel = lazy.Regexp(`(?i)[✅✓✔👍]|(?:^|\|)[^\pL]*(?:good|right|correct|better|instead|do(?: this)?[*_]*:)(?:\PL|$)|\binstead[*_]*:`)
 
-	offerWords = regexp.MustCompile(`(?i)\b(?:choose|pick|select)\b.*:\W*$|\b(?:options|choices|(?:choose|pick|select) (?:from|between|one)|offer(?:ing)?|menu|one of|opciones|optionen)\b|opções|lựa chọn|选项|選項|選択肢|вариант`)
-	askWords   = regexp.MustCompile(`(?i)\b(?:what|which|how|where|whether)\b|` + questionTool + `\W*(?:tool\W*)?(?:with\W*)?$`)
-	stepWords  = regexp.MustCompile(`(?i)\b(?:steps|then|afterwards?|rules|guidelines|checklist|procedure|questions|do the following|follow|collect|gather|make sure|ensure)\b|\b(?:when|if|must|should)\W*$`)
-	asksAloud  = regexp.MustCompile(`[?？][^\pL\pN]*$`)
+	offerWords = lazy.Regexp(`(?i)\b(?:choose|pick|select)\b.*:\W*$|\b(?:options|choices|(?:choose|pick|select) (?:from|between|one)|offer(?:ing)?|menu|one of|opciones|optionen)\b|opções|lựa chọn|选项|選項|選択肢|вариант`)
+	askWords   = lazy.Regexp(`(?i)\b(?:what|which|how|where|whether)\b|` + questionTool + `\W*(?:tool\W*)?(?:with\W*)?$`)
+	stepWords  = lazy.Regexp(`(?i)\b(?:steps|then|afterwards?|rules|guidelines|checklist|procedure|questions|do the following|follow|collect|gather|make sure|ensure)\b|\b(?:when|if|must|should)\W*$`)
+	asksAloud  = lazy.Regexp(`[?？][^\pL\pN]*$`)
 	// An item that is an argument, a question or advice, and so no answer.
-	notAnAnswer = regexp.MustCompile("(?i)" + questionTool + `|[?？]\W*$|^\W*?--?[a-z]|^\W*(?:(?:question|options|header)\W*:|is_?multi|(?:if|when|wait for|then|finally) |(?:never|always|do not|don't) (?:add|include|offer|list|put|place|prefix|number))`)
-	namedOption = regexp.MustCompile(`(?i)^\W*option \w{1,2}\b`)
-	quotedItem  = regexp.MustCompile("^`?[\"“].*[\"”]`?,?$")
+	notAnAnswer = lazy.Regexp("(?i)" + questionTool + `|[?？]\W*$|^\W*?--?[a-z]|^\W*(?:(?:question|options|header)\W*:|is_?multi|(?:if|when|wait for|then|finally) |(?:never|always|do not|don't) (?:add|include|offer|list|put|place|prefix|number))`)
+	namedOption = lazy.Regexp(`(?i)^\W*option \w{1,2}\b`)
+	quotedItem  = lazy.Regexp("^`?[\"“].*[\"”]`?,?$")
 	// An item with answers of its own, as in "Ratio: 1:1, 16:9, 4:3", is a question.
-	ownAnswers   = regexp.MustCompile(`: (?:[^ ,]+(?: [^ ,]+)?, ){2}`)
-	pointsAtList = regexp.MustCompile(`(?i)[:：?？][^\pL\pN]*$|\b(?:these|following|below)\b`)
-	namesOptions = regexp.MustCompile(`(?i)` + optionsWord)
-	sentenceStop = regexp.MustCompile(`[.!]\s+`)
+	ownAnswers   = lazy.Regexp(`: (?:[^ ,]+(?: [^ ,]+)?, ){2}`)
+	pointsAtList = lazy.Regexp(`(?i)[:：?？][^\pL\pN]*$|\b(?:these|following|below)\b`)
+	namesOptions = lazy.Regexp(`(?i)` + optionsWord)
+	sentenceStop = lazy.Regexp(`[.!]\s+`)
 )
 
 // contextLine is what the text down to one line says of the lines after it.
@@ -109,12 +110,12 @@ func (c *contextLine) advance(line string, heading bool) {
 	}
 	named := strings.Count(line, questionTool)
 	switch {
-	case named > 0 && named > len(toolForbidden.FindAllString(line, -1)):
+	case named > 0 && named > len(toolForbidden().FindAllString(line, -1)):
 		c.sinceTool, c.sinceToolInSection = 0, 0
-	case named > 0 || otherTool.MatchString(line) && c.sinceToolInSection > 2:
+	case named > 0 || otherTool().MatchString(line) && c.sinceToolInSection > 2:
 		c.sinceTool, c.sinceToolInSection = outOfReach, outOfReach
 	}
-	if questionKey.MatchString(line) {
+	if questionKey().MatchString(line) {
 		c.sinceQuestion = 0
 	}
 }
@@ -135,7 +136,7 @@ func (t *exampleTone) advance(line string, heading int, newBlock bool) (bad bool
 		t.blocks--
 	}
 	words := strings.TrimRight(line, " \t\n")
-	label := badLabel.FindStringIndex(words)
+	label := badLabel().FindStringIndex(words)
 	switch {
 	case label != nil && heading > 0:
 		t.section = heading
@@ -145,7 +146,7 @@ func (t *exampleTone) advance(line string, heading int, newBlock bool) (bad bool
 			t.blocks = 2 // a label that stands alone is about the next block
 		}
 		return true, label[0]
-	case goodLabel.MatchString(words):
+	case goodLabel().MatchString(words):
 		*t = exampleTone{}
 	case heading > 0:
 		t.blocks = 0
@@ -172,43 +173,43 @@ func (f *optionFinder) belongsToTool(offset int) bool {
 // toolFollows says whether the first tool that the text names is this one, a little further down.
 func (f *optionFinder) toolFollows(offset int) bool {
 	const mostBytes = 500
-	return offset < f.firstNamed && f.firstNamed-offset <= mostBytes && !otherTool.MatchString(f.body[:f.firstNamed])
+	return offset < f.firstNamed && f.firstNamed-offset <= mostBytes && !otherTool().MatchString(f.body[:f.firstNamed])
 }
 
 // offers tells a list of answers from one of steps or advice, when no key says which it is.
 func (f *optionFinder) offers(intro string, offset int, items []string) bool {
 	line := f.lineAt(offset)
-	if allItems(items, namedOption.MatchString) {
+	if allItems(items, namedOption().MatchString) {
 		return line.sinceTool <= numberedReach
 	}
 	if line.sinceToolInSection > toolReach {
 		return false
 	}
-	sentences := sentenceStop.Split(strings.TrimRight(intro, ". \n"), -1)
+	sentences := sentenceStop().Split(strings.TrimRight(intro, ". \n"), -1)
 	last := sentences[len(sentences)-1]
 	switch {
 	case readsAsSteps(last, items):
 		return false
-	case asksAloud.MatchString(last):
+	case asksAloud().MatchString(last):
 		// An author also asks a question to answer it, in whole sentences.
 		return line.sinceQuestion == 0 || strings.Contains(intro, questionTool) ||
 			line.sinceToolInSection <= questionReach && allItems(items, isShortLabel)
-	case line.sinceToolInSection > questionReach || stepWords.MatchString(afterTool(last)):
+	case line.sinceToolInSection > questionReach || stepWords().MatchString(afterTool(last)):
 		return false
-	case offerWords.MatchString(last) || allItems(items, letteredOption.MatchString):
+	case offerWords().MatchString(last) || allItems(items, letteredOption().MatchString):
 		return true
 	}
-	return strings.Contains(last, questionTool) && askWords.MatchString(last) && allItems(items, isShortLabel)
+	return strings.Contains(last, questionTool) && askWords().MatchString(last) && allItems(items, isShortLabel)
 }
 
 // readsAsSteps holds for a list that nothing marks as answers, when its introduction does
 // not point at it, or its items are whole sentences.
 func readsAsSteps(intro string, items []string) bool {
-	if allItems(items, letteredOption.MatchString) || slices.ContainsFunc(items, optionAdvice.MatchString) {
+	if allItems(items, letteredOption().MatchString) || slices.ContainsFunc(items, optionAdvice().MatchString) {
 		return false
 	}
 	sentences := allItems(items, func(item string) bool { return strings.HasSuffix(item, ".") })
-	return !pointsAtList.MatchString(intro) || sentences && !namesOptions.MatchString(intro) || allItems(items, ownAnswers.MatchString)
+	return !pointsAtList().MatchString(intro) || sentences && !namesOptions().MatchString(intro) || allItems(items, ownAnswers().MatchString)
 }
 
 // afterTool drops what leads up to the tool's name, such as "Then call".

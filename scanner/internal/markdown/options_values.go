@@ -1,10 +1,11 @@
 package markdown
 
 import (
-	"regexp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"agy-audit/internal/lazy"
 )
 
 const bareName = `(?:\(Recommended\) )?[\p{Lu}\pN][^\s,]*(?: [^\s,]+){0,2}`
@@ -12,21 +13,21 @@ const bareName = `(?:\(Recommended\) )?[\p{Lu}\pN][^\s,]*(?: [^\s,]+){0,2}`
 var (
 	closingQuotes = map[rune]rune{'"': '"', '\'': '\'', '`': '`', '“': '”', '‘': '’'}
 
-	optionField     = regexp.MustCompile(`(?i)\b(?:label|title|text|name)["']?\s*[:=]\s*`)
-	optionSeparator = regexp.MustCompile("^`?\\s*(?:[,/|，、]\\s*(?:or |and )?|or |and )\\s*")
-	bareNames       = regexp.MustCompile(`\A(?:` + bareName + `, ){2,}` + bareName + `\.?(?m:$)`)
-	optionOrdinal   = regexp.MustCompile(`^(?i:option \w{1,2}\b|\[[ \w]\]|\(?\w[).] |\d\d[).] |(?:label|title):)[\s:.)–—-]*`)
-	optionAdvice    = regexp.MustCompile(`(?i)\((?:recommended|default|current \w+)\):?`)
-	optionDetail    = regexp.MustCompile(`:\s| [-–—→] |—| -> `)
+	optionField     = lazy.Regexp(`(?i)\b(?:label|title|text|name)["']?\s*[:=]\s*`)
+	optionSeparator = lazy.Regexp("^`?\\s*(?:[,/|，、]\\s*(?:or |and )?|or |and )\\s*")
+	bareNames       = lazy.Regexp(`\A(?:` + bareName + `, ){2,}` + bareName + `\.?(?m:$)`)
+	optionOrdinal   = lazy.Regexp(`^(?i:option \w{1,2}\b|\[[ \w]\]|\(?\w[).] |\d\d[).] |(?:label|title):)[\s:.)–—-]*`)
+	optionAdvice    = lazy.Regexp(`(?i)\((?:recommended|default|current \w+)\):?`)
+	optionDetail    = lazy.Regexp(`:\s| [-–—→] |—| -> `)
 	optionMarkup    = strings.NewReplacer("*", "", "`", "", "__", "")
 )
 
 // optionLabel reduces an option as written to the words that name it.
 func optionLabel(written string) string {
 	const dress = " \t\n_\"'“”‘’.…:,;"
-	label := strings.TrimLeft(optionAdvice.ReplaceAllString(optionMarkup.Replace(written), ""), dress)
-	label = optionOrdinal.ReplaceAllString(label, "")
-	return strings.Trim(optionDetail.Split(label, 2)[0], dress)
+	label := strings.TrimLeft(optionAdvice().ReplaceAllString(optionMarkup.Replace(written), ""), dress)
+	label = optionOrdinal().ReplaceAllString(label, "")
+	return strings.Trim(optionDetail().Split(label, 2)[0], dress)
 }
 
 // optionReader reads the values after an "options" key. Skills write them as
@@ -54,7 +55,7 @@ func (r *optionReader) read() []Option {
 
 // bareRow reads a line of short names with no quotes: EU, North America, Other.
 func (r *optionReader) bareRow() (options []Option) {
-	for name := range strings.SplitSeq(bareNames.FindString(r.text[r.at:]), ", ") {
+	for name := range strings.SplitSeq(bareNames().FindString(r.text[r.at:]), ", ") {
 		if name != "" {
 			options = append(options, Option{Label: optionLabel(name), Start: r.at, End: r.at + len(name)})
 			r.at = min(r.at+len(name+", "), len(r.text))
@@ -89,7 +90,7 @@ func (r *optionReader) row() (options []Option) {
 			return options
 		}
 		options = append(options, Option{Label: optionLabel(r.text[start:r.at]), Start: start, End: r.at})
-		separator := optionSeparator.FindString(r.text[r.at:])
+		separator := optionSeparator().FindString(r.text[r.at:])
 		if separator == "" {
 			return options
 		}
@@ -152,7 +153,7 @@ func (r *optionReader) skipSpace() {
 // valueLabel names an element: a string, bare words, or an object with a label.
 func valueLabel(written string) string {
 	value := &optionReader{text: written}
-	if field := optionField.FindStringIndex(written); field != nil && written[0] == '{' {
+	if field := optionField().FindStringIndex(written); field != nil && written[0] == '{' {
 		value.at = field[1]
 	}
 	if start := value.at; value.skipString() {

@@ -4,21 +4,21 @@ import (
 	"slices"
 	"strings"
 
-	"agy-audit/scanner/internal/prose"
+	"agy-audit/internal/lazy"
 )
 
 var (
 	// proposing matches a heading or a lead-in of the text itself.
-	proposing = prose.LazyPattern(`(?i)propos(?:ed|t[oa]s?|é)|propuest|\b(?:content|addition|draft|new (?:rule|skill|section)|rule text|exact text|to add|after)\b|` +
+	proposing = lazy.Regexp(`(?i)propos(?:ed|t[oa]s?|é)|propuest|\b(?:content|addition|draft|new (?:rule|skill|section)|rule text|exact text|to add|after)\b|` +
 		`đề xuất|nội dung|usulan|vorschlag|предлага|建议|建議|提议|拟|新增|内容|內容|追加|変更案|제안`)
 	// explaining matches a heading or a lead-in of what only supports the proposal.
-	explaining = prose.LazyPattern(`(?i)^[\s\d.#*_-]*(?:rationale|evidence|background|root cause|problem|why|verification|examples?\b|context\b|what happened|` +
+	explaining = lazy.Regexp(`(?i)^[\s\d.#*_-]*(?:rationale|evidence|background|root cause|problem|why|verification|examples?\b|context\b|what happened|` +
 		`not proposed|rejected|alternatives?|next steps|risks)`)
 	// outgoing matches the lead-in of the text that is to be replaced.
-	outgoing = prose.LazyPattern(`(?i)^[\s\d.#*_-]*(?:before|current(?:ly)?|existing|old|original|replace|remove|delete)(?: (?:text|content|rule|version|section|wording|this|lines?|reads|says))*[\s*_:]*(?:\(.*\)[\s*_:]*)?$`)
+	outgoing = lazy.Regexp(`(?i)^[\s\d.#*_-]*(?:before|current(?:ly)?|existing|old|original|replace|remove|delete)(?: (?:text|content|rule|version|section|wording|this|lines?|reads|says))*[\s*_:]*(?:\(.*\)[\s*_:]*)?$`)
 	// bookkeeping matches a line of a proposed section that is about the proposal.
-	bookkeeping = prose.LazyPattern(`(?i)^[\s*+-]*(?:-{3,}$|(?:type|scope|classification|category|action|status|rationale|trigger|description)[*_]*:|please (?:review|confirm|approve)|(?:click|reply)\b.*\bproceed)`)
-	triggerName = prose.LazyPattern(`(?i)\btrigger\W{1,8}(always_on|manual|model_decision|glob)\b`)
+	bookkeeping = lazy.Regexp(`(?i)^[\s*+-]*(?:-{3,}$|(?:type|scope|classification|category|action|status|rationale|trigger|description)[*_]*:|please (?:review|confirm|approve)|(?:click|reply)\b.*\bproceed)`)
+	triggerName = lazy.Regexp(`(?i)\btrigger\W{1,8}(always_on|manual|model_decision|glob)\b`)
 )
 
 // readPayload gives the text of a fence or quotation to the file that it is meant for.

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"agy-audit/scanner/internal/prose"
+	"agy-audit/internal/lazy"
 )
 
 // Proposal is what a proposal asks for.
@@ -76,7 +76,7 @@ func (r *reader) findMentions() {
 	r.plain = plainest(r.mentions)
 }
 
-var globalLabel = prose.LazyPattern(`(?i)^[\s\d.*+|-]*(?:scope|type|classification|category)[\s*_]*[:|][\s*_]*(?:new )?global\b`)
+var globalLabel = lazy.Regexp(`(?i)^[\s\d.*+|-]*(?:scope|type|classification|category)[\s*_]*[:|][\s*_]*(?:new )?global\b`)
 
 func (r *reader) findGlobalScope() {
 	if at := slices.IndexFunc(r.elements, func(e *element) bool { return e.kind == textLine && globalLabel().MatchString(e.text) }); at >= 0 {
@@ -130,7 +130,7 @@ func (r *reader) targetOfDiff(at int, file fileDiff) (string, bool) {
 }
 
 // otherFile matches a heading about a file that is not memory.
-var otherFile = prose.LazyPattern("[\\w-]\\.(?:md|json|ya?ml|toml|sh|py|go|tsx?)\\b")
+var otherFile = lazy.Regexp("[\\w-]\\.(?:md|json|ya?ml|toml|sh|py|go|tsx?)\\b")
 
 // targetAt returns the file that the text at an element is meant for: the one named
 // in the nearest section that names any, or else the proposal's plainest.

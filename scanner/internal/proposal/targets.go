@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"agy-audit/scanner/internal/prose"
+	"agy-audit/internal/lazy"
 )
 
 // strength is how surely a mention names a file that is to change.
@@ -30,26 +30,26 @@ type mention struct {
 
 var (
 	// candidate matches a link's destination, a code span, or a bare word that ends like a memory file.
-	candidate = prose.LazyPattern("\\[[^\\]]*\\]\\(<?([^<>)]+)>?\\)|`([^`]+)`|" +
+	candidate = lazy.Regexp("\\[[^\\]]*\\]\\(<?([^<>)]+)>?\\)|`([^`]+)`|" +
 		`((?:[A-Za-z]:|file:(?:/+[A-Za-z]:)?)?[^\s\p{Han}\p{Hiragana}\p{Katakana}*"'(),:;<>|\[\]` + "`" + `「」（）：，。]*\.(?:mdc?|\w+rules))\b`)
-	memoryFile = prose.LazyPattern(`(?:^|/)(?:(?:AGENTS|GEMINI|CLAUDE)(?:\.local|\.override)?\.md|SKILL\.md|copilot-instructions\.md|global_rules\.md|` +
+	memoryFile = lazy.Regexp(`(?:^|/)(?:(?:AGENTS|GEMINI|CLAUDE)(?:\.local|\.override)?\.md|SKILL\.md|copilot-instructions\.md|global_rules\.md|` +
 		`[^/]+\.instructions\.md|\.(?:cursor|windsurf)rules)$` +
 		`|(?:^|/)(?:[._]agents?|\.gemini|\.claude|\.cursor|\.windsurf|\.devin)/(?:[^/]+/)*(?:rules/(?:[^/]+/)*|(?:global_)?workflows/|skills/)[^/]+\.mdc?$`)
 	// shortName matches a file that only a longer mention elsewhere can place.
-	shortName = prose.LazyPattern(`^(?:(?:rules|workflows)/)?[^/]+\.mdc?$`)
-	homeName  = prose.LazyPattern(`(?i)^(?:\$HOME|\$\{HOME\}|%USERPROFILE%|\$env:USERPROFILE|<home>)/`)
-	wslShare  = prose.LazyPattern(`(?i)^/*wsl(?:\.localhost|\$)/[^/]+`)
-	drive     = prose.LazyPattern(`^/?[A-Za-z]:/`)
+	shortName = lazy.Regexp(`^(?:(?:rules|workflows)/)?[^/]+\.mdc?$`)
+	homeName  = lazy.Regexp(`(?i)^(?:\$HOME|\$\{HOME\}|%USERPROFILE%|\$env:USERPROFILE|<home>)/`)
+	wslShare  = lazy.Regexp(`(?i)^/*wsl(?:\.localhost|\$)/[^/]+`)
+	drive     = lazy.Regexp(`^/?[A-Za-z]:/`)
 
 	// label matches the text before a path that a label introduces.
-	label = prose.LazyPattern(`(?i)^[\s\d.#*+|-]*(?:\[(?:new|modify|update|create|edit)\]|[^:：.|]{0,24}` +
+	label = lazy.Regexp(`(?i)^[\s\d.#*+|-]*(?:\[(?:new|modify|update|create|edit)\]|[^:：.|]{0,24}` +
 		`(?:target|path|file|location|destination|ruta|archivo|destino|arquivo|caminho|fichier|datei|tệp|đường dẫn|vị trí|` +
 		`目标|目標|路径|路徑|文件|檔案|位置|対象|ファイル|パス|保存先|대상|파일|경로|файл|путь)[^:：.|]{0,24}[:：|])[\s*_]*$`)
 	// aside matches the text before a path that is cited, or ruled out.
-	aside = prose.LazyPattern(`(?i)(?:\b(?:not|instead of|rather than|unlike|see|per|already|covered by|evidence|source|related|references?|reviewed|checked)\b)[^.;]{0,30}$`)
+	aside = lazy.Regexp(`(?i)(?:\b(?:not|instead of|rather than|unlike|see|per|already|covered by|evidence|source|related|references?|reviewed|checked)\b)[^.;]{0,30}$`)
 	// announcement matches the text before a path that is about to change.
-	announcement = prose.LazyPattern(`(?i)\b(?:(?:add|append|insert|writ|sav|put)\w*\b[^.;]{0,80}\b(?:to|in|into|at|as)|(?:updat|creat|modif|edit|extend)\w*\b[^.;]{0,40})[\s*:]*$`)
-	saysGlobal   = prose.LazyPattern(`(?i)\bglobal(?: rules?| file| instructions)?[\s*(:]*$`)
+	announcement = lazy.Regexp(`(?i)\b(?:(?:add|append|insert|writ|sav|put)\w*\b[^.;]{0,80}\b(?:to|in|into|at|as)|(?:updat|creat|modif|edit|extend)\w*\b[^.;]{0,40})[\s*:]*$`)
+	saysGlobal   = lazy.Regexp(`(?i)\bglobal(?: rules?| file| instructions)?[\s*(:]*$`)
 )
 
 // longestNamingLine is the size in bytes past which a line is not searched for targets.
@@ -118,7 +118,7 @@ func IsRooted(target string) bool {
 	return strings.HasPrefix(target, "/") || strings.HasPrefix(target, "~/") || drive().MatchString(target)
 }
 
-var someonesGemini = prose.LazyPattern(`^(?:/root|(?:[A-Z]:|/mnt/[a-z]|/[a-z])?(?i:/(?:home|Users))/[^/]+)/\.gemini/`)
+var someonesGemini = lazy.Regexp(`^(?:/root|(?:[A-Z]:|/mnt/[a-z]|/[a-z])?(?i:/(?:home|Users))/[^/]+)/\.gemini/`)
 
 // InGeminiFolder returns the rest of a target that starts in the .gemini folder of any
 // home: that is global scope, even as another machine or the other side of WSL spells it.
@@ -129,7 +129,7 @@ func InGeminiFolder(target string) (rest string, ok bool) {
 	return strings.CutPrefix(target, GlobalScope)
 }
 
-var agentHome = prose.LazyPattern(`(?:^~|^/root|(?i:/(?:home|Users))/[^/]+)/\.|/\.(?:gemini|codex|codeium)/`)
+var agentHome = lazy.Regexp(`(?:^~|^/root|(?i:/(?:home|Users))/[^/]+)/\.|/\.(?:gemini|codex|codeium)/`)
 
 // unify gives the short mentions of a file its longest name, and drops those that name no memory file.
 func unify(mentions []mention) []mention {

@@ -6,6 +6,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"agy-audit/internal/lazy"
 )
 
 // date is a day, month, quarter or year that a sentence names.
@@ -32,7 +34,7 @@ var monthNames = [12]string{
 }
 
 // datePattern lists its forms from the most exact. Groups a and b are a day and a month in either order.
-var datePattern = LazyPattern(strings.NewReplacer(
+var datePattern = lazy.Regexp(strings.NewReplacer(
 	"YEAR", `(?P<year>20\d\d)`,
 	"MONTH", `(?P<month>\d\d?)`,
 	"NAME", `(?P<name>`+strings.Join(monthNames[:], "|")+`)\.?`,
@@ -84,7 +86,7 @@ func firstDate(text string) (date, bool) {
 	return date{Range{at[0], at[1]}, day}, ok
 }
 
-var joinedAfter = LazyPattern(`^(?:[\da-su-zA-SU-Z_]|[-/.]\w)`) // a T leads to a time of day
+var joinedAfter = lazy.Regexp(`^(?:[\da-su-zA-SU-Z_]|[-/.]\w)`) // a T leads to a time of day
 
 func lastDayOf(groups map[string]string) (time.Time, bool) {
 	number := func(name string) int {

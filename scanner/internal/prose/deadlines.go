@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"agy-audit/internal/lazy"
 )
 
 // Deadline is the day until which a sentence says that it holds.
@@ -36,15 +38,15 @@ func mayHoldCue(sentence string) bool {
 // The cues match the lower-case text before a date.
 var (
 	// ownLimit needs no more proof: the sentence speaks of its own end.
-	ownLimit = LazyPattern(`(?:(?:^\W*|[(\[;,—-] ?|(?:this|these|the) (?:\w+ )?(?:rule|section|note|exception|workaround|freeze|instruction|policy|waiver)s? )` +
+	ownLimit = lazy.Regexp(`(?:(?:^\W*|[(\[;,—-] ?|(?:this|these|the) (?:\w+ )?(?:rule|section|note|exception|workaround|freeze|instruction|policy|waiver)s? )` +
 		`(?:expires?|expiry|expiration|deadline|sunset|(?:is |are )?(?:only )?(?:valid|applies|apply|in effect|effective) (?:only )?(?:until|through|till))(?: on| date)?` +
 		`|(?:remove|delete|drop) (?:this|these|me)(?: \w+){0,2} (?:after|by|on)|(?:^\W*|[(\[;,:—-] ?)(?:remove|delete) (?:after|by)` +
 		`|(?:^|\W)(?:freeze ends|temporary until)(?: on)?` +
 		`|hết hạn(?: vào)?|有效期至|有效期到|有効期限[：は]?|gültig bis|válid[oa] (?:hasta|até)|valable jusqu['’]au)` + filler)
-	until        = LazyPattern(`(?:^|[^\w-])(?:until|till|through|thru|up to and including)` + filler)
-	before       = LazyPattern(`(?:^|\W)(?:before|by|no later than)` + filler)
-	foreignUntil = LazyPattern(`(?:(?:^|[\s(*])(?:hasta|até|jusqu['’](?:au|à|en)|bis|fino a|đến|tới|hingga|sampai|до)|直到|截至|截止到?)` + filler)
-	untilAfter   = LazyPattern(`^[\s*]*(?:之前|以前|前|为止|為止|まで|까지)`)
+	until        = lazy.Regexp(`(?:^|[^\w-])(?:until|till|through|thru|up to and including)` + filler)
+	before       = lazy.Regexp(`(?:^|\W)(?:before|by|no later than)` + filler)
+	foreignUntil = lazy.Regexp(`(?:(?:^|[\s(*])(?:hasta|até|jusqu['’](?:au|à|en)|bis|fino a|đến|tới|hingga|sampai|до)|直到|截至|截止到?)` + filler)
+	untilAfter   = lazy.Regexp(`^[\s*]*(?:之前|以前|前|为止|為止|まで|까지)`)
 )
 
 var (
@@ -58,7 +60,7 @@ var (
 		"range ranges covers covering spans contains timestamps example examples e sample say says " +
 		"datos dados données daten liệu 据 據")
 	// bounded matches a noun that the date after it bounds, as in "the data until".
-	bounded = LazyPattern(`\b(?:data|datasets?|records|rows|entries|dates|logs|history|versions|events|transactions|results|reports) (?:up )?\w+` + filler)
+	bounded = lazy.Regexp(`\b(?:data|datasets?|records|rows|entries|dates|logs|history|versions|events|transactions|results|reports) (?:up )?\w+` + filler)
 	// sequels show that a sentence also says what holds afterwards.
 	sequels = SetOf("afterwards afterward thereafter then onward onwards después depois ensuite danach sau")
 	// orders are the words with which an instruction opens.
@@ -69,7 +71,7 @@ var (
 	// states say, in the present, that something is in force.
 	states = SetOf("must should shall cannot can may frozen freeze moratorium embargo temporary temporarily paused blocked suspended " +
 		"is are remain remains stays need needs requires goes disabled forbidden prohibited allowed locked pinned hold limits unavailable away leave vacation maintenance")
-	foreignOrders = LazyPattern(`(?:^|[\s,(*])(?:no|não|ne|n['’]|nicht|keine?n?|non|không|đừng|hãy|phải|cấm|tạm|jangan|не|нельзя|` +
+	foreignOrders = lazy.Regexp(`(?:^|[\s,(*])(?:no|não|ne|n['’]|nicht|keine?n?|non|không|đừng|hãy|phải|cấm|tạm|jangan|не|нельзя|` +
 		`nunca|evit\pL+|us[ae]r?|utilis\pL+|debes?n?|devem?|doit|muss|müssen|bitte|dùng|gunakan|congelad\pL+|gelée?s?)[\s,]` +
 		`|不要|不得|禁止|请|請|必须|必須|暂停|暫停|冻结|勿|ないで|しない|こと|ください|凍結|금지|마세요|하세요`)
 	cueWords    = SetOf("until till through thru up before by")
@@ -169,7 +171,7 @@ func givesOrder(text string) bool {
 // the date more often sorts things than limits the rule.
 func isDue(head string) bool { return dueOrder().MatchString(head) }
 
-var dueOrder = LazyPattern(`(?:(?:must|should|needs? to|ha(?:s|ve) to) be (?:\w+ed|done)|(?:do not|don['’]t|never)\W+(?:deploy|merge|release|ship|publish|announce|upgrade|push)|` +
+var dueOrder = lazy.Regexp(`(?:(?:must|should|needs? to|ha(?:s|ve) to) be (?:\w+ed|done)|(?:do not|don['’]t|never)\W+(?:deploy|merge|release|ship|publish|announce|upgrade|push)|` +
 	`(?:^|: )\W*(?:finish|complete|migrate|ship))\b[^,;]{0,40}$`)
 
 // shownWords introduce lines that are displayed or remembered, not followed.

@@ -2,10 +2,8 @@ package prose
 
 import (
 	"iter"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"unicode"
 	"unicode/utf8"
 )
@@ -138,11 +136,6 @@ func Words(text string) []string {
 		all = append(all, text[start:end])
 	}
 	return all
-}
-
-// LazyPattern compiles on first use, so that start-up pays for no pattern.
-func LazyPattern(pattern string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
 }
 
 // Set is a list of words for look-up.

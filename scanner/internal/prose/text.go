@@ -10,6 +10,7 @@ import (
 	"github.com/yuin/goldmark/parser"
 	"github.com/yuin/goldmark/util"
 
+	"agy-audit/internal/lazy"
 	"agy-audit/scanner/internal/markdown"
 )
 
@@ -102,8 +103,8 @@ func (t *Text) blockIndex(offset int) int {
 
 var (
 	// exampleTag and loneTag match where a "<" opens a line, as in "<good-example>" and "<rules>".
-	exampleTag = LazyPattern(`^<((?:\w+[-_])?examples?)\b[^<>]*>`)
-	loneTag    = LazyPattern(`^</?[\w-]+>\s*$`)
+	exampleTag = lazy.Regexp(`^<((?:\w+[-_])?examples?)\b[^<>]*>`)
+	loneTag    = lazy.Regexp(`^</?[\w-]+>\s*$`)
 )
 
 // deepestNesting bounds the list and quotation marks that open a line, which cost goldmark their square.

@@ -5,9 +5,9 @@ import (
 	"path/filepath"
 	"slices"
 
+	"agy-audit/internal/lazy"
 	"agy-audit/scanner/internal/manifest"
 	"agy-audit/scanner/internal/memory"
-	"agy-audit/scanner/internal/prose"
 )
 
 // Projects are the folders that one person works in. They are probed by name, never walked.
@@ -53,7 +53,7 @@ func holds(dir, path string) bool {
 	return ok
 }
 
-var worktreeLink = prose.LazyPattern(`^gitdir: (.+)[/\\]\.git[/\\]worktrees[/\\]`)
+var worktreeLink = lazy.Regexp(`^gitdir: (.+)[/\\]\.git[/\\]worktrees[/\\]`)
 
 // mainTree returns the repository that a linked work tree belongs to, or else dir.
 func mainTree(dir string) string {

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"agy-audit/internal/lazy"
 	"agy-audit/scanner/internal/prose"
 )
 
@@ -14,19 +15,19 @@ const frameworks = `(?:android|angular|astro|django|expo|fastapi|flask|flutter|l
 const projectNoun = `(?:project|repo|repository|codebase|code base|monorepo|app|application|service)`
 
 var (
-	everyProject = prose.LazyPattern(`(?i)\b(?:every|each|all|any|new|most|across)(?: of)?(?: my| the)?(?: [\w.+#-]+)? (?:projects?|repos?|repositor(?:y|ies)|codebases?|workspaces?)\b|` +
+	everyProject = lazy.Regexp(`(?i)\b(?:every|each|all|any|new|most|across)(?: of)?(?: my| the)?(?: [\w.+#-]+)? (?:projects?|repos?|repositor(?:y|ies)|codebases?|workspaces?)\b|` +
 		`\b(?:my|in|for) [\w.+#-]* ?(?:projects|repos|repositories)\b|\bper[- ](?:project|repo)|\bconventionally\b|\bby convention\b|\bscaffolding\b|` +
 		`\bor (?:any other|other|similar)\b|^\W*(?:for|in|with|when using) (?:an? |my )?` + frameworks + `|` +
 		`(?:mọi|mỗi|các) (?:dự án|repo)|(?:cada|todos? os|todos los|todo|cualquier|qualquer) (?:proyecto|projeto|repo)|(?:chaque|tous les) projet|` +
 		`(?:jede[ms]?|allen?) projekt|(?:каждом|всех|любом) проект|(?:所有|每个|每個|任何|新)的?(?:项目|項目|專案|仓库)|(?:全|すべての|全ての|各)プロジェクト|모든 프로젝트`)
 
-	framework = prose.LazyPattern(`(?i)\b` + frameworks)
+	framework = lazy.Regexp(`(?i)\b` + frameworks)
 
 	// showsAPath matches what leads to a path that is only a sample: talk of naming, or a quoted sentence.
-	showsAPath = prose.LazyPattern(`(?i)\b(?:paths|(?:file)?names|naming|mirrors?)\b|^[^"]*"\pL[^"]* [^"]*$`)
+	showsAPath = lazy.Regexp(`(?i)\b(?:paths|(?:file)?names|naming|mirrors?)\b|^[^"]*"\pL[^"]* [^"]*$`)
 
 	// statement matches a sentence that opens by asserting something of the project at hand.
-	statement = prose.LazyPattern(`(?i)^\W*(?:(?:note|important|context|reminder)\W+)?(?:` +
+	statement = lazy.Regexp(`(?i)^\W*(?:(?:note|important|context|reminder)\W+)?(?:` +
 		`this ` + projectNoun + `(?:(?:['’]s(?: \w+){1,3})|,[^,]{1,40},| \([^)]{1,40}\))? (?:is|was|has|are|does|doesn['’]t|[a-z]{2,}[^su\W]s)\b` +
 		`|(?:the|all) \w+ in this ` + projectNoun + ` (?:is|are|needs?|uses?|requires?|runs?|lives?)\b` +
 		`|(?:in|for) this ` + projectNoun + `[,:]?\s` +
@@ -36,18 +37,18 @@ var (
 		`|(?:dans )?ce (?:projet|dépôt)|(?:in )?diese[sm] (?:projekt|repo)|(?:в )?это[тм] проект|proyek ini)` +
 		`|^[\s*_]*在?(?:本|这个|這個|此|该)(?:项目|項目|專案|仓库)|^[\s*_]*(?:この|本)(?:プロジェクト|リポジトリ)|^[\s*_]*이 (?:프로젝트|저장소)`)
 	// afterFailure matches "if the tests fail, run", whose condition is not that the thing is there.
-	afterFailure = prose.LazyPattern(`(?i)\bif\b[^\n.,]*\b(?:fails?|breaks?|hangs?|changes?|errors?|touch|edit|add|see|stuck|empty|stale)\b[^\n.,]*,[^\n.]*$`)
+	afterFailure = lazy.Regexp(`(?i)\bif\b[^\n.,]*\b(?:fails?|breaks?|hangs?|changes?|errors?|touch|edit|add|see|stuck|empty|stale)\b[^\n.,]*,[^\n.]*$`)
 	// projectHeading matches "Checks (Atlas repo)" and "Repository: atlas".
-	projectHeading = prose.LazyPattern(`\(([A-Z][\w-]+) (?:[Rr]epo|[Rr]epository|[Mm]onorepo)\)|^(?:Repo|Repository): ([\w-]+)$`)
+	projectHeading = lazy.Regexp(`\(([A-Z][\w-]+) (?:[Rr]epo|[Rr]epository|[Mm]onorepo)\)|^(?:Repo|Repository): ([\w-]+)$`)
 	// hedge marks a sentence about whichever project is open.
-	hedge = prose.LazyPattern(`(?i)\b(?:may|might|if|whatever|whichever|means|refers|source of truth|precedence|priority|overrides?|wins?|authorit\w+)\b|\?`)
+	hedge = lazy.Regexp(`(?i)\b(?:may|might|if|whatever|whichever|means|refers|source of truth|precedence|priority|overrides?|wins?|authorit\w+)\b|\?`)
 
-	workLog = prose.LazyPattern(`^\W*(?:\d{4}-\d\d-\d\d\W+)?(?:(?:(?:Today|Yesterday),? )?(?:I|[Ww]e)(?: have|['’]ve)?(?: just| now| successfully)? ` +
+	workLog = lazy.Regexp(`^\W*(?:\d{4}-\d\d-\d\d\W+)?(?:(?:(?:Today|Yesterday),? )?(?:I|[Ww]e)(?: have|['’]ve)?(?: just| now| successfully)? ` +
 		`(?:fixed|implemented|refactored|migrated|resolved|debugged|finished|completed|deployed|rewrote|updated|added|removed|renamed) (?:the|an?|` + "`" + `)\W?` +
 		`|(?:Fixed|Implemented|Refactored|Migrated|Resolved|Debugged|Finished|Completed|Deployed|Rewrote|Updated|Added|Removed|Renamed) (?:the |an? |` + "`" + `)` +
 		`|Successfully \w+ed )`)
 	// personal marks work on the person's own machine or on these rules, which is global by nature.
-	personal = prose.LazyPattern(`(?i)~/|\$HOME|/etc/|\b(?:my|alias|PATH|shell|dotfiles|machine|laptop|globally|global|rules?|section|this file|mcp|` +
+	personal = lazy.Regexp(`(?i)~/|\$HOME|/etc/|\b(?:my|alias|PATH|shell|dotfiles|machine|laptop|globally|global|rules?|section|this file|mcp|` +
 		`zshrc|bashrc|editor|drivers?|you|your)\b|\?`)
 )
 
@@ -69,17 +70,17 @@ func wordingKind(s prose.Sentence) string {
 
 // The words around a project's name that show it to be meant as a project, and not as a word or a tool.
 var (
-	nounAfter = prose.LazyPattern(`^[*_'"` + "`" + `]* ?(?:(?:project|repo|repository|codebase|monorepo)\b|项目|項目|專案|仓库|プロジェクト|リポジトリ|프로젝트)`)
+	nounAfter = lazy.Regexp(`^[*_'"` + "`" + `]* ?(?:(?:project|repo|repository|codebase|monorepo)\b|项目|項目|專案|仓库|プロジェクト|リポジトリ|프로젝트)`)
 	// partAfter needs "the" before the name: "the billing service".
-	partAfter = prose.LazyPattern(`^[*_` + "`" + `]* (?:service|app|api|backend|frontend|database)\b`)
+	partAfter = lazy.Regexp(`^[*_` + "`" + `]* (?:service|app|api|backend|frontend|database)\b`)
 	// nounBefore is the order of most other languages.
-	nounBefore = prose.LazyPattern(`(?:\b(?:project|repo|repository)(?: called| named|:)|dự án|proyecto|projeto|projet|projekt|proyek|проекте?|项目)[ *_'"` + "`" + `]*$`)
+	nounBefore = lazy.Regexp(`(?:\b(?:project|repo|repository)(?: called| named|:)|dự án|proyecto|projeto|projet|projekt|proyek|проекте?|项目)[ *_'"` + "`" + `]*$`)
 	// A name of several words needs less.
-	placeBefore    = prose.LazyPattern(`(?:(?:^|\s)(?:in|inside|within|working on|project|repo|trong|ở|en|em|no|na|dans|im|di|в) (?:the )?|^\W*for |在 ?)[*_'"` + "`" + `]*$`)
-	opensWithPlace = prose.LazyPattern(`^\W*(?:in|when working (?:on|in)|trong|ở|en|no|na|dans|в) [*` + "`" + `]*$`)
-	subjectOf      = prose.LazyPattern(`^[*_'"` + "`" + `]*(?: (?:uses|runs on|deploys|is (?:built|written|deployed|hosted)|app|service|backend|frontend|database)\b| ?では)`)
+	placeBefore    = lazy.Regexp(`(?:(?:^|\s)(?:in|inside|within|working on|project|repo|trong|ở|en|em|no|na|dans|im|di|в) (?:the )?|^\W*for |在 ?)[*_'"` + "`" + `]*$`)
+	opensWithPlace = lazy.Regexp(`^\W*(?:in|when working (?:on|in)|trong|ở|en|no|na|dans|в) [*` + "`" + `]*$`)
+	subjectOf      = lazy.Regexp(`^[*_'"` + "`" + `]*(?: (?:uses|runs on|deploys|is (?:built|written|deployed|hosted)|app|service|backend|frontend|database)\b| ?では)`)
 	// pointer marks a sentence that says where a project is, or uses it as a model.
-	pointer = prose.LazyPattern(`(?i)~/|/home/|/Users/|[a-z]:\\|https?://|\b(?:like|such as|e\.g|similar|maintain\w*|author|own|my projects)\b`)
+	pointer = lazy.Regexp(`(?i)~/|/home/|/Users/|[a-z]:\\|https?://|\b(?:like|such as|e\.g|similar|maintain\w*|author|own|my projects)\b`)
 )
 
 // projectNamedIn finds the one project that a sentence is about by its name.
@@ -123,7 +124,7 @@ func (f *clueFinder) meansProject(name string, s prose.Sentence, before, after s
 
 func isCompound(name string) bool { return strings.ContainsAny(name, "-_") }
 
-var toolHeading = prose.LazyPattern(`\b(?:us(?:e|ing|age)|tools?|cli|mcp|skills?|plugins?|with)\b`)
+var toolHeading = lazy.Regexp(`\b(?:us(?:e|ing|age)|tools?|cli|mcp|skills?|plugins?|with)\b`)
 
 // indexOfName finds a name that stands alone: not inside a word, a path or a host name.
 func indexOfName(text, name string) int {

@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 
+	"agy-audit/internal/lazy"
+
 	"github.com/pelletier/go-toml/v2"
 )
 
@@ -73,7 +75,7 @@ func parseRuleFile(text string, strict bool) (*ruleFile, error) {
 	return &file, nil
 }
 
-var typeMismatch = lazyRegex(`cannot decode TOML (\w+) into struct field \S*\.(\w+) of type.*`)
+var typeMismatch = lazy.Regexp(`cannot decode TOML (\w+) into struct field \S*\.(\w+) of type.*`)
 
 // explainTOML names the line, and never quotes it: an allowlist may hold a real value.
 func explainTOML(err error) error {

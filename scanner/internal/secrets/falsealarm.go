@@ -3,10 +3,10 @@ package secrets
 import (
 	"bytes"
 	"net/url"
-	"regexp"
 	"strings"
-	"sync"
 	"unicode"
+
+	"agy-audit/internal/lazy"
 )
 
 var (
@@ -16,20 +16,16 @@ var (
 
 	// placeholder matches what a manual writes where a key belongs. Each part is
 	// too long or too regular to turn up in a random key.
-	placeholder = lazyRegex(`(?i:example|placeholder|redacted|change_?me|replace[_-]?me|x{8}|your[a-z_-]{0,24}(?:api|key|token|secret|pass))|\*{3}`)
+	placeholder = lazy.Regexp(`(?i:example|placeholder|redacted|change_?me|replace[_-]?me|x{8}|your[a-z_-]{0,24}(?:api|key|token|secret|pass))|\*{3}`)
 	// madeUp matches values that were typed along the keyboard, and references to variables.
-	madeUp = lazyRegex(`(?i:12345678|abcdefg|qwerty|abc123|asdfgh)|^[$%]\w+%?$|\$[{(]|%\(|\{\w*\}|\{\{|^\[.*\]$|\.\.\.|…`)
+	madeUp = lazy.Regexp(`(?i:12345678|abcdefg|qwerty|abc123|asdfgh)|^[$%]\w+%?$|\$[{(]|%\(|\{\w*\}|\{\{|^\[.*\]$|\.\.\.|…`)
 	// sampleClaims matches the token of jwt.io, and the fixed keys of a local Supabase.
-	sampleClaims = lazyRegex(`"sub": ?"1234567890", ?"name": ?"John Doe"|"iss": ?"supabase-demo"`)
+	sampleClaims = lazy.Regexp(`"sub": ?"1234567890", ?"name": ?"John Doe"|"iss": ?"supabase-demo"`)
 	// casedWords matches words in any of the ways in which people join them.
-	casedWords = lazyRegex(`^(?:(?:(?:[A-Za-z][a-z]+)+[A-Z]*|[A-Z]*)(?:[_.-]|$))*$`)
+	casedWords = lazy.Regexp(`^(?:(?:(?:[A-Za-z][a-z]+)+[A-Z]*|[A-Z]*)(?:[_.-]|$))*$`)
 	// samplePassword matches the passwords of tutorials and test set-ups.
-	samplePassword = lazyRegex(`(?i)^[^a-z]*(?:(?:my|the|your|super|top|very|some|strong|secure|dev|local|db|app|user|admin|root|guest|test(?:ing)?|demo|dummy|fake|foo|bar|postgres|mysql|mongo|redis|rabbit|minio|hunter|token|s[e3]cr[e3]t|p[a@4]ss(?:w[o0]?r?d)?|pwd?)[^a-z]*)+$`)
+	samplePassword = lazy.Regexp(`(?i)^[^a-z]*(?:(?:my|the|your|super|top|very|some|strong|secure|dev|local|db|app|user|admin|root|guest|test(?:ing)?|demo|dummy|fake|foo|bar|postgres|mysql|mongo|redis|rabbit|minio|hunter|token|s[e3]cr[e3]t|p[a@4]ss(?:w[o0]?r?d)?|pwd?)[^a-z]*)+$`)
 )
-
-func lazyRegex(pattern string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
-}
 
 // isFalseAlarm is true for what gitleaks' rules let through and is no secret. A user's rule is taken at its word.
 func (c *candidate) isFalseAlarm() bool {

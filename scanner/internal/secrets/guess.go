@@ -3,18 +3,20 @@ package secrets
 import (
 	"bytes"
 	"strings"
+
+	"agy-audit/internal/lazy"
 )
 
 var (
 	// publicName matches the end of a name whose value is random and no secret: a digest, an ID, a cursor.
-	publicName = lazyRegex(`(?:(?i:\b(?:h1|md5|sha-?\d+)|address|[_.-]id|(?:page|continuation)[_-]?token|` +
+	publicName = lazy.Regexp(`(?:(?i:\b(?:h1|md5|sha-?\d+)|address|[_.-]id|(?:page|continuation)[_-]?token|` +
 		`(?:cache|idempotency|partition|publishable|resource|site|websocket)[_-]?key)|[a-z]I[Dd])\W*$`)
 	// privateName matches the end of a name whose value is a secret even if it is an ID or made of words.
-	privateName = lazyRegex(`(?i)(?:passw(?:or)?d|(?:secret|session)[_-]?id)\W*$`)
+	privateName = lazy.Regexp(`(?i)(?:passw(?:or)?d|(?:secret|session)[_-]?id)\W*$`)
 	// namePart matches what stands between the separators of a name or a path: words, at most one number, or very little.
-	namePart = lazyRegex(`^(?:\w{0,4}|(?:[A-Z]?[a-z]{2,}|[A-Z]{2,}){0,4}\d*(?:[A-Z]?[a-z]{2,})?)$`)
+	namePart = lazy.Regexp(`^(?:\w{0,4}|(?:[A-Z]?[a-z]{2,}|[A-Z]{2,}){0,4}\d*(?:[A-Z]?[a-z]{2,})?)$`)
 	// notHex matches three lower-case letters that cannot all be hex digits.
-	notHex = lazyRegex(`[g-z][a-z]{2}|[a-z][g-z][a-z]|[a-z]{2}[g-z]`)
+	notHex = lazy.Regexp(`[g-z][a-z]{2}|[a-z][g-z][a-z]|[a-z]{2}[g-z]`)
 )
 
 // isPoorGuess is true when a generic match is no secret. name has the operator and any quote.

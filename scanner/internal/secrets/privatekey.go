@@ -1,10 +1,14 @@
 package secrets
 
-import "bytes"
+import (
+	"bytes"
+
+	"agy-audit/internal/lazy"
+)
 
 var (
 	keyChars  = charsOf(letters + digits + "+/=")
-	keyFooter = lazyRegex(`^-----(?i:END[ A-Z0-9_-]{0,100}?KEY(?: BLOCK)?)-----`)
+	keyFooter = lazy.Regexp(`^-----(?i:END[ A-Z0-9_-]{0,100}?KEY(?: BLOCK)?)-----`)
 )
 
 const (

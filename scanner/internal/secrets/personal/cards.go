@@ -3,15 +3,17 @@ package personal
 import (
 	"slices"
 	"strings"
+
+	"agy-audit/internal/lazy"
 )
 
 var (
-	cardShape = lazyRegex(`\b(?:\d{4}(?:[ -]\d{4}){3}|\d{4}[ -]\d{6}[ -]\d{4,5}|\d{14,16})\b`)
+	cardShape = lazy.Regexp(`\b(?:\d{4}(?:[ -]\d{4}){3}|\d{4}[ -]\d{6}[ -]\d{4,5}|\d{14,16})\b`)
 	// cardWords must introduce a number that is not in groups: one ID in ten passes the checksum.
-	cardWords = lazyRegex(`(?i)card|\b(?:visa|amex|pan|cc|credit|debit|karte|carte|tarjeta)\b|thẻ|卡`)
+	cardWords = lazy.Regexp(`(?i)card|\b(?:visa|amex|pan|cc|credit|debit|karte|carte|tarjeta)\b|thẻ|卡`)
 
-	groupBefore = lazyRegex(`(?:[\da-f]{4}-|\d\.|[A-Z\d]{2}\d\d )$`)
-	groupAfter  = lazyRegex(`^(?:[-.]\d| \d{4}\b)`)
+	groupBefore = lazy.Regexp(`(?:[\da-f]{4}-|\d\.|[A-Z\d]{2}\d\d )$`)
+	groupAfter  = lazy.Regexp(`^(?:[-.]\d| \d{4}\b)`)
 )
 
 // networks gives the starts and the length of each network's numbers.

@@ -5,6 +5,8 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"agy-audit/internal/lazy"
 )
 
 const (
@@ -16,21 +18,21 @@ const (
 )
 
 var (
-	emailShape = lazyRegex(`\b[A-Za-z\d][\w.+-]{0,63}@(?:[A-Za-z\d-]+\.)+[A-Za-z]{2,}\b:?`)
-	phoneShape = lazyRegex(`(?:\+\d{1,3}[ .-]?(?:\(\d{1,4}\)[ .-]?)?|\(\d{3}\) ?|\b)\d{1,4}(?:[ .-]?\d{2,4}){1,4}\b`)
+	emailShape = lazy.Regexp(`\b[A-Za-z\d][\w.+-]{0,63}@(?:[A-Za-z\d-]+\.)+[A-Za-z]{2,}\b:?`)
+	phoneShape = lazy.Regexp(`(?:\+\d{1,3}[ .-]?(?:\(\d{1,4}\)[ .-]?)?|\(\d{3}\) ?|\b)\d{1,4}(?:[ .-]?\d{2,4}){1,4}\b`)
 	// phoneForm is how phone numbers are written, as other numbers are not: with a
 	// country code, in North American groups, or with a trunk zero and a word to say so.
-	phoneForm  = lazyRegex(`^(?:\+\d|\(\d{3}\)|\d{3}[.-]\d{3}[.-]\d{4}$)`)
-	phoneWords = lazyRegex(`(?i)phone|\b(?:tel|mobile|cell|whatsapp|zalo)\b|sđt|điện thoại|电话|手机|@`)
+	phoneForm  = lazy.Regexp(`^(?:\+\d|\(\d{3}\)|\d{3}[.-]\d{3}[.-]\d{4}$)`)
+	phoneWords = lazy.Regexp(`(?i)phone|\b(?:tel|mobile|cell|whatsapp|zalo)\b|sđt|điện thoại|电话|手机|@`)
 
 	// notAPerson matches the addresses of roles, machines and examples, git remotes, and file names such as logo@2x.png.
-	notAPerson = lazyRegex(`(?i)^(?:no-?reply|support|help|info|hello|contact|sales|billing|security|privacy|legal|abuse|press|team|ops|dev|devops|oncall|alerts?|admin|root|git|bot|ci|postmaster|webmaster|test\w*|demo|user\d*|you|me|name|someone|email|foo|bar|(?:john|jane)(?:[._]?doe)?|alice|bob)(?:[+-][^@]*)?@` +
+	notAPerson = lazy.Regexp(`(?i)^(?:no-?reply|support|help|info|hello|contact|sales|billing|security|privacy|legal|abuse|press|team|ops|dev|devops|oncall|alerts?|admin|root|git|bot|ci|postmaster|webmaster|test\w*|demo|user\d*|you|me|name|someone|email|foo|bar|(?:john|jane)(?:[._]?doe)?|alice|bob)(?:[+-][^@]*)?@` +
 		`|[@.](?:example|test|acme|company|yourcompany|mycompany|domain|yourdomain|email|contoso|noreply|gserviceaccount|localhost)\.` +
 		`|\.(?:example|test|invalid|local|localhost|internal|png|jpe?g|svg|webp|js|json|md|service)$|:$`)
 	// staffWords introduce people who are listed to be reached about the project.
-	staffWords = lazyRegex(`(?i)maintain|\b(?:co-?)?author|contributor|committer|reviewer|\b(?:code)?owners?\b|\bteam\b|on-?call|escalat|signed-off|\bleads?:|security`)
+	staffWords = lazy.Regexp(`(?i)maintain|\b(?:co-?)?author|contributor|committer|reviewer|\b(?:code)?owners?\b|\bteam\b|on-?call|escalat|signed-off|\bleads?:|security`)
 	// clientWords outweigh them.
-	clientWords = lazyRegex(`(?i)customer|client|patient|subscriber|guest|student|applicant|khách|客户`)
+	clientWords = lazy.Regexp(`(?i)customer|client|patient|subscriber|guest|student|applicant|khách|客户`)
 )
 
 // contactList gathers the entries of the list that is being read.

@@ -4,12 +4,14 @@ import (
 	"bytes"
 	"slices"
 	"strings"
+
+	"agy-audit/internal/lazy"
 )
 
 // shortestAccount is the fewest digits in a card number or an IBAN.
 const shortestAccount = 12
 
-var ibanShape = lazyRegex(`\b[A-Z]{2}\d\d(?: ?[A-Z\d]{4}){2,7}(?: ?[A-Z\d]{1,3})?\b`)
+var ibanShape = lazy.Regexp(`\b[A-Z]{2}\d\d(?: ?[A-Z\d]{4}){2,7}(?: ?[A-Z\d]{1,3})?\b`)
 
 // ibanCountries lists the countries by the length of their IBANs (ISO 13616).
 var ibanCountries = map[int]string{

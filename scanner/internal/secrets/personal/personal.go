@@ -6,7 +6,8 @@ import (
 	"cmp"
 	"regexp"
 	"slices"
-	"sync"
+
+	"agy-audit/internal/lazy"
 )
 
 // Match is one card, one account or one list.
@@ -81,11 +82,7 @@ func findNumbers(l line) []Match {
 }
 
 // sampleWords mark numbers that belong to nobody.
-var sampleWords = lazyRegex(`(?i)\b(?:sandbox|dummy|fake|sample|examples?|fixtures?|mock|testing|test[ _-]?(?:\w+ )?(?:cards?|numbers?|data|mode|accounts?|ibans?|values?|credentials|payments?))\b|\be\.g\.|thẻ test|测试`)
-
-func lazyRegex(pattern string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
-}
+var sampleWords = lazy.Regexp(`(?i)\b(?:sandbox|dummy|fake|sample|examples?|fixtures?|mock|testing|test[ _-]?(?:\w+ )?(?:cards?|numbers?|data|mode|accounts?|ibans?|values?|credentials|payments?))\b|\be\.g\.|thẻ test|测试`)
 
 func isDigit(b byte) bool { return '0' <= b && b <= '9' }
 
