@@ -25,6 +25,9 @@ placed(facts) := object.union(lib.span(ordered[0]), {"path": ordered[0].path, "r
 	rest := array.slice(ordered, 1, count(ordered))
 }
 
+# The place of a missing path, with what a tree draws under it as related places.
+with_entries(fact) := placed(array.concat([fact], object.get(fact, "entries", [])))
+
 places(facts) := [object.union(lib.span(fact), {"path": fact.path, "message": fact.written}) | some fact in facts]
 
 in_order(facts) := [entry[3] | some entry in sort([[fact.path, fact.line, fact.column, fact] | some fact in facts])]

@@ -69,6 +69,8 @@ type MissingPath struct {
 	Rename       *Rename `json:"rename,omitempty"`
 	// Namesake is the only path in the project with the same last part, in any case.
 	Namesake string `json:"namesake,omitempty"`
+	// Entries are what a tree draws under this folder. They have no facts of their own.
+	Entries []Mention `json:"entries,omitempty"`
 }
 
 // Rename is where git says that a path went.

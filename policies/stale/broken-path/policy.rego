@@ -20,8 +20,7 @@ findings contains finding if {
 	not fact.path in packs.members
 	convincing(fact)
 
-	finding := object.union(lib.span(fact), {
-		"path": fact.path,
+	finding := object.union(staleness.with_entries(fact), {
 		"key": fact.name,
 		"message": $`The agent will look for "{fact.name}", which does not exist. {evidence(fact)}`,
 		"hint": hint(fact),
@@ -65,13 +64,13 @@ convincing(fact) if {
 
 convincing(fact) if {
 	fact.existed == "once"
-	fact.form != "tree"
 	contains(trim(fact.name, "./"), "/")
 }
 
 convincing(fact) if {
 	rooted(fact)
 	packs.foreign(fact)
+	not prescribed(fact)
 }
 
 convincing(fact) if {
@@ -86,6 +85,14 @@ for_any_project(fact) if {
 	lib.files[fact.path].kind == "skill"
 	not fact.anchor
 	not regex.match(`^(/|\./|[A-Za-z]:|(assets|examples|references?|resources|scripts|templates)/)`, fact.name)
+}
+
+# Git keeps no empty folder, and rules name the place for a kind of file before there is one.
+prescribed(fact) if regex.match(`(^|/)_*(specs?|tests?)_*/(e2e|integration|unit)/?$`, fact.name)
+
+prescribed(fact) if {
+	fact.form == "prose"
+	not fact.is_file
 }
 
 rooted(fact) if fact.anchor

@@ -15,8 +15,7 @@ findings contains finding if {
 	not staleness.excused(fact)
 	not expected_absent(fact)
 
-	finding := object.union_n([lib.span(fact), lowered(fact), fix(fact), {
-		"path": fact.path,
+	finding := object.union_n([staleness.with_entries(fact), lowered(fact), fix(fact), {
 		"key": fact.name,
 		"message": $`The agent will look for "{fact.name}", which is gone. {staleness.evidence(fact, staleness.fate(fact))}`,
 		"hint": hint(fact),

@@ -59,12 +59,17 @@ func cuesAround(text string, start, end int) Cues {
 		Example: exampleWords.in(lead) || exampleAfter.in(firstWords(tail, 4)) || exampleJustBefore.in(lastWords(lead, 2)) || opensAsSample(before),
 		Negated: negatedBefore.in(cueWords(lastClause(before))) || negatedJustBefore.in(lastWords(lead, 2)) || negatedLastWord.in(lastWords(lead, 1)) ||
 			negatedAfter.in(firstWords(tail, 8)) || strings.Contains(before, "❌") || strings.Contains(before, "~~"),
-		Hedged: hedgeWords.in(lead) || hedgeWords.in(tail) ||
-			conditionWords.in(lead) && conditionWords.in(cueWords(before[strings.LastIndex(before, ",")+1:])),
+		Hedged:      hedgeWords.in(lead) || hedgeWords.in(tail) || conditionWords.in(lead) && asksIfThere(before, tail),
 		Conditional: conditionWords.in(lead) || doubtWords.in(lead) || doubtWords.in(tail),
-		Created:     createWords.in(lastWords(lead, 4)) || createdAfter.in(firstWords(tail, 6)),
+		Created:     createWords.in(lastWords(lead, 4)) || createdAfter.in(firstWords(tail, 6)) || createdJustAfter.in(firstWords(tail, 2)),
 		Destination: createWords.in(lastWords(lead, 8)) || putWords.in(lastWords(lead, 8)),
 	}
+}
+
+// asksIfThere tells "if the project has a.ts" from "if you edit a.ts" and "if prices change, see a.ts".
+func asksIfThere(before, tail string) bool {
+	clause := cueWords(before[strings.LastIndex(before, ",")+1:])
+	return conditionWords.in(clause) && !workWords.in(lastWords(clause, 5)) && !workWords.in(firstWords(tail, 2))
 }
 
 // opensAsSample says whether a sentence starts with a label such as "Bad:".

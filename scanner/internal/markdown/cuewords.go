@@ -30,7 +30,7 @@ func (p phrases) in(words string) bool {
 var (
 	exampleWords = newPhrases(`e g, eg, ex, example, examples, for instance, such as, suppose, imagine,
 		ejemplo, p ej, exemplo, exemple, z b, beispiel, esempio, örneğin, contoh, ví dụ, vd, например, 例如, 比如, 示例, 例えば, 예를, 예시, 例, 예`)
-	exampleJustBefore = newPhrases(`like, say, 如`)
+	exampleJustBefore = newPhrases(`like, say, consider, 如, 考虑`)
 	exampleAfter      = newPhrases(`for example, for instance, or similar, or equivalent, becomes, など`)
 	exampleTitles     = newPhrases(`example, examples, sample, template, naming, good, bad, correct, incorrect, wrong,
 		ejemplo, ejemplos, exemplo, exemplos, exemple, exemples, beispiel, ví dụ, пример, примеры, 示例, 例, 예시`)
@@ -51,20 +51,25 @@ var (
 		ya no, fue eliminado, foi removido, não existe, été supprimé, wurde entfernt, đã xóa, đã bị xóa, không còn, удалён, удален,
 		已删除, 已被删除, 已移除, 已废弃, 不存在, 不再, 削除, 廃止, 使わない, 禁止, 삭제, 금지`)
 	goneTitles = newPhrases(`removed, deleted, deprecated, obsolete, retired, changelog, change log, worklog, work log, recent changes,
-		anti patterns, antipatterns, 已删除, 已废弃, 变更记录, 更新日志`)
+		anti patterns, antipatterns, dead code, to remove, to delete, 已删除, 已废弃, 变更记录, 更新日志`)
 
 	hedgeWords = newPhrases(`if available, if present, if configured, if it exists, if exists, if they exist, if one exists, if any, if missing,
-		if there is, if it doesn t, if it does not, if not, if absent, if defined, if found, when available, when present,
+		if there is, if it doesn t, if it does not, if not, if absent, if defined, if found, if used, existence of, presence of, when available, when present,
 		where present, where available, when it exists, optional, optionally, may not,
 		gitignored, git ignored, untracked, not committed, upstream, that repo, that repository, other repo, other repos, separate repo, separate repos, separate repository, sibling,
 		si existe, se existir, se houver, s il existe, falls vorhanden, nếu có, если есть, 如果存在, 若存在, 如有, 可选, あれば, 存在する場合, 있으면, 있다면`)
 	conditionWords = newPhrases(`if, whether, unless, check for, look for, typically, usually, nếu, если, 如果`)
-	doubtWords     = newPhrases(`if needed, if applicable, might, not yet, planned, future, todo, tbd`)
+	// workWords show that a condition is about work on a file, which takes the file for granted.
+	workWords = newPhrases(`change, changes, changed, changing, edit, edits, editing, modify, modifies, modified, modifying,
+		touch, touches, touching, update, updating, add, adding, 修改`)
+	doubtWords = newPhrases(`if needed, if applicable, where applicable, might, not yet, planned, future, todo, tbd`)
 
 	createWords = newPhrases(`create, creates, created, creating, generate, generates, generated, writes, output, outputs, produce, produces,
 		emit, emits, add a, add an, scaffold, scaffolds, crear, crea, criar, crie, créer, erstelle, erstellen, tạo, создай, создать, 创建, 新建, 生成, 输出`)
 	putWords = newPhrases(`write, written, save, saves, saved, new, add to, store, stores, stored, put, place, placed, go in, goes in,
-		belong in, belongs in, log to, logs to, copy, extract, record, append, cache, cached, lưu, 保存, 写入`)
-	createdAfter  = newPhrases(`is created, is generated, are generated, be created, generated, is written, new, create it, output, 作成, 生成, 保存, 出力, 생성, 저장`)
-	plannedTitles = newPhrases(`planned, proposed, roadmap, future, todo, output, outputs, generated, deliverables, recommended, suggested`)
+		belong in, belongs in, log to, logs to, copy, extract, record, append, cache, cached,
+		guardar, guarda, van en, salvar, salve, colocar, lưu, đặt, 保存, 写入, 放在, 放到, 放入, 存放, 配置する`)
+	createdAfter     = newPhrases(`is created, is generated, are generated, be created, generated, is written, create it, 作成, 生成, 保存, 出力, 생성, 저장`)
+	createdJustAfter = newPhrases(`new, output`)
+	plannedTitles    = newPhrases(`planned, proposed, roadmap, future, todo, output, outputs, generated, deliverables, recommended, suggested`)
 )

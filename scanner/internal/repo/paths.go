@@ -16,7 +16,12 @@ func (p *Project) MissingPaths(texts []*Text) (missing []facts.MissingPath, coun
 		found := map[string]bool{}
 		var goneEntry string
 		for _, ref := range t.References {
-			if ref.Path == "" || ref.Form == markdown.FormTree && goneEntry != "" && isUnder(goneEntry, ref.Path) {
+			if ref.Form == markdown.FormTree && goneEntry != "" && isUnder(goneEntry, ref.Path) {
+				folder := &missing[len(missing)-1]
+				folder.Entries = append(folder.Entries, t.Mention(ref))
+				continue
+			}
+			if goneEntry = ""; ref.Path == "" {
 				continue
 			}
 			fact, there := p.checkPath(t, ref)
@@ -27,7 +32,7 @@ func (p *Project) MissingPaths(texts []*Text) (missing []facts.MissingPath, coun
 				continue
 			}
 			missing, targets = append(missing, *fact), append(targets, fact.Target)
-			if ref.Form == markdown.FormTree && fact.Existed == facts.WhenWritten {
+			if ref.Form == markdown.FormTree && (fact.Existed == facts.WhenWritten || strings.Contains(strings.Trim(ref.Path, "./"), "/")) {
 				goneEntry = strings.TrimSuffix(ref.Path, "/") // It stands for what is drawn under it.
 			}
 		}

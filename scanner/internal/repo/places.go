@@ -75,7 +75,7 @@ func (p *Project) absolutePlaces(t *Text, ref markdown.Reference) (all []place) 
 	}
 	if !isMachinePath(ref) && !ref.FileURL {
 		if name[0] == '/' && (markdown.HasExtension(name) || name != ref.Path && strings.Count(name, "/") > 1) { // Or else it is a route.
-			return []place{{"/", ".", name[1:]}}
+			return []place{{"/", ".", name[1:]}, {"/", t.scope, name[1:]}}
 		}
 		return nil
 	}

@@ -39,6 +39,9 @@ func (t *Text) Parse(includes []facts.Span) {
 		t.References[i].Start += t.BodyStart
 		t.References[i].End += t.BodyStart
 	}
+	if t.Kind == facts.KindSkill {
+		t.doubtClonedPaths()
+	}
 	if len(includes) == 0 {
 		return
 	}
@@ -48,6 +51,20 @@ func (t *Text) Parse(includes []facts.Span) {
 			return include.Line == at.Line && include.Column <= at.Column && at.Column < include.EndColumn
 		})
 	})
+}
+
+// doubtClonedPaths marks the arguments that follow a "git clone" in a skill. Its own
+// installation notes are about the repository that it came from.
+func (t *Text) doubtClonedPaths() {
+	const reach = 400 // bytes
+	end := 0
+	for i, ref := range t.References {
+		if len(ref.Command) > 2 && ref.Command[0] == "git" && ref.Command[1] == "clone" {
+			end = ref.End + reach
+		} else if ref.Form == markdown.FormArgument && ref.Start < end {
+			t.References[i].Conditional = true
+		}
+	}
 }
 
 // NewText places a document in the project.
