@@ -2,12 +2,9 @@ package policies
 
 import (
 	"cmp"
-	"encoding/json"
 	"errors"
 	"fmt"
-	"maps"
 	"math"
-	"reflect"
 	"slices"
 	"strings"
 
@@ -50,60 +47,36 @@ func decode(members ast.Value, policy finding.Policy, repoOnly bool) ([]finding.
 	return findings, nil
 }
 
-func decodeMember(member ast.Value, allowed []string) (finding.Finding, error) {
-	var decoded struct {
-		finding.Finding
-		Rank      int  `json:"rank"`
-		Dismissed bool `json:"dismissed"`
+func decodeMember(member ast.Value, allowed []string) (_ finding.Finding, err error) {
+	f := fieldsOf("a finding", member, allowed, &err)
+	decoded := finding.Finding{
+		Place: f.place(), Severity: finding.Severity(f.text("severity")), Message: f.text("message"), Hint: f.text("hint"),
+		Key: spell(f.values["key"]), Measure: f.number("measure"), Rank: f.number("rank"),
+		Fingerprint: f.text("fingerprint"), Story: f.text("story"),
 	}
-	plain, err := ast.JSON(member)
-	object, ok := plain.(map[string]any)
-	if err != nil || !ok {
-		return decoded.Finding, fmt.Errorf("a finding must be an object with a path and a message, not of type %s", ast.ValueName(member))
+	for _, item := range f.list("related") {
+		related := fieldsOf("a related place", item, relatedKeys, &err)
+		decoded.Related = append(decoded.Related, finding.Related{Place: related.place(), Message: related.text("message")})
 	}
-	err = checkKeys("a finding", object, allowed)
-	places, _ := object["related"].([]any)
-	for _, place := range places {
-		fields, _ := place.(map[string]any)
-		err = cmp.Or(err, checkKeys("a related place", fields, relatedKeys))
+	for _, item := range f.list("agents") {
+		agent, _ := as[ast.String](f, "agents", item, "an array of strings")
+		decoded.Agents = append(decoded.Agents, string(agent))
 	}
-	if err != nil {
-		return decoded.Finding, err
+	if fix := f.values["fix"]; fix != nil {
+		f.fail(ast.As(fix, &decoded.Fix))
 	}
-	text, _ := json.Marshal(object) // ast.JSON gives only what JSON can hold
-	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](json.Unmarshal(text, &decoded)); ok {
-		field := wrong.Field[strings.LastIndex(wrong.Field, ".")+1:]
-		return decoded.Finding, fmt.Errorf("a finding's %q must be %s, not %s", field, typeName(wrong.Type), wrong.Value)
+	if f.flag("dismissed") {
+		decoded.HiddenBy = finding.ByDismissal
 	}
-	f := decoded.Finding
-	f.Rank, f.Key = decoded.Rank, keyText(object["key"])
-	if decoded.Dismissed {
-		f.HiddenBy = finding.ByDismissal
-	}
-	return f, nil
+	return decoded, err
 }
 
-func checkKeys(what string, object map[string]any, allowed []string) error {
-	for _, key := range slices.Sorted(maps.Keys(object)) {
-		if err := nearest.Check("field of "+what, key, allowed); err != nil {
-			return err
-		}
+func (f fields) place() finding.Place {
+	place := finding.Place{Path: f.text("path"), Line: f.number("line"), Column: f.number("column"), EndColumn: f.number("end_column")}
+	if f.values["step"] != nil {
+		place.Step = new(f.number("step"))
 	}
-	return nil
-}
-
-// keyText spells a key, which may be any value.
-func keyText(key any) string {
-	if text, ok := key.(string); ok || key == nil {
-		return text
-	}
-	text, _ := json.Marshal(key)
-	return string(text)
-}
-
-func typeName(t reflect.Type) string {
-	names := map[reflect.Kind]string{reflect.String: "a string", reflect.Int: "a whole number", reflect.Slice: "an array", reflect.Bool: "true or false"}
-	return cmp.Or(names[t.Kind()], "an object")
+	return place
 }
 
 func check(f finding.Finding, policy finding.Policy, repoOnly bool) error {

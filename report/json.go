@@ -31,12 +31,17 @@ func encodeJSON(doc any) ([]byte, error) {
 		return nil, err
 	}
 	// What is replaced here can occur only inside strings.
-	data := text.LogCommand.ReplaceAll(raw.Bytes(), []byte(`$1\u005b`))
+	data := raw.Bytes()
+	if text.LogCommand.Match(data) {
+		data = text.LogCommand.ReplaceAll(data, []byte(`$1\u005b`))
+	}
 	hidden := func(r rune) bool { return r != '\n' && text.Unprintable(r) }
 	var out []byte
 	for {
 		at := bytes.IndexFunc(data, hidden)
-		if at < 0 {
+		if at < 0 && out == nil {
+			return data, nil
+		} else if at < 0 {
 			return append(out, data...), nil
 		}
 		r, size := utf8.DecodeRune(data[at:])

@@ -30,9 +30,13 @@ func Sort(findings []Finding, policies []Policy) {
 		}
 	}
 	slices.SortStableFunc(findings, func(a, b Finding) int {
+		if a.Severity != b.Severity {
+			return cmp.Compare(a.Severity.order(), b.Severity.order())
+		}
+		if a.Policy != b.Policy && order[a.Policy] != order[b.Policy] {
+			return cmp.Compare(order[a.Policy], order[b.Policy])
+		}
 		return cmp.Or(
-			cmp.Compare(a.Severity.order(), b.Severity.order()),
-			cmp.Compare(order[a.Policy], order[b.Policy]),
 			cmp.Compare(a.Rank, b.Rank),
 			cmp.Compare(a.Path, b.Path),
 			cmp.Compare(a.stepOrder(), b.stepOrder()),
