@@ -81,7 +81,7 @@ func opensAsSample(sentence string) bool {
 // cuesOfHeading reads a heading for what it says of its whole section.
 func cuesOfHeading(heading string) Cues {
 	words := cueWords(heading)
-	return Cues{Example: exampleTitles.in(words), Negated: goneTitles.in(words), Created: plannedTitles.in(words)}
+	return Cues{Example: exampleTitles.in(words), Negated: goneTitles.in(words), Conditional: laterTitles.in(words), Created: plannedTitles.in(words)}
 }
 
 // cuesOfLeadIn reads the line before a list or a block for what it says of that.
@@ -159,7 +159,7 @@ func isWrapped(above, below string) bool {
 
 // lastClause leaves out "Do not use a" from "Do not use a; use b".
 func lastClause(sentence string) string {
-	for _, mark := range []string{";", "；", "—", " - ", "→", "->", " | ", ")", ", use ", " but ", " with ", " by ", " in favo", "，"} {
+	for _, mark := range []string{";", "；", "—", " - ", "→", "->", " | ", ")", ", use ", " but ", " with ", " by ", " in favo", "` to ", "，"} {
 		if i := strings.LastIndex(sentence, mark); i >= 0 {
 			sentence = sentence[i+len(mark):]
 		}

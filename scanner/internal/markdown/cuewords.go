@@ -39,7 +39,8 @@ var (
 		recreate, re create, reintroduce, re introduce, re add, bring back, not add, don t add, never add, not restore, not import, never import,
 		not look, not reference, not put, never put, avoid, no longer, there is no, there s no, there are no, has no, have no,
 		instead of, rather than, formerly, previously, used to, moved from, renamed from, migrated from, ported from, extracted from,
-		replaces, replaced, supersedes, removed, deleted, dropped, retired, forbidden, banned, prohibited,
+		replaces, replaced, supersedes, removed, deleted, dropped, retired, forbidden, banned, prohibited, not require, never require,
+		prohibido, proibido, interdit, verboten, запрещено, cấm,
 		no uses, no usar, não use, não usar, nunca use, eliminado, removido, supprimé, entfernt, không dùng, không sử dụng, đừng, đã xóa,
 		не используй, не использовать, удалён, удален, 不要使用, 不要用, 禁止使用, 不再, 已删除, 已移除, 已废弃, 而不是, 而非`)
 	negatedJustBefore = newPhrases(`old, former, legacy, deprecated, obsolete, remove, delete, rename, renamed, move, moved, replace, 旧, 删除`)
@@ -51,7 +52,8 @@ var (
 		ya no, fue eliminado, foi removido, não existe, été supprimé, wurde entfernt, đã xóa, đã bị xóa, không còn, удалён, удален,
 		已删除, 已被删除, 已移除, 已废弃, 不存在, 不再, 削除, 廃止, 使わない, 禁止, 삭제, 금지`)
 	goneTitles = newPhrases(`removed, deleted, deprecated, obsolete, retired, changelog, change log, worklog, work log, recent changes,
-		anti patterns, antipatterns, dead code, to remove, to delete, 已删除, 已废弃, 变更记录, 更新日志`)
+		anti patterns, antipatterns, dead code, to remove, to delete,
+		change history, migration history, revision history, version history, historial de, histórico de, historique des, 变更历史, 已删除, 已废弃, 变更记录, 更新日志`)
 
 	hedgeWords = newPhrases(`if available, if present, if configured, if it exists, if exists, if they exist, if one exists, if any, if missing,
 		if there is, if it doesn t, if it does not, if not, if absent, if defined, if found, if used, existence of, presence of, when available, when present,
@@ -71,5 +73,7 @@ var (
 		guardar, guarda, van en, salvar, salve, colocar, lưu, đặt, 保存, 写入, 放在, 放到, 放入, 存放, 配置する`)
 	createdAfter     = newPhrases(`is created, is generated, are generated, be created, generated, is written, create it, 作成, 生成, 保存, 出力, 생성, 저장`)
 	createdJustAfter = newPhrases(`new, output`)
-	plannedTitles    = newPhrases(`planned, proposed, roadmap, future, todo, output, outputs, generated, deliverables, recommended, suggested`)
+	// laterTitles head work that is still to do, though it may name what is there.
+	laterTitles   = newPhrases(`next steps, next up, upcoming, backlog, próximos pasos, próximos passos, prochaines étapes, 下一步, 待办`)
+	plannedTitles = newPhrases(`planned, proposed, roadmap, future, todo, output, outputs, generated, deliverables, recommended, suggested`)
 )

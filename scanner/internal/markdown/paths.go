@@ -118,7 +118,8 @@ func isSpacedPath(code string) bool {
 		})
 }
 
-func isPlaceholder(name string) bool {
+// IsPlaceholder says whether a name stands for one that the reader is to fill in.
+func IsPlaceholder(name string) bool {
 	return strings.ContainsAny(name, "<>{}[]$*%…") || strings.Contains(name, "...") || placeholderName.MatchString(name)
 }
 

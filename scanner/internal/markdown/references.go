@@ -88,7 +88,7 @@ func (f *referenceFinder) addPath(start, end int, ref Reference) {
 	if written.mention && ref.Form == FormProse {
 		ref.Form = FormMention
 	}
-	ref.Placeholder = isPlaceholder(ref.Path)
+	ref.Placeholder = IsPlaceholder(ref.Path)
 	f.add(ref)
 }
 

@@ -66,7 +66,7 @@ func (f *referenceFinder) tree(lines []gmtext.Segment) {
 		open = append(open, folder{column, inside})
 		if isPathShaped(whole, false) {
 			start := line.Start + len(drawing)
-			f.add(Reference{Start: start, End: start + len(name), Form: FormTree, Path: whole, Cues: Cues{Placeholder: isPlaceholder(whole)}})
+			f.add(Reference{Start: start, End: start + len(name), Form: FormTree, Path: whole, Cues: Cues{Placeholder: IsPlaceholder(whole)}})
 		}
 	}
 }

@@ -125,6 +125,7 @@ func (p *Project) checkScript(t *Text, c command, script string) (facts.MissingS
 	if had != "" {
 		fact.Manifest = had
 	}
+	c.Placeholder = markdown.IsPlaceholder(script)
 	fact.Mention, fact.Past, fact.Certain = t.Mention(c.Reference), past, fact.Certain && fact.Manifest != ""
 	fact.Shown = strings.Contains(t.Text, `"`+script+`":`) || c.Runner != manifest.Package && strings.Contains(t.Text, "\n"+script+":")
 	return fact, had != "" || !elsewhere
