@@ -3,6 +3,7 @@ package repo
 import (
 	"os"
 	"path"
+	"slices"
 	"strings"
 
 	"agy-audit/internal/glob"
@@ -30,9 +31,13 @@ func (p *Project) ignored(names []string) map[string]bool {
 	}
 	// The exit code is 1 when none is ignored.
 	out, _ := git.Output(p.ctx, p.root, strings.NewReader(question.String()),
-		"-c", "core.excludesFile="+os.DevNull, "check-ignore", "--no-index", "--stdin", "-z")
-	for name := range strings.SplitSeq(string(out), "\x00") {
-		found[path.Clean(name)] = true
+		"-c", "core.excludesFile="+os.DevNull, "check-ignore", "--no-index", "--stdin", "--verbose", "-z")
+	const fields = 4 // source, line, pattern and path
+	for match := range slices.Chunk(strings.Split(string(out), "\x00"), fields) {
+		// Git takes a blank line that ends in CR for an empty pattern, which matches whatever ends in a slash.
+		if len(match) == fields && match[2] != "" && match[2][0] != '!' {
+			found[path.Clean(match[3])] = true
+		}
 	}
 	return found
 }
