@@ -33,6 +33,13 @@ var memoryName = lazy.Regexp(`(?s)(?:^|/)(?:` + strings.Join([]string{
 	`\.claude/commands/.+|\.windsurf/workflows/.+|\.github/instructions/.+`,
 }, "|") + `)$`)
 
+// isMemoryName spares the pattern most of a large history's paths.
+func isMemoryName(path string) bool {
+	likely := strings.HasSuffix(path, ".md") || strings.HasSuffix(path, "user_prefs.json") ||
+		strings.Contains("/"+path, "/.") || strings.Contains(path, "_agent")
+	return likely && memoryName().MatchString(path)
+}
+
 // committed is a secret in one revision of a memory file.
 type committed struct {
 	revisions.Revision
@@ -135,7 +142,7 @@ func (s *scan) startRevisions(ctx context.Context) error {
 	s.secrets.revisions = sync.OnceValues(func() ([]revisions.Revision, error) {
 		return revisions.List(ctx, s.places.Root, paths, func(path string) bool {
 			if _, judged := isMemory[path]; !judged {
-				isMemory[path] = memoryName().MatchString(path)
+				isMemory[path] = isMemoryName(path)
 			}
 			return isMemory[path]
 		})

@@ -38,6 +38,10 @@ func Command(ctx context.Context, dir string, args ...string) *exec.Cmd {
 		"GIT_NO_LAZY_FETCH=1", "GIT_TERMINAL_PROMPT=0", "LC_ALL=C",
 		// The guards make the owner check needless, and it would fail in most CI containers.
 		"GIT_CONFIG_COUNT=1", "GIT_CONFIG_KEY_0=safe.directory", "GIT_CONFIG_VALUE_0=*")
+	// Down a pipe, git log would otherwise flush after each commit.
+	if args[0] == "log" {
+		cmd.Env = append(cmd.Env, "GIT_FLUSH=0")
+	}
 	return cmd
 }
 

@@ -23,10 +23,6 @@ type process struct {
 func start(ctx context.Context, dir string, args ...string) *process {
 	ctx, stop := context.WithCancel(ctx)
 	p := &process{cmd: git.Command(ctx, dir, args...), stop: stop, in: io.Discard, out: bufio.NewReader(strings.NewReader(""))}
-	// Down a pipe, git log would otherwise flush after each commit.
-	if args[0] == "log" {
-		p.cmd.Env = append(p.cmd.Env, "GIT_FLUSH=0")
-	}
 	in, inErr := p.cmd.StdinPipe()
 	out, outErr := p.cmd.StdoutPipe()
 	if inErr == nil && outErr == nil && p.cmd.Start() == nil {
