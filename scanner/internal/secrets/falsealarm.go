@@ -17,8 +17,8 @@ var (
 	// placeholder matches what a manual writes where a key belongs. Each part is
 	// too long or too regular to turn up in a random key.
 	placeholder = lazy.Regexp(`(?i:example|placeholder|redacted|change_?me|replace[_-]?me|x{8}|your[a-z_-]{0,24}(?:api|key|token|secret|pass))|\*{3}`)
-	// madeUp matches values that were typed along the keyboard, and references to variables.
-	madeUp = lazy.Regexp(`(?i:12345678|abcdefg|qwerty|abc123|asdfgh)|^[$%]\w+%?$|\$[{(]|%\(|\{\w*\}|\{\{|^\[.*\]$|\.\.\.|…`)
+	// madeUp matches values that were typed along the keyboard, references to variables, and regular expressions.
+	madeUp = lazy.Regexp(`(?i:12345678|abcdefg|qwerty|abc123|asdfgh)|^[$%]\w+%?$|\$[{(]|%\(|\{\w*\}|\{\{|^\[.*\]$|\[\^|\.\.\.|…`)
 	// sampleClaims matches the token of jwt.io, and the fixed keys of a local Supabase.
 	sampleClaims = lazy.Regexp(`"sub": ?"1234567890", ?"name": ?"John Doe"|"iss": ?"supabase-demo"`)
 	// casedWords matches words in any of the ways in which people join them.

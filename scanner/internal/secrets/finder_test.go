@@ -106,6 +106,7 @@ func TestFalseAlarms(t *testing.T) {
 		"postgres://postgres:postgres@localhost/db", "mysql://root:password123@db/x", "amqp://app:${MQ_PASSWORD}@mq",
 		"https://user:<password>@host", "redis://:%s@%s", "mongodb://admin:********@db", "https://x-access-token:$GH_TOKEN@github.com/a/b",
 		"postgres://app:{db_password}@db", "postgres://app:[YOUR-PASSWORD]@db", "postgres://app:MySecretPassword@db", "https://a:p%40ssw0rd@host",
+		`r"mysql://[^:]+:[^@]+@[^/]+"`,
 		"http://localhost:3000?email=ann@shop.invalid", "docker://alpine:3.18-r2x@sha256:" + random.text("0123456789abcdef", 64),
 		`curl -H "Authorization: Bearer YOUR_API_KEY" host`, `curl -H "Authorization: Bearer ACCESS_TOKEN" host`, "curl -u admin:admin123 host",
 		"sk_live_" + strings.Repeat("x", 10), "sk_test_" + "yourStripeKey",
