@@ -2,10 +2,12 @@ package markdown
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/yuin/goldmark/ast"
+	gmtext "github.com/yuin/goldmark/text"
 )
 
 // Form is the way in which a reference is written.
@@ -122,12 +124,34 @@ func (f *referenceFinder) fence(block *ast.FencedCodeBlock) {
 		language, _, _ = strings.Cut(strings.ToLower(f.text[block.Info.Segment.Start:block.Info.Segment.Stop]), " ")
 	}
 	switch {
+	case language == "" && slices.ContainsFunc(lines, f.hasCodeSpan) && !isTree(f.text, lines):
+		f.swallowedProse(lines)
 	case isTree(f.text, lines):
 		f.tree(lines)
 	case slices.Contains(commandLanguages, language):
 		dir := ""
 		for _, line := range lines {
 			dir = f.commandLine(line.Start, line.Stop, FormFenced, dir)
+		}
+	}
+}
+
+var spanInLine = regexp.MustCompile("`([^`\\s][^`\\n]*)`")
+
+func (f *referenceFinder) hasCodeSpan(line gmtext.Segment) bool {
+	return spanInLine.MatchString(f.text[line.Start:line.Stop])
+}
+
+// swallowedProse reads a block that holds Markdown, as when a closing fence with the wrong
+// indent opens a new block. It may also be a template, so its code spans are in doubt.
+func (f *referenceFinder) swallowedProse(lines []gmtext.Segment) {
+	f.setting.Conditional = true
+	for _, line := range lines {
+		if !f.hasCodeSpan(line) {
+			f.commandLine(line.Start, line.Stop, FormFenced, "")
+		}
+		for _, at := range spanInLine.FindAllStringSubmatchIndex(f.text[line.Start:line.Stop], -1) {
+			f.codeSpan(line.Start+at[2], line.Start+at[3])
 		}
 	}
 }

@@ -24,6 +24,7 @@ func TestReferencesFindsEachForm(t *testing.T) {
 		"<!-- a/b.md -->\n\n```go\nimport \"a/b\"\n```":                     nil,
 		"See `.env.example`, `Dockerfile.dev` and `.map`.":                  {"code .env.example", "code Dockerfile.dev"},
 		"`lint --config=a/b.yml`":                                           {"code lint --config=a/b.yml", "argument a/b.yml"},
+		"- Try:\n  ```py\n  x()\n```\nThen read `a/b.md`.":                  {"code a/b.md"},
 		"Then npm run e2e.":                                                 {"prose npm run e2e"},
 		"`CI=1 make test`":                                                  {"code make test"},
 		"```sh\n$ cd web # here\nsh \"bin/a.sh\" | wc\n```":                 {"fenced cd web", "fenced sh bin/a.sh in web", "argument bin/a.sh in web", "fenced wc in web"},
