@@ -14,9 +14,9 @@ var (
 	stockEnders = charsOf(spaces + "`'\";\\")
 	blobChars   = charsOf(letters + digits + "+/")
 
-	// placeholder matches what a manual writes where a key belongs. Each part is
+	// placeholder matches what a manual writes where a key belongs, and its stock UUIDs. Each part is
 	// too long or too regular to turn up in a random key.
-	placeholder = lazy.Regexp(`(?i:example|placeholder|redacted|change_?me|replace[_-]?me|x{8}|your[a-z_-]{0,24}(?:api|key|token|secret|pass))|\*{3}`)
+	placeholder = lazy.Regexp(`(?i:example|placeholder|redacted|change_?me|replace[_-]?me|x{8}|your[a-z_-]{0,24}(?:api|key|token|secret|pass))|\*{3}|550e8400-e29b-|6ba7b81.-9dad-|123e4567-e89b-`)
 	// madeUp matches values that were typed along the keyboard, references to variables, and regular expressions.
 	madeUp = lazy.Regexp(`(?i:12345678|abcdefg|qwerty|abc123|asdfgh)|^[$%]\w+%?$|\$[{(]|%\(|\{\w*\}|\{\{|^\[.*\]$|\[\^|\.\.\.|…`)
 	// sampleClaims matches the token of jwt.io, and the fixed keys of a local Supabase.
@@ -68,8 +68,8 @@ func isSampleToken(value []byte) bool {
 		const longestHeader = 64
 		return len(header) <= longestHeader && bytes.Contains(decodeBase64(nil, header), []byte(`"alg"`))
 	}
-	claims, _, _ := bytes.Cut(rest, []byte("."))
-	return sampleClaims().Match(decodeBase64(nil, claims))
+	claims, signature, _ := bytes.Cut(rest, []byte("."))
+	return bytes.EqualFold(signature, []byte("signature")) || sampleClaims().Match(decodeBase64(nil, claims))
 }
 
 // isSampleLogin judges a password in a URL or a curl command, which may follow a user's name.
