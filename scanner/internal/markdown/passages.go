@@ -86,12 +86,14 @@ type passageWalker struct {
 func (w *passageWalker) visit(p passage) { w.passages = append(w.passages, p) }
 
 func (w *passageWalker) blocks(parent ast.Node, inherited Cues) {
-	leadIn := ""
+	leadIn, inSample := "", false
 	for node := parent.FirstChild(); node != nil; node = node.NextSibling() {
 		if heading, ok := node.(*ast.Heading); ok {
 			clear(w.sections[heading.Level:])
+			inSample = false
 			w.sections[heading.Level] = cuesOfHeading(w.lastLine(heading))
 		}
+		inherited := inherited.or(Cues{Example: inSample})
 		setting := inherited
 		for _, section := range w.sections[2:] { // The title speaks of the file, not of each line.
 			setting = setting.or(section)
@@ -99,6 +101,7 @@ func (w *passageWalker) blocks(parent ast.Node, inherited Cues) {
 		switch node := node.(type) {
 		case *ast.FencedCodeBlock:
 			w.visit(passage{kind: fencedPassage, fence: node, setting: setting.or(cuesOfLeadIn(leadIn))})
+			inSample = w.closesEarly(node)
 		case *ast.LinkReferenceDefinition:
 			w.link(node, "]:", node.Destination, setting)
 		case *ast.Heading, *ast.Paragraph, *ast.TextBlock:
@@ -110,6 +113,15 @@ func (w *passageWalker) blocks(parent ast.Node, inherited Cues) {
 		}
 		leadIn = ""
 	}
+}
+
+// closesEarly says whether a sample of Markdown ends at the fence of a block within it, so that the rest of it reads as prose.
+func (w *passageWalker) closesEarly(block *ast.FencedCodeBlock) bool {
+	if block.Info == nil || !strings.HasSuffix(strings.TrimSpace(w.lastLine(block)), ":") {
+		return false
+	}
+	language := w.text[block.Info.Segment.Start:block.Info.Segment.Stop]
+	return language == "markdown" || language == "md"
 }
 
 func (w *passageWalker) lastLine(block ast.Node) string {

@@ -85,6 +85,8 @@ func TestReferencesReadsCues(t *testing.T) {
 		"## Version history\n\n- `a/b.md`":       {Negated: true},
 		"Next steps:\n1. Search (`a/b/`)":        {Conditional: true},
 		"Notes moved from `c.md` to `a/b.md`.":   {},
+		"```md\nTick these:\n```\n- run a/b.sh":  {Example: true},
+		"```md\nTick these.\n```\n- run a/b.sh":  {},
 		"Bad: see a/b.md":                        {Example: true},
 		"Add new routes to `a/b.md`.":            {Destination: true},
 		"The build writes `a/b.md`.":             {Created: true, Destination: true},

@@ -57,6 +57,11 @@ func (c catalogue) add(file string, m *manifest.Manifest) {
 	}
 }
 
+// hasVariant says whether a name is there, or a port that goes by it, as bcryptjs goes by bcrypt.
+func (c catalogue) hasVariant(key string) bool {
+	return slices.ContainsFunc([]string{"", "js", "-js", "-es", "2"}, func(suffix string) bool { return c[key+suffix] != nil })
+}
+
 // Dependencies returns the dependencies that the texts name and the manifests have dropped or moved on from.
 func (p *Project) Dependencies(texts []*Text) (found []facts.DependencyMismatch) {
 	declared, whole := catalogue{}, true
@@ -124,7 +129,7 @@ func (p *Project) dropped(texts []*Text, declared catalogue) catalogue {
 		}
 	}
 	maps.DeleteFunc(all, func(key string, _ []declaration) bool {
-		return declared[key] != nil || slices.Contains(languages, key) || slices.Contains(builtIn, key)
+		return declared.hasVariant(key) || slices.Contains(languages, key) || slices.Contains(builtIn, key)
 	})
 	return all
 }
