@@ -11,7 +11,7 @@ jobs:
   check:
     name: Lint, test and build
     runs-on: ubuntu-latest
-    timeout-minutes: 45
+    timeout-minutes: 60
     permissions:
       contents: read
     steps:
