@@ -189,3 +189,10 @@ func TestAllowedBuiltins(t *testing.T) {
 		t.Errorf("the allowed functions differ from %s (%v): run with -update, and review each new one", golden, err)
 	}
 }
+
+func TestANullStepIsNoStep(t *testing.T) {
+	found, err := evaluateCustom(t.Context(), header+`findings contains {"path": "a.md", "message": "Bad.", "step": null}`)
+	if err != nil || len(found) != 1 || found[0].Step != nil {
+		t.Errorf("got %+v, %v", found, err)
+	}
+}

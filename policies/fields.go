@@ -17,7 +17,7 @@ type fields struct {
 	err    *error
 }
 
-// fieldsOf takes an object that may have only the allowed keys. what names it in an error.
+// fieldsOf takes an object that may have only the allowed keys. A null counts as absent. what names it in an error.
 func fieldsOf(what string, value ast.Value, allowed []string, err *error) fields {
 	f := fields{values: map[string]ast.Value{}, err: err}
 	object, ok := value.(ast.Object)
@@ -28,7 +28,9 @@ func fieldsOf(what string, value ast.Value, allowed []string, err *error) fields
 	object.Foreach(func(key, value *ast.Term) {
 		name := spell(key.Value)
 		f.fail(nearest.Check("field of "+what, name, allowed))
-		f.values[name] = value.Value
+		if _, null := value.Value.(ast.Null); !null {
+			f.values[name] = value.Value
+		}
 	})
 	return f
 }
