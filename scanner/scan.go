@@ -5,15 +5,14 @@ package scanner
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 	"time"
 
 	"agy-audit/internal/glob"
+	"agy-audit/internal/textfile"
 	"agy-audit/scanner/facts"
 	"agy-audit/scanner/internal/memory"
 )
@@ -72,8 +71,8 @@ func locate(path string) (dir, file string, err error) {
 		return "", "", fmt.Errorf("cannot scan %s: %w", path, err)
 	}
 	info, err := os.Stat(abs)
-	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-		return "", "", fmt.Errorf("cannot scan %s: %w", path, pathErr.Err)
+	if err != nil {
+		return "", "", fmt.Errorf("cannot scan %s: %w", path, textfile.Cause(err))
 	}
 	dir = abs
 	if !info.IsDir() {

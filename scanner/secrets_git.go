@@ -33,7 +33,7 @@ var memoryName = lazy.Regexp(`(?s)(?:^|/)(?:` + strings.Join([]string{
 	`\.claude/commands/.+|\.windsurf/workflows/.+|\.github/instructions/.+`,
 }, "|") + `)$`)
 
-// isMemoryName spares the pattern most of a large history's paths.
+// isMemoryName spares the pattern most of a large history's paths. A name added there must pass here too.
 func isMemoryName(path string) bool {
 	likely := strings.HasSuffix(path, ".md") || strings.HasSuffix(path, "user_prefs.json") ||
 		strings.Contains("/"+path, "/.") || strings.Contains(path, "_agent")

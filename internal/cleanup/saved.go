@@ -5,10 +5,11 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"os"
 	"slices"
 	"time"
+
+	"agy-audit/internal/textfile"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -17,11 +18,8 @@ import (
 // Open reads a saved report. Its error names the file.
 func Open(path string) (*Report, error) {
 	report, err := open(path)
-	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-		err = pathErr.Err
-	}
 	if err != nil {
-		return nil, fmt.Errorf("cannot read the saved report %s: %w", path, err)
+		return nil, fmt.Errorf("cannot read the saved report %s: %w", path, textfile.Cause(err))
 	}
 	return report, nil
 }

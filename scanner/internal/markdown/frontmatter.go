@@ -99,10 +99,10 @@ func splitBlocks(header *facts.Frontmatter, inner string, firstLine int) (blocks
 			blocks[len(blocks)-1].rest = append(blocks[len(blocks)-1].rest, line)
 		case match != nil:
 			raw := strings.TrimRight(line[len(match[0]):], " \t")
-			column := 1 + len(full) - len(line) + utf16Length(match[0])
+			column := 1 + len(full) - len(line) + Columns(match[0])
 			blocks = append(blocks, block{key: facts.Key{
 				Name: strings.Trim(match[1], `"'`), Raw: raw,
-				Span: facts.Span{Line: firstLine + i, Column: column, EndColumn: column + utf16Length(raw)},
+				Span: facts.Span{Line: firstLine + i, Column: column, EndColumn: column + Columns(raw)},
 			}})
 		case isBlankOrComment(line):
 		default:
@@ -169,4 +169,10 @@ func addField(header *facts.Frontmatter, b block) {
 	}
 }
 
-func utf16Length(text string) int { return len(utf16.Encode([]rune(text))) }
+// Columns is the length of a text in UTF-16 code units, which is what the columns of a span count.
+func Columns(text string) (n int) {
+	for _, r := range text {
+		n += utf16.RuneLen(r)
+	}
+	return n
+}

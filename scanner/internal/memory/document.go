@@ -4,9 +4,9 @@ import (
 	"slices"
 	"sort"
 	"strings"
-	"unicode/utf16"
 
 	"agy-audit/scanner/facts"
+	"agy-audit/scanner/internal/markdown"
 )
 
 // Document is a memory file that has been read. Its Text is already masked, so
@@ -48,19 +48,11 @@ func (d *Document) Line(offset int) int {
 func (d *Document) Span(start, end int) facts.Span {
 	line := d.Line(start)
 	first, _, _ := strings.Cut(d.Text[start:end], "\n")
-	column := 1 + utf16Length(d.Text[d.lineStarts[line-1]:start])
-	return facts.Span{Line: line, Column: column, EndColumn: column + utf16Length(first)}
+	column := 1 + markdown.Columns(d.Text[d.lineStarts[line-1]:start])
+	return facts.Span{Line: line, Column: column, EndColumn: column + markdown.Columns(first)}
 }
 
 // AlwaysOn says whether any agent in use loads the document on every turn.
 func (d *Document) AlwaysOn() bool {
 	return slices.ContainsFunc(d.Readings, func(r facts.Reading) bool { return r.Activation == facts.Always })
-}
-
-func utf16Length(text string) int {
-	n := 0
-	for _, r := range text {
-		n += utf16.RuneLen(r)
-	}
-	return n
 }

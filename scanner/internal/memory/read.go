@@ -3,7 +3,6 @@ package memory
 import (
 	"bytes"
 	"crypto/sha256"
-	"errors"
 	"io"
 	"io/fs"
 	"os"
@@ -14,6 +13,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"agy-audit/internal/textfile"
 	"agy-audit/scanner/facts"
 	"agy-audit/scanner/internal/markdown"
 )
@@ -35,10 +35,7 @@ func TooLarge(subject string) *facts.Problem {
 }
 
 func unreadable(err error) *facts.Problem {
-	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-		err = pathErr.Err
-	}
-	return &facts.Problem{Cause: "unreadable", Detail: "the system says: " + err.Error()}
+	return &facts.Problem{Cause: "unreadable", Detail: "the system says: " + textfile.Cause(err).Error()}
 }
 
 // fill gives a new document its size, age and text, or its problem.
