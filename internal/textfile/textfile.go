@@ -1,9 +1,11 @@
-// Package textfile reads the files that people write for this program: configs, baselines and policies.
+// Package textfile turns bytes into text, and reads the files that people write for this program.
 package textfile
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -36,11 +38,25 @@ func ReadFS(fsys fs.FS, name string, limit int64) (string, error) {
 	if err != nil {
 		return "", Cause(err)
 	}
-	decoded, _, err := transform.String(unicode.BOMOverride(unicode.UTF8.NewDecoder()), string(data))
-	if err != nil || strings.ContainsRune(decoded, 0) {
-		return "", errors.New("it is not text: save it as UTF-8")
+	decoded, err := Decode(data)
+	return strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(decoded), err
+}
+
+// ErrNotText is the cause for a binary file, and for UTF-16 without a byte order mark.
+var ErrNotText = errors.New("it is not text: save it as UTF-8")
+
+// Decode returns data as valid UTF-8. A byte order mark picks the encoding, and is dropped.
+func Decode(data []byte) (string, error) {
+	decoded, _, err := transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), data)
+	if err != nil || bytes.IndexByte(decoded, 0) >= 0 {
+		return "", ErrNotText
 	}
-	return strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(decoded), nil
+	return strings.ToValidUTF8(string(decoded), "\uFFFD"), nil
+}
+
+// NewReader is Decode for a stream. It leaves invalid UTF-8 as it is, so that offsets hold.
+func NewReader(r io.Reader) io.Reader {
+	return transform.NewReader(r, unicode.BOMOverride(transform.Nop))
 }
 
 // Cause strips the operation and the path from a file error.
