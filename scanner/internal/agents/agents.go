@@ -1,5 +1,5 @@
 // Package agents models where each coding agent looks and what it loads.
-// An agent is one file: a table row, and functions that name its places.
+// An agent is one file, which registers its names and its way of loading.
 package agents
 
 import (
@@ -9,9 +9,10 @@ import (
 
 	"agy-audit/scanner/facts"
 	"agy-audit/scanner/internal/memory"
+	"agy-audit/scanner/internal/registry"
 )
 
-// agent is one row of the table.
+// agent is how one agent loads its files. It is made anew for each load, since it gathers the agent's settings.
 type agent struct {
 	facts.Agent
 	// limits are the defaults that a config may override.
@@ -40,13 +41,26 @@ type agent struct {
 	settle func(*loader, []*item)
 }
 
-func table() []*agent {
-	return []*agent{antigravity(), claude(), codex(), gemini(), cursor(), copilot(), windsurf()}
+var constructors = map[string]func() *agent{}
+
+// register is called by each agent's file, and is the only way in which an agent becomes known.
+func register(names registry.Agent, construct func() *agent) {
+	registry.Register(names)
+	constructors[names.ID] = construct
+}
+
+func newAgents() (all []*agent) {
+	for _, names := range registry.Agents() {
+		a := constructors[names.ID]()
+		a.Agent = facts.Agent{ID: names.ID, Name: names.Name}
+		all = append(all, a)
+	}
+	return all
 }
 
 // All lists the agents that are modelled.
 func All() (all []facts.Agent) {
-	for _, a := range table() {
+	for _, a := range newAgents() {
 		all = append(all, a.Agent)
 	}
 	return all
@@ -55,7 +69,7 @@ func All() (all []facts.Agent) {
 // Limits returns the default limits, by agent ID and name.
 func Limits() map[string]map[string]int {
 	limits := map[string]map[string]int{}
-	for _, a := range table() {
+	for _, a := range newAgents() {
 		limits[a.ID] = map[string]int{}
 		maps.Copy(limits[a.ID], a.limits)
 	}
@@ -90,7 +104,7 @@ type Result struct {
 func Load(request Request) Result {
 	var result Result
 	layout := newLayout(request)
-	for _, a := range table() {
+	for _, a := range newAgents() {
 		if slices.Contains(request.Agents, a.ID) || len(request.Agents) == 0 && layout.detects(a) {
 			result.Agents = append(result.Agents, a.Agent)
 			l := &loader{layout: layout, agent: a, result: &result, configured: map[string]int{}}

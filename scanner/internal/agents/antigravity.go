@@ -11,7 +11,26 @@ import (
 
 	"agy-audit/scanner/facts"
 	"agy-audit/scanner/internal/memory"
+	"agy-audit/scanner/internal/registry"
 )
+
+var antigravityAgent = registry.Agent{
+	ID: "antigravity", Name: "Antigravity", Order: 1,
+	Folders:     customFolders,
+	Homes:       []string{".gemini"},
+	Variables:   []string{"GEMINI_HOME"},
+	SignInFiles: []string{"antigravity-oauth-token", "acp_token.json", "jetski-standalone-oauth-token"},
+	Memory: slices.Concat(
+		instructionsNames,
+		[]string{"learning_proposal.md", "user_prefs.json"},
+		inEach(customFolders, "{rules,rule,skills,workflows}/**/*", "{rules,skills,workflows,plugins}.json", "*.md", "{agents,plugins}/**/*.md", "plugins/*/{rules,skills}/**/*"),
+		// People put these where it does not look.
+		[]string{"/ANTIGRAVITY.md", ".gemini/rules/**/*.md", ".antigravity/rules/**/*.md", ".antigravity/rules.md"},
+	),
+	Names: instructionsNames,
+}
+
+func init() { register(antigravityAgent, antigravity) }
 
 const (
 	limitFileBytes          = "file_bytes"
@@ -34,11 +53,18 @@ var (
 	instructionsNames = []string{"AGENTS.md", "GEMINI.md"}
 )
 
+// inEach returns the patterns below each of the folders.
+func inEach(folders []string, patterns ...string) (all []string) {
+	for _, folder := range folders {
+		all = append(all, folder+"/{"+strings.Join(patterns, ",")+"}")
+	}
+	return all
+}
+
 func isInstructionsName(name string) bool { return slices.Contains(instructionsNames, name) }
 
 func antigravity() *agent {
 	return &agent{
-		Agent: facts.Agent{ID: "antigravity", Name: "Antigravity"},
 		limits: map[string]int{
 			limitFileBytes:          24_000, // antigravity.google/docs, rules, November 2026
 			limitBudgetTokens:       20_000, // the same page; since CLI 1.2.7

@@ -9,7 +9,20 @@ import (
 	"agy-audit/internal/glob"
 	"agy-audit/scanner/facts"
 	"agy-audit/scanner/internal/memory"
+	"agy-audit/scanner/internal/registry"
 )
+
+var claudeAgent = registry.Agent{
+	ID: "claude", Name: "Claude Code", Order: 2,
+	Folders:     []string{".claude"},
+	Homes:       []string{".claude"},
+	Variables:   []string{"CLAUDE_CONFIG_DIR", "CLAUDE_CODE_DISABLE_AUTO_MEMORY"},
+	SignInFiles: []string{".credentials.json", ".claude.json"},
+	Memory:      []string{"CLAUDE.md", "CLAUDE.local.md", ".claude/{rules,skills,commands,agent-memory,agent-memory-local}/**/*"},
+	Names:       []string{"CLAUDE.md", "CLAUDE.local.md"},
+}
+
+func init() { register(claudeAgent, claude) }
 
 const (
 	limitMemoryLines = "memory_lines"
@@ -35,7 +48,6 @@ type claudeSettings struct {
 func claude() *agent {
 	c := &claudeSettings{excludes: map[facts.Scope][]string{}, memoryOn: map[facts.Scope]bool{}}
 	return &agent{
-		Agent: facts.Agent{ID: "claude", Name: "Claude Code"},
 		limits: map[string]int{
 			limitMemoryLines:           200,
 			limitMemoryBytes:           25_600, // "25KB", read in the way that raises no false alarm

@@ -7,7 +7,20 @@ import (
 
 	"agy-audit/scanner/facts"
 	"agy-audit/scanner/internal/memory"
+	"agy-audit/scanner/internal/registry"
 )
+
+var codexAgent = registry.Agent{
+	ID: "codex", Name: "Codex", Order: 3,
+	Folders:     []string{".codex"},
+	Homes:       []string{".codex"},
+	Variables:   []string{"CODEX_HOME", "CODEX_SQLITE_HOME"},
+	SignInFiles: []string{"auth.json"},
+	Memory:      []string{"AGENTS.override.md", ".codex/skills/**/*"},
+	Names:       codexNames,
+}
+
+func init() { register(codexAgent, codex) }
 
 // limitProjectBytes is shared by all the project's files, from the root down.
 const limitProjectBytes = "project_bytes"
@@ -31,7 +44,6 @@ type codexSettings struct {
 func codex() *agent {
 	c := &codexSettings{}
 	return &agent{
-		Agent:       facts.Agent{ID: "codex", Name: "Codex"},
 		limits:      map[string]int{limitProjectBytes: 32 << 10},
 		markers:     []string{".codex", "AGENTS.override.md"},
 		homeMarkers: func(p memory.Places) []string { return []string{codexHome(p)} },

@@ -7,7 +7,18 @@ import (
 
 	"agy-audit/scanner/facts"
 	"agy-audit/scanner/internal/memory"
+	"agy-audit/scanner/internal/registry"
 )
+
+var copilotAgent = registry.Agent{
+	ID: "copilot", Name: "Copilot", Order: 6,
+	Homes:     []string{".copilot"},
+	Variables: []string{"COPILOT_HOME", "COPILOT_CUSTOM_INSTRUCTIONS_DIRS"},
+	Memory:    []string{".github/copilot-instructions.md", ".github/{instructions,skills}/**/*"},
+	Names:     []string{"copilot-instructions.md", "*" + copilotEnding},
+}
+
+func init() { register(copilotAgent, copilot) }
 
 const copilotEnding = ".instructions.md"
 
@@ -17,7 +28,6 @@ var copilotSkills = skillForm{depth: depthUnknown, needs: needsBoth}
 // Its surfaces differ, and a file that only one of them reads "may load". Includes and nested files are the CLI's.
 func copilot() *agent {
 	return &agent{
-		Agent:       facts.Agent{ID: "copilot", Name: "Copilot"},
 		limits:      map[string]int{limitIncludeDepth: maxIncludeDepth},
 		markers:     []string{".github/copilot-instructions.md", ".github/instructions", ".github/skills"},
 		homeMarkers: func(p memory.Places) []string { return []string{copilotHome(p)} },

@@ -8,14 +8,25 @@ import (
 	"agy-audit/scanner/facts"
 	"agy-audit/scanner/internal/markdown"
 	"agy-audit/scanner/internal/memory"
+	"agy-audit/scanner/internal/registry"
 )
+
+var cursorAgent = registry.Agent{
+	ID: "cursor", Name: "Cursor", Order: 5,
+	Folders:   []string{".cursor"},
+	Homes:     []string{".cursor"},
+	Variables: []string{"CURSOR_CONFIG_DIR", "XDG_CONFIG_HOME"},
+	Memory:    []string{".cursorrules", ".cursor/{rules,skills}/**/*"},
+	Names:     []string{".cursorrules"},
+}
+
+func init() { register(cursorAgent, cursor) }
 
 var cursorSkills = skillForm{depth: anyDepth, needs: needsUnknown}
 
 // Source: cursor.com/docs, rules and skills, October 2026; its parser as described in PIsberg/vibetags#712.
 func cursor() *agent {
 	return &agent{
-		Agent:       facts.Agent{ID: "cursor", Name: "Cursor"},
 		markers:     []string{".cursor", ".cursorrules"},
 		homeMarkers: func(p memory.Places) []string { return []string{filepath.Join(p.Home, ".cursor")} },
 		shared:      []string{"AGENTS.md", "CLAUDE.md", ".agents", ".claude", ".codex"},

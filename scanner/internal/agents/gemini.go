@@ -8,7 +8,20 @@ import (
 
 	"agy-audit/scanner/facts"
 	"agy-audit/scanner/internal/memory"
+	"agy-audit/scanner/internal/registry"
 )
+
+var geminiAgent = registry.Agent{
+	ID: "gemini", Name: "Gemini CLI", Order: 4,
+	Folders:     []string{".gemini"},
+	Homes:       []string{".gemini"},
+	Variables:   []string{"GEMINI_CLI_HOME"},
+	SignInFiles: []string{"oauth_creds.json", "google_accounts.json", "mcp_oauth_tokens.json"},
+	Memory:      []string{"GEMINI.md", ".gemini/skills/**/*"},
+	Names:       []string{"GEMINI.md"},
+}
+
+func init() { register(geminiAgent, gemini) }
 
 var (
 	geminiImport = regexp.MustCompile(`^[./A-Za-z]`)
@@ -25,7 +38,6 @@ type geminiSettings struct {
 func gemini() *agent {
 	g := &geminiSettings{}
 	return &agent{
-		Agent:  facts.Agent{ID: "gemini", Name: "Gemini CLI"},
 		limits: map[string]int{limitIncludeDepth: 5},
 		// GEMINI.md and ~/.gemini are Antigravity's too, so they prove nothing.
 		markers: []string{".gemini/settings.json", ".gemini/skills", ".gemini/commands"},

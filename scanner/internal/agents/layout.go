@@ -10,6 +10,7 @@ import (
 
 	"agy-audit/scanner/facts"
 	"agy-audit/scanner/internal/memory"
+	"agy-audit/scanner/internal/registry"
 )
 
 // layout answers questions about the project's folders, for all agents.
@@ -105,14 +106,11 @@ func (l *layout) topOf(folder string, markers []string) string {
 	return folder
 }
 
-// bundleFolders hold an agent's own files. Nobody starts a session inside one.
-var bundleFolders = append([]string{".claude", ".codex", ".gemini", ".cursor", ".windsurf", ".devin"}, customFolders...)
-
 // isBundled says whether a folder is part of an agent's folder or of a skill.
 func (l *layout) isBundled(folder string) bool {
 	return slices.ContainsFunc(chain(folder)[1:], func(above string) bool {
 		_, isSkill := slices.BinarySearch(l.Tree.Files, above+"/SKILL.md")
-		return isSkill || slices.Contains(bundleFolders, path.Base(above))
+		return isSkill || registry.IsAgentFolder(path.Base(above))
 	})
 }
 
@@ -124,7 +122,7 @@ func StartFor(root, path string) string {
 		return root
 	}
 	parts := strings.Split(name, "/")
-	if i := slices.IndexFunc(parts, func(part string) bool { return slices.Contains(bundleFolders, part) }); i >= 0 {
+	if i := slices.IndexFunc(parts, registry.IsAgentFolder); i >= 0 {
 		parts = parts[:i]
 	}
 	return filepath.Join(root, filepath.Join(parts...))

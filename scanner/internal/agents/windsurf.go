@@ -5,7 +5,18 @@ import (
 
 	"agy-audit/scanner/facts"
 	"agy-audit/scanner/internal/memory"
+	"agy-audit/scanner/internal/registry"
 )
+
+var windsurfAgent = registry.Agent{
+	ID: "windsurf", Name: "Windsurf", Order: 7,
+	Folders: []string{".windsurf", ".devin"},
+	Homes:   []string{".codeium", ".devin"},
+	Memory:  []string{"/agents.md", "AGENTS.local.md", ".windsurfrules", ".windsurf/{rules,skills,workflows}/**/*", ".devin/{rules,skills}/**/*"},
+	Names:   []string{"AGENTS.local.md", ".windsurfrules", "global_rules.md"},
+}
+
+func init() { register(windsurfAgent, windsurf) }
 
 const (
 	limitRuleCharacters   = "rule_characters"
@@ -20,7 +31,6 @@ var windsurfSkills = skillForm{depth: depthUnknown, needs: needsUnknown}
 // Devin Local, reads is known only from dyoshikawa/rulesync and sebastienros/jint#3323.
 func windsurf() *agent {
 	return &agent{
-		Agent:   facts.Agent{ID: "windsurf", Name: "Windsurf"},
 		limits:  map[string]int{limitRuleCharacters: 12_000, limitGlobalCharacters: 6_000, limitFileBytes: 32 << 10},
 		markers: []string{".windsurf", ".devin/rules", ".devin/skills", ".windsurfrules"},
 		homeMarkers: func(p memory.Places) []string {
