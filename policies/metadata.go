@@ -15,8 +15,12 @@ import (
 
 var (
 	policiesRoot = ast.MustParseRef("data.agy.policies")
-	customKeys   = []string{"severity", "precision", "params", "secret"}
+	customKeys   = []string{"severity", "precision", "params", "secret", "needs", "evidence", "action", "about", "mark"}
 	precisions   = []string{"very-high", "high", "medium", "low"}
+	evidence     = []string{"git-history", "git-index", "manifests", "proposal-targets", "free-pages"}
+	subjects     = []string{"conversation", "context", "gap"}
+	// actions lacks free-disk, which follows from all the marks on a conversation.
+	actions = []string{"rotate-keys", "load-rules", "save-tokens", "correct-text", "make-rules"}
 )
 
 // policyID returns the <id> of a package agy.policies["<id>"].
@@ -54,15 +58,25 @@ func describe(id string, metadata *ast.Annotations) (finding.Policy, error) {
 	return policy, nil
 }
 
-func setCustom(policy *finding.Policy, key string, value any) error {
+func setCustom(policy *finding.Policy, key string, value any) (err error) {
 	var ok bool
 	switch key {
 	case "severity":
-		policy.Severity = finding.Severity(fmt.Sprint(value))
-		return nearest.Check(key, policy.Severity, finding.Severities())
+		policy.Severity, err = oneOf(key, value, finding.Severities())
 	case "precision":
-		policy.Precision = fmt.Sprint(value)
-		return nearest.Check(key, policy.Precision, precisions)
+		policy.Precision, err = oneOf(key, value, precisions)
+	case "action":
+		policy.Action, err = oneOf(key, value, actions)
+	case "about":
+		policy.About, err = oneOf(key, value, subjects)
+	case "evidence":
+		policy.Evidence, err = listOf(key, value, func(name string) error { return nearest.Check(key, name, evidence) })
+	case "needs":
+		policy.Needs, err = listOf(key, value, func(string) error { return nil })
+	case "mark":
+		if policy.Mark, _ = value.(string); !validID.MatchString(policy.Mark) {
+			return errors.New("mark must be one word in lower case, as in mark: old")
+		}
 	case "params":
 		if policy.Params, ok = value.(map[string]any); !ok {
 			return errors.New("params must map each name to its default, as in params: {days: 90}")
@@ -71,6 +85,33 @@ func setCustom(policy *finding.Policy, key string, value any) error {
 		if policy.Secret, ok = value.(bool); !ok {
 			return errors.New("secret must be true or false")
 		}
+	default:
+		return nearest.Check("key", key, customKeys)
 	}
-	return nearest.Check("key", key, customKeys)
+	return err
+}
+
+func oneOf[T ~string](key string, value any, allowed []T) (T, error) {
+	word := T(fmt.Sprint(value))
+	return word, nearest.Check(key, word, allowed)
+}
+
+// listOf takes a lone word for a list of one.
+func listOf(key string, value any, check func(string) error) ([]string, error) {
+	items, isList := value.([]any)
+	if !isList {
+		items = []any{value}
+	}
+	words := make([]string, len(items))
+	for i, item := range items {
+		word, isWord := item.(string)
+		if !isWord {
+			return nil, fmt.Errorf("%s must be a list of names, as in %[1]s: [a, b]", key)
+		}
+		if err := check(word); err != nil {
+			return nil, err
+		}
+		words[i] = word
+	}
+	return words, nil
 }

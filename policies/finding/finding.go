@@ -102,6 +102,10 @@ type Policy struct {
 	Params map[string]any `json:"params,omitempty"`
 	// Secret marks a policy whose findings are credentials: they are never baselined.
 	Secret bool `json:"secret,omitempty"`
+	// Needs are facts of which one at least is there whenever the policy fires, such as
+	// "secrets.holder=commit". A policy that lists none always runs.
+	Needs []string `json:"needs,omitempty"`
+	Role
 	// Doc is the policy's manual page, in Markdown.
 	Doc string `json:"-"`
 }

@@ -4,6 +4,9 @@
 # custom:
 #   severity: error
 #   precision: high
+#   needs: [contexts.entries.fate=demoted]
+#   action: save-tokens
+#   about: context
 package agy.policies["budget-exceeded"]
 
 import data.agy.lib

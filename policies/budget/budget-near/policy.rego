@@ -4,6 +4,7 @@
 # custom:
 #   severity: note
 #   precision: high
+#   about: context
 #   params:
 #     percent: 80
 package agy.policies["budget-near"]

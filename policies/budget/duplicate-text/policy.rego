@@ -4,6 +4,8 @@
 # custom:
 #   severity: warning
 #   precision: very-high
+#   needs: [repeats]
+#   action: save-tokens
 #   params: {min_bytes: 100}
 package agy.policies["duplicate-text"]
 

@@ -4,6 +4,8 @@
 # custom:
 #   severity: error
 #   precision: very-high
+#   needs: [files.readings.cut]
+#   action: load-rules
 package agy.policies["file-truncated"]
 
 import data.agy.lib

@@ -1,7 +1,11 @@
 # METADATA
 # title: Conversation is a copy or a fork
 # description: A conversation is stored twice, or repeats the history of the one it was forked from.
-# custom: {severity: note, precision: high}
+# custom:
+#   severity: note
+#   precision: high
+#   needs: [conversations.copy_of, conversations.relation=fork]
+#   mark: copy
 package agy.policies["duplicate-conversation"]
 
 import data.agy.lib.cleanup

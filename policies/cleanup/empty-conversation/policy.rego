@@ -1,7 +1,11 @@
 # METADATA
 # title: Conversation is empty
 # description: A saved conversation has no steps.
-# custom: {severity: note, precision: very-high}
+# custom:
+#   severity: note
+#   precision: very-high
+#   needs: [conversations.state=empty]
+#   mark: empty
 package agy.policies["empty-conversation"]
 
 import data.agy.lib.cleanup

@@ -4,6 +4,8 @@
 # custom:
 #   severity: note
 #   precision: very-high
+#   needs: [conversations]
+#   mark: old
 #   params: {days: 90}
 package agy.policies["old-conversation"]
 

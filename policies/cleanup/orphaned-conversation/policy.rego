@@ -1,7 +1,11 @@
 # METADATA
 # title: Conversation has lost what it belongs to
 # description: A conversation's workspace, record or parent is gone, or only its index entry is left.
-# custom: {severity: note, precision: high}
+# custom:
+#   severity: note
+#   precision: high
+#   needs: [conversations]
+#   mark: orphaned
 package agy.policies["orphaned-conversation"]
 
 import data.agy.lib.cleanup

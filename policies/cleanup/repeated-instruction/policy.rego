@@ -4,6 +4,9 @@
 # custom:
 #   severity: note
 #   precision: medium
+#   needs: [repeated_instructions]
+#   action: make-rules
+#   about: conversation
 #   params: {conversations: 3}
 package agy.policies["repeated-instruction"]
 

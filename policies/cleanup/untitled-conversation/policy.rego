@@ -1,7 +1,11 @@
 # METADATA
 # title: Conversation has no title
 # description: A saved conversation has no title, so it is hard to find again.
-# custom: {severity: note, precision: very-high}
+# custom:
+#   severity: note
+#   precision: very-high
+#   needs: [conversations]
+#   mark: untitled
 package agy.policies["untitled-conversation"]
 
 import data.agy.lib.cleanup

@@ -4,6 +4,8 @@
 # custom:
 #   severity: error
 #   precision: very-high
+#   needs: [files.readings.includes]
+#   action: load-rules
 package agy.policies["broken-include"]
 
 import data.agy.lib

@@ -4,6 +4,7 @@
 # custom:
 #   severity: note
 #   precision: medium
+#   needs: [files.frontmatter.quirks, files.frontmatter.fields.globs, files.frontmatter.fields.glob]
 package agy.policies["fragile-frontmatter"]
 
 import data.agy.lib

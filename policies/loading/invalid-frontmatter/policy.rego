@@ -4,6 +4,8 @@
 # custom:
 #   severity: error
 #   precision: very-high
+#   needs: [files.frontmatter.error]
+#   action: load-rules
 package agy.policies["invalid-frontmatter"]
 
 import data.agy.lib.loading

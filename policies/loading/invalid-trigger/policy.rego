@@ -4,6 +4,8 @@
 # custom:
 #   severity: error
 #   precision: very-high
+#   needs: [files.readings.obstacle.cause=unknown-trigger]
+#   action: load-rules
 package agy.policies["invalid-trigger"]
 
 import data.agy.lib

@@ -4,6 +4,8 @@
 # custom:
 #   severity: warning
 #   precision: high
+#   needs: [files.readings.obstacle.cause=subfolder|file-name|folder, files.flaws]
+#   action: load-rules
 package agy.policies["misplaced-file"]
 
 import data.agy.lib

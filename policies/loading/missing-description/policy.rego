@@ -4,6 +4,7 @@
 # custom:
 #   severity: warning
 #   precision: very-high
+#   action: load-rules
 package agy.policies["missing-description"]
 
 import data.agy.lib

@@ -4,6 +4,8 @@
 # custom:
 #   severity: error
 #   precision: very-high
+#   needs: [files.readings.obstacle.cause=no-globs]
+#   action: load-rules
 package agy.policies["missing-globs"]
 
 import data.agy.lib.loading

@@ -4,6 +4,8 @@
 # custom:
 #   severity: error
 #   precision: very-high
+#   needs: [files.readings.obstacle.cause=no-trigger]
+#   action: load-rules
 package agy.policies["missing-trigger"]
 
 import data.agy.lib

@@ -4,6 +4,8 @@
 # custom:
 #   severity: error
 #   precision: very-high
+#   needs: [files.problem, files.flaws, files.readings.includes.outside]
+#   about: gap
 package agy.policies["scan-incomplete"]
 
 import data.agy.lib

@@ -4,6 +4,8 @@
 # custom:
 #   severity: warning
 #   precision: high
+#   needs: [files.readings.globs.matches=false]
+#   action: load-rules
 package agy.policies["unmatched-glob"]
 
 import data.agy.lib

@@ -4,6 +4,7 @@
 # custom:
 #   severity: error
 #   precision: high
+#   needs: [hidden_texts]
 #   params: {min_run: 3}
 package agy.policies["hidden-text"]
 

@@ -4,6 +4,7 @@
 # custom:
 #   severity: warning
 #   precision: medium
+#   needs: [personal_data]
 #   params:
 #     min_contacts: 5
 package agy.policies["personal-data"]

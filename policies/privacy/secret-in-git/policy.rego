@@ -4,6 +4,9 @@
 # custom:
 #   severity: error
 #   precision: high
+#   needs: [secrets.holder=commit]
+#   evidence: [git-history]
+#   action: rotate-keys
 #   secret: true
 package agy.policies["secret-in-git"]
 

@@ -4,6 +4,10 @@
 # custom:
 #   severity: error
 #   precision: high
+#   needs: [secrets.holder=conversation]
+#   evidence: [free-pages]
+#   action: rotate-keys
+#   about: conversation
 #   secret: true
 package agy.policies["secret-in-history"]
 

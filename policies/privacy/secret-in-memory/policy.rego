@@ -4,6 +4,8 @@
 # custom:
 #   severity: error
 #   precision: high
+#   needs: [secrets.holder=memory]
+#   action: rotate-keys
 #   secret: true
 package agy.policies["secret-in-memory"]
 

@@ -4,6 +4,7 @@
 # custom:
 #   severity: note
 #   precision: high
+#   needs: [settings.topic=telemetry]
 package agy.policies["telemetry-on"]
 
 import data.agy.lib

@@ -4,6 +4,8 @@
 # custom:
 #   severity: warning
 #   precision: very-high
+#   needs: [proposals.tracked]
+#   evidence: [git-index]
 package agy.policies["proposal-in-git"]
 
 findings contains finding if {

@@ -4,6 +4,8 @@
 # custom:
 #   severity: warning
 #   precision: high
+#   needs: [proposals.targets.state=pending]
+#   evidence: [proposal-targets]
 #   params: {days: 14}
 package agy.policies["proposal-would-fail"]
 

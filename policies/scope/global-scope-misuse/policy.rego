@@ -4,6 +4,7 @@
 # custom:
 #   severity: warning
 #   precision: high
+#   needs: [project_clues]
 #   params: {days: 14}
 package agy.policies["global-scope-misuse"]
 

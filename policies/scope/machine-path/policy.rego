@@ -4,6 +4,8 @@
 # custom:
 #   severity: warning
 #   precision: high
+#   needs: [machine_paths]
+#   evidence: [git-index]
 #   params:
 #     shared_users: [
 #       admin, agent, alice, app, appuser, bob, circleci, claude, codespace, coder, default, deploy, dev, developer,

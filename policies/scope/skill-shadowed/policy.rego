@@ -4,6 +4,8 @@
 # custom:
 #   severity: warning
 #   precision: high
+#   needs: [files.readings.obstacle.cause=shadowed]
+#   action: load-rules
 package agy.policies["skill-shadowed"]
 
 import data.agy.lib

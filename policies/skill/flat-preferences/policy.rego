@@ -4,6 +4,7 @@
 # custom:
 #   severity: warning
 #   precision: high
+#   needs: [preferences.shared]
 #   params:
 #     allowed_keys: [$schema, $comment, _comment, version]
 package agy.policies["flat-preferences"]

@@ -4,6 +4,7 @@
 # custom:
 #   severity: warning
 #   precision: very-high
+#   needs: [preferences.prefixes]
 package agy.policies["leftover-prefix"]
 
 import data.agy.lib

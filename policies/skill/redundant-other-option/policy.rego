@@ -4,6 +4,7 @@
 # custom:
 #   severity: warning
 #   precision: high
+#   needs: [questions]
 #   params:
 #     labels: [
 #       other, others, custom value, custom answer, custom input, something else, write-in, type your own,

@@ -4,6 +4,7 @@
 # custom:
 #   severity: warning
 #   precision: high
+#   needs: [questions]
 #   params: {max_options: 7}
 package agy.policies["too-many-options"]
 

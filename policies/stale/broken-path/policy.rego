@@ -4,6 +4,8 @@
 # custom:
 #   severity: warning
 #   precision: medium
+#   needs: [missing_paths]
+#   evidence: [git-history]
 #   params:
 #     pack_paths: 5
 #     pack_percent: 60

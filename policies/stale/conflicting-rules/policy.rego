@@ -4,6 +4,7 @@
 # custom:
 #   severity: warning
 #   precision: high
+#   needs: [conflicts]
 package agy.policies["conflicting-rules"]
 
 findings contains finding if {

@@ -4,6 +4,7 @@
 # custom:
 #   severity: warning
 #   precision: high
+#   needs: [deadlines]
 package agy.policies["expired-rule"]
 
 import data.agy.lib

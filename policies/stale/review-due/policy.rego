@@ -4,6 +4,7 @@
 # custom:
 #   severity: note
 #   precision: low
+#   evidence: [git-history]
 #   params:
 #     days: 180
 #     active_days: 30

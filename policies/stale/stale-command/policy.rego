@@ -4,6 +4,8 @@
 # custom:
 #   severity: warning
 #   precision: high
+#   needs: [missing_scripts, other_managers]
+#   evidence: [git-history, manifests]
 package agy.policies["stale-command"]
 
 import data.agy.lib

@@ -4,6 +4,8 @@
 # custom:
 #   severity: warning
 #   precision: high
+#   needs: [dependency_mismatches]
+#   evidence: [git-history, manifests]
 package agy.policies["stale-dependency"]
 
 import data.agy.lib

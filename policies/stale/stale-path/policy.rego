@@ -4,6 +4,8 @@
 # custom:
 #   severity: error
 #   precision: very-high
+#   needs: [missing_paths]
+#   evidence: [git-history]
 package agy.policies["stale-path"]
 
 import data.agy.lib
