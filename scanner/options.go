@@ -17,6 +17,13 @@ type Options struct {
 	Getenv func(string) string
 	Now    time.Time
 
+	// Drafts are read as if they were saved at their absolute paths, in the workspace or the home.
+	// Nil bytes stand for a deleted file. Nothing is written.
+	Drafts map[string][]byte
+	// Commit, if set, is a revision from which the workspace is read, in place of the work tree.
+	// Drafts lie on top of it.
+	Commit string
+
 	// Scopes and Agents narrow the scan. Empty means all scopes, and the agents that are detected.
 	Scopes []facts.Scope
 	Agents []string

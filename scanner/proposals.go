@@ -86,7 +86,7 @@ func (s *scan) proposalsToRead() ([]*memory.Document, error) {
 // narrowToNothing names a proposal that is not there, so that a review judges no other file.
 func (s *scan) narrowToNothing() ([]*memory.Document, error) {
 	const absent = "learning_proposal.md"
-	s.only, s.inventory.Only = absent, absent
+	s.only, s.plan.Only, s.inventory.Only = absent, absent, absent
 	return nil, nil
 }
 
@@ -94,7 +94,7 @@ func (s *scan) narrowTo(doc *memory.Document) ([]*memory.Document, error) {
 	if doc.Problem != nil {
 		return nil, fmt.Errorf("cannot review %s: %s", doc.Path, doc.Problem.Detail)
 	}
-	s.only, s.inventory.Only = doc.Disk, doc.Path
+	s.only, s.plan.Only, s.inventory.Only = doc.Disk, doc.Disk, doc.Path
 	return []*memory.Document{doc}, nil
 }
 

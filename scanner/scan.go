@@ -14,13 +14,17 @@ import (
 	"agy-audit/internal/glob"
 	"agy-audit/internal/textfile"
 	"agy-audit/scanner/facts"
+	"agy-audit/scanner/internal/gather"
 	"agy-audit/scanner/internal/memory"
 )
 
 // scan is the state that the stages of one Scan share.
 type scan struct {
-	options Options
-	places  memory.Places
+	options   Options
+	session   *Session
+	plan      memory.Plan
+	omissions gather.Omissions
+	places    memory.Places
 	// only is the file to judge alone, if Path named one.
 	only string
 	// tree is nil when the workspace scope is off.
@@ -33,8 +37,9 @@ type scan struct {
 
 // Scan gathers the facts about a workspace and a home folder. What it cannot
 // read becomes a fact too; an error means that the scan as a whole failed.
-func Scan(ctx context.Context, options Options) (*facts.Inventory, error) {
-	s, err := newScan(options)
+func (session *Session) Scan(ctx context.Context, options Options) (*facts.Inventory, error) {
+	session.derived.NextScan()
+	s, err := session.newScan(options)
 	if err != nil {
 		return nil, err
 	}
@@ -87,7 +92,9 @@ func locate(path string) (dir, file string, err error) {
 	return dir, file, nil
 }
 
-func newScan(options Options) (*scan, error) {
+func newScan(options Options) (*scan, error) { return NewSession().newScan(options) }
+
+func (session *Session) newScan(options Options) (*scan, error) {
 	start, only, err := locate(options.Path)
 	if err != nil {
 		return nil, err
@@ -102,12 +109,22 @@ func newScan(options Options) (*scan, error) {
 	options.SkipBodies = options.SkipBodies || only != "" || options.Review
 	root, inRepo := memory.RepoRoot(start)
 	home := resolved(options.Home)
-	s := &scan{options: options, only: only, places: memory.Places{
+	s := &scan{session: session, options: options, only: only, places: memory.Places{
 		Root: cmp.Or(root, start), Start: start, Home: home, Gemini: filepath.Join(home, ".gemini"),
 		Getenv: options.Getenv, Machine: ownHome,
 	}}
 	if options.GeminiDir != "" {
 		s.places.Gemini = resolved(options.GeminiDir)
+	}
+	if s.places.Source, err = s.places.Source.WithDrafts(options.Drafts, options.Now); err != nil {
+		return nil, err
+	}
+	s.plan = memory.Plan{
+		Places: s.places, Now: options.Now, Scopes: options.Scopes, Agents: options.Agents,
+		Exclude: options.Exclude, RepoExclude: options.RepoExclude, InGit: inRepo, Review: options.Review,
+	}
+	if only != "" {
+		s.plan.Only = resolved(only)
 	}
 	s.inventory.Today, s.inventory.Scopes = options.Now.Format(time.DateOnly), options.Scopes
 	if s.covers(facts.ScopeWorkspace) {
@@ -115,6 +132,7 @@ func newScan(options Options) (*scan, error) {
 		s.inventory.Workspace = &facts.Workspace{Name: filepath.Base(s.places.Root), Start: name, Git: inRepo}
 	}
 	s.store = memory.NewStore(s.places, options.Now, s.excluded, s.maskSecrets)
+	s.store.Derived = &session.derived
 	return s, s.prepareSecrets()
 }
 
@@ -138,14 +156,11 @@ func (s *scan) excluded(name string, scope facts.Scope) bool {
 }
 
 func (s *scan) addGap(path, reason, detail string) {
-	s.inventory.Gaps = append(s.inventory.Gaps, facts.Gap{Path: path, Reason: reason, Detail: detail})
+	s.omissions.AddGap(path, reason, detail)
 }
 
 func (s *scan) lackEvidence(kind, message string) {
-	missing := facts.MissingEvidence{Kind: kind, Message: message}
-	if !slices.Contains(s.inventory.MissingEvidence, missing) {
-		s.inventory.MissingEvidence = append(s.inventory.MissingEvidence, missing)
-	}
+	s.omissions.LackEvidence(kind, message)
 }
 
 // finish puts the facts in a fixed order, so that the same tree gives the same bytes.
@@ -159,6 +174,7 @@ func (s *scan) finish() {
 		}
 		s.inventory.Files = append(s.inventory.Files, file)
 	}
+	s.inventory.Gaps, s.inventory.MissingEvidence = append(s.inventory.Gaps, s.omissions.Gaps...), s.omissions.MissingEvidence
 	slices.SortFunc(s.inventory.Gaps, func(a, b facts.Gap) int {
 		return cmp.Or(cmp.Compare(a.Path, b.Path), cmp.Compare(a.Reason, b.Reason), cmp.Compare(a.Detail, b.Detail))
 	})

@@ -24,9 +24,10 @@ func (s *scan) whatIf(workspace, target, text string) whatIfResult {
 	var result whatIfResult
 	result.before = s.loadAside(s.sideStore(workspace, target), workspace != "")
 	store := s.sideStore(workspace, target)
-	store.Pretend(target, text)
+	store.Source, _ = store.Source.WithDrafts(map[string][]byte{target: []byte(text)}, s.options.Now)
+	target = store.Source.Resolved(target)
 	result.after, result.documents = s.loadAside(store, workspace != ""), store.Documents()
-	if i := slices.IndexFunc(result.documents, store.IsPretended); i >= 0 {
+	if i := slices.IndexFunc(result.documents, func(doc *memory.Document) bool { return doc.Disk == target }); i >= 0 {
 		result.target = result.documents[i]
 	}
 	return result

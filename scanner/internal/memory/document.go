@@ -4,6 +4,8 @@ import (
 	"slices"
 	"sort"
 	"strings"
+	"sync"
+	"sync/atomic"
 
 	"agy-audit/scanner/facts"
 	"agy-audit/scanner/internal/markdown"
@@ -22,7 +24,8 @@ type Document struct {
 	PerProject bool
 	Project    string
 
-	lineStarts []int
+	derived   *Derived
+	positions atomic.Pointer[textIndex]
 }
 
 // IsProposal says whether a file's name is the one that /learn writes.
@@ -31,25 +34,63 @@ func IsProposal(name string) bool { return strings.EqualFold(name, "learning_pro
 // Body is the text after the frontmatter.
 func (d *Document) Body() string { return d.Text[d.BodyStart:] }
 
-// Line returns the line, from 1, that holds an offset in Text.
-func (d *Document) Line(offset int) int {
-	if d.lineStarts == nil {
-		d.lineStarts = []int{0}
-		for i := range len(d.Text) {
-			if d.Text[i] == '\n' {
-				d.lineStarts = append(d.lineStarts, i+1)
-			}
-		}
-	}
-	return sort.SearchInts(d.lineStarts, offset+1)
-}
+// Line returns the line, from 1, that holds an offset in Text. Any goroutine may call it, and Span too.
+func (d *Document) Line(offset int) int { return sort.SearchInts(d.index().lineStarts, offset+1) }
 
 // Span locates Text[start:end], as far as the end of its first line.
 func (d *Document) Span(start, end int) facts.Span {
-	line := d.Line(start)
-	first, _, _ := strings.Cut(d.Text[start:end], "\n")
-	column := 1 + markdown.Columns(d.Text[d.lineStarts[line-1]:start])
-	return facts.Span{Line: line, Column: column, EndColumn: column + markdown.Columns(first)}
+	index, line := d.index(), d.Line(start)
+	if line < len(index.lineStarts) {
+		end = min(end, index.lineStarts[line]-1)
+	}
+	before := index.columnsTo(index.lineStarts[line-1])
+	return facts.Span{Line: line, Column: 1 + index.columnsTo(start) - before, EndColumn: 1 + index.columnsTo(end) - before}
+}
+
+func (d *Document) index() *textIndex {
+	index := d.positions.Load()
+	if index == nil || index.text != d.Text {
+		index = newTextIndex(d.Text)
+		d.positions.Store(index)
+	}
+	return index
+}
+
+// textIndex finds lines and columns in a time that does not grow with the length of a line.
+type textIndex struct {
+	text       string
+	lineStarts []int
+	// marks are counted when a column is first asked for.
+	marks func() []columnMark
+}
+
+// columnMark gives the columns in text[:offset].
+type columnMark struct{ offset, columns int }
+
+func newTextIndex(text string) *textIndex {
+	const markEvery = 256
+	index := &textIndex{text: text, lineStarts: make([]int, 1, 1+strings.Count(text, "\n"))}
+	for line := range strings.Lines(text) {
+		if strings.HasSuffix(line, "\n") {
+			index.lineStarts = append(index.lineStarts, index.lineStarts[len(index.lineStarts)-1]+len(line))
+		}
+	}
+	index.marks = sync.OnceValue(func() []columnMark {
+		marks := []columnMark{{}}
+		for offset := range text {
+			if last := marks[len(marks)-1]; offset-last.offset >= markEvery {
+				marks = append(marks, columnMark{offset, last.columns + markdown.Columns(text[last.offset:offset])})
+			}
+		}
+		return marks
+	})
+	return index
+}
+
+func (t *textIndex) columnsTo(offset int) int {
+	marks := t.marks()
+	mark := marks[sort.Search(len(marks), func(i int) bool { return marks[i].offset > offset })-1]
+	return mark.columns + markdown.Columns(t.text[mark.offset:offset])
 }
 
 // AlwaysOn says whether any agent in use loads the document on every turn.

@@ -3,7 +3,6 @@ package memory
 import (
 	"cmp"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -23,7 +22,7 @@ func (s *Store) List(dir string, scope facts.Scope) []Entry {
 	key := string(scope) + dir
 	entries, seen := s.listings[key]
 	if !seen {
-		entries = s.withDraft(dir, s.readDir(dir, scope))
+		entries = s.readDir(dir, scope)
 		s.listings[key] = entries
 	}
 	return entries
@@ -49,7 +48,7 @@ func (s *Store) Walk(dir string, scope facts.Scope) []Entry {
 }
 
 func (s *Store) walk(dir string, scope facts.Scope, seen map[string]bool) (files []Entry) {
-	if target, err := filepath.EvalSymlinks(dir); err == nil {
+	if target, err := s.Source.EvalSymlinks(dir); err == nil {
 		if seen[target] {
 			return nil
 		}
@@ -74,7 +73,7 @@ func (s *Store) readDir(dir string, scope facts.Scope) (entries []Entry) {
 	var found []fs.DirEntry
 	if problem == nil {
 		var err error
-		if found, err = os.ReadDir(dir); err != nil {
+		if found, err = s.Source.ReadDir(dir); err != nil {
 			problem = unreadable(err)
 		}
 	}
@@ -84,22 +83,9 @@ func (s *Store) readDir(dir string, scope facts.Scope) (entries []Entry) {
 	for _, e := range found {
 		entry := Entry{Name: e.Name(), Path: filepath.Join(dir, e.Name()), IsDir: e.IsDir()}
 		if !e.Type().IsRegular() && !e.IsDir() {
-			linked, err := os.Stat(entry.Path)
-			entry.IsDir = err == nil && linked.IsDir()
+			entry.IsDir = s.Source.IsFolder(entry.Path)
 		}
 		entries = append(entries, entry)
 	}
-	return entries
-}
-
-// withDraft adds the step towards the pretended file, which may not be on disk.
-func (s *Store) withDraft(dir string, entries []Entry) []Entry {
-	rel, below := Below(dir, s.draftPath)
-	name, _, deeper := strings.Cut(rel, "/")
-	if !below || name == "." || slices.ContainsFunc(entries, func(e Entry) bool { return e.Name == name }) {
-		return entries
-	}
-	entries = append(entries, Entry{Name: name, Path: filepath.Join(dir, name), IsDir: deeper})
-	slices.SortFunc(entries, func(a, b Entry) int { return cmp.Compare(a.Name, b.Name) })
 	return entries
 }

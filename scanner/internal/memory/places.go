@@ -2,13 +2,14 @@
 package memory
 
 import (
-	"os"
 	"path/filepath"
 	"strings"
 )
 
 // Places are the folders of one scan. All are absolute, and Root and Start hold no links.
 type Places struct {
+	// Source is where the files of all these folders are read.
+	Source Source
 	// Root is the repository's root, or the scanned folder outside a repository.
 	Root string
 	// Start is the folder in which the agent is taken to start.
@@ -59,16 +60,27 @@ func Below(dir, path string) (string, bool) {
 	return filepath.ToSlash(rel), true
 }
 
-// RepoRoot returns the nearest folder at or above dir that holds .git.
-func RepoRoot(dir string) (string, bool) {
-	for {
-		if _, err := os.Lstat(filepath.Join(dir, ".git")); err == nil {
-			return dir, true
-		}
-		parent := filepath.Dir(dir)
-		if parent == dir {
-			return "", false
-		}
-		dir = parent
-	}
+// IsBelow says whether path is dir or lies under it.
+func IsBelow(dir, path string) bool {
+	_, ok := Below(dir, path)
+	return ok
 }
+
+// IsTooWide says whether a folder is no project, even if git tracks it: walking a disk, a home or the
+// agent's store would take minutes and find other people's files. A folder above the home is a project
+// only when it is the one that is scanned, as when a CI job keeps its home in the checkout.
+func (p Places) IsTooWide(dir string) bool {
+	return dir == filepath.Dir(dir) || dir == p.Home || dir == p.Gemini || dir != p.Root && IsBelow(dir, p.Home)
+}
+
+// ProjectName names a project from "~/", or else by its folder alone, so that
+// a report does not depend on where a repository was checked out.
+func (p Places) ProjectName(dir string) string {
+	if IsBelow(p.Home, dir) {
+		return p.InHome(dir)
+	}
+	return filepath.Base(dir)
+}
+
+// RepoRoot returns the nearest folder on disk, at or above dir, that holds .git.
+func RepoRoot(dir string) (string, bool) { return Source{}.RepoRoot(dir) }

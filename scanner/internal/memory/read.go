@@ -3,15 +3,10 @@ package memory
 import (
 	"bytes"
 	"crypto/sha256"
-	"io"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
-
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"agy-audit/internal/textfile"
 	"agy-audit/scanner/facts"
@@ -40,11 +35,6 @@ func unreadable(err error) *facts.Problem {
 
 // fill gives a new document its size, age and text, or its problem.
 func (s *Store) fill(doc *Document, info fs.FileInfo) {
-	if doc.Disk == s.draftPath {
-		doc.Bytes = len(s.draftText)
-		s.decode(doc, []byte(s.draftText))
-		return
-	}
 	if info != nil && info.Mode().IsRegular() {
 		doc.Bytes = int(info.Size())
 		doc.AgeDays = max(0, int(s.now.Sub(info.ModTime()).Hours()/24))
@@ -58,7 +48,7 @@ func (s *Store) fill(doc *Document, info fs.FileInfo) {
 	case doc.Bytes > MaxBytes:
 		doc.Problem = TooLarge("it is")
 	default:
-		data, err := readAtMost(doc.Disk, MaxBytes)
+		data, err := s.Source.readAtMost(doc.Disk, info.Size())
 		if err != nil {
 			doc.Problem = unreadable(err)
 			return
@@ -67,24 +57,15 @@ func (s *Store) fill(doc *Document, info fs.FileInfo) {
 	}
 }
 
-func readAtMost(path string, limit int64) ([]byte, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	return io.ReadAll(io.LimitReader(file, limit))
-}
-
 func (s *Store) decode(doc *Document, data []byte) {
-	decoded, _, err := transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), data)
-	if err != nil || bytes.IndexByte(decoded, 0) >= 0 {
+	decoded, err := textfile.Decode(data)
+	if err != nil {
 		doc.Problem = &facts.Problem{Cause: causeBinary, Detail: "it is binary, not text"}
 		return
 	}
 	doc.Digest = sha256.Sum256(data)
-	doc.Text = strings.ReplaceAll(strings.ToValidUTF8(string(decoded), "\uFFFD"), "\r\n", "\n")
-	doc.CRLF = bytes.Count(decoded, []byte("\r\n"))*2 > bytes.Count(decoded, []byte("\n"))
+	doc.Text = strings.ReplaceAll(decoded, "\r\n", "\n")
+	doc.CRLF = strings.Count(decoded, "\r\n")*2 > strings.Count(decoded, "\n")
 	if !strings.Contains(doc.Text, "\n") {
 		doc.Text = strings.ReplaceAll(doc.Text, "\r", "\n")
 	}

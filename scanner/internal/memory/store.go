@@ -5,7 +5,6 @@ import (
 	"errors"
 	"io/fs"
 	"maps"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -18,33 +17,25 @@ import (
 // Store reads each memory file once, whatever the number of its names.
 type Store struct {
 	Places
+	// Derived may be replaced, before the first file is opened, by one that outlives the store.
+	Derived  *Derived
 	now      time.Time
 	excluded func(name string, scope facts.Scope) bool
 	mask     func(*Document)
 	byTarget map[string]*Document
 	listings map[string][]Entry
-	// draftPath names a file that is taken to hold draftText, whatever is on disk.
-	draftPath, draftText string
 }
 
 // NewStore returns an empty store. mask sees each document's text before anything is derived from it.
 func NewStore(places Places, now time.Time, excluded func(string, facts.Scope) bool, mask func(*Document)) *Store {
 	return &Store{
-		Places: places, now: now, excluded: excluded, mask: mask,
+		Places: places, Derived: &Derived{}, now: now, excluded: excluded, mask: mask,
 		byTarget: map[string]*Document{}, listings: map[string][]Entry{},
 	}
 }
 
-// Pretend makes the store see text at path. Nothing is written.
-func (s *Store) Pretend(path, text string) {
-	s.draftPath, s.draftText = path, text
-	if target, err := filepath.EvalSymlinks(path); err == nil {
-		s.draftPath = target
-	}
-}
-
-// IsPretended says whether doc is the file that was given to Pretend.
-func (s *Store) IsPretended(doc *Document) bool { return s.draftPath != "" && doc.Disk == s.draftPath }
+// IsPretended is never true.
+func (s *Store) IsPretended(*Document) bool { return false }
 
 // Open reads the file at an absolute path. It returns nil when there is none, or
 // when the settings exclude it. A file that cannot be read has a Problem.
@@ -59,7 +50,7 @@ func (s *Store) Open(path string, scope facts.Scope, kind facts.Kind) *Document 
 	}
 	doc, seen := s.byTarget[target]
 	if !seen {
-		doc = &Document{File: facts.File{Path: name, Scope: scope, Kind: kind, Problem: problem, Disk: target}}
+		doc = &Document{File: facts.File{Path: name, Scope: scope, Kind: kind, Problem: problem, Disk: target}, derived: s.Derived}
 		if scope == facts.ScopeWorkspace {
 			doc.Path = s.Name(target, scope)
 		}
@@ -106,7 +97,7 @@ func (s *Store) Leaves(path string, scope facts.Scope) bool {
 	if scope != facts.ScopeWorkspace {
 		return false
 	}
-	if target, err := filepath.EvalSymlinks(path); err == nil {
+	if target, err := s.Source.EvalSymlinks(path); err == nil {
 		path = target
 	}
 	name, inside := Below(s.Root, path)
@@ -116,12 +107,9 @@ func (s *Store) Leaves(path string, scope facts.Scope) bool {
 // resolve follows links. target is empty when nothing is at path, and is path itself
 // when the link cannot or may not be followed.
 func (s *Store) resolve(path string, scope facts.Scope) (target string, info fs.FileInfo, problem *facts.Problem) {
-	if path == s.draftPath {
-		return path, nil, nil
-	}
-	info, err := os.Stat(path)
+	info, err := s.Source.Stat(path)
 	if err == nil {
-		target, err = filepath.EvalSymlinks(path)
+		target, err = s.Source.EvalSymlinks(path)
 	}
 	switch {
 	case err == nil && s.Leaves(target, scope):
@@ -133,7 +121,7 @@ func (s *Store) resolve(path string, scope facts.Scope) (target string, info fs.
 	case !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, syscall.ENOTDIR) && !errors.Is(err, syscall.ENAMETOOLONG):
 		return path, nil, unreadable(err)
 	}
-	destination, err := os.Readlink(path)
+	destination, err := s.Source.Readlink(path)
 	if err != nil {
 		return "", nil, nil
 	}

@@ -2,13 +2,13 @@ package memory
 
 import (
 	"context"
-	"os"
+	"io/fs"
 	"path"
 	"path/filepath"
 	"slices"
 )
 
-// Tree lists a project as it is on disk, with paths relative to its root and "/" between names.
+// Tree lists a project, with paths relative to its root and "/" between names.
 type Tree struct {
 	// Files holds everything that is not a folder, links included, sorted.
 	Files []string
@@ -31,15 +31,38 @@ var dependencyDirs = []string{
 // foreignMarkers show that a folder is another repository, a Python environment or a build cache.
 var foreignMarkers = []string{".git", "pyvenv.cfg", "CACHEDIR.TAG"}
 
-// ListTree walks root without following links. It enters no folder for which skip is true.
+// ListProject lists a project without the home, should that lie in it. Of a folder that is too wide it lists the top.
+func (p Places) ListProject(ctx context.Context, root string) (*Tree, error) {
+	if p.IsTooWide(root) {
+		return p.Source.ListTop(ctx, root)
+	}
+	home, _ := Below(root, p.Home)
+	return p.Source.ListTree(ctx, root, func(dir string) bool { return dir == home })
+}
+
+// ListTop lists root and enters none of its folders.
+func (s Source) ListTop(ctx context.Context, root string) (*Tree, error) {
+	tree, err := s.ListTree(ctx, root, func(string) bool { return true })
+	if err == nil {
+		tree.Partial = true
+	}
+	return tree, err
+}
+
+// ListTree lists a folder on disk.
 func ListTree(ctx context.Context, root string, skip func(dir string) bool) (*Tree, error) {
+	return Source{}.ListTree(ctx, root, skip)
+}
+
+// ListTree walks root without following links. It enters no folder for which skip is true.
+func (s Source) ListTree(ctx context.Context, root string, skip func(dir string) bool) (*Tree, error) {
 	tree := &Tree{Unreadable: map[string]error{}}
 	for pending := []string{"."}; len(pending) > 0; {
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
 		dir := pending[len(pending)-1]
-		pending = append(pending[:len(pending)-1], tree.enter(root, dir, skip)...)
+		pending = append(pending[:len(pending)-1], tree.enter(s, root, dir, skip)...)
 	}
 	slices.Sort(tree.Files)
 	slices.Sort(tree.Dirs)
@@ -48,12 +71,12 @@ func ListTree(ctx context.Context, root string, skip func(dir string) bool) (*Tr
 }
 
 // enter records one folder's entries and returns the subfolders to walk.
-func (t *Tree) enter(root, dir string, skip func(string) bool) (subdirs []string) {
-	entries, err := os.ReadDir(filepath.Join(root, dir))
+func (t *Tree) enter(source Source, root, dir string, skip func(string) bool) (subdirs []string) {
+	entries, err := source.ReadDir(filepath.Join(root, dir))
 	if err != nil {
 		t.Unreadable[dir] = err
 	}
-	isMarker := func(e os.DirEntry) bool { return slices.Contains(foreignMarkers, e.Name()) }
+	isMarker := func(e fs.DirEntry) bool { return slices.Contains(foreignMarkers, e.Name()) }
 	if err != nil || dir != "." && slices.ContainsFunc(entries, isMarker) {
 		t.Closed = append(t.Closed, dir)
 		return nil

@@ -1,0 +1,39 @@
+package memory
+
+import (
+	"slices"
+	"time"
+
+	"agy-audit/internal/glob"
+	"agy-audit/scanner/facts"
+)
+
+// Plan says what a scan is to cover. It is settled before the first stage runs, and never changes.
+type Plan struct {
+	Places
+	Now    time.Time
+	Scopes []facts.Scope
+	// Agents are IDs. Empty means those that are detected.
+	Agents []string
+	// Exclude holds for all scopes, and RepoExclude for the workspace.
+	Exclude, RepoExclude []string
+	// InGit is true when Root is a git work tree.
+	InGit bool
+	// Commit is the hash of the commit that the workspace is read from. It is empty for the work tree.
+	Commit string
+	// Only is the file to judge alone, as its document's Disk has it. It is empty when all are judged.
+	Only string
+	// Review is true when Only is a proposal, to be judged whatever its age.
+	Review bool
+}
+
+// Covers says whether a scope is scanned.
+func (p Plan) Covers(scope facts.Scope) bool { return slices.Contains(p.Scopes, scope) }
+
+// Judges says whether findings about a document are wanted. The others are only its surroundings.
+func (p Plan) Judges(doc *Document) bool { return p.Only == "" || doc.Disk == p.Only }
+
+// Excludes says whether the settings leave out a path, given as reports show it.
+func (p Plan) Excludes(name string, scope facts.Scope) bool {
+	return glob.MatchAny(p.Exclude, name) || scope == facts.ScopeWorkspace && glob.MatchAny(p.RepoExclude, name)
+}
