@@ -16,12 +16,14 @@ import (
 	"agy-audit/scanner/facts"
 	"agy-audit/scanner/internal/gather"
 	"agy-audit/scanner/internal/memory"
+	"agy-audit/scanner/internal/secrets"
 )
 
 // scan is the state that the stages of one Scan share.
 type scan struct {
 	options   Options
 	session   *Session
+	masker    *secrets.Masker
 	plan      memory.Plan
 	omissions gather.Omissions
 	places    memory.Places
@@ -47,13 +49,14 @@ func (session *Session) Scan(ctx context.Context, options Options) (*facts.Inven
 	defer cancel() // ends what a stage has left running
 	stages := []func(context.Context) error{s.readMemory}
 	if !options.LoadingOnly {
-		stages = append(stages, s.startRevisions, s.readHistory, s.readProposals, s.readSkills, s.readProse, s.checkReferences, s.traceSecrets)
+		stages = append(stages, s.startRevisions, s.readHistory, s.readProposals, s.readSkills, s.readProse, s.checkReferences, s.noteMasked, s.traceSecrets)
 	}
 	for _, stage := range stages {
 		if err := cmp.Or(stage(ctx), ctx.Err()); err != nil {
 			return nil, err
 		}
 	}
+	_ = s.noteMasked(ctx)
 	s.finish()
 	return &s.inventory, nil
 }
@@ -131,8 +134,10 @@ func (session *Session) newScan(options Options) (*scan, error) {
 		name, _ := s.places.InRepo(cmp.Or(only, start))
 		s.inventory.Workspace = &facts.Workspace{Name: filepath.Base(s.places.Root), Start: name, Git: inRepo}
 	}
-	s.store = memory.NewStore(s.places, options.Now, s.excluded, s.maskSecrets)
-	s.store.Derived = &session.derived
+	if s.masker, err = secrets.NewMasker(options.RulesFile); err != nil {
+		return nil, err
+	}
+	s.store = memory.NewStore(s.plan, s.masker, &session.derived)
 	return s, s.prepareSecrets()
 }
 
@@ -180,4 +185,21 @@ func (s *scan) finish() {
 	})
 	s.inventory.Gaps = slices.Compact(s.inventory.Gaps)
 	s.scrubSecrets()
+}
+
+// noteMasked hands what the store has masked to the tracing of secrets.
+func (s *scan) noteMasked(context.Context) error {
+	for _, doc := range s.store.Documents() {
+		if doc.Masked == nil {
+			continue
+		}
+		for _, spelling := range doc.Masked.Spellings {
+			s.secrets.hidden[spelling] = true
+		}
+		if doc.Masked.Capped {
+			s.addSecretsGap(doc.Path)
+		}
+		s.secrets.masked[doc] = maskedFile{secrets: doc.Masked.Secrets, personal: doc.Masked.Personal}
+	}
+	return nil
 }

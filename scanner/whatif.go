@@ -43,8 +43,7 @@ func (s *scan) sideStore(workspace, target string) *memory.Store {
 			places.Start = start
 		}
 	}
-	excluded := func(string, facts.Scope) bool { return false }
-	return memory.NewStore(places, s.options.Now, excluded, func(doc *memory.Document) { doc.Text = s.redact(doc.Text) })
+	return s.store.Aside(places)
 }
 
 func (s *scan) loadAside(store *memory.Store, withWorkspace bool) facts.Context {

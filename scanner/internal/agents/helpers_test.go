@@ -6,11 +6,12 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 	"testing"
-	"time"
 
 	"agy-audit/scanner/facts"
 	"agy-audit/scanner/internal/memory"
+	"agy-audit/scanner/internal/secrets"
 )
 
 // project is a scratch repository with no home.
@@ -47,7 +48,7 @@ func (p project) load(agent, folder string, limits map[string]int) (facts.Contex
 		p.t.Fatal(err)
 	}
 	places := memory.Places{Root: p.root, Start: filepath.Join(p.root, folder), Home: filepath.Join(p.root, "no home"), Getenv: func(string) string { return "" }}
-	store := memory.NewStore(places, time.Time{}, func(string, facts.Scope) bool { return false }, func(*memory.Document) {})
+	store := memory.NewStore(memory.Plan{Places: places}, testMasker(), &memory.Derived{})
 	for _, context := range Load(Request{Store: store, Tree: tree, Agents: []string{agent}, Limits: map[string]map[string]int{agent: limits}}).Contexts {
 		if context.Start {
 			return context, store.Documents()
@@ -70,3 +71,11 @@ func randomLines(random *rand.Rand, most int) []string {
 	}
 	return lines
 }
+
+var testMasker = sync.OnceValue(func() *secrets.Masker {
+	masker, err := secrets.NewMasker("")
+	if err != nil {
+		panic(err)
+	}
+	return masker
+})

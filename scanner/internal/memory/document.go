@@ -9,6 +9,7 @@ import (
 
 	"agy-audit/scanner/facts"
 	"agy-audit/scanner/internal/markdown"
+	"agy-audit/scanner/internal/secrets"
 )
 
 // Document is a memory file that has been read. Its Text is already masked, so
@@ -23,6 +24,9 @@ type Document struct {
 	// Project is that project's folder, if it is known and still there.
 	PerProject bool
 	Project    string
+
+	// Masked is what was overwritten in Text. It is nil when the file has a Problem.
+	Masked *secrets.Masked
 
 	derived   *Derived
 	positions atomic.Pointer[textIndex]

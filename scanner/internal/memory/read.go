@@ -11,18 +11,14 @@ import (
 	"agy-audit/internal/textfile"
 	"agy-audit/scanner/facts"
 	"agy-audit/scanner/internal/markdown"
+	"agy-audit/scanner/internal/registry"
+	"agy-audit/scanner/internal/secrets"
 )
 
 // MaxBytes is the most that is read of one memory file with its includes.
 const MaxBytes = 4 << 20
 
 const causeBinary = "binary"
-
-// signInFiles are never opened, not even when a link or an include names one.
-var signInFiles = []string{
-	"antigravity-oauth-token", "acp_token.json", "oauth_creds.json", "jetski-standalone-oauth-token",
-	"google_accounts.json", "mcp_oauth_tokens.json", ".credentials.json", ".claude.json", "auth.json",
-}
 
 // TooLarge is the problem of a file that exceeds MaxBytes.
 func TooLarge(subject string) *facts.Problem {
@@ -37,13 +33,13 @@ func unreadable(err error) *facts.Problem {
 func (s *Store) fill(doc *Document, info fs.FileInfo) {
 	if info != nil && info.Mode().IsRegular() {
 		doc.Bytes = int(info.Size())
-		doc.AgeDays = max(0, int(s.now.Sub(info.ModTime()).Hours()/24))
+		doc.AgeDays = max(0, int(s.plan.Now.Sub(info.ModTime()).Hours()/24))
 	}
 	switch {
 	case doc.Problem != nil:
 	case !info.Mode().IsRegular():
 		doc.Problem = &facts.Problem{Cause: "not-regular", Detail: "it is not a regular file"}
-	case doc.Scope != facts.ScopeWorkspace && slices.Contains(signInFiles, filepath.Base(doc.Disk)):
+	case doc.Scope != facts.ScopeWorkspace && registry.IsSignInFile(filepath.Base(doc.Disk)):
 		doc.Problem = &facts.Problem{Cause: "sign-in", Detail: "it is an agent's sign-in file, which is never opened"}
 	case doc.Bytes > MaxBytes:
 		doc.Problem = TooLarge("it is")
@@ -76,6 +72,20 @@ func (s *Store) decode(doc *Document, data []byte) {
 		doc.Frontmatter.Quirks = slices.Insert(doc.Frontmatter.Quirks, 0, facts.Quirk{Kind: kind, Line: 1})
 	}
 	doc.BodyLine = doc.Line(doc.BodyStart)
+}
+
+// mask overwrites the secrets in doc.Text. Only in a file that a person keeps may a marker or a path excuse one.
+func (s *Store) mask(doc *Document) {
+	type masking struct {
+		masker *secrets.Masker
+		path   string
+	}
+	key := masking{s.masker, doc.Path}
+	if doc.Scope == facts.ScopeHistory {
+		key.path = ""
+	}
+	doc.Masked = Derive(doc, key, func() *secrets.Masked { return key.masker.Mask(key.path, doc.Text) })
+	doc.Text = doc.Masked.Text
 }
 
 func encodingQuirk(data []byte) string {

@@ -9,29 +9,32 @@ import (
 	"slices"
 	"strings"
 	"syscall"
-	"time"
 
 	"agy-audit/scanner/facts"
+	"agy-audit/scanner/internal/secrets"
 )
 
-// Store reads each memory file once, whatever the number of its names.
+// Store reads each memory file of one scan once, whatever the number of its names.
 type Store struct {
 	Places
-	// Derived may be replaced, before the first file is opened, by one that outlives the store.
-	Derived  *Derived
-	now      time.Time
-	excluded func(name string, scope facts.Scope) bool
-	mask     func(*Document)
+	plan     Plan
+	masker   *secrets.Masker
+	derived  *Derived
 	byTarget map[string]*Document
 	listings map[string][]Entry
 }
 
-// NewStore returns an empty store. mask sees each document's text before anything is derived from it.
-func NewStore(places Places, now time.Time, excluded func(string, facts.Scope) bool, mask func(*Document)) *Store {
+// NewStore returns an empty store, which masks each text before anything is derived from it.
+func NewStore(plan Plan, masker *secrets.Masker, derived *Derived) *Store {
 	return &Store{
-		Places: places, Derived: &Derived{}, now: now, excluded: excluded, mask: mask,
+		Places: plan.Places, plan: plan, masker: masker, derived: derived,
 		byTarget: map[string]*Document{}, listings: map[string][]Entry{},
 	}
+}
+
+// Aside returns an empty store for other places, which excludes nothing. What it reads is no part of the scan.
+func (s *Store) Aside(places Places) *Store {
+	return NewStore(Plan{Places: places, Now: s.plan.Now}, s.masker, s.derived)
 }
 
 // IsPretended is never true.
@@ -41,7 +44,7 @@ func (s *Store) IsPretended(*Document) bool { return false }
 // when the settings exclude it. A file that cannot be read has a Problem.
 func (s *Store) Open(path string, scope facts.Scope, kind facts.Kind) *Document {
 	name := s.Name(path, scope)
-	if s.excluded(name, scope) {
+	if s.plan.Excludes(name, scope) {
 		return nil
 	}
 	target, info, problem := s.resolve(path, scope)
@@ -50,11 +53,11 @@ func (s *Store) Open(path string, scope facts.Scope, kind facts.Kind) *Document 
 	}
 	doc, seen := s.byTarget[target]
 	if !seen {
-		doc = &Document{File: facts.File{Path: name, Scope: scope, Kind: kind, Problem: problem, Disk: target}, derived: s.Derived}
+		doc = &Document{File: facts.File{Path: name, Scope: scope, Kind: kind, Problem: problem, Disk: target}, derived: s.derived}
 		if scope == facts.ScopeWorkspace {
 			doc.Path = s.Name(target, scope)
 		}
-		if s.excluded(doc.Path, scope) {
+		if s.plan.Excludes(doc.Path, scope) {
 			return nil
 		}
 		s.byTarget[target] = doc
@@ -81,7 +84,7 @@ func (s *Store) OpenIfText(path string, scope facts.Scope, kind facts.Kind) *Doc
 
 // Excludes says whether the settings leave a path out.
 func (s *Store) Excludes(path string, scope facts.Scope) bool {
-	return s.excluded(s.Name(path, scope), scope)
+	return s.plan.Excludes(s.Name(path, scope), scope)
 }
 
 // Name returns a path as the reports show it.
