@@ -1,0 +1,129 @@
+package git
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"slices"
+	"strings"
+	"sync"
+)
+
+// guards switch off every setting by which a repository can name a program or a remote, or
+// swap one object for another. Commands that diff must also pass diffOptions, and none may
+// read the work tree's content, since that runs clean filters.
+var guards = []string{
+	"--no-optional-locks", "--no-pager",
+	"-c", "core.fsmonitor=false",
+	"-c", "core.hooksPath=" + os.DevNull,
+	"-c", "core.excludesFile=" + os.DevNull,
+	"-c", "core.useReplaceRefs=false",
+	"-c", "protocol.allow=never",
+	"-c", "gc.auto=0",
+	"-c", "maintenance.auto=false",
+}
+
+// Command prepares a guarded git command in dir.
+func Command(ctx context.Context, dir string, args ...string) *exec.Cmd {
+	cmd := exec.CommandContext(ctx, "git", slices.Concat(guards, args)...) //nolint:gosec // The callers fix the subcommand.
+	cmd.Dir = dir
+	// A hook's GIT_DIR or GIT_INDEX_FILE would point at another repository. The user's
+	// config is left out so that the same tree gives the same answers everywhere.
+	cmd.Env = append(slices.DeleteFunc(os.Environ(), func(v string) bool { return strings.HasPrefix(v, "GIT_") }),
+		"GIT_CONFIG_GLOBAL="+os.DevNull, "GIT_CONFIG_NOSYSTEM=1", "GIT_ALLOW_PROTOCOL=none",
+		"GIT_NO_LAZY_FETCH=1", "GIT_TERMINAL_PROMPT=0", "GIT_GRAFT_FILE=", "LC_ALL=C",
+		// The guards make the owner check needless, and it would fail in most CI containers.
+		"GIT_CONFIG_COUNT=1", "GIT_CONFIG_KEY_0=safe.directory", "GIT_CONFIG_VALUE_0=*")
+	if args[0] == "diff-tree" { // It would load an index that it does not need, and die of a damaged one.
+		cmd.Env = append(cmd.Env, "GIT_INDEX_FILE=")
+	}
+	return cmd
+}
+
+// Output runs a guarded git command in dir. stdin may be nil.
+func Output(ctx context.Context, dir string, stdin io.Reader, args ...string) ([]byte, error) {
+	var stderr bytes.Buffer
+	cmd := Command(ctx, dir, args...)
+	cmd.Stdin, cmd.Stderr = stdin, &stderr
+	out, err := cmd.Output()
+	return out, explain(args[0], err, &stderr)
+}
+
+// explain adds git's own reason to the error of a command.
+func explain(subcommand string, err error, stderr *bytes.Buffer) error {
+	if err == nil {
+		return nil
+	}
+	reason, _, _ := strings.Cut(strings.TrimSpace(stderr.String()), "\n")
+	return fmt.Errorf("git %s: %w: %s", subcommand, err, reason)
+}
+
+// process is a git command that stays open, so that many questions cost one call.
+type process struct {
+	in  io.WriteCloser
+	out *bufio.Reader
+	// wait is called once the output has been read, and stop when the rest of it is not wanted.
+	wait func() error
+	stop func()
+}
+
+func start(ctx context.Context, dir string, args ...string) (*process, error) {
+	var stderr bytes.Buffer
+	cmd := Command(ctx, dir, args...)
+	cmd.Stderr = &stderr
+	in, err := cmd.StdinPipe()
+	if err != nil {
+		return nil, err
+	}
+	out, err := cmd.StdoutPipe()
+	if err != nil {
+		return nil, err
+	}
+	if err := cmd.Start(); err != nil {
+		return nil, err
+	}
+	return &process{
+		in: in, out: bufio.NewReaderSize(out, 64<<10),
+		wait: func() error { return explain(args[0], cmd.Wait(), &stderr) },
+		stop: func() { _, _, _ = in.Close(), out.Close(), cmd.Wait() }, // Without its pipes, git ends.
+	}, nil
+}
+
+// server answers one question at a time. It starts with the first, and again after git has died.
+type server struct {
+	args    []string
+	mutex   sync.Mutex
+	running *process
+}
+
+// ask sends a line, and has read take the answer.
+func (s *server) ask(ctx context.Context, dir, line string, read func(*bufio.Reader) error) (err error) {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	if s.running == nil {
+		if s.running, err = start(ctx, dir, s.args...); err != nil {
+			return err
+		}
+	}
+	if _, err = io.WriteString(s.running.in, line+"\n"); err == nil {
+		err = read(s.running.out)
+	}
+	if err != nil {
+		s.running.stop()
+		s.running = nil
+	}
+	return err
+}
+
+func (s *server) close() {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	if s.running != nil {
+		s.running.stop()
+		s.running = nil
+	}
+}

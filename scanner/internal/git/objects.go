@@ -1,0 +1,156 @@
+package git
+
+import (
+	"bufio"
+	"bytes"
+	"encoding/hex"
+	"fmt"
+	"io"
+	"io/fs"
+	"maps"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// Entry is a file or folder in a commit.
+type Entry struct {
+	Path, ID string
+	// Mode has only type bits: fs.ModeDir, fs.ModeSymlink, fs.ModeIrregular for a submodule, or none.
+	Mode fs.FileMode
+}
+
+var entryModes = map[string]fs.FileMode{"40000": fs.ModeDir, "040000": fs.ModeDir, "120000": fs.ModeSymlink, "160000": fs.ModeIrregular}
+
+// Blob returns a file's content as it is stored, so no filter runs. Over limit bytes, it gives ErrTooLarge.
+func (r *Repository) Blob(id string, limit int) ([]byte, error) {
+	content, size, err := r.object(id, limit)
+	if err == nil && size > limit {
+		return nil, ErrTooLarge
+	}
+	return content, err
+}
+
+// Size returns the length of a file.
+func (r *Repository) Size(id string) (int, error) {
+	_, size, err := r.object(id, 0)
+	return size, err
+}
+
+func (r *Repository) object(id string, limit int) (content []byte, size int, err error) {
+	present := r.present.Load()
+	if present != nil && !(*present)[id] {
+		return nil, 0, ErrPartial
+	}
+	err = r.objects.ask(r.ctx, r.root, id, func(batch *bufio.Reader) (err error) {
+		content, size, err = readObject(batch, limit)
+		return err
+	})
+	if err == nil {
+		return content, size, nil
+	}
+	if present == nil && r.partial() {
+		r.listPresent()
+	}
+	return nil, 0, r.lost(fmt.Errorf("object %s cannot be read", id))
+}
+
+// readObject reads one answer of "cat-file --batch". It skips the content of an object over the limit.
+func readObject(batch *bufio.Reader, limit int) (content []byte, size int, err error) {
+	header, err := batch.ReadString('\n')
+	if err != nil {
+		return nil, 0, err
+	}
+	if size, err = strconv.Atoi(strings.TrimSpace(header[strings.LastIndexByte(header, ' ')+1:])); err != nil || size < 0 {
+		return nil, 0, errFormat
+	}
+	if size > limit {
+		_, err = batch.Discard(size + 1)
+		return nil, size, err
+	}
+	content = make([]byte, size+1)
+	_, err = io.ReadFull(batch, content)
+	return content[:size], size, err
+}
+
+// listPresent keeps us from asking for absent objects again: in a partial clone, git ends at each.
+func (r *Repository) listPresent() {
+	present := map[string]bool{}
+	out, _ := r.output("cat-file", "--batch-all-objects", "--unordered", "--batch-check=%(objectname)") // What is not listed counts as absent.
+	for id := range strings.FieldsSeq(out) {
+		present[id] = true
+	}
+	r.present.Store(&present)
+}
+
+// Lookup returns the ID of the file or folder at a path in a commit, or "" if there is none.
+func (r *Repository) Lookup(commit, name string) (string, error) {
+	entry := Entry{ID: commit, Mode: fs.ModeDir}
+	for part := range strings.SplitSeq(name, "/") {
+		if !entry.Mode.IsDir() {
+			return "", nil
+		}
+		entries, err := r.folder(entry.ID)
+		if err != nil {
+			return "", err
+		}
+		entry = entries[part]
+	}
+	return entry.ID, nil
+}
+
+// Tree lists all files and folders of a commit. A folder comes before what it holds.
+func (r *Repository) Tree(commit string) ([]Entry, error) {
+	all := []Entry{{ID: commit, Mode: fs.ModeDir}}
+	for i := 0; i < len(all); i++ { //nolint:intrange // The list grows.
+		if !all[i].Mode.IsDir() {
+			continue
+		}
+		entries, err := r.folder(all[i].ID)
+		if err != nil {
+			return nil, err
+		}
+		for _, name := range slices.Sorted(maps.Keys(entries)) {
+			all = append(all, Entry{path.Join(all[i].Path, name), entries[name].ID, entries[name].Mode})
+		}
+	}
+	return all[1:], nil
+}
+
+// folder returns the entries of a tree, or of a commit's top folder, by name.
+func (r *Repository) folder(id string) (map[string]Entry, error) {
+	if entries, ok := r.folders.Load(id); ok {
+		return entries.(map[string]Entry), nil
+	}
+	const largest = 256 << 20
+	content, err := r.Blob(id, largest)
+	if err != nil {
+		return nil, err
+	}
+	var entries map[string]Entry
+	if rest, isCommit := bytes.CutPrefix(content, []byte("tree ")); !isCommit { // A tree starts with a digit.
+		entries = parseTree(content, len(id)/2)
+	} else if entries, err = r.folder(string(rest[:min(len(id), len(rest))])); err != nil {
+		return nil, err
+	}
+	r.folders.Store(id, entries)
+	return entries, nil
+}
+
+// parseTree reads, for each entry, a mode, a space, a name, a NUL and a binary ID.
+// It leaves out the names that git would refuse to check out, such as "..".
+func parseTree(content []byte, idSize int) map[string]Entry {
+	entries := map[string]Entry{}
+	for {
+		about, rest, ok := bytes.Cut(content, []byte{0})
+		if !ok || len(rest) < idSize {
+			return entries
+		}
+		mode, name, _ := strings.Cut(string(about), " ")
+		if name != "" && name != "." && name != ".." && !strings.Contains(name, "/") {
+			entries[name] = Entry{name, hex.EncodeToString(rest[:idSize]), entryModes[mode]}
+		}
+		content = rest[idSize:]
+	}
+}

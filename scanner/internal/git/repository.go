@@ -1,0 +1,170 @@
+// Package git reads repositories through the git program, in a way that is safe in a
+// stranger's: nothing is run, fetched or written.
+//
+// It calls only git's plumbing. Commands such as "git log" obey, and die of, the
+// settings by which people choose how history is shown.
+package git
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+)
+
+// The reasons for which git has no answer.
+var (
+	ErrNoRepository = errors.New("the folder is not a git repository")
+	ErrNoProgram    = errors.New("the git program was not found")
+	ErrUnreadable   = errors.New("git cannot read the repository")
+	ErrNoCommits    = errors.New("the repository has no commits")
+	ErrPartial      = errors.New("the clone is partial, and lacks an object")
+	ErrDamaged      = errors.New("the repository is damaged")
+	ErrTooLarge     = errors.New("it is too large")
+)
+
+// Repositories opens each repository once. The zero value is ready, and safe for goroutines.
+type Repositories struct {
+	mutex  sync.Mutex
+	byRoot map[string]*Repository
+}
+
+// Open returns the repository whose work tree is root, and starts to read its log.
+// If there is none, its methods say why.
+func (all *Repositories) Open(root string) *Repository {
+	all.mutex.Lock()
+	defer all.mutex.Unlock()
+	if all.byRoot == nil {
+		all.byRoot = map[string]*Repository{}
+	}
+	if all.byRoot[root] == nil {
+		all.byRoot[root] = open(root)
+	}
+	return all.byRoot[root]
+}
+
+// Close ends every git process, and waits until they are gone.
+func (all *Repositories) Close() {
+	all.mutex.Lock()
+	defer all.mutex.Unlock()
+	for _, r := range all.byRoot {
+		r.cancel()
+		r.logs.Wait()
+		r.objects.close()
+		r.renames.close()
+	}
+	all.byRoot = nil
+}
+
+// Repository keeps what git has said, so it does not see later commits. However many the
+// questions, it costs a fixed number of git calls. It is safe for goroutines.
+type Repository struct {
+	root string
+	// ctx ends the processes, which outlive the scan that started them.
+	ctx    context.Context
+	cancel context.CancelFunc
+
+	// log holds the commits of HEAD and of all branches and tags.
+	log              *log
+	logs             sync.WaitGroup
+	objects, renames server
+	// folders maps the ID of a commit or a tree to its entries.
+	folders sync.Map
+
+	state   func() state
+	index   func() ([]Staged, error)
+	partial func() bool
+	// present lists the objects of a partial clone, once one has turned out to be absent.
+	present atomic.Pointer[map[string]bool]
+}
+
+type state struct {
+	head            string
+	usable, shallow bool
+	err             error
+}
+
+func open(root string) *Repository {
+	r := &Repository{root: root}
+	r.ctx, r.cancel = context.WithCancel(context.Background()) //nolint:gosec // Close calls it.
+	r.objects.args = []string{"cat-file", "--batch"}
+	r.renames.args = slices.Concat([]string{"diff-tree", "--stdin", "--no-commit-id"}, renameOptions)
+	r.state, r.index, r.partial = sync.OnceValue(r.probe), sync.OnceValues(r.readIndex), sync.OnceValue(r.isPartial)
+	r.log = r.startLog(r.readBranches)
+	return r
+}
+
+func (r *Repository) output(args ...string) (string, error) {
+	out, err := Output(r.ctx, r.root, nil, args...)
+	return string(out), err
+}
+
+func (r *Repository) probe() state {
+	if _, err := os.Lstat(filepath.Join(r.root, ".git")); err != nil {
+		return state{err: ErrNoRepository}
+	}
+	out, err := r.output("rev-parse", "--is-shallow-repository", "--show-prefix", "--verify", "--quiet", "HEAD")
+	shallow, rest, _ := strings.Cut(out, "\n")
+	head, usable := strings.CutPrefix(rest, "\n") // With a prefix, git has passed over a broken .git to one further up.
+	switch {
+	case errors.Is(err, exec.ErrNotFound):
+		return state{err: ErrNoProgram}
+	case !usable:
+		return state{err: ErrUnreadable}
+	case err == nil:
+		return state{usable: true, shallow: shallow == "true", head: strings.TrimSpace(head)}
+	case r.isUnborn():
+		return state{usable: true, err: ErrNoCommits}
+	}
+	return state{usable: true, err: fmt.Errorf("%w: HEAD leads to no commit", ErrDamaged)}
+}
+
+// isUnborn tells a branch that has no commit yet from one whose ref is garbled or lost.
+func (r *Repository) isUnborn() bool {
+	branch, err := r.output("symbolic-ref", "--quiet", "HEAD")
+	if err != nil {
+		return false
+	}
+	_, err = r.output("reflog", "exists", strings.TrimSpace(branch))
+	return err != nil
+}
+
+func (r *Repository) isPartial() bool {
+	_, err := r.output("config", "--get-regexp", `^(extensions\.partialclone|remote\..*\.promisor)$`)
+	return err == nil
+}
+
+// lost says why an object that the repository refers to could not be read.
+func (r *Repository) lost(cause error) error {
+	if r.partial() {
+		return fmt.Errorf("%w: %w", ErrPartial, cause)
+	}
+	return fmt.Errorf("%w: %w", ErrDamaged, cause)
+}
+
+// Head returns the ID of the commit that is checked out, or why there is none.
+func (r *Repository) Head() (string, error) { return r.state().head, r.state().err }
+
+// Usable says whether git takes the folder for a repository, with or without commits.
+func (r *Repository) Usable() bool { return r.state().usable }
+
+// Shallow says whether the clone lacks the commits before some point.
+func (r *Repository) Shallow() bool { return r.state().shallow }
+
+// Resolve returns the ID of the commit that a branch, a tag or any other revision names.
+func (r *Repository) Resolve(revision string) (string, error) {
+	if !r.Usable() {
+		return "", r.state().err
+	}
+	id, err := r.output("rev-parse", "--verify", "--quiet", "--end-of-options", revision+"^{commit}")
+	if err != nil {
+		return "", fmt.Errorf("git knows no commit %q", revision)
+	}
+	return strings.TrimSpace(id), nil
+}
