@@ -2,7 +2,6 @@ package main
 
 import (
 	"slices"
-	"strings"
 
 	"agy-audit/cmd/agy-audit/internal/triage"
 	"agy-audit/internal/glob"
@@ -30,24 +29,8 @@ func (j *job) coverage(inventory *facts.Inventory, ran []finding.Policy) triage.
 	}
 	for _, policy := range ran {
 		coverage.Policies[policy.ID] = !slices.ContainsFunc(inventory.MissingEvidence, func(missing facts.MissingEvidence) bool {
-			return weakens(missing, policy)
+			return policy.WeakenedBy(missing.Kind)
 		})
 	}
 	return coverage
-}
-
-// weakens says whether a policy may fall silent for want of some evidence.
-func weakens(missing facts.MissingEvidence, policy finding.Policy) bool {
-	switch missing.Kind {
-	case "free-pages":
-		return policy.ID == "secret-in-history"
-	case "proposal-target":
-		return policy.Family == "proposal"
-	case "unread-manifest":
-		return policy.ID == "stale-command" || policy.ID == "stale-dependency"
-	case "not-loaded":
-		return false // such a file has no findings that need evidence
-	}
-	// The other kinds are about git's history.
-	return policy.Family == "stale" || strings.HasSuffix(policy.ID, "-in-git")
 }

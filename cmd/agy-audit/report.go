@@ -168,7 +168,7 @@ func (j *job) assemble(result report.Scan, name string) (*cleanup.Report, error)
 		return nil, err
 	}
 	audit := cleanup.Audit{
-		Inventory: result.Inventory, Outcome: result.Outcome, Name: name,
+		Inventory: result.Inventory, Outcome: result.Outcome, Policies: result.Policies, Name: name,
 		Agents: j.options.Agents, Exclude: j.options.Exclude, RepoExclude: j.options.RepoExclude,
 	}
 	for _, catalog := range judges.catalogs {

@@ -11,37 +11,6 @@ import (
 // firstTasks is how many places an action names.
 const firstTasks = 5
 
-// actionOf gives the action that a policy's findings call for. Errors and
-// warnings of the other policies, custom ones too, fall under CorrectText.
-var actionOf = map[string]ActionKind{
-	"secret-in-memory":     RotateKeys,
-	"secret-in-proposal":   RotateKeys,
-	"secret-in-history":    RotateKeys,
-	"secret-in-git":        RotateKeys,
-	"missing-trigger":      LoadRules,
-	"invalid-trigger":      LoadRules,
-	"invalid-frontmatter":  LoadRules,
-	"missing-globs":        LoadRules,
-	"missing-description":  LoadRules,
-	"unmatched-glob":       LoadRules,
-	"misplaced-file":       LoadRules,
-	"broken-include":       LoadRules,
-	"file-truncated":       LoadRules,
-	"skill-shadowed":       LoadRules,
-	"budget-exceeded":      SaveTokens,
-	"duplicate-text":       SaveTokens,
-	"repeated-instruction": MakeRules,
-}
-
-// Action gives the kind of work that a finding calls for, or "" for none.
-// What becomes of a conversation depends on all its marks, so no single one has an action.
-func (f Finding) Action() ActionKind {
-	if kind := actionOf[f.Policy]; kind != "" || f.Severity == finding.Note || f.AboutConversation() {
-		return kind
-	}
-	return CorrectText
-}
-
 // plan works out the actions from the findings, contexts and conversations.
 func (r *Report) plan() []Action {
 	byKind := map[ActionKind][]Finding{}
@@ -109,10 +78,10 @@ func startWith(findings []Finding) []Finding {
 func tokensToWin(contexts []Context, findings []Finding) int {
 	repeated, overBudget := map[string]int{}, map[string]bool{}
 	for _, f := range findings {
-		if f.Policy == "duplicate-text" {
-			repeated[f.Repository] += estimate.Tokens(f.Measure, usualBytesPerToken)
-		} else {
+		if f.aboutContext() {
 			overBudget[f.Repository] = true
+		} else {
+			repeated[f.Repository] += estimate.Tokens(f.Measure, usualBytesPerToken)
 		}
 	}
 	gains := repeated

@@ -13,6 +13,8 @@ import (
 type Audit struct {
 	Inventory *facts.Inventory
 	Outcome   finding.Outcome
+	// Policies are those that ran.
+	Policies []finding.Policy
 	// RepoPolicies and HomePolicies are the IDs of those that judged the repository, and the rest.
 	RepoPolicies, HomePolicies []string
 	// Name labels the repository in place of its folder's name, and Path says where it is.
@@ -37,7 +39,7 @@ func Assemble(a Audit) *Report {
 	r.Findings = a.attribute(a.Outcome.Active)
 	r.Secrets = a.secrets(r.Findings)
 	r.Contexts = a.contexts()
-	r.Conversations = conversations(inventory.Conversations, a.Outcome.Active)
+	r.Conversations = conversations(inventory.Conversations, r.Findings)
 	for _, gap := range inventory.Gaps {
 		r.Gaps = append(r.Gaps, Gap{Repository: a.owner(gap.Path), Gap: gap})
 	}
@@ -92,11 +94,15 @@ func (a Audit) attribute(found []finding.Finding) []Finding {
 	for _, file := range a.Inventory.Files {
 		scopes[file.Path] = file.Scope
 	}
+	roles := map[string]finding.Role{}
+	for _, policy := range a.Policies {
+		roles[policy.ID] = policy.Role
+	}
 	findings := make([]Finding, len(found))
 	for i, in := range found {
-		f := Finding{Finding: in, Scope: cmp.Or(scopes[in.Path], facts.ScopeGlobal)}
+		f := Finding{Finding: in, Scope: cmp.Or(scopes[in.Path], facts.ScopeGlobal), role: roles[in.Policy]}
 		switch {
-		case f.AboutConversation() || f.Policy == "secret-in-history" || f.Policy == "repeated-instruction":
+		case f.inHistory():
 			f.Scope = facts.ScopeHistory
 		case f.InRepo():
 			f.Scope = facts.ScopeWorkspace
@@ -155,6 +161,7 @@ func (r *Report) finish() {
 	slices.SortStableFunc(r.Contexts, func(a, b Context) int {
 		return cmp.Or(cmp.Compare(b.Percent(), a.Percent()), cmp.Compare(b.Tokens, a.Tokens))
 	})
+	r.recordRoles(r.Findings)
 	r.Actions = r.plan()
 	r.Findings, r.Secrets, r.Contexts = orEmpty(r.Findings), orEmpty(r.Secrets), orEmpty(r.Contexts)
 	r.Conversations, r.Gaps, r.Repositories = orEmpty(r.Conversations), orEmpty(r.Gaps), orEmpty(r.Repositories)

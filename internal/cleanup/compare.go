@@ -9,12 +9,6 @@ import (
 	"agy-audit/scanner/facts"
 )
 
-// needsEvidence lists the policies that fall silent when evidence, such as git's history, is missing.
-var needsEvidence = []string{
-	"stale-path", "broken-path", "stale-command", "stale-dependency", "review-due",
-	"machine-path", "proposal-in-git", "proposal-would-fail", "secret-in-git",
-}
-
 // Compare records what has changed since an earlier report, and marks the new findings.
 func (r *Report) Compare(old *Report) {
 	c := newComparison(old, r)
@@ -41,6 +35,7 @@ func (r *Report) Compare(old *Report) {
 			r.Changes.Unchecked++
 		}
 	}
+	r.recordRoles(r.Changes.Fixed)
 	for i, f := range r.Findings {
 		if r.Findings[i].New = !earlier[f.identity()]; r.Findings[i].New {
 			r.Changes.New++
@@ -69,7 +64,7 @@ func newComparison(old, now *Report) comparison {
 		c.unread[key{gap.Repository, gap.Path}] = true
 	}
 	for _, f := range now.Findings {
-		if f.Policy == "scan-incomplete" {
+		if f.aboutGap() {
 			c.unread[f.file()] = true
 		}
 	}
@@ -111,7 +106,7 @@ func (c comparison) lookedFor(f Finding, part comparedPart) bool {
 		return false
 	case now.Start != old.Start && now.Start != "" && !within(f.Path, now.Start):
 		return false
-	case slices.Contains(needsEvidence, f.Policy) && !subset(now.MissingEvidence, old.MissingEvidence):
+	case f.lostEvidence(old, now):
 		return false
 	}
 	return now.hasAgents(f.Agents, old) && !c.outOfSight(f, now)

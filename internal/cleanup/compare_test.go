@@ -5,6 +5,7 @@ import (
 	"slices"
 	"testing"
 
+	"agy-audit/policies"
 	"agy-audit/policies/finding"
 	"agy-audit/scanner/facts"
 )
@@ -21,7 +22,7 @@ func audit(findings ...finding.Finding) Audit {
 		Workspace: &facts.Workspace{Name: "shop", Start: "."},
 	}}
 	a.RepoPolicies = []string{"stale-path", "budget-exceeded", "secret-in-history", "scan-incomplete", "empty-file"}
-	a.HomePolicies = a.RepoPolicies
+	a.HomePolicies, a.Policies = a.RepoPolicies, must(policies.Builtin()).Policies()
 	return a
 }
 
@@ -56,6 +57,7 @@ func TestOnlyWhatWasLookedForIsFixed(t *testing.T) {
 		{"file unreadable", stale, func(a *Audit) { a.Outcome.Active = []finding.Finding{fault("scan-incomplete", stale.Path)} }, "unchecked"},
 		{"conversation too old to read", secret, func(a *Audit) { a.Inventory.HistoryTotals = &facts.HistoryTotals{Older: 1} }, "unchecked"},
 		{"shallow clone", stale, func(a *Audit) { a.Inventory.MissingEvidence = []facts.MissingEvidence{{Kind: "shallow-clone"}} }, "unchecked"},
+		{"gone, and other evidence is missing", stale, func(a *Audit) { a.Inventory.MissingEvidence = []facts.MissingEvidence{{Kind: "free-pages"}} }, "fixed"},
 	} {
 		later := audit()
 		test.change(&later)

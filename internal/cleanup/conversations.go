@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"agy-audit/internal/text"
-	"agy-audit/policies/finding"
 	"agy-audit/scanner/facts"
 )
 
@@ -20,28 +19,19 @@ const (
 // copied is the mark of a duplicate that is no fork.
 const copied = "copy"
 
-// markOf gives the mark that a policy's finding puts on its conversation.
-var markOf = map[string]string{
-	"old-conversation":       "old",
-	"orphaned-conversation":  "orphaned",
-	"duplicate-conversation": copied,
-	"empty-conversation":     "empty",
-	"untitled-conversation":  untitled,
-}
-
-func conversations(found []facts.Conversation, findings []finding.Finding) []Conversation {
+func conversations(found []facts.Conversation, findings []Finding) []Conversation {
 	// An index is the path of many conversations, and a copy in another store has the same ID.
-	type place struct{ path, id string }
-	marks := map[place][]string{}
+	type record struct{ path, id string }
+	marks := map[record][]string{}
 	for _, f := range findings {
-		if mark := markOf[f.Policy]; mark != "" {
-			marks[place{f.Path, f.Key}] = append(marks[place{f.Path, f.Key}], mark)
+		if f.AboutConversation() {
+			marks[record{f.Path, f.Key}] = append(marks[record{f.Path, f.Key}], f.role.Mark)
 		}
 	}
 	list := make([]Conversation, len(found))
 	for i, in := range found {
 		c := conversation(in)
-		c.Marks = slices.Compact(slices.Sorted(slices.Values(marks[place{in.Path, in.ID}])))
+		c.Marks = slices.Compact(slices.Sorted(slices.Values(marks[record{in.Path, in.ID}])))
 		if at := slices.Index(c.Marks, copied); at >= 0 && in.Relation == facts.RelationFork && in.CopyOf == "" {
 			c.Marks[at] = fork
 		}

@@ -3,7 +3,6 @@ package cleanup
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"agy-audit/policies/finding"
 	"agy-audit/scanner/facts"
@@ -42,15 +41,11 @@ func (r *Report) secretOf() func(Finding) key {
 	}
 }
 
-// AboutConversation says whether this is a cleanup verdict on one conversation,
-// which that conversation's Marks also show.
-func (f Finding) AboutConversation() bool { return markOf[f.Policy] != "" }
-
 // spansScopes says whether it takes both a repository's files and global ones to see the fault.
 func (f Finding) spansScopes() bool {
 	if f.Story != "" || f.Scope == facts.ScopeHistory {
 		return false // a secret is a fault in each of its places alone
 	}
 	otherSide := func(r finding.Related) bool { return r.InRepo() != f.InRepo() }
-	return strings.HasPrefix(f.Policy, "budget-") || slices.ContainsFunc(f.Related, otherSide)
+	return f.aboutContext() || slices.ContainsFunc(f.Related, otherSide)
 }

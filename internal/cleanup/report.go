@@ -33,6 +33,8 @@ type Report struct {
 	// Agents maps the agents' IDs to their names.
 	Agents  map[string]string `json:"agents,omitempty"`
 	Notices []Notice          `json:"notices,omitempty"`
+	// Roles holds what the findings' policies declare, by ID, so that merging and comparing need no policies.
+	Roles map[string]finding.Role `json:"roles,omitempty"`
 }
 
 // Repository is a project that was audited, or that could not be.
@@ -76,6 +78,9 @@ type Finding struct {
 	finding.Finding
 	// New is true when the earlier report of a comparison did not have it.
 	New bool `json:"new,omitempty"`
+
+	// role is saved once for each policy, in the report's Roles.
+	role finding.Role
 }
 
 // Gap is something that was not read.

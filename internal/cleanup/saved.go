@@ -10,9 +10,6 @@ import (
 	"time"
 
 	"agy-audit/internal/textfile"
-
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 )
 
 // Open reads a saved report. Its error names the file.
@@ -31,7 +28,7 @@ func open(path string) (*Report, error) {
 	}
 	defer file.Close()
 	// Windows PowerShell saves redirected output as UTF-16.
-	data, err := io.ReadAll(transform.NewReader(file, unicode.BOMOverride(transform.Nop)))
+	data, err := io.ReadAll(textfile.NewReader(file))
 	if err != nil {
 		return nil, err
 	}
@@ -58,6 +55,7 @@ func decode(data []byte) (*Report, error) {
 	if err := report.check(); err != nil {
 		return nil, fmt.Errorf("it is damaged: %w", err)
 	}
+	report.restoreRoles()
 	return &report, nil
 }
 

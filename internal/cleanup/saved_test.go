@@ -9,6 +9,9 @@ import (
 	"testing"
 
 	"golang.org/x/text/encoding/unicode"
+
+	"agy-audit/policies/finding"
+	"agy-audit/scanner/facts"
 )
 
 // versionOne stands for the reports that users have saved. Never edit it to make a test pass.
@@ -84,5 +87,32 @@ func TestOpenNamesFileAndCause(t *testing.T) {
 		if _, err := Open(path); err == nil || !strings.Contains(err.Error(), test.want) || !strings.Contains(err.Error(), path) {
 			t.Errorf("got %v, want the file's name and %q", err, test.want)
 		}
+	}
+}
+
+// The first release saved no roles. Its reports still give the actions above, and compare as they did.
+func TestAReportWithoutRolesComparesAsItDid(t *testing.T) {
+	for policy, want := range map[string]int{"stale-path": 0, "machine-path": 0, "secret-in-history": 1, "empty-file": 1} {
+		earlier := Assemble(audit(fault(policy, "AGENTS.md")))
+		earlier.Roles = nil
+		later := audit()
+		later.RepoPolicies, later.HomePolicies = []string{policy}, []string{policy}
+		later.Inventory.MissingEvidence = []facts.MissingEvidence{{Kind: "free-pages"}}
+		now := Assemble(later)
+		if now.Compare(must(decode(must(json.Marshal(earlier))))); len(now.Changes.Fixed) != want {
+			t.Errorf("%s: got %+v, want %d fixed", policy, now.Changes, want)
+		}
+	}
+}
+
+func TestARoleSurvivesSavingAndMergingWithAnOldReport(t *testing.T) {
+	a := audit(fault("team-owner", "AGENTS.md"))
+	a.Name, a.Policies = "team", []finding.Policy{{ID: "team-owner", Role: finding.Role{Action: "make-rules"}}}
+	old, saved := must(Open(versionOne)), must(decode(must(json.Marshal(Assemble(a)))))
+	want := actionOfKind(old, MakeRules).Count + 1
+	merged := Merge([]Part{{old, "old.json"}, {saved, "new.json"}})
+	again := must(decode(must(json.Marshal(merged))))
+	if got := actionOfKind(merged, MakeRules).Count; got != want || !reflect.DeepEqual(again.plan(), merged.Actions) {
+		t.Errorf("got %d, want %d; reopened, the actions are %+v", got, want, again.plan())
 	}
 }
