@@ -1,9 +1,8 @@
 package main
 
 import (
-	"errors"
+	"fmt"
 	"os"
-	"os/exec"
 	"regexp"
 	"slices"
 	"strconv"
@@ -44,25 +43,30 @@ func command(leastArgs int, run func(script, []string)) func(*testscript.TestScr
 	}
 }
 
-func (s script) run(args ...string) int {
-	err := s.Exec("agy-audit", args...)
-	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
-		return exit.ExitCode()
-	}
+// run leaves the program's output where the script's next line finds it.
+func (s script) run(args ...string) ran {
+	program, _ := s.Value(programKey{}).(func(*testscript.TestScript, []string) (ran, error))
+	result, err := program(s.TestScript, args)
 	s.Check(err)
-	return exitClean
+	fmt.Fprint(s.Stdout(), result.stdout)
+	fmt.Fprint(s.Stderr(), result.stderr)
+	return result
 }
 
 func (s script) scan(args []string) {
-	if code := s.run(append([]string{"scan", "--format", "json"}, args...)...); code != exitClean && code != exitFindings {
-		s.Fatalf("the scan failed with exit code %d", code)
+	if result := s.run(append([]string{"scan", "--format", "json"}, args...)...); result.code != exitClean && result.code != exitFindings {
+		s.Fatalf("the scan failed with exit code %d: %s", result.code, result.stderr)
 	}
 }
 
-func (s script) exits(args []string) {
-	if code := s.run(args[1:]...); code != s.number(args[0]) {
-		s.Fatalf("exit code %d, want %s", code, args[0])
+func (s script) exits(args []string) { s.expectExit(s.number(args[0]), args[1:]...) }
+
+func (s script) expectExit(code int, args ...string) (stdout string) {
+	result := s.run(args...)
+	if result.code != code {
+		s.Fatalf("exit code %d, want %d: %s", result.code, code, result.stderr)
 	}
+	return result.stdout
 }
 
 func (s script) reported() []finding.Finding {

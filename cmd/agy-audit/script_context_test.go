@@ -12,9 +12,9 @@ import (
 )
 
 func (s script) contexts(args []string) []facts.Context {
-	s.exits(append([]string{"0", "context", "--format", "json"}, args...))
+	stdout := s.expectExit(exitClean, append([]string{"context", "--format", "json"}, args...)...)
 	var report struct{ Contexts []facts.Context }
-	s.Check(json.Unmarshal([]byte(s.ReadFile("stdout")), &report))
+	s.Check(json.Unmarshal([]byte(stdout), &report))
 	return report.Contexts
 }
 

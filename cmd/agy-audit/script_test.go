@@ -32,12 +32,15 @@ package main
 //	sql FILE SQL              run SQL, expanded as for write, in a SQLite file
 //	sql FILE -f SQLFILE       the same, with the SQL in a file
 //
+// These run the program in a worker (worker_test.go); "exec agy-audit" starts a new process, at several times the cost.
 // A test that needs Go code uses newWorld.
 
 import (
 	"flag"
 	"os"
 	"path/filepath"
+	"regexp"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -54,32 +57,72 @@ var testNow = time.Date(2026, time.July, 1, 12, 0, 0, 0, time.UTC)
 
 func TestMain(m *testing.M) {
 	testscript.Main(m, map[string]func(){"agy-audit": func() {
-		now, err := time.Parse(time.RFC3339, os.Getenv("NOW"))
-		if err != nil {
+		if os.Getenv(workerVariable) == "" {
+			os.Exit(runProcess(scriptClock))
+		}
+		if err := serve(); err != nil {
 			panic(err)
 		}
-		os.Exit(runProcess(func() time.Time { return now }))
 	}})
 }
 
 func TestScripts(t *testing.T) {
+	host := &scriptHost{assigned: assignedVariables(t)}
+	t.Cleanup(func() {
+		if err := host.workers.stop(); err != nil {
+			t.Error(err)
+		}
+	})
 	for _, group := range []string{"policies", "commands", "agents"} {
 		t.Run(group, func(t *testing.T) {
+			t.Parallel()
 			testscript.Run(t, testscript.Params{
-				Dir: filepath.Join(fixtures, group), Setup: setUpScript, Cmds: scriptCommands,
+				Dir: filepath.Join(fixtures, group), Setup: host.setUp, Cmds: scriptCommands,
 				RequireUniqueNames: true, UpdateScripts: *update,
 			})
 		})
 	}
 }
 
-func setUpScript(env *testscript.Env) error {
-	repo, home := filepath.Join(env.WorkDir, "repo"), filepath.Join(env.WorkDir, "home")
-	for _, variable := range append(gitEnvironment(), "HOME="+home, "USERPROFILE="+home, "NOW="+testNow.Format(time.RFC3339)) {
-		name, value, _ := strings.Cut(variable, "=")
-		env.Setenv(name, value)
+// scriptHost is what all scripts share.
+type scriptHost struct {
+	workers workerPool
+	// assigned names the variables that any script may set. testscript gives a value by name, but no list.
+	assigned []string
+}
+
+// programKey finds, among a script's values, the function that runs the program for it.
+type programKey struct{}
+
+func assignedVariables(t *testing.T) (names []string) {
+	t.Helper()
+	scripts, _ := filepath.Glob(filepath.Join(fixtures, "*", "*.txtar"))
+	assignment := regexp.MustCompile(`\s(\w+)=`)
+	for _, script := range scripts {
+		content, err := os.ReadFile(script)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, match := range assignment.FindAllSubmatch(content, -1) {
+			names = append(names, string(match[1]))
+		}
 	}
+	return names
+}
+
+func (h *scriptHost) setUp(env *testscript.Env) error {
+	repo, home := filepath.Join(env.WorkDir, "repo"), filepath.Join(env.WorkDir, "home")
+	env.Vars = slices.Concat(env.Vars, gitEnvironment(), []string{"HOME=" + home, "USERPROFILE=" + home, "NOW=" + testNow.Format(time.RFC3339)})
 	env.Cd = repo
+	env.Values[programKey{}] = func(ts *testscript.TestScript, args []string) (ran, error) {
+		line := commandLine{Dir: ts.MkAbs("."), Env: map[string]string{"PWD": ts.MkAbs(".")}, Args: args}
+		for _, variable := range slices.Concat(env.Vars, h.assigned) {
+			if name, _, _ := strings.Cut(variable, "="); ts.Getenv(name) != "" {
+				line.Env[name] = ts.Getenv(name)
+			}
+		}
+		return h.workers.run(line)
+	}
 	if err := setDates(env.WorkDir, testNow); err != nil {
 		return err
 	}
