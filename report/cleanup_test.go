@@ -114,7 +114,7 @@ func TestCleanupTableFoldsUnlessVerbose(t *testing.T) {
 		t.Errorf("folded:\n%s", folded)
 	}
 	for line := range strings.Lines(folded) {
-		if text.Width(strings.TrimSpace(line)) > defaultWidth {
+		if text.Width(strings.TrimSpace(line)) > 80 {
 			t.Errorf("too wide: %s", line)
 		}
 	}

@@ -1,55 +1,79 @@
 package report
 
 import (
-	"bytes"
-	"encoding/json"
-	"fmt"
 	"io"
-	"unicode/utf16"
-	"unicode/utf8"
 
-	"agy-audit/internal/text"
+	"agy-audit/policies/finding"
+	"agy-audit/report/internal/view"
+	"agy-audit/scanner/facts"
 )
 
+// jsonVersion changes only when a field is removed or changes its meaning.
+const jsonVersion = 1
+
+type scanJSON struct {
+	Version         int                     `json:"version"`
+	ToolVersion     string                  `json:"tool_version,omitempty"`
+	Date            string                  `json:"date"`
+	Scopes          []facts.Scope           `json:"scopes"`
+	Workspace       *facts.Workspace        `json:"workspace,omitempty"`
+	Agents          []facts.Agent           `json:"agents"`
+	Summary         view.Summary            `json:"summary"`
+	History         *facts.HistoryTotals    `json:"history_totals,omitempty"`
+	Findings        []finding.Finding       `json:"findings"`
+	Hidden          []finding.Finding       `json:"hidden,omitzero"`
+	Gaps            []facts.Gap             `json:"gaps"`
+	MissingEvidence []facts.MissingEvidence `json:"missing_evidence"`
+	Notices         []string                `json:"notices"`
+}
+
+func (s Scan) json() scanJSON {
+	doc := scanJSON{
+		Version:         jsonVersion,
+		ToolVersion:     s.Version,
+		Date:            s.Inventory.Today,
+		Scopes:          orEmpty(s.Inventory.Scopes),
+		Workspace:       s.Inventory.Workspace,
+		Agents:          orEmpty(s.Inventory.Agents),
+		Summary:         s.view().Summary(),
+		History:         s.Inventory.HistoryTotals,
+		Findings:        orEmpty(s.Outcome.Active),
+		Gaps:            orEmpty(s.Inventory.Gaps),
+		MissingEvidence: orEmpty(s.Inventory.MissingEvidence),
+		Notices:         orEmpty(s.Outcome.Notices),
+	}
+	if s.ShowHidden {
+		doc.Hidden = orEmpty(s.Outcome.Hidden)
+	}
+	return doc
+}
+
+type reviewJSON struct {
+	scanJSON
+	// Proposal is null when there is none.
+	Proposal *facts.Proposal `json:"proposal"`
+}
+
+type contextsJSON struct {
+	Version  int             `json:"version"`
+	File     string          `json:"file,omitempty"`
+	Agents   []facts.Agent   `json:"agents"`
+	Contexts []facts.Context `json:"contexts"`
+	Gaps     []facts.Gap     `json:"gaps"`
+}
+
+type catalogJSON struct {
+	Version  int              `json:"version"`
+	Policies []finding.Policy `json:"policies"`
+}
+
 func writeJSON(w io.Writer, doc any) error {
-	data, err := encodeJSON(doc)
+	data, err := view.EncodeJSON(doc)
 	if err != nil {
 		return err
 	}
 	_, err = w.Write(data)
 	return err
-}
-
-// encodeJSON gives JSON that is also safe to print to a terminal or a job's
-// log. The extra escapes change no value.
-func encodeJSON(doc any) ([]byte, error) {
-	var raw bytes.Buffer
-	encoder := json.NewEncoder(&raw)
-	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", "  ")
-	if err := encoder.Encode(doc); err != nil {
-		return nil, err
-	}
-	// What is replaced here can occur only inside strings.
-	data := raw.Bytes()
-	if text.LogCommand.Match(data) {
-		data = text.LogCommand.ReplaceAll(data, []byte(`$1\u005b`))
-	}
-	hidden := func(r rune) bool { return r != '\n' && text.Unprintable(r) }
-	var out []byte
-	for {
-		at := bytes.IndexFunc(data, hidden)
-		if at < 0 && out == nil {
-			return data, nil
-		} else if at < 0 {
-			return append(out, data...), nil
-		}
-		r, size := utf8.DecodeRune(data[at:])
-		out, data = append(out, data[:at]...), data[at+size:]
-		for _, unit := range utf16.AppendRune(nil, r) {
-			out = fmt.Appendf(out, `\u%04x`, unit)
-		}
-	}
 }
 
 // orEmpty keeps a nil slice from being written as null.

@@ -1,12 +1,11 @@
-// Package report renders facts and findings. It judges nothing and reads nothing.
 package report
 
 import (
-	"fmt"
 	"io"
-	"strings"
 
 	"agy-audit/policies/finding"
+	"agy-audit/report/internal/ci"
+	"agy-audit/report/internal/view"
 	"agy-audit/scanner/facts"
 )
 
@@ -29,60 +28,47 @@ type Scan struct {
 	Warn func(message string)
 }
 
-// Terminal describes where a table is shown. The zero value is 80 columns without colour.
-type Terminal struct {
-	Width int
-	Color bool
-	// Dir is the working folder, relative to the repository root, with "/". Paths
-	// are shown from there so that they can be clicked. Empty means the root.
-	Dir string
+func (s Scan) view() view.Scan {
+	if s.Warn == nil {
+		s.Warn = func(string) {}
+	}
+	return view.Scan(s)
 }
 
 // Write renders the scan in one of ScanFormats.
 func (s Scan) Write(w io.Writer, format string, t Terminal) error {
 	switch format {
 	case "table":
-		return s.writeTable(w, t)
+		return t.screen().WriteScan(w, s.view())
 	case "json":
 		return writeJSON(w, s.json())
 	case "sarif":
-		return s.writeSARIF(w)
+		return ci.WriteSARIF(w, s.view())
 	case "github":
-		return s.writeAnnotations(w)
+		return ci.WriteAnnotations(w, s.view())
 	case "markdown":
-		return s.writeMarkdown(w)
-	default:
-		return fmt.Errorf("unknown format %q: use one of %s", format, strings.Join(ScanFormats, ", "))
+		return ci.WriteScanMarkdown(w, s.view())
 	}
+	return unknownFormat(format, ScanFormats)
 }
 
-func (s Scan) warn(message string) {
-	if s.Warn != nil {
-		s.Warn(message)
-	}
-}
+// Review is a scan of one /learn proposal, ready to be written.
+type Review struct{ Scan }
 
-func (s Scan) writeTable(w io.Writer, t Terminal) error {
-	screen := newScreen(t)
-	if s.ShowHidden && len(s.Outcome.Hidden) > 0 {
-		screen.paragraph("", bold, "Hidden findings, which fail nothing")
-		screen.findings(s.Outcome.Hidden, true) // they were asked for, so none is folded
-		screen.blank()
-		if len(s.Outcome.Active) > 0 {
-			screen.paragraph("", bold, "Active findings")
-		}
+// Write renders the review in one of ScanFormats.
+func (r Review) Write(w io.Writer, format string, t Terminal) error {
+	scan := r.view()
+	switch format {
+	case "table":
+		return t.screen().WriteReview(w, scan)
+	case "markdown":
+		return ci.WriteReviewMarkdown(w, scan)
 	}
-	screen.findings(s.Outcome.Active, s.Verbose)
-	screen.blank()
-	screen.coverage(s.Inventory, s.Verbose)
-	for _, notice := range s.Outcome.Notices {
-		screen.paragraph(screen.paint(yellow, "Notice: "), plain, notice)
+	if scan.Proposal() == nil {
+		scan.Warn(view.NoProposal)
 	}
-	screen.blank()
-	for _, remark := range s.remarks() {
-		screen.paragraph("", plain, remark)
+	if format == "json" {
+		return writeJSON(w, reviewJSON{r.json(), scan.Proposal()})
 	}
-	verdict, st := s.verdict()
-	screen.paragraph("", st, verdict)
-	return screen.flush(w)
+	return r.Scan.Write(w, format, t)
 }

@@ -15,6 +15,10 @@ import (
 )
 
 func TestAnnotation(t *testing.T) {
+	annotation := func(f finding.Finding) string {
+		first, _, _ := strings.Cut(written(t, scanOf(f), "github", Terminal{}), "\n")
+		return first
+	}
 	spanned := faultAt("a,b:c%.md", 2)
 	spanned.Column, spanned.EndColumn, spanned.Message = 10, 16, "100% wrong:\nyes, it is."
 	wholeFile := faultAt("new\nline.md", 0)
@@ -29,7 +33,7 @@ func TestAnnotation(t *testing.T) {
 		}
 	}
 	spanned.Message = strings.Repeat("管", 5000)
-	if _, message, _ := strings.Cut(annotation(spanned), "check::"); len([]rune(message)) != annotationLength {
+	if _, message, _ := strings.Cut(annotation(spanned), "check::"); len([]rune(message)) != 4096 {
 		t.Errorf("a long message has %d characters", len([]rune(message)))
 	}
 }

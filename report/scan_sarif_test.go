@@ -1,7 +1,6 @@
 package report
 
 import (
-	"math/rand/v2"
 	"net/url"
 	"regexp"
 	"slices"
@@ -39,7 +38,7 @@ func TestSARIFOfACleanTreeListsEveryRule(t *testing.T) {
 func TestSARIFSemanticVersion(t *testing.T) {
 	for version, want := range map[string]string{"v1.2.3": "1.2.3", "1.2.3-rc.1+dirty": "1.2.3-rc.1+dirty", "(devel)": "", "1.2": "", "": ""} {
 		var got string
-		if semantic := (Scan{Version: version}).sarifDriver().SemanticVersion; semantic != nil {
+		if semantic := sarifRunOf(t, Scan{Version: version, Inventory: &facts.Inventory{}}).Tool.Driver.SemanticVersion; semantic != nil {
 			got = *semantic
 		}
 		if got != want {
@@ -56,7 +55,9 @@ func TestSARIFAddresses(t *testing.T) {
 		"/srv/a.md":         "file:///srv/a.md",
 		"D:/agents/a.md":    "file:///D:/agents/a.md",
 	} {
-		artifact := sarifArtifact(path)
+		s := scanOf(faultAt(path, 1))
+		s.Inventory.Scopes = nil
+		artifact := sarifRunOf(t, s).Results[0].Locations[0].PhysicalLocation.ArtifactLocation
 		got := *artifact.URI
 		if artifact.URIBaseId != nil {
 			got = *artifact.URIBaseId + " " + got
@@ -116,6 +117,7 @@ func TestSARIFKeepsBaselinedFindingsOnly(t *testing.T) {
 }
 
 func TestSARIFKeepsTheWorstWithinTheLimits(t *testing.T) {
+	const sarifResults, sarifRelated = 5000, 99
 	s := scanOf(slices.Concat(manyFaults(200, finding.Note), manyFaults(sarifResults, finding.Error))...)
 	s.Outcome.Active[200].Related = slices.Repeat([]finding.Related{{Place: finding.Place{Path: "a.md"}}}, 2000)
 	var warning string
@@ -125,16 +127,6 @@ func TestSARIFKeepsTheWorstWithinTheLimits(t *testing.T) {
 		t.Errorf("%d results, the first with %d related places", len(results), len(results[0].RelatedLocations))
 	}
 	mustSay(t, warning, "5,000 of 5,200 findings")
-}
-
-func TestUploadLimitCountsPackedBytes(t *testing.T) {
-	data := make([]byte, sarifGzippedBytes+1)
-	if !fitsUpload(data) {
-		t.Error("zeros do not fit")
-	}
-	if _, err := rand.NewChaCha8([32]byte{}).Read(data); err != nil || fitsUpload(data) {
-		t.Errorf("noise fits: %v", err)
-	}
 }
 
 func TestSARIFHasOnlyOurOwnLinks(t *testing.T) {
@@ -149,7 +141,7 @@ func TestSARIFHasOnlyOurOwnLinks(t *testing.T) {
 			}
 			uri := *result.Locations[0].PhysicalLocation.ArtifactLocation.URI
 			address, err := url.Parse(uri)
-			if path := s.Outcome.Active[i].Path; err != nil || inRepository(path) && (address.Scheme != "" || strings.TrimPrefix(address.Path, "./") != strings.TrimPrefix(path, "./")) {
+			if path := s.Outcome.Active[i].Path; err != nil || s.Outcome.Active[i].InRepo() && (address.Scheme != "" || strings.TrimPrefix(address.Path, "./") != strings.TrimPrefix(path, "./")) {
 				t.Fatalf("%q has the address %q: %v", path, uri, err)
 			}
 		}

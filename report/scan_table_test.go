@@ -42,6 +42,9 @@ func busyScan() Scan {
 	return s
 }
 
+// The least and the greatest width, and the one from which the policy has a column.
+const minWidth, maxWidth, wideScreen = 40, 160, 120
+
 func TestTableLayout(t *testing.T) {
 	const want = `SEVERITY  FINDING
 error     secret-in-history
@@ -101,7 +104,7 @@ func TestTableFitsAndColourChangesNothingElse(t *testing.T) {
 }
 
 func TestTableFoldsLongRuns(t *testing.T) {
-	s := scanOf(append(manyFaults(300, finding.Error), manyFaults(shortRun, finding.Note)...)...)
+	s := scanOf(append(manyFaults(300, finding.Error), manyFaults(10, finding.Note)...)...)
 	folded := written(t, s, "table", Terminal{})
 	mustSay(t, folded, "check (300)", "295 more, which --verbose shows in full: rules/error-5.md:1", "and 285 others", "rules/note-9.md:1 It is wrong.")
 	if hints := strings.Count(folded, "Mend it."); hints != 2 {
@@ -118,44 +121,4 @@ func TestLongTrailKeepsItsFindings(t *testing.T) {
 	chat.Story, rule.Story = "one", "one"
 	chat.Related = append(slices.Repeat([]finding.Related{{Place: finding.Place{Path: "~/fork.db"}}}, 20), finding.Related{Place: rule.Place})
 	mustSay(t, written(t, scanOf(chat, rule), "table", Terminal{}), "- [error: check] AGENTS.md:3 - 14 more places")
-}
-
-func TestPathsStartAtTheWorkingFolder(t *testing.T) {
-	s := newScreen(Terminal{Dir: "web/app"})
-	for path, want := range map[string]string{
-		"web/app/AGENTS.md": "AGENTS.md:3",
-		"web/apple/a.md":    "../apple/a.md:3",
-		"AGENTS.md":         "../../AGENTS.md:3",
-		"~/.gemini/a.md":    "~/.gemini/a.md:3",
-		"C:/agents/a.md":    "C:/agents/a.md:3",
-		"/etc/a.md":         "/etc/a.md:3",
-	} {
-		if got := s.location(finding.Place{Path: path, Line: 3}); got != want {
-			t.Errorf("%s is shown as %s, want %s", path, got, want)
-		}
-	}
-}
-
-func TestColumnsAlignAndYield(t *testing.T) {
-	s := newScreen(Terminal{Width: minWidth})
-	s.table([]column{{title: "FILE"}, {title: "SIZE", right: true}, {title: "WHY", overflow: wrapCell}}, [][]cell{
-		{{text: "管理.md"}, {text: "1,200"}, {text: "it is cut where the agent stops reading"}},
-		{{text: "quy tắc.md"}, {text: "7"}},
-	})
-	const want = `FILE         SIZE  WHY
-管理.md     1,200  it is cut where the
-                   agent stops reading
-quy tắc.md      7
-`
-	if got := s.out.String(); got != want {
-		t.Errorf("got:\n%s\nwant:\n%s", got, want)
-	}
-}
-
-func TestBarIsEmptyOrFullOnlyWhenItIs(t *testing.T) {
-	for used, want := range map[int]string{0: "░░░░", 1: "█░░░", 50: "██░░", 99: "███░", 100: "████", 250: "████"} {
-		if got := newScreen(Terminal{}).bar(plain, used, 100, 4); got != want {
-			t.Errorf("%d of 100 is %s, want %s", used, got, want)
-		}
-	}
 }

@@ -13,6 +13,7 @@ import (
 	"agy-audit/internal/text"
 	"agy-audit/internal/text/texttest"
 	"agy-audit/policies/finding"
+	"agy-audit/report/internal/view"
 	"agy-audit/scanner/facts"
 )
 
@@ -170,27 +171,27 @@ func TestVerdict(t *testing.T) {
 	for _, c := range []struct {
 		change func(*Scan)
 		want   string
-		style  style
+		tone   view.Tone
 	}{
-		{func(*Scan) {}, "No findings in 1 file.", green},
-		{func(s *Scan) { s.Outcome.Hidden = manyFaults(1, finding.Error) }, "No active findings in 1 file.", green},
-		{func(s *Scan) { s.Inventory.Gaps = make([]facts.Gap, 2) }, "No findings in 1 file. 2 files could not be read in full.", yellow},
-		{func(s *Scan) { s.Inventory.Files = nil }, `No agent files found in "shop", so nothing was checked.`, yellow},
-		{func(s *Scan) { s.Inventory.Files[0].Kind = facts.KindSettings }, `No agent files found in "shop", so nothing was checked.`, yellow},
-		{func(s *Scan) { s.Inventory.Only = "a.md" }, `"a.md" was not read, so nothing was checked.`, yellow},
+		{func(*Scan) {}, "No findings in 1 file.", view.Good},
+		{func(s *Scan) { s.Outcome.Hidden = manyFaults(1, finding.Error) }, "No active findings in 1 file.", view.Good},
+		{func(s *Scan) { s.Inventory.Gaps = make([]facts.Gap, 2) }, "No findings in 1 file. 2 files could not be read in full.", view.Caution},
+		{func(s *Scan) { s.Inventory.Files = nil }, `No agent files found in "shop", so nothing was checked.`, view.Caution},
+		{func(s *Scan) { s.Inventory.Files[0].Kind = facts.KindSettings }, `No agent files found in "shop", so nothing was checked.`, view.Caution},
+		{func(s *Scan) { s.Inventory.Only = "a.md" }, `"a.md" was not read, so nothing was checked.`, view.Caution},
 		{func(s *Scan) {
 			s.Inventory.Only, s.Inventory.Files = "a.md", append(s.Inventory.Files, facts.File{Path: "a.md"})
-		}, "No findings in 1 file.", green},
-		{func(s *Scan) { s.Inventory.Files = nil; withHistory(s, 2) }, "No findings in 0 files and 2 conversations.", yellow},
-		{func(s *Scan) { s.Inventory = &facts.Inventory{}; withHistory(s, 0) }, "No conversations found, so nothing was checked.", yellow},
+		}, "No findings in 1 file.", view.Good},
+		{func(s *Scan) { s.Inventory.Files = nil; withHistory(s, 2) }, "No findings in 0 files and 2 conversations.", view.Caution},
+		{func(s *Scan) { s.Inventory = &facts.Inventory{}; withHistory(s, 0) }, "No conversations found, so nothing was checked.", view.Caution},
 		{func(s *Scan) {
 			s.Outcome.Active = append(manyFaults(1200, finding.Error), manyFaults(1, finding.Note)...)
-		}, "1,200 errors, 1 note in 1 file.", red},
+		}, "1,200 errors, 1 note in 1 file.", view.Bad},
 	} {
 		s := scanOf()
 		c.change(&s)
-		if got, style := s.verdict(); got != c.want || style != c.style {
-			t.Errorf("got %q in style %q, want %q in %q", got, style, c.want, c.style)
+		if got, tone := s.view().Verdict(); got != c.want || tone != c.tone {
+			t.Errorf("got %q in tone %d, want %q in %d", got, tone, c.want, c.tone)
 		}
 	}
 }

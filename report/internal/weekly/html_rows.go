@@ -1,0 +1,122 @@
+package weekly
+
+import (
+	"cmp"
+	"fmt"
+	"html/template"
+	"regexp"
+	"strings"
+
+	"agy-audit/internal/cleanup"
+	"agy-audit/internal/text"
+	"agy-audit/report/internal/view"
+)
+
+// What the page has thousands of is written here: in the template it would take
+// half as long again as scanning the conversations.
+
+// markup collects HTML.
+type markup struct{ strings.Builder }
+
+// printf takes markup in its format and as template.HTML. Every other argument stays text, so its
+// verb may stand in an element or in a quoted attribute that holds no address or code.
+func (m *markup) printf(format string, args ...any) {
+	for i, arg := range args {
+		switch arg := arg.(type) {
+		case template.HTML:
+		case string:
+			args[i] = escape(arg)
+		default:
+			args[i] = escape(fmt.Sprint(arg))
+		}
+	}
+	fmt.Fprintf(m, format, args...)
+}
+
+func escape(words string) string { return template.HTMLEscapeString(text.Visible(words)) }
+
+// pathMarkup shows a path as code, which a narrow column breaks at its slashes.
+func pathMarkup(path string) template.HTML {
+	return template.HTML("<code>" + strings.ReplaceAll(escape(path), "/", "/<wbr>") + "</code>") //nolint:gosec // The path is escaped.
+}
+
+// escapedCommand is a command of this program in quotes, after escaping.
+var escapedCommand = regexp.MustCompile(`&#34;(agy-audit [\w -]+)&#34;`)
+
+// proseMarkup sets off the commands in a message, so that one click selects each.
+func proseMarkup(words string) template.HTML {
+	return template.HTML(escapedCommand.ReplaceAllString(escape(words), "<kbd>$1</kbd>")) //nolint:gosec // The words are escaped.
+}
+
+func markupOf[T any](items []T, write func(*markup, T)) template.HTML {
+	var m markup
+	for _, item := range items {
+		write(&m, item)
+	}
+	return template.HTML(m.String()) //nolint:gosec // printf has escaped all that is not a constant.
+}
+
+func (s scatter) Circles() template.HTML {
+	const crowd = 50
+	radius := 6
+	if len(s.dots) > crowd {
+		radius = 4
+	}
+	return markupOf(s.dots, func(m *markup, d dot) {
+		m.printf(`<circle class="%v" cx="%v" cy="%v" r="%v"><title>%v</title></circle>`, d.class, percent(d.x), percent(d.y), radius, d.label)
+	})
+}
+
+func (p *page) ConversationMarkup() template.HTML {
+	return markupOf(p.ConversationRows.First, func(m *markup, c conversationRow) {
+		workspace, titled := cmp.Or(c.Workspace, noWorkspace), "titled"
+		if c.Title == "" {
+			titled = "untitled"
+		}
+		m.printf(`<tr data-workspace="%v" data-verdict="%v">`, workspace, c.Verdict())
+		m.printf(`<td><p class="%v">%v</p> <p class="id">%v <code>%v</code></p>`, titled, c.Name(), p.agentName(c.Agent), c.ID)
+		if c.HowToRemove != "" {
+			m.printf(`<details><summary>How to remove</summary><p class="hint">To remove it, %v.</p></details>`, c.HowToRemove)
+		}
+		m.printf(`</td><td class="whole">%v</td>`, pathMarkup(workspace))
+		const number = `<td class="num" data-label="%v" data-sort="%v">%v</td>`
+		m.printf(number, "Steps", c.StepCount(), c.StepText())
+		m.printf(number, "Last active", c.LastUnix(), c.Day())
+		m.printf(number, "Size", c.Bytes, text.Size(c.Bytes))
+		m.printf(`<td class="whole verdict"><span class="tag %v">%v</span> <span>%v</span></td></tr>`+"\n", c.Class(), c.Verdict(), c.Reasons())
+	})
+}
+
+func (p *page) FindingMarkup() template.HTML {
+	return markupOf(p.FindingRows.First, func(m *markup, f cleanup.Finding) {
+		m.printf(`<tr data-task="%v" data-severity="%v" data-policy="%v" data-repository="%v">`,
+			actionPhrases[f.Action()].title, f.Severity, f.Policy, cmp.Or(f.Repository, "(home folder)"))
+		m.printf(`<td data-sort="%v"><span class="tag %v">%[2]v</span></td><td class="policy">%v</td>`, cleanup.Rank(f.Severity), f.Severity, f.Policy)
+		m.printf(`<td class="whole"><p>%v`, pathMarkup(p.Where(f.Repository, f.Place)))
+		if f.New {
+			m.printf(` <span class="tag new">new</span>`)
+		}
+		if f.Fix != nil {
+			m.printf(` <span class="tag good">fixable</span>`)
+		}
+		m.printf(`</p> <p>%v</p> <p class="hint">%v</p>`, f.Message, proseMarkup(f.Hint))
+		m.relatedPlaces(f)
+		m.printf("</td></tr>\n")
+	})
+}
+
+func (m *markup) relatedPlaces(f cleanup.Finding) {
+	const listed = 10
+	related := foldAway(f.Related, listed, listed)
+	if len(related.First) == 0 {
+		return
+	}
+	m.printf(`<details><summary>Related places</summary><ul class="brief">`)
+	for _, place := range related.First {
+		m.printf(`<li><span>%v</span> <code>%v</code></li>`, place.Message, view.PlaceWords(place.Place))
+	}
+	if related.LeftOut > 0 {
+		m.printf(`<li>and %v</li>`, text.Count(related.LeftOut, "more place"))
+	}
+	m.printf(`</ul></details>`)
+}

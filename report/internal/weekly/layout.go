@@ -1,0 +1,183 @@
+package weekly
+
+import (
+	"fmt"
+	"math"
+	"strings"
+
+	"agy-audit/internal/cleanup"
+	"agy-audit/internal/text"
+	"agy-audit/report/internal/terminal"
+	"agy-audit/report/internal/view"
+)
+
+// sheet is a terminal or Markdown. Its methods take any text, and make it safe.
+type sheet interface {
+	heading(title string)
+	// subheading has a title, and a figure or other remark beside it.
+	subheading(title string, remark view.Cell)
+	say(tone view.Tone, words string)
+	item(listItem)
+	// table shows a Path cell as a path or a name, and an Info cell as a bar.
+	table(columns []terminal.Column, rows [][]view.Cell)
+	meter(tone view.Tone, used, limit int)
+	conversations([]conversationRow)
+	findings(summary)
+}
+
+// layout lays a cleanup report out on a sheet.
+type layout struct {
+	summary
+	sheet sheet
+	// few is how many items a list shows, and many how many rows a table does.
+	few, many int
+}
+
+// ageBarWidth is in characters.
+const ageBarWidth = 24
+
+func (l layout) write() {
+	l.sheet.say(view.Plain, l.Tally()+" "+l.Unread())
+	// Markdown is cut at its end, so the long lists come last.
+	for _, section := range []func(){l.actions, l.changes, l.repositories, l.budgets, l.ages, l.secrets, l.gaps, l.byWorkspace} {
+		section()
+	}
+	l.sheet.findings(l.summary)
+}
+
+// upTo shows the first items of a list, and counts the rest.
+func upTo[T any](s sheet, items []T, limit int, noun string, show func([]T)) {
+	shown, rest := items[:min(len(items), limit)], len(items)-limit
+	if len(shown) > 0 {
+		show(shown)
+	}
+	if rest > 0 {
+		s.say(view.Faint, "and "+text.Count(rest, "more "+noun))
+	}
+}
+
+func (l layout) items(items []listItem) {
+	for _, item := range items {
+		l.sheet.item(item)
+	}
+}
+
+func (l layout) actions() {
+	l.sheet.heading("Do first")
+	if len(l.Actions) == 0 {
+		l.sheet.say(view.Plain, l.NothingToDo())
+	}
+	for i, action := range l.Actions {
+		words, tone := describeAction(action), view.Good
+		if action.Kind == cleanup.RotateKeys {
+			tone = view.Bad
+		}
+		l.sheet.subheading(fmt.Sprintf("%d. %s", i+1, words.Title), tone.Cell(words.Figure+" "+words.Unit))
+		l.sheet.say(view.Faint, words.Why)
+		l.sheet.say(view.Faint, words.Fix)
+		tasks := action.First[:min(len(action.First), l.few)]
+		l.items(l.TaskItems(tasks))
+		if rest := action.Count - len(tasks); rest > 0 {
+			l.sheet.say(view.Faint, "and "+text.Number(rest)+" more")
+		}
+	}
+}
+
+func (l layout) changes() {
+	if l.Changes == nil {
+		return
+	}
+	l.sheet.heading("Since " + l.Changes.Since)
+	for _, list := range l.ChangeLists() {
+		l.sheet.say(view.Strong, text.Number(len(list.Items))+" "+list.Title)
+		upTo(l.sheet, list.Items, l.few, "change", l.items)
+	}
+	l.sheet.say(view.Plain, l.ChangeTally())
+}
+
+func (l layout) repositories() {
+	if !l.Several() {
+		return
+	}
+	l.sheet.heading("Repositories")
+	upTo(l.sheet, l.RepositoryRows(), l.many, "repository", func(repos []repositoryRow) {
+		columns := []terminal.Column{{Title: "Repository", Overflow: terminal.WrapCell}}
+		for _, f := range repos[0].Figures {
+			columns = append(columns, terminal.Column{Title: f.Label, Right: true})
+		}
+		l.sheet.table(columns, view.Map(repos, func(repo repositoryRow) []view.Cell {
+			return append([]view.Cell{{Text: repo.Name}}, view.Map(repo.Figures, func(f figure) view.Cell { return view.Cell{Text: f.Text()} })...)
+		}))
+	})
+}
+
+func (l layout) budgets() {
+	upTo(l.sheet, l.usedContexts(), l.few, "context", func(contexts []cleanup.Context) {
+		l.sheet.heading("Always-on budgets")
+		for _, c := range contexts {
+			tone := view.BudgetTone(c.Percent())
+			l.sheet.subheading(l.contextName(c.Repository, c.Agent, c.Folder), tone.Cell(budgetUse(c)))
+			if c.LimitTokens > 0 {
+				l.sheet.meter(tone, c.Tokens, c.LimitTokens)
+			}
+			rows := view.Map(largestFiles(c, l.few), func(file cleanup.ContextFile) []view.Cell {
+				return []view.Cell{{Text: "~" + text.Number(file.Tokens)}, view.Path.Cell(file.Path), view.Bad.Cell(fateIfNotLoaded(file))}
+			})
+			l.sheet.table([]terminal.Column{{Title: "Tokens", Right: true}, {Title: "File", Overflow: terminal.WrapCell}, {}}, rows)
+		}
+	})
+}
+
+func (l layout) ages() {
+	if len(l.Conversations) == 0 {
+		return
+	}
+	l.sheet.heading("Conversations by age and size")
+	total := groupOf("", l.Conversations).Bytes
+	rows := view.Map(l.AgeBands(), func(band conversationGroup) []view.Cell {
+		bar := strings.Repeat("█", int(math.Ceil(share(band.Bytes, total)*ageBarWidth)))
+		return []view.Cell{{Text: band.Name}, {Text: text.Number(len(band.Conversations))}, view.Good.Cell(band.CanGo()), {Text: text.Size(band.Bytes)}, view.Info.Cell(bar)}
+	})
+	l.sheet.table([]terminal.Column{
+		{Title: "Last active"}, {Title: "Count", Right: true}, {Title: "Can go", Right: true}, {Title: "Size", Right: true}, {Overflow: terminal.ShortenCell},
+	}, rows)
+}
+
+func (l layout) secrets() {
+	upTo(l.sheet, l.Secrets, l.few, "secret", func(secrets []cleanup.Secret) {
+		l.sheet.heading("Where each secret went")
+		for _, secret := range secrets {
+			l.sheet.subheading(secretLabel(secret), view.SeverityTone(secret.Severity).Cell(string(secret.Severity)))
+			for _, stop := range l.trailStops(secret) {
+				l.sheet.item(listItem{Words: stop.Date + " " + stop.Kind + " " + stop.Detail, Places: []string{stop.Where}})
+			}
+		}
+	})
+}
+
+func (l layout) gaps() {
+	lists, limits := l.GapLists(), l.Limits()
+	if len(lists)+len(limits) > 0 {
+		l.sheet.heading("Not covered")
+	}
+	for _, list := range lists {
+		upTo(l.sheet, list.Paths, l.few, "file", func(paths []string) { l.sheet.item(listItem{Words: list.Title, Places: paths}) })
+	}
+	upTo(l.sheet, view.Map(limits, func(words string) listItem { return listItem{Words: words} }), l.many, "notice", l.items)
+}
+
+func (l layout) byWorkspace() {
+	each := l.few
+	if len(l.Conversations) <= 3*l.many {
+		each = len(l.Conversations)
+	}
+	upTo(l.sheet, l.workspaces(), l.many, "workspace", func(groups []conversationGroup) {
+		l.sheet.heading("Conversations by workspace")
+		l.sheet.say(view.Plain, removalNote)
+		l.items(view.Map(l.removalExamples(), func(words string) listItem { return listItem{Words: words} }))
+		for _, group := range groups {
+			l.sheet.subheading(group.Name, view.Cell{Text: group.summary()})
+			upTo(l.sheet, group.Conversations, each, "conversation", func(list []cleanup.Conversation) { l.sheet.conversations(rowsOf(list)) })
+		}
+	})
+}

@@ -1,0 +1,236 @@
+package weekly
+
+import (
+	"cmp"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"agy-audit/internal/cleanup"
+	"agy-audit/internal/text"
+	"agy-audit/report/internal/view"
+	"agy-audit/scanner/facts"
+)
+
+// actionWords says what to do and why. Figure and Unit together give the gain.
+type actionWords struct{ Title, Why, Fix, Figure, Unit string }
+
+// actionPhrases words each kind of action. Its gain is a number of some noun, as in "2 secrets to revoke".
+var actionPhrases = map[cleanup.ActionKind]struct{ title, noun, gain, why string }{
+	cleanup.RotateKeys:  {"Rotate exposed keys", "secret", "to revoke", "They are saved in plain text, and deleting a copy does not revoke them."},
+	cleanup.LoadRules:   {"Repair rules that do not load", "file", "back in force", "The agent ignores all or part of each, and does not say so."},
+	cleanup.SaveTokens:  {"Win back tokens", "place", "to trim", "Always-on text is repeated, or is over the agent's budget."},
+	cleanup.CorrectText: {"Correct what misleads the agent", "fault", "to mend", "Text is out of date, in the wrong place, or at fault in another way."},
+	cleanup.FreeDisk:    {why: "Each is old, orphaned, empty or a copy. Look first: removal cannot be undone."},
+	cleanup.MakeRules:   {"Turn repeated instructions into rules", "instruction", "to write down", "You keep typing these, and no rule holds them."},
+}
+
+func describeAction(a cleanup.Action) actionWords {
+	phrases, known := actionPhrases[a.Kind]
+	words := actionWords{Title: cmp.Or(phrases.title, string(a.Kind)), Why: phrases.why, Figure: text.Number(a.Count)}
+	switch {
+	case a.Kind == cleanup.FreeDisk:
+		words.Title, words.Figure, words.Unit = "Remove "+text.Count(a.Count, "unused conversation"), text.Size(a.Bytes), "of disk to free"
+	case a.Kind == cleanup.SaveTokens && a.Tokens > 0:
+		words.Figure, words.Unit = "~"+text.Number(a.Tokens), "tokens to cut"
+	case known:
+		words.Figure, words.Unit, _ = strings.Cut(text.Count(a.Count, phrases.noun)+" "+phrases.gain, " ")
+	}
+	if a.Fixable > 0 {
+		words.Fix = fmt.Sprintf(`"agy-audit fix" can mend %s.`, text.Count(a.Fixable, "finding"))
+	}
+	return words
+}
+
+// listItem is a task or a change, in all the places where it reads the same.
+type listItem struct {
+	Words, Hint string
+	Places      []string
+}
+
+// TaskItems words the first tasks of an action.
+func (v summary) TaskItems(tasks []cleanup.Task) []listItem {
+	same := func(t cleanup.Task) string { return fmt.Sprint(leadSentence(t.Message), t.Hint, t.Bytes) }
+	return view.Map(view.GroupBy(tasks, same), func(alike []cleanup.Task) listItem {
+		item := listItem{Words: leadSentence(alike[0].Message), Hint: briefHint(alike[0].Hint)}
+		if bytes := alike[0].Bytes; bytes > 0 {
+			item.Words = text.Size(bytes) + ": " + item.Words
+		}
+		for _, task := range alike {
+			if task.Bytes == 0 || !strings.Contains(item.Hint, task.Path) {
+				item.Places = append(item.Places, v.Where(task.Repository, task.Place))
+			}
+		}
+		return item
+	})
+}
+
+func budgetUse(c cleanup.Context) string {
+	if c.LimitTokens <= 0 {
+		return fmt.Sprintf("~%s tokens, no known limit", text.Number(c.Tokens))
+	}
+	return fmt.Sprintf("~%s of %s tokens (%d%%)", text.Number(c.Tokens), text.Number(c.LimitTokens), c.Percent())
+}
+
+// usedContexts leaves out those in which nothing is always on.
+func (v summary) usedContexts() []cleanup.Context {
+	return slices.DeleteFunc(slices.Clone(v.Contexts), func(c cleanup.Context) bool { return c.Tokens <= 0 })
+}
+
+func (v summary) contextName(repository, agent, folder string) string {
+	if v.Several() {
+		folder = path.Join(repository, folder)
+	}
+	if folder == "." {
+		return v.agentName(agent)
+	}
+	return v.agentName(agent) + " in " + folder
+}
+
+// largestFiles gives a context's largest files, then one entry for all the others.
+func largestFiles(c cleanup.Context, limit int) []cleanup.ContextFile {
+	if len(c.Files)-1 <= limit {
+		return c.Files
+	}
+	others := cleanup.ContextFile{Path: text.Count(len(c.Files)-limit, "other file")}
+	for _, file := range c.Files[limit:] {
+		others.Tokens += file.Tokens
+	}
+	return append(slices.Clone(c.Files[:limit]), others)
+}
+
+// fateIfNotLoaded is a file's fate, unless it simply loads.
+func fateIfNotLoaded(file cleanup.ContextFile) string {
+	if file.Fate == facts.FateLoaded {
+		return ""
+	}
+	return string(file.Fate)
+}
+
+func secretLabel(s cleanup.Secret) string {
+	var hints []string
+	if s.Prefix != "" {
+		hints = append(hints, s.Prefix+"…")
+	}
+	if s.Length > 0 {
+		hints = append(hints, text.Count(s.Length, "character"))
+	}
+	if len(hints) == 0 {
+		return s.Name
+	}
+	return fmt.Sprintf("%s (%s)", s.Name, strings.Join(hints, ", "))
+}
+
+// trailStop is one place on a secret's trail.
+type trailStop struct{ Kind, Date, Detail, Where string }
+
+var (
+	holderWords = map[facts.Holder]string{
+		facts.HolderConversation: "In a conversation", facts.HolderProposal: "In a proposal",
+		facts.HolderMemory: "In a memory file", facts.HolderCommit: "Committed",
+	}
+	authorWords = map[string]string{"typed": "Typed in a chat", "tool-output": "Printed by a tool", "model": "Written by the model"}
+)
+
+func (v summary) trailStops(s cleanup.Secret) []trailStop {
+	var stops []trailStop
+	for _, place := range s.Trail {
+		stop := trailStop{
+			Kind: cmp.Or(authorWords[place.Author], holderWords[place.Holder], string(place.Holder)),
+			Date: place.Date, Detail: place.Commit, Where: v.Where(place.Repository, place.Place),
+		}
+		if place.Title != "" {
+			stop.Detail = `"` + place.Title + `"`
+		}
+		if place.Remote != "" {
+			stop.Kind, stop.Detail = "Committed and pushed", place.Commit+", on "+place.Remote
+		}
+		stops = append(stops, stop)
+	}
+	if s.More > 0 {
+		stops = append(stops, trailStop{Kind: text.Count(s.More, "more copy")})
+	}
+	return stops
+}
+
+// changeList is the new findings, the fixed ones, or the budgets that moved.
+type changeList struct {
+	Class, Title string
+	Items        []listItem
+}
+
+func (v summary) ChangeLists() []changeList {
+	added, fixed, moved := changeList{Class: "added", Title: "new"}, changeList{Class: "fixed", Title: "fixed"}, changeList{Title: "budgets moved"}
+	item := func(f cleanup.Finding) listItem {
+		return listItem{Words: leadSentence(f.Message), Places: []string{v.Where(f.Repository, f.Place)}}
+	}
+	for _, f := range v.Listed {
+		if f.New {
+			added.Items = append(added.Items, item(f))
+		}
+	}
+	for _, f := range withoutMarks(v.Changes.Fixed) {
+		fixed.Items = append(fixed.Items, item(f))
+	}
+	for _, m := range v.Changes.Budgets {
+		direction, size := "up", m.After-m.Before
+		if size < 0 {
+			direction, size = "down", -size
+		}
+		moved.Items = append(moved.Items, listItem{
+			Words: fmt.Sprintf("%s is %s ~%s, to ~%s.",
+				v.contextName(m.Repository, m.Agent, m.Folder), direction, text.Count(size, "token"), text.Number(m.After)),
+		})
+	}
+	if len(moved.Items) == 1 {
+		moved.Title = "budget moved"
+	}
+	return []changeList{added, fixed, moved}
+}
+
+// ChangeTally accounts for the changes that no list shows, or is empty.
+func (v summary) ChangeTally() string {
+	var sentences []string
+	say := func(n int, noun, format string) {
+		if n > 0 {
+			sentences = append(sentences, fmt.Sprintf(format, text.Count(n, noun)))
+		}
+	}
+	isOld := func(f cleanup.Finding) bool { return !f.New }
+	say(markedConversations(slices.DeleteFunc(slices.Clone(v.Findings), isOld)), "conversation", "Newly marked for cleanup: %s.")
+	say(markedConversations(v.Changes.Fixed), "conversation", "Tidied or removed: %s.")
+	say(v.Changes.Hidden, "earlier finding", "Baselines, waivers and dismissals now hide %s.")
+	say(v.Changes.Unchecked, "earlier finding", "This report did not look for %s, which may remain.")
+	return strings.Join(sentences, " ")
+}
+
+func markedConversations(findings []cleanup.Finding) int {
+	paths := map[string]bool{}
+	for _, f := range findings {
+		if f.AboutConversation() {
+			paths[f.Path] = true
+		}
+	}
+	return len(paths)
+}
+
+// leadSentence is a message's first sentence, which is written to stand alone.
+func leadSentence(message string) string { return firstSentences(message, 1) }
+
+// briefHint keeps a long remedy from pushing the later actions out of view. The list of findings has it whole.
+func briefHint(hint string) string { return firstSentences(hint, 2) }
+
+func firstSentences(words string, n int) string {
+	quoted := false
+	for i, r := range words {
+		if r == '"' {
+			quoted = !quoted
+		} else if !quoted && strings.HasPrefix(words[i:], ". ") {
+			if n--; n == 0 {
+				return words[:i+1]
+			}
+		}
+	}
+	return words
+}
