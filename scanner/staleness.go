@@ -11,8 +11,8 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"agy-audit/scanner/facts"
+	"agy-audit/scanner/internal/gather/staleness"
 	"agy-audit/scanner/internal/memory"
-	"agy-audit/scanner/internal/repo"
 )
 
 // guidanceKinds are the files that tell an agent what to do.
@@ -55,9 +55,9 @@ func includesByFile(docs []*memory.Document) map[string][]facts.Span {
 
 // projectTexts is a project with the memory files that speak of it.
 type projectTexts struct {
-	*repo.Project
+	*staleness.Project
 	// texts have all their references checked, and citing only their paths.
-	texts, citing []*repo.Text
+	texts, citing []*staleness.Text
 }
 
 type projectSet struct {
@@ -78,7 +78,7 @@ func (p projectSet) open(ctx context.Context, root string) (*projectTexts, error
 			return nil, err
 		}
 	}
-	p.byRoot[root] = &projectTexts{Project: repo.Open(ctx, root, tree)}
+	p.byRoot[root] = &projectTexts{Project: staleness.Open(ctx, root, tree)}
 	return p.byRoot[root], nil
 }
 
@@ -128,7 +128,7 @@ func (p projectSet) place(ctx context.Context, doc *memory.Document) error {
 const mostReferences = 2000
 
 // parse finds the references of the texts side by side, while git writes its log.
-func (p projectSet) parse(texts ...*repo.Text) {
+func (p projectSet) parse(texts ...*staleness.Text) {
 	var group errgroup.Group
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	for _, text := range texts {
@@ -171,7 +171,7 @@ func (s *scan) checkProject(root string, project *projectTexts) {
 	s.noteMissingEvidence(root, project.Project)
 }
 
-func (s *scan) noteMissingEvidence(root string, project *repo.Project) {
+func (s *scan) noteMissingEvidence(root string, project *staleness.Project) {
 	about, scope := "", facts.ScopeWorkspace
 	if root != s.places.Root || s.tree == nil {
 		about, scope = s.places.InHome(root)+": ", facts.ScopeGlobal

@@ -13,9 +13,9 @@ import (
 	"strings"
 
 	"agy-audit/scanner/facts"
+	"agy-audit/scanner/internal/gather/staleness"
 	"agy-audit/scanner/internal/markdown"
 	"agy-audit/scanner/internal/memory"
-	"agy-audit/scanner/internal/repo"
 )
 
 // placeCitations handles a file that belongs to no one project. An absolute path says which
@@ -27,7 +27,7 @@ func (p projectSet) placeCitations(ctx context.Context, doc *memory.Document) er
 	if isMetadata {
 		refs = citedFiles(doc.Text)
 	} else if doc.Kind != facts.KindKnowledge || path.Ext(doc.Path) != ".json" {
-		text := &repo.Text{Document: doc}
+		text := &staleness.Text{Document: doc}
 		p.parse(text)
 		refs = text.References
 	}
@@ -123,7 +123,7 @@ func (s *scan) projectOfMissing(doc *memory.Document, ref *markdown.Reference) s
 		return root
 	} else if linked && !strings.Contains(rest, "/") {
 		s.inventory.MissingPaths = append(s.inventory.MissingPaths, facts.MissingPath{
-			Mention: (&repo.Text{Document: doc}).Mention(*ref), Past: facts.Past{Existed: facts.NotKnown},
+			Mention: (&staleness.Text{Document: doc}).Mention(*ref), Past: facts.Past{Existed: facts.NotKnown},
 			Name: ref.Path, Target: rest, IsFile: markdown.HasExtension(rest), FolderExists: true,
 		})
 	} else if linked {

@@ -1,9 +1,9 @@
-// Package repo says what a project's files, manifests and history know about
+// Package staleness says what a project's files, manifests and history know about
 // the things that a memory file names.
 //
 // However many files and references there are, a project costs a fixed number of git
 // calls. All but the log start only when a question needs them.
-package repo
+package staleness
 
 import (
 	"context"
