@@ -17,9 +17,11 @@ type agent struct {
 	facts.Agent
 	// limits are the defaults that a config may override.
 	limits map[string]int
-	// markers are the names in a project folder that show the agent to be in use,
-	// and homeMarkers the same for the home. An agent with none is always in use.
-	markers     []string
+	// home finds its own folder among the user's files.
+	home func(memory.Places) string
+	// markers are the names in a project folder that show the agent to be in use. An agent with none always is.
+	markers []string
+	// homeMarkers are the same among the user's files. Nil takes home for the one marker.
 	homeMarkers func(memory.Places) []string
 	// shared are further names that it reads in a project folder.
 	shared []string
@@ -75,6 +77,9 @@ func Limits() map[string]map[string]int {
 	}
 	return limits
 }
+
+// Home returns an agent's own folder among the user's files.
+func Home(id string, places memory.Places) string { return constructors[id]().home(places) }
 
 // Request says what to load.
 type Request struct {

@@ -72,6 +72,7 @@ func antigravity() *agent {
 			limitWorkflowCharacters: 12_000, // antigravity.google/docs, workflows, November 2026
 			limitIncludeDepth:       maxIncludeDepth,
 		},
+		home:      func(p memory.Places) string { return p.Gemini },
 		shared:    slices.Concat(instructionsNames, customFolders, []string{".gemini", ".antigravity", "ANTIGRAVITY.md"}),
 		includes:  linkedIncludes,
 		configure: antigravitySettings,

@@ -55,7 +55,7 @@ func claude() *agent {
 			limitDescriptionCharacters: 1_536,
 		},
 		markers:       []string{"CLAUDE.md", "CLAUDE.local.md", ".claude"},
-		homeMarkers:   func(p memory.Places) []string { return []string{claudeHome(p)} },
+		home:          func(p memory.Places) string { return p.Dir("CLAUDE_CONFIG_DIR", ".claude") },
 		shared:        []string{"AGENTS.md"},
 		reachesDown:   true,
 		includes:      bareIncludes,
@@ -67,11 +67,9 @@ func claude() *agent {
 	}
 }
 
-func claudeHome(p memory.Places) string { return p.Dir("CLAUDE_CONFIG_DIR", ".claude") }
-
 func (c *claudeSettings) read(s *site) {
 	for _, name := range []string{"settings.json", "settings.local.json"} {
-		file := s.checkedSettings(filepath.Join(s.ownFolder(claudeHome, ".claude"), name), strictJSON, claudeShapes)
+		file := s.checkedSettings(filepath.Join(s.ownFolder(".claude"), name), strictJSON, claudeShapes)
 		c.excludes[s.scope] = append(c.excludes[s.scope], file.strings("claudeMdExcludes")...)
 		if on, isSet := file.get("autoMemoryEnabled").(bool); isSet {
 			c.memoryOn[s.scope] = on
@@ -84,7 +82,7 @@ func (c *claudeSettings) read(s *site) {
 }
 
 func (c *claudeSettings) global(s *site) {
-	home := claudeHome(s.Store.Places)
+	home := s.home()
 	if s.Store.Machine {
 		s.plains(claudeManaged[runtime.GOOS], "CLAUDE.md")
 	}

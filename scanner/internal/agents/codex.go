@@ -44,21 +44,19 @@ type codexSettings struct {
 func codex() *agent {
 	c := &codexSettings{}
 	return &agent{
-		limits:      map[string]int{limitProjectBytes: 32 << 10},
-		markers:     []string{".codex", "AGENTS.override.md"},
-		homeMarkers: func(p memory.Places) []string { return []string{codexHome(p)} },
-		shared:      []string{"AGENTS.md", ".agents"},
-		configure:   c.read,
-		global:      c.global,
-		folder:      codexFolder,
-		settle:      settleCodex,
+		limits:    map[string]int{limitProjectBytes: 32 << 10},
+		markers:   []string{".codex", "AGENTS.override.md"},
+		home:      func(p memory.Places) string { return p.Dir("CODEX_HOME", ".codex") },
+		shared:    []string{"AGENTS.md", ".agents"},
+		configure: c.read,
+		global:    c.global,
+		folder:    codexFolder,
+		settle:    settleCodex,
 	}
 }
 
-func codexHome(p memory.Places) string { return p.Dir("CODEX_HOME", ".codex") }
-
 func (c *codexSettings) read(s *site) {
-	file := s.checkedSettings(filepath.Join(s.ownFolder(codexHome, ".codex"), "config.toml"), parseTOML, codexShapes)
+	file := s.checkedSettings(filepath.Join(s.ownFolder(".codex"), "config.toml"), parseTOML, codexShapes)
 	if limit, isSet := file.get("project_doc_max_bytes").(int64); isSet {
 		s.configured[limitProjectBytes] = int(min(limit, mostBytes))
 	}
@@ -73,7 +71,7 @@ func (c *codexSettings) read(s *site) {
 }
 
 func (c *codexSettings) global(s *site) {
-	home := codexHome(s.Store.Places)
+	home := s.home()
 	firstWins(slices.DeleteFunc(s.plains(home, codexNames...), func(it *item) bool { return strings.TrimSpace(it.text) == "" }))
 	s.skills(filepath.Join(s.dir, ".agents/skills"), codexSkills)
 	s.skills(filepath.Join(home, "skills"), codexSkills)

@@ -30,7 +30,7 @@ func copilot() *agent {
 	return &agent{
 		limits:      map[string]int{limitIncludeDepth: maxIncludeDepth},
 		markers:     []string{".github/copilot-instructions.md", ".github/instructions", ".github/skills"},
-		homeMarkers: func(p memory.Places) []string { return []string{copilotHome(p)} },
+		home:        func(p memory.Places) string { return p.Dir("COPILOT_HOME", ".copilot") },
 		shared:      []string{"AGENTS.md", "CLAUDE.md", ".claude", ".agents"},
 		reachesDown: true,
 		includes:    bareIncludes,
@@ -41,10 +41,8 @@ func copilot() *agent {
 	}
 }
 
-func copilotHome(p memory.Places) string { return p.Dir("COPILOT_HOME", ".copilot") }
-
 func copilotGlobal(s *site) {
-	home := copilotHome(s.Store.Places)
+	home := s.home()
 	s.plains(home, "copilot-instructions.md")
 	s.copilotRules(filepath.Join(home, "instructions"))
 	s.skills(filepath.Join(home, "skills"), copilotSkills)

@@ -28,7 +28,7 @@ var cursorSkills = skillForm{depth: anyDepth, needs: needsUnknown}
 func cursor() *agent {
 	return &agent{
 		markers:     []string{".cursor", ".cursorrules"},
-		homeMarkers: func(p memory.Places) []string { return []string{filepath.Join(p.Home, ".cursor")} },
+		home:        func(p memory.Places) string { return filepath.Join(p.Home, ".cursor") },
 		shared:      []string{"AGENTS.md", "CLAUDE.md", ".agents", ".claude", ".codex"},
 		reachesDown: true,
 		global:      cursorGlobal,

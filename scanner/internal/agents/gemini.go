@@ -41,6 +41,7 @@ func gemini() *agent {
 		limits: map[string]int{limitIncludeDepth: 5},
 		// GEMINI.md and ~/.gemini are Antigravity's too, so they prove nothing.
 		markers: []string{".gemini/settings.json", ".gemini/skills", ".gemini/commands"},
+		home:    geminiHome,
 		homeMarkers: func(p memory.Places) []string {
 			return []string{filepath.Join(geminiHome(p), "settings.json"), filepath.Join(geminiHome(p), "tmp")}
 		},
@@ -62,7 +63,7 @@ func geminiHome(p memory.Places) string {
 }
 
 func (g *geminiSettings) read(s *site) {
-	file := s.checkedSettings(filepath.Join(s.ownFolder(geminiHome, ".gemini"), "settings.json"), commentedJSON, geminiShapes)
+	file := s.checkedSettings(filepath.Join(s.ownFolder(".gemini"), "settings.json"), commentedJSON, geminiShapes)
 	s.noteTelemetry(file, "privacy", "usageStatisticsEnabled")
 	file.names(&s.fileNames, "context", "fileName")
 	file.names(&s.rootMarkers, "context", "memoryBoundaryMarkers")
@@ -77,7 +78,7 @@ func (s *site) geminiInstructions(dir string, names []string) {
 }
 
 func (g *geminiSettings) global(s *site) {
-	home := geminiHome(s.Store.Places)
+	home := s.home()
 	s.geminiInstructions(home, g.fileNames)
 	s.skills(filepath.Join(s.dir, ".agents/skills"), skillForm{needs: needsBoth, rank: 3})
 	s.skills(filepath.Join(home, "skills"), skillForm{needs: needsBoth, rank: 4})

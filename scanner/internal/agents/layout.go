@@ -132,6 +132,9 @@ func (l *layout) detects(a *agent) bool {
 	if a.markers == nil || len(l.foldersWith(a.markers)) > 0 {
 		return true
 	}
+	if a.homeMarkers == nil {
+		return l.Global && exists(a.home(l.Store.Places))
+	}
 	return l.Global && slices.ContainsFunc(a.homeMarkers(l.Store.Places), exists)
 }
 

@@ -72,10 +72,12 @@ func (l *loader) projectSite(folder string) *site {
 	return &site{loader: l, scope: facts.ScopeWorkspace, dir: l.abs(folder), folder: folder}
 }
 
+func (l *loader) home() string { return l.agent.home(l.Store.Places) }
+
 // ownFolder is where the agent keeps its settings at this site.
-func (s *site) ownFolder(inHome func(memory.Places) string, inProject string) string {
+func (s *site) ownFolder(inProject string) string {
 	if s.scope == facts.ScopeGlobal {
-		return inHome(s.Store.Places)
+		return s.home()
 	}
 	return filepath.Join(s.dir, inProject)
 }

@@ -33,8 +33,9 @@ func windsurf() *agent {
 	return &agent{
 		limits:  map[string]int{limitRuleCharacters: 12_000, limitGlobalCharacters: 6_000, limitFileBytes: 32 << 10},
 		markers: []string{".windsurf", ".devin/rules", ".devin/skills", ".windsurfrules"},
+		home:    windsurfHome,
 		homeMarkers: func(p memory.Places) []string {
-			return []string{filepath.Join(p.Home, ".codeium/windsurf"), filepath.Join(p.Home, ".config/devin"), filepath.Join(p.Home, ".devin/rules")}
+			return []string{windsurfHome(p), filepath.Join(p.Home, ".config/devin"), filepath.Join(p.Home, ".devin/rules")}
 		},
 		shared:      []string{"AGENTS.md", "AGENTS.local.md", ".agents"},
 		reachesDown: true,
@@ -43,8 +44,10 @@ func windsurf() *agent {
 	}
 }
 
+func windsurfHome(p memory.Places) string { return filepath.Join(p.Home, ".codeium/windsurf") }
+
 func windsurfGlobal(s *site) {
-	memories := filepath.Join(s.dir, ".codeium/windsurf/memories")
+	memories := filepath.Join(s.home(), "memories")
 	for _, file := range s.Store.Walk(memories, s.scope) {
 		switch {
 		case file.Path == filepath.Join(memories, "global_rules.md"):

@@ -1,7 +1,6 @@
 package history
 
 import (
-	"regexp"
 	"strings"
 
 	"agy-audit/scanner/facts"
@@ -19,12 +18,12 @@ func (c *Conversation) Advice(places memory.Places) (advice Advice) {
 	case facts.ConversationSideFilesOnly:
 	default:
 		if c.Relation != facts.RelationSubagent {
-			advice = c.Agent.advise(c, c.startFolder(places))
+			advice = c.Agent.Advise(c, c.startFolder(places))
 		}
 	}
 	if advice.Remove == "" {
-		names := make([]string, len(c.parts))
-		for i, part := range c.parts {
+		names := make([]string, len(c.Parts))
+		for i, part := range c.Parts {
 			names[i] = places.InHome(part)
 		}
 		advice.Remove = "close " + c.Agent.Name + " and delete " + strings.Join(names, " and ")
@@ -46,14 +45,4 @@ func ShowWorkspace(places memory.Places, workspace string) string {
 		return places.InHome(dir)
 	}
 	return workspace
-}
-
-var plainWord = regexp.MustCompile(`^\w[\w.-]*$`)
-
-// command puts an ID, which comes from a file, into a line that people paste into a shell.
-func command(program, id, in string) string {
-	if !plainWord.MatchString(id) {
-		return ""
-	}
-	return "run " + program + " " + id + in
 }

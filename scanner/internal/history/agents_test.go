@@ -73,15 +73,10 @@ func TestCodex(t *testing.T) {
 	}
 }
 
-func TestPackedFilesHaveLimits(t *testing.T) {
+func TestATornPackedFileIsAGap(t *testing.T) {
 	home := ht.NewHome(t)
-	first := `{"type":"event_msg","payload":{"type":"user_message","message":"MARK_first"}}`
-	home.Write(".codex/sessions/rollout-bomb.jsonl.zst", packed(first, strings.Repeat(" ", 4<<20), "MARK_last"))
-	home.Write(".codex/sessions/rollout-cut.jsonl.zst", packed(first)[:20])
-
-	o := read(t.Context(), home, func(r *Reader) { r.leastUnpacked = 1 << 20 })
-	expect(t, o.gaps, "rollout-bomb.jsonl.zst too large", "rollout-cut.jsonl.zst corrupt")
-	expect(t, o.found, "MARK_first rollout-bomb.jsonl.zst:1 typed")
+	home.Write(".codex/sessions/rollout-cut.jsonl.zst", packed(`{"type":"event_msg","payload":{"type":"user_message"}}`)[:20])
+	expect(t, read(t.Context(), home).gaps, "rollout-cut.jsonl.zst corrupt")
 }
 
 func TestGeminiCLI(t *testing.T) {

@@ -19,12 +19,19 @@ const generatedFolder = ".system_generated"
 var (
 	proposalName = regexp.MustCompile(`(?i)^learning_proposal\.md(\.resolved(\.\d+)?)?$`)
 	stepOutput   = regexp.MustCompile(`^\.system_generated/steps/(\d+)/`)
-	encrypted    = unread(reasonEncrypted, "only Antigravity can decrypt it")
+	encrypted    = Unread(ReasonEncrypted, "only Antigravity can decrypt it")
 )
+
+func init() {
+	register(listAntigravity, Agent{
+		ID: "antigravity", Advise: adviseAntigravity,
+		TitleSources: []string{"checkpoint", "checkpoint-title", "metadata", "summaries", "annotation"},
+	})
+}
 
 // listAntigravity covers the CLI, the app, the IDE, the ACP server and backups, whose stores share one layout.
 func listAntigravity(l *lister) {
-	roots := l.matching(l.Places.Gemini, "antigravity*")
+	roots := l.matching(l.home, "antigravity*")
 	if moved := l.Places.Getenv("GEMINI_HOME"); filepath.IsAbs(moved) {
 		roots = append(roots, l.matching(moved, "antigravity*")...)
 	}
@@ -34,21 +41,21 @@ func listAntigravity(l *lister) {
 		for _, dir := range l.matching(filepath.Join(root, "brain"), "*") {
 			listBrain(l, root, dir)
 		}
-		l.shareFolder(root, filepath.Join(root, "implicit"), func(name string) format {
+		l.shareFolder(root, filepath.Join(root, "implicit"), func(name string) Format {
 			if path.Ext(name) == ".pb" {
 				return encrypted
 			}
-			return sideFile(Place{})
+			return SideFile(Place{})
 		})
-		l.shareFolder(root, filepath.Join(root, "log"), always(sideFile(Place{Author: System})))
+		l.shareFolder(root, filepath.Join(root, "log"), always(SideFile(Place{Author: System})))
 	}
 	// An index can name the conversations of another root.
 	for _, root := range roots {
 		listAntigravityIndexes(l, root)
 	}
 	for _, c := range l.Conversations {
-		record := filepath.Join(c.store, "conversations", c.ID)
-		c.mayHaveRecord = l.refused[filepath.Dir(record)] || l.refused[record+".db"] || l.refused[record+".pb"]
+		record := filepath.Join(c.Store, "conversations", c.ID)
+		c.MayHaveRecord = l.refused[filepath.Dir(record)] || l.refused[record+".db"] || l.refused[record+".pb"]
 	}
 }
 
@@ -58,14 +65,14 @@ func listAntigravityRecords(l *lister, root string) {
 		id, extension, _ := strings.Cut(filepath.Base(file), ".")
 		switch extension {
 		case "db":
-			l.addRecord(root, id, file, database(antigravitySchema))
+			l.addRecord(root, id, file, Database(antigravitySchema))
 		case "pb":
 			if f := l.addRecord(root, id, file, encrypted); f != nil {
-				f.Conversation.encrypted = f.Conversation.record == f
+				f.Conversation.Encrypted = f.Conversation.Record == f
 			}
 		case "meta", "trajectory.json":
-			if f := l.addFile(root, id, file, sideFile(Place{})); f != nil && extension == "meta" {
-				f.Conversation.guessWorkspaces(gjson.GetBytes(l.content(f), "cwd").Str)
+			if f := l.addFile(root, id, file, SideFile(Place{})); f != nil && extension == "meta" {
+				f.Conversation.GuessWorkspaces(gjson.GetBytes(l.content(f), "cwd").Str)
 			}
 		default:
 			if !isSidecar(file) {
@@ -78,10 +85,10 @@ func listAntigravityRecords(l *lister, root string) {
 // listUnknownRecord keeps a conversation in a newer format from passing for an orphan, or for a clean one.
 func listUnknownRecord(l *lister, root, id, file string) {
 	format := func(r *Reader, f *File) error {
-		if !r.wantsText() {
+		if !r.WantsText() {
 			return nil
 		}
-		return cmp.Or[error](r.salvage(f), &gapError{reasonUnknown, "it was scanned only as plain text"})
+		return cmp.Or(r.Salvage(f), GapFor(ReasonUnknown, "it was scanned only as plain text"))
 	}
 	hasKnownRecord := isFile(filepath.Join(filepath.Dir(file), id+".db")) || isFile(filepath.Join(filepath.Dir(file), id+".pb"))
 	switch {
@@ -113,13 +120,15 @@ func listBrain(l *lister, root, dir string) {
 		return
 	}
 	markProposals(c)
-	slices.SortStableFunc(c.Files, func(a, b *File) int { return cmp.Compare(c.fullness(a), c.fullness(b)) })
-	if slices.ContainsFunc(c.Files, func(f *File) bool { return c.fullness(f) == 0 && !f.Skip }) {
+	slices.SortStableFunc(c.Files, func(a, b *File) int { return cmp.Compare(fullness(a), fullness(b)) })
+	if slices.ContainsFunc(c.Files, func(f *File) bool { return fullness(f) == 0 && !f.Skip }) {
 		for _, f := range c.Files {
-			f.abridged = filepath.Base(f.Path) == "transcript.jsonl"
+			if filepath.Base(f.Path) == "transcript.jsonl" {
+				f.CutMark = "<truncated "
+			}
 		}
 	}
-	c.HoldsWorktree = hasEntries(filepath.Join(dir, generatedFolder, "worktrees")) || hasEntries(filepath.Join(root, "worktrees", id))
+	c.HoldsWorktree = HasEntries(filepath.Join(dir, generatedFolder, "worktrees")) || HasEntries(filepath.Join(root, "worktrees", id))
 }
 
 func markProposals(c *Conversation) {
@@ -132,8 +141,8 @@ func markProposals(c *Conversation) {
 var logsByFullness = []string{"/logs/transcript_full.jsonl", "/logs/transcript.jsonl", "/chunks/transcript_full/", "/chunks/transcript/"}
 
 // fullness ranks a conversation's files, lowest for the one that holds the most of it.
-func (c *Conversation) fullness(f *File) int {
-	if f == c.record {
+func fullness(f *File) int {
+	if f == f.Conversation.Record {
 		return -1
 	}
 	name := filepath.ToSlash(f.Path)
@@ -145,65 +154,65 @@ func (c *Conversation) fullness(f *File) int {
 	return len(logsByFullness)
 }
 
-func brainFormat(name string) format {
+func brainFormat(name string) Format {
 	switch {
 	case path.Base(name) == ".DS_Store":
 		return nil
 	case strings.HasPrefix(name, generatedFolder+"/logs/") && path.Ext(name) == ".jsonl":
-		return jsonLines(antigravityLog)
+		return JSONLines(antigravityLog)
 	case name == generatedFolder+"/logs/overview.txt":
 		return overview
 	case stepOutput.MatchString(name):
 		step, _ := strconv.Atoi(stepOutput.FindStringSubmatch(name)[1])
-		return sideFile(Place{Author: Tool, Step: &step})
+		return SideFile(Place{Author: Tool, Step: &step})
 	case strings.HasPrefix(name, generatedFolder+"/tasks/"):
-		return sideFile(Place{Author: Tool})
+		return SideFile(Place{Author: Tool})
 	}
-	return sideFile(Place{Author: Model})
+	return SideFile(Place{Author: Model})
 }
 
 // overview is the log of older IDE builds, which is JSON lines in some and plain text in others.
 func overview(r *Reader, f *File) error {
-	if start, _, err := r.readStart(f, sniffSize); err == nil && looksLikeJSON(start) {
-		return jsonLines(antigravityLog)(r, f)
+	if start, _, err := r.ReadStart(f, SniffSize); err == nil && LooksLikeJSON(start) {
+		return JSONLines(antigravityLog)(r, f)
 	}
-	return sideFile(Place{})(r, f)
+	return SideFile(Place{})(r, f)
 }
 
 // antigravityLog is the dialect of the transcripts and their chunks.
-func antigravityLog(f *File) dialect {
+func antigravityLog(f *File) Dialect {
 	c := f.Conversation
 	// The database is the better witness, as the logs keep the turns that were rewound.
 	steps, _ := c.Steps()
-	standsIn := steps == 0 || c.logSteps != nil
+	standsIn := steps == 0 || c.LogSteps != nil
 	var kind string
-	return dialect{
-		note: func(record []byte) bool {
+	return Dialect{
+		Note: func(record []byte) bool {
 			step := gjson.GetBytes(record, "step_index")
 			if kind = gjson.GetBytes(record, "type").Str; !step.Exists() && kind == "" {
 				return false
 			}
 			if standsIn {
-				if c.logSteps == nil {
-					c.logSteps = map[int]bool{}
+				if c.LogSteps == nil {
+					c.LogSteps = map[int]bool{}
 				}
-				c.logSteps[int(step.Int())] = true
-				c.sawTime(timeOf(gjson.GetBytes(record, "created_at")))
+				c.LogSteps[int(step.Int())] = true
+				c.SawTime(timeOf(gjson.GetBytes(record, "created_at")))
 			}
 			if kind == "CHECKPOINT" && (standsIn || c.Title == "") {
 				_, objective, _ := strings.Cut(gjson.GetBytes(record, "content").Str, "# USER Objective:\n")
 				title, _, _ := strings.Cut(objective, "\n")
-				c.setTitle(title, "checkpoint")
+				c.SetTitle(title, "checkpoint")
 			}
 			return true
 		},
-		typed: func(record []byte) string {
+		Typed: func(record []byte) string {
 			if kind != "USER_INPUT" || gjson.GetBytes(record, "source").Str != "USER_EXPLICIT" {
 				return ""
 			}
 			return between(gjson.GetBytes(record, "content").Str, "USER_REQUEST")
 		},
-		place: placeAntigravityLog,
+		Place: placeAntigravityLog,
 	}
 }
 
@@ -231,15 +240,15 @@ func placeAntigravityLog(record, _ []byte) Place {
 func noteSubagents(l *lister, parent *Conversation) {
 	for _, f := range parent.Files {
 		if dir, name := filepath.Split(f.Path); filepath.Base(dir) == "subagents" {
-			if child := l.find(parent.store, strings.TrimSuffix(name, ".json")); child != nil && child.Parent == "" {
-				child.setParent(parent.ID, facts.RelationSubagent)
+			if child := l.find(parent.Store, strings.TrimSuffix(name, ".json")); child != nil && child.Parent == "" {
+				child.SetParent(parent.ID, facts.RelationSubagent)
 			}
 		}
 	}
 }
 
 func adviseAntigravity(c *Conversation, in string) (advice Advice) {
-	switch filepath.Base(c.store) {
+	switch filepath.Base(c.Store) {
 	case "antigravity-cli":
 		advice.Open = command("agy --conversation", c.ID, in)
 		// The CLI lists only the conversations of the folder that it is started in.

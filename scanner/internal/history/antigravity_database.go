@@ -29,16 +29,16 @@ const (
 var systemSteps = []int64{17, stepCheckpoint, 90, 98, 99, 101}
 
 var (
-	toolCallSignatures = fieldTree{6: nil, 7: nil}
-	metadataNoise      = fieldTree{4: toolCallSignatures}
+	toolCallSignatures = FieldTree{6: nil, 7: nil}
+	metadataNoise      = FieldTree{4: toolCallSignatures}
 	// stepNoise names the signatures and the attached media in a step.
-	stepNoise = fieldTree{5: metadataNoise, 19: {5: {1: nil}, 9: {2: nil}}, 20: {4: nil, 7: toolCallSignatures, 14: nil}}
+	stepNoise = FieldTree{5: metadataNoise, 19: {5: {1: nil}, 9: {2: nil}}, 20: {4: nil, 7: toolCallSignatures, 14: nil}}
 )
 
-var antigravitySchema = schema{
-	note:  noteAntigravityDatabase,
-	skip:  map[string]fieldTree{"step_payload": stepNoise, "metadata": metadataNoise},
-	place: placeAntigravityRow,
+var antigravitySchema = Schema{
+	Note:  noteAntigravityDatabase,
+	Skip:  map[string]FieldTree{"step_payload": stepNoise, "metadata": metadataNoise},
+	Place: placeAntigravityRow,
 }
 
 func noteAntigravityDatabase(r *Reader, f *File, db *sqlite.DB) error {
@@ -48,76 +48,76 @@ func noteAntigravityDatabase(r *Reader, f *File, db *sqlite.DB) error {
 		return err
 	}
 	if tables == 0 { // what deleting a conversation can leave behind
-		c.setSteps("database", 0)
+		c.SetSteps("database", 0)
 		return nil
 	}
 	// Older and newer builds may lack these tables. Damage to them shows when they are scanned.
-	_ = db.Each("SELECT "+bounded("data")+" FROM trajectory_metadata_blob", func(row sqlite.Row) { c.noteTrajectory(row.Bytes(0)) })
-	_ = db.Each("SELECT "+bounded("data")+" FROM parent_references ORDER BY idx", func(row sqlite.Row) { c.noteReference(row.Bytes(0)) })
-	if r.depth == Header {
+	_ = db.Each("SELECT "+Bounded("data")+" FROM trajectory_metadata_blob", func(row sqlite.Row) { noteTrajectory(c, row.Bytes(0)) })
+	_ = db.Each("SELECT "+Bounded("data")+" FROM parent_references ORDER BY idx", func(row sqlite.Row) { noteReference(c, row.Bytes(0)) })
+	if r.Depth == Header {
 		return nil
 	}
 	if version, _ := db.Int("PRAGMA user_version"); version > knownVersion {
-		r.warn(f, reasonUnknown, fmt.Sprintf("its text was scanned, but version %d is newer than we know", version))
+		r.Warn(f, ReasonUnknown, fmt.Sprintf("its text was scanned, but version %d is newer than we know", version))
 	}
 	return noteSteps(r, f, db)
 }
 
-func (c *Conversation) noteTrajectory(metadata message) {
+func noteTrajectory(c *Conversation, metadata Message) {
 	var folders []string
-	for _, workspace := range metadata.all(1) {
-		folders = append(folders, workspace.text(1))
+	for _, workspace := range metadata.All(1) {
+		folders = append(folders, workspace.Text(1))
 	}
-	for _, uri := range metadata.all(7) {
+	for _, uri := range metadata.All(7) {
 		folders = append(folders, string(uri))
 	}
-	c.setWorkspaces(folders...)
-	c.setParent(metadata.text(5), facts.RelationSubagent)
-	c.spawned = metadata.text(5) != ""
+	c.SetWorkspaces(folders...)
+	c.SetParent(metadata.Text(5), facts.RelationSubagent)
+	c.Spawned = metadata.Text(5) != ""
 }
 
 // noteReference finds the conversation that this one was forked from. A reference to itself is a rewind.
-func (c *Conversation) noteReference(reference message) {
-	if kind := reference.at(5).value; !c.spawned && (kind == referenceFork || kind == referenceSubagentFork) {
-		c.setParent(reference.text(6), facts.RelationFork)
+func noteReference(c *Conversation, reference Message) {
+	if kind := reference.At(5).Value; !c.Spawned && (kind == referenceFork || kind == referenceSubagentFork) {
+		c.SetParent(reference.Text(6), facts.RelationFork)
 	}
 }
 
 func noteSteps(r *Reader, f *File, db *sqlite.DB) error {
 	c, count := f.Conversation, 0
 	query := fmt.Sprintf("SELECT idx, step_type, %s, CASE WHEN step_type IN (%d, %d) THEN %s END FROM steps ORDER BY idx",
-		bounded("metadata"), stepUserInput, stepCheckpoint, bounded("step_payload"))
+		Bounded("metadata"), stepUserInput, stepCheckpoint, Bounded("step_payload"))
 	err := db.Each(query, func(row sqlite.Row) {
 		count++
-		metadata, payload := message(row.Bytes(2)), message(row.Bytes(3))
-		c.sawTime(metadata.time(1))
-		switch source := metadata.at(3).value; {
+		metadata, payload := Message(row.Bytes(2)), Message(row.Bytes(3))
+		c.SawTime(timestamp(metadata, 1))
+		switch source := metadata.At(3).Value; {
 		case row.Int(1) == stepCheckpoint:
-			c.setTitle(payload.text(30, 4), "checkpoint")
-			c.setTitle(payload.text(30, 10), "checkpoint-title")
-		case row.Int(1) == stepUserInput && (source == sourceUser || source == 0) && r.wantsPrompts(c):
-			r.typed(cmp.Or(payload.text(19, 2), payload.text(19, 1)), f, func([]byte) Place {
-				return Place{Step: new(int(row.Int(0))), Author: User, At: metadata.time(1)}
+			c.SetTitle(payload.Text(30, 4), "checkpoint")
+			c.SetTitle(payload.Text(30, 10), "checkpoint-title")
+		case row.Int(1) == stepUserInput && (source == sourceUser || source == 0) && r.WantsPrompts(c):
+			r.Typed(cmp.Or(payload.Text(19, 2), payload.Text(19, 1)), f, func([]byte) Place {
+				return Place{Step: new(int(row.Int(0))), Author: User, At: timestamp(metadata, 1)}
 			})
 		}
 	})
 	if err != nil {
 		return err
 	}
-	c.setSteps("database", count)
+	c.SetSteps("database", count)
 	if odd, _ := db.Int("SELECT count(*) FROM steps WHERE step_format != 0"); odd > 0 {
-		r.warn(f, reasonUnknown, fmt.Sprintf("%d of its steps have a newer encoding, and were scanned only for plain text", odd))
+		r.Warn(f, ReasonUnknown, fmt.Sprintf("%d of its steps have a newer encoding, and were scanned only for plain text", odd))
 	}
 	return nil
 }
 
-func placeAntigravityRow(row tableRow, _ []byte) Place {
-	index, ok := row.int("idx")
-	if row.table != "steps" || !ok {
+func placeAntigravityRow(row TableRow, _ []byte) Place {
+	index, ok := row.Int("idx")
+	if row.Table != "steps" || !ok {
 		return Place{Author: System}
 	}
-	place := Place{Step: new(int(index)), At: message(row.bytes("metadata")).time(1), Author: Tool}
-	switch kind, _ := row.int("step_type"); {
+	place := Place{Step: new(int(index)), At: timestamp(Message(row.Bytes("metadata")), 1), Author: Tool}
+	switch kind, _ := row.Int("step_type"); {
 	case kind == 0:
 		place.Author = ""
 	case kind == stepUserInput:

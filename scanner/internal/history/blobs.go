@@ -2,7 +2,9 @@ package history
 
 import (
 	"bytes"
+	"cmp"
 	"io"
+	"os"
 	"slices"
 	"unicode/utf8"
 )
@@ -14,19 +16,19 @@ const (
 	largestValue = 2 << 20
 )
 
-// fieldTree names fields to leave out, which map to nil, and the fields that lead to them.
-type fieldTree map[fieldNumber]fieldTree
+// FieldTree names fields to leave out, which map to nil, and the fields that lead to them.
+type FieldTree map[FieldNumber]FieldTree
 
 // writeValue adds the text in a value of unknown shape, each string on a line of
 // its own: a tag or length byte next to a key would hide it or change it.
-func (s *splitter) writeValue(value message, skip fieldTree, depth int) {
+func (s *splitter) writeValue(value Message, skip FieldTree, depth int) {
 	if len(value) == 0 {
 		return
 	}
 	if depth < maxNesting && value.isValid() {
 		for f := range value.fields() {
 			if below, listed := skip[f.number]; !listed || below != nil {
-				s.writeValue(f.bytes, below, depth+1)
+				s.writeValue(f.Bytes, below, depth+1)
 			}
 		}
 		// Text can parse as a message by chance, so what could be either is read as both.
@@ -38,7 +40,7 @@ func (s *splitter) writeValue(value message, skip fieldTree, depth int) {
 }
 
 func (s *splitter) writeString(text []byte) {
-	if looksLikeJSON(text) {
+	if LooksLikeJSON(text) {
 		s.writeJSON(text, false)
 	} else {
 		s.writePlain(text)
@@ -47,10 +49,10 @@ func (s *splitter) writeString(text []byte) {
 }
 
 // writeLargeValue is writeValue for a value that may not fit in memory.
-func (s *splitter) writeLargeValue(value *io.SectionReader, skip fieldTree, depth int) error {
+func (s *splitter) writeLargeValue(value *io.SectionReader, skip FieldTree, depth int) error {
 	size := value.Size()
 	if size > largestValue {
-		size = sniffSize
+		size = SniffSize
 	}
 	head := make([]byte, size)
 	if _, err := io.ReadFull(io.NewSectionReader(value, 0, size), head); err != nil {
@@ -61,16 +63,16 @@ func (s *splitter) writeLargeValue(value *io.SectionReader, skip fieldTree, dept
 		return nil
 	}
 	if depth >= maxNesting || isPrintable(trimPartialRune(head)) {
-		return s.writeLargeString(value, looksLikeJSON(head))
+		return s.writeLargeString(value, LooksLikeJSON(head))
 	}
-	valid, err := eachLargeField(value, func(fieldNumber, *io.SectionReader) error { return nil })
+	valid, err := eachLargeField(value, func(FieldNumber, *io.SectionReader) error { return nil })
 	if err != nil {
 		return err
 	}
 	if !valid {
 		return s.writeLargeString(value, false)
 	}
-	_, err = eachLargeField(value, func(number fieldNumber, field *io.SectionReader) error {
+	_, err = eachLargeField(value, func(number FieldNumber, field *io.SectionReader) error {
 		if below, listed := skip[number]; !listed || below != nil {
 			return s.writeLargeValue(field, below, depth+1)
 		}
@@ -80,7 +82,7 @@ func (s *splitter) writeLargeValue(value *io.SectionReader, skip fieldTree, dept
 }
 
 // eachLargeField visits the fields that have bytes, and says whether the whole value is a message.
-func eachLargeField(value *io.SectionReader, visit func(fieldNumber, *io.SectionReader) error) (valid bool, err error) {
+func eachLargeField(value *io.SectionReader, visit func(FieldNumber, *io.SectionReader) error) (valid bool, err error) {
 	var header [20]byte // two varints
 	for offset := int64(0); offset < value.Size(); {
 		n, err := value.ReadAt(header[:], offset)
@@ -119,8 +121,8 @@ func (w jsonWriter) Write(raw []byte) (int, error) {
 	return len(raw), nil
 }
 
-// looksLikeJSON is true of tool arguments and of whole messages that are stored as JSON.
-func looksLikeJSON(text []byte) bool {
+// LooksLikeJSON is true of tool arguments and of whole messages that are stored as JSON.
+func LooksLikeJSON(text []byte) bool {
 	rest := bytes.TrimLeft(text, "{[ \r\n\t")
 	return len(rest) > 0 && rest[0] == '"'
 }
@@ -141,4 +143,31 @@ func trimPartialRune(text []byte) []byte {
 		}
 	}
 	return text
+}
+
+// ProtobufEntries is the format of a file that is one message. Each field is scanned on its own, and placed by its first bytes.
+func ProtobufEntries(place func(start Message) Place) Format {
+	return func(r *Reader, f *File) error {
+		if !r.WantsText() {
+			return nil
+		}
+		file, err := os.Open(f.Path)
+		if err != nil {
+			return err
+		}
+		defer file.Close()
+		valid, err := eachLargeField(io.NewSectionReader(file, 0, f.Size), func(_ FieldNumber, entry *io.SectionReader) error {
+			r.text.begin(f, func([]byte) Place {
+				start := make(Message, 64)
+				_, _ = entry.ReadAt(start, 0) // the entry may be shorter
+				return place(start)
+			})
+			defer r.text.end()
+			return cmp.Or(r.ctx.Err(), r.text.writeLargeValue(entry, nil, 1))
+		})
+		if err == nil && !valid {
+			return cmp.Or[error](r.Salvage(f), &gapError{ReasonCorrupt, "it is not whole, and was scanned only as plain text"})
+		}
+		return err
+	}
 }

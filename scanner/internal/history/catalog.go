@@ -1,43 +1,20 @@
 package history
 
 import (
-	"cmp"
-	"context"
 	"maps"
 	"path/filepath"
 	"slices"
-
-	"agy-audit/scanner/internal/memory"
 )
 
 // Agent is a coding agent that saves conversations.
 type Agent struct {
 	ID, Name string
-
-	// list adds the agent's conversations. It names each file or folder that may
-	// be read, so that a sign-in file is never opened, under whatever new name.
-	list func(*lister)
-	// advise says how to handle a conversation that the agent can still open.
-	advise func(c *Conversation, in string) Advice
-}
-
-var agents = []*Agent{
-	{"antigravity", "Antigravity", listAntigravity, adviseAntigravity},
-	{"claude", "Claude Code", listClaude, adviseClaude},
-	{"codex", "Codex", listCodex, adviseCodex},
-	{"cursor", "Cursor", listCursor, adviseCursor},
-	{"gemini", "Gemini CLI", listGemini, adviseGemini},
-}
-
-// Options say where to look.
-type Options struct {
-	Places memory.Places
-	// Agents are IDs. Empty means all.
-	Agents []string
-	// Excluded says whether the settings leave out a file, given its absolute path.
-	Excluded func(path string) bool
-	// Shallow leaves out the subfolders of each conversation, which can be vast.
-	Shallow bool
+	// TitleSources are the places that a title can come from, weakest first, if there are several.
+	TitleSources []string
+	// OwnKeys are the JSON keys, with quotes and colon, under which it keeps keys of its own. They are no one's leak.
+	OwnKeys []string
+	// Advise says how to handle a conversation that it can still open. in is " in FOLDER", or empty.
+	Advise func(c *Conversation, in string) Advice
 }
 
 // Catalog is what the stores hold, as far as folders and indexes tell.
@@ -58,21 +35,19 @@ type identity struct{ agent, id string }
 
 func (c *Conversation) identity() identity { return identity{c.Agent.ID, c.ID} }
 
-// List finds the conversations. It reads indexes, but no conversation.
-func List(ctx context.Context, options Options) *Catalog {
-	catalog := &Catalog{byID: map[identity][]*Conversation{}, projects: map[string]bool{}}
-	reader := NewReader(ctx, Handlers{})
-	reader.depth = Details
-	for _, agent := range agents {
-		if len(options.Agents) == 0 || slices.Contains(options.Agents, agent.ID) {
-			agent.list(&lister{Catalog: catalog, Options: options, agent: agent, reader: reader, refused: map[string]bool{}})
-		}
-	}
-	slices.SortFunc(catalog.Conversations, func(a, b *Conversation) int {
-		return cmp.Or(cmp.Compare(a.Agent.ID, b.Agent.ID), cmp.Compare(a.ID, b.ID), cmp.Compare(a.Path(), b.Path()))
-	})
-	return catalog
+// NewCatalog returns an empty catalog.
+func NewCatalog() *Catalog {
+	return &Catalog{byID: map[identity][]*Conversation{}, projects: map[string]bool{}}
 }
+
+// Add adds a conversation that has an ID.
+func (c *Catalog) Add(conversation *Conversation) {
+	c.Conversations = append(c.Conversations, conversation)
+	c.byID[conversation.identity()] = append(c.byID[conversation.identity()], conversation)
+}
+
+// AddProject notes a workspace that an index names.
+func (c *Catalog) AddProject(workspace string) { c.projects[workspace] = true }
 
 // Find returns the copies of a conversation.
 func (c *Catalog) Find(agent, id string) []*Conversation { return c.byID[identity{agent, id}] }

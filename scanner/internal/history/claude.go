@@ -13,22 +13,26 @@ import (
 
 var claudePrompts = promptLog{text: "display", at: "timestamp", conversation: "sessionId", workspace: "project"}
 
+func init() {
+	register(listClaude, Agent{ID: "claude", Advise: adviseClaude, TitleSources: []string{"summary", "ai-title", "custom-title"}})
+}
+
 func listClaude(l *lister) {
-	root := l.Places.Dir("CLAUDE_CONFIG_DIR", ".claude")
+	root := l.home
 	for _, project := range l.matching(filepath.Join(root, "projects"), "*") {
 		listClaudeProject(l, project)
 	}
 	// These hold a folder for each session, beside others.
 	for _, name := range []string{"file-history", "session-env", "tasks"} {
 		for _, entry := range l.matching(filepath.Join(root, name), "*") {
-			l.addSessionFolder(root, entry, always(sideFile(Place{Author: Tool})))
+			l.addSessionFolder(root, entry, always(SideFile(Place{Author: Tool})))
 		}
 	}
-	l.shareFolder(root, filepath.Join(root, "paste-cache"), always(sideFile(Place{Author: User})))
-	l.shareFolder(root, filepath.Join(root, "plans"), always(sideFile(Place{Author: Model})))
-	l.shareFolder(root, filepath.Join(root, "debug"), always(sideFile(Place{Author: System})))
-	l.shareFolder(root, filepath.Join(root, "shell-snapshots"), always(sideFile(Place{Author: System})))
-	if f, ok := l.share(root, filepath.Join(root, "history.jsonl"), jsonLines(claudePrompts.dialect)); ok {
+	l.shareFolder(root, filepath.Join(root, "paste-cache"), always(SideFile(Place{Author: User})))
+	l.shareFolder(root, filepath.Join(root, "plans"), always(SideFile(Place{Author: Model})))
+	l.shareFolder(root, filepath.Join(root, "debug"), always(SideFile(Place{Author: System})))
+	l.shareFolder(root, filepath.Join(root, "shell-snapshots"), always(SideFile(Place{Author: System})))
+	if f, ok := l.share(root, filepath.Join(root, "history.jsonl"), JSONLines(claudePrompts.dialect)); ok {
 		l.notePromptLog(f, claudePrompts)
 	}
 }
@@ -38,12 +42,12 @@ func listClaudeProject(l *lister, project string) {
 	for _, entry := range l.matching(project, "[^.]*") {
 		switch name := filepath.Base(entry); {
 		case filepath.Ext(name) == ".jsonl":
-			l.addRecord(project, strings.TrimSuffix(name, ".jsonl"), entry, jsonLines(claudeTranscript))
+			l.addRecord(project, strings.TrimSuffix(name, ".jsonl"), entry, JSONLines(claudeTranscript))
 		case name == "memory": // audited as memory
 		case isDir(entry):
 			listClaudeSession(l, project, entry)
 		default:
-			l.share(project, entry, sideFile(Place{}))
+			l.share(project, entry, SideFile(Place{}))
 		}
 	}
 }
@@ -51,58 +55,58 @@ func listClaudeProject(l *lister, project string) {
 // listClaudeSession makes each subagent a conversation of its own. The rest of the folder is the session's.
 func listClaudeSession(l *lister, project, dir string) {
 	session := filepath.Base(dir)
-	l.addFolder(project, session, dir, func(name string) format {
+	l.addFolder(project, session, dir, func(name string) Format {
 		base, file := path.Base(name), filepath.Join(dir, filepath.FromSlash(name))
 		if !strings.HasPrefix(name, "subagents/") || !strings.HasPrefix(base, "agent-") {
-			return sideFile(Place{Author: Tool})
+			return SideFile(Place{Author: Tool})
 		}
 		id, extension, _ := strings.Cut(base, ".")
-		add, format := l.addFile, sideFile(Place{Author: Model})
+		add, format := l.addFile, SideFile(Place{Author: Model})
 		if extension == "jsonl" {
-			add, format = l.addRecord, jsonLines(claudeTranscript)
+			add, format = l.addRecord, JSONLines(claudeTranscript)
 		}
 		if f := add(dir, id, file, format); f != nil {
-			f.Conversation.setParent(session, facts.RelationSubagent)
+			f.Conversation.SetParent(session, facts.RelationSubagent)
 		}
 		return nil
 	})
 }
 
-func claudeTranscript(f *File) dialect {
+func claudeTranscript(f *File) Dialect {
 	c, steps, hasWorkspace := f.Conversation, 0, false
 	var kind string
-	return dialect{
-		note: func(record []byte) bool {
+	return Dialect{
+		Note: func(record []byte) bool {
 			switch kind = claudeKind(record); kind {
 			case "":
 				return false
 			case "user", "assistant":
 				if steps++; steps == 1 {
-					c.noteClaudeParent(record)
+					noteClaudeParent(c, record)
 				}
 			case "custom-title":
-				c.setTitle(gjson.GetBytes(record, "customTitle").Str, kind)
+				c.SetTitle(gjson.GetBytes(record, "customTitle").Str, kind)
 			case "ai-title":
-				c.setTitle(gjson.GetBytes(record, "aiTitle").Str, kind)
+				c.SetTitle(gjson.GetBytes(record, "aiTitle").Str, kind)
 			case "summary":
-				c.setTitle(gjson.GetBytes(record, "summary").Str, kind)
+				c.SetTitle(gjson.GetBytes(record, "summary").Str, kind)
 			}
 			if !hasWorkspace { // later lines follow the shell into subfolders
-				folder := workspace(gjson.GetBytes(record, "cwd").Str)
+				folder := ParseWorkspace(gjson.GetBytes(record, "cwd").Str)
 				hasWorkspace = folder != ""
-				c.setWorkspaces(folder)
+				c.SetWorkspaces(folder)
 			}
-			c.sawTime(timeOf(gjson.GetBytes(record, "timestamp")))
+			c.SawTime(timeOf(gjson.GetBytes(record, "timestamp")))
 			return true
 		},
-		typed: func(record []byte) string {
+		Typed: func(record []byte) string {
 			if kind != "user" || claudeUserAuthor(record) != User {
 				return ""
 			}
 			return typedText(gjson.GetBytes(record, "message.content"))
 		},
-		place: placeClaude,
-		done:  func() { c.setSteps("transcript", steps) },
+		Place: placeClaude,
+		Done:  func() { c.SetSteps("transcript", steps) },
 	}
 }
 
@@ -114,13 +118,13 @@ func claudeKind(record []byte) string {
 	return gjson.GetBytes(record, "message.role").Str
 }
 
-func (c *Conversation) noteClaudeParent(record []byte) {
+func noteClaudeParent(c *Conversation, record []byte) {
 	if c.Parent != "" {
 		return
 	}
-	c.setParent(gjson.GetBytes(record, "forkedFrom.sessionId").Str, facts.RelationFork)
+	c.SetParent(gjson.GetBytes(record, "forkedFrom.sessionId").Str, facts.RelationFork)
 	if gjson.GetBytes(record, "isSidechain").Bool() { // older builds kept subagents beside their session
-		c.setParent(gjson.GetBytes(record, "sessionId").Str, facts.RelationSubagent)
+		c.SetParent(gjson.GetBytes(record, "sessionId").Str, facts.RelationSubagent)
 	}
 }
 
@@ -165,9 +169,5 @@ func placeClaude(record, _ []byte) Place {
 }
 
 func adviseClaude(c *Conversation, in string) Advice {
-	open := command("claude --resume", c.ID, in)
-	if open == "" {
-		return Advice{}
-	}
-	return Advice{Open: open, Rename: open + " and type /rename"}
+	return openAndRename(command("claude --resume", c.ID, in))
 }

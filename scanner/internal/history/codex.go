@@ -21,37 +21,41 @@ var (
 	signInTable = regexp.MustCompile(`(?i)auth|token|credential|enroll|secret`)
 )
 
-var codexSchema = schema{
-	only: func(table string) string {
+var codexSchema = Schema{
+	Only: func(table string) string {
 		if signInTable.MatchString(table) {
 			return ""
 		}
 		return "true"
 	},
-	place: placeCodexRow,
+	Place: placeCodexRow,
+}
+
+func init() {
+	register(listCodex, Agent{ID: "codex", Advise: adviseCodex, TitleSources: []string{"threads", "thread_name_updated", "session_index"}})
 }
 
 func listCodex(l *lister) {
-	root := l.Places.Dir("CODEX_HOME", ".codex")
+	root := l.home
 	everyLevel := *l
 	everyLevel.Shallow = false // rollouts lie in folders by date
 	for _, name := range []string{"sessions", "archived_sessions"} {
 		listRollouts(&everyLevel, root, filepath.Join(root, name))
 	}
-	if f, ok := l.share(root, filepath.Join(root, "session_index.jsonl"), sideFile(Place{})); ok {
+	if f, ok := l.share(root, filepath.Join(root, "session_index.jsonl"), SideFile(Place{})); ok {
 		l.eachLine(f, func(record []byte) {
 			for _, c := range l.Find(l.agent.ID, gjson.GetBytes(record, "id").Str) {
-				c.setTitle(gjson.GetBytes(record, "thread_name").Str, "session_index")
+				c.SetTitle(gjson.GetBytes(record, "thread_name").Str, "session_index")
 			}
 		})
 	}
-	l.share(root, filepath.Join(root, "history.jsonl"), jsonLines(codexPrompts.dialect))
-	l.shareFolder(root, filepath.Join(root, "shell_snapshots"), always(sideFile(Place{Author: System})))
+	l.share(root, filepath.Join(root, "history.jsonl"), JSONLines(codexPrompts.dialect))
+	l.shareFolder(root, filepath.Join(root, "shell_snapshots"), always(SideFile(Place{Author: System})))
 
 	databases := codexDatabaseFolder(l, root)
 	for _, name := range []string{"state", "thread_history", "logs", "memories"} {
 		for _, file := range l.matching(databases, name+"*.sqlite") {
-			if f, ok := l.share(root, file, database(codexSchema)); ok && name == "state" {
+			if f, ok := l.share(root, file, Database(codexSchema)); ok && name == "state" {
 				l.query(f, func(db *sqlite.DB) error { return noteCodexThreads(l, f, db) })
 			}
 		}
@@ -59,16 +63,16 @@ func listCodex(l *lister) {
 }
 
 func listRollouts(l *lister, root, dir string) {
-	l.shareFolder(root, dir, func(name string) format {
+	l.shareFolder(root, dir, func(name string) Format {
 		match := rolloutName.FindStringSubmatch(path.Base(name))
 		switch {
 		case strings.HasPrefix(path.Base(name), "."):
 		case match == nil:
-			return sideFile(Place{})
+			return SideFile(Place{})
 		case match[2] == "json":
-			l.addRecord(root, match[1], filepath.Join(dir, name), jsonDocument("session", "items", codexRollout))
+			l.addRecord(root, match[1], filepath.Join(dir, name), JSONDocument("session", "items", codexRollout))
 		default:
-			l.addRecord(root, match[1], filepath.Join(dir, name), jsonLines(codexRollout))
+			l.addRecord(root, match[1], filepath.Join(dir, name), JSONLines(codexRollout))
 		}
 		return nil
 	})
@@ -91,71 +95,71 @@ func codexDatabaseFolder(l *lister, root string) string {
 }
 
 func noteCodexThreads(l *lister, index *File, db *sqlite.DB) error {
-	err := eachRow(db, "threads", "true", func(row tableRow) {
-		updated, _ := row.int("updated_at")
-		pinned, _ := row.int("is_pinned")
+	err := EachRow(db, "threads", "true", func(row TableRow) {
+		updated, _ := row.Int("updated_at")
+		pinned, _ := row.Int("is_pinned")
 		l.noteSummary(index, "threads", summary{
-			id: row.text("id"), title: row.text("title"), workspaces: []string{row.text("cwd")},
+			id: row.Text("id"), title: row.Text("title"), workspaces: []string{row.Text("cwd")},
 			modified: unixTime(updated), pinned: pinned != 0,
 		})
 	})
 	return cmp.Or(err, db.Each("SELECT parent_thread_id, child_thread_id FROM thread_spawn_edges", func(row sqlite.Row) {
 		for _, c := range l.Find(l.agent.ID, row.Text(1)) {
-			c.setParent(row.Text(0), facts.RelationSubagent)
+			c.SetParent(row.Text(0), facts.RelationSubagent)
 		}
 	}))
 }
 
-func placeCodexRow(row tableRow, _ []byte) Place {
-	place := Place{ConversationID: row.text("thread_id")}
-	if row.table == "threads" {
-		place.ConversationID = row.text("id")
+func placeCodexRow(row TableRow, _ []byte) Place {
+	place := Place{ConversationID: row.Text("thread_id")}
+	if row.Table == "threads" {
+		place.ConversationID = row.Text("id")
 	}
 	for _, column := range []string{"created_at_ms", "created_at", "ts"} {
-		if at, ok := row.int(column); ok && place.At.IsZero() {
+		if at, ok := row.Int(column); ok && place.At.IsZero() {
 			place.At = unixTime(at)
 		}
 	}
-	if kind := row.text("item_type"); kind != "" {
+	if kind := row.Text("item_type"); kind != "" {
 		place.Author = codexItemAuthor(kind)
 	}
 	return place
 }
 
-func codexRollout(f *File) dialect {
+func codexRollout(f *File) Dialect {
 	c, steps, hasHeader := f.Conversation, 0, false
 	var kind string
-	return dialect{
-		note: func(record []byte) bool {
-			c.sawTime(timeOf(gjson.GetBytes(record, "timestamp")))
+	return Dialect{
+		Note: func(record []byte) bool {
+			c.SawTime(timeOf(gjson.GetBytes(record, "timestamp")))
 			switch kind = gjson.GetBytes(record, "type").Str; kind {
 			case "": // before October 2025 the header was bare
 				return gjson.GetBytes(record, "id").Exists()
 			case "session_meta":
 				if !hasHeader { // a fork repeats its parent's further down
 					hasHeader = true
-					c.noteCodexHeader(gjson.GetBytes(record, "payload"))
+					noteCodexHeader(c, gjson.GetBytes(record, "payload"))
 				}
 			case "response_item", "message", "reasoning", "function_call", "function_call_output", "local_shell_call":
 				steps++
 			case "event_msg":
 				if gjson.GetBytes(record, "payload.type").Str == "thread_name_updated" {
-					c.setTitle(gjson.GetBytes(record, "payload.thread_name").Str, "thread_name_updated")
+					c.SetTitle(gjson.GetBytes(record, "payload.thread_name").Str, "thread_name_updated")
 				}
 			}
 			return true
 		},
-		typed: func(record []byte) string { return codexTyped(kind, record) },
-		place: placeCodex,
-		done:  func() { c.setSteps(strings.TrimSuffix(filepath.Base(f.Path), ".zst"), steps) },
+		Typed: func(record []byte) string { return codexTyped(kind, record) },
+		Place: placeCodex,
+		Done:  func() { c.SetSteps(strings.TrimSuffix(filepath.Base(f.Path), ".zst"), steps) },
 	}
 }
 
-func (c *Conversation) noteCodexHeader(header gjson.Result) {
-	c.setWorkspaces(header.Get("cwd").Str)
-	c.setParent(header.Get("forked_from_id").Str, facts.RelationFork)
-	c.setParent(cmp.Or(header.Get("parent_thread_id").Str, header.Get("source.subagent.thread_spawn.parent_thread_id").Str), facts.RelationSubagent)
-	c.base = cmp.Or(header.Get("history_base.thread_id").Str, c.base)
+func noteCodexHeader(c *Conversation, header gjson.Result) {
+	c.SetWorkspaces(header.Get("cwd").Str)
+	c.SetParent(header.Get("forked_from_id").Str, facts.RelationFork)
+	c.SetParent(cmp.Or(header.Get("parent_thread_id").Str, header.Get("source.subagent.thread_spawn.parent_thread_id").Str), facts.RelationSubagent)
+	c.Base = cmp.Or(header.Get("history_base.thread_id").Str, c.Base)
 }
 
 // codexTyped trusts events where there are any, as an item with the role "user" may be injected context.
@@ -217,9 +221,5 @@ func codexItemAuthor(kind string) Author {
 }
 
 func adviseCodex(c *Conversation, _ string) Advice {
-	open := command("codex resume", c.ID, "")
-	if open == "" {
-		return Advice{}
-	}
-	return Advice{Open: open, Rename: open + " and type /rename"}
+	return openAndRename(command("codex resume", c.ID, ""))
 }

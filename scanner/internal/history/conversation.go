@@ -1,11 +1,12 @@
-// Package history finds the conversations that agents have saved, and turns
-// each into a stream of decoded text. Nothing here is redacted yet.
+// Package history turns a saved conversation into a stream of decoded text, in which nothing is
+// masked yet. Where each agent saves them, and what its records mean, is in package formats.
 package history
 
 import (
 	"slices"
 	"strings"
 	"time"
+	"unicode"
 
 	"agy-audit/scanner/facts"
 )
@@ -23,15 +24,15 @@ type File struct {
 	// Conversation is the file's owner. For a shared file it has an Agent and no ID.
 	Conversation *Conversation
 
-	format format
-	// abridged marks a log that cuts long fields, when another log has them whole.
-	abridged bool
+	Format Format
+	// CutMark is what follows a field that this log cuts short, when another log has it whole.
+	CutMark string
 	// opened and failed tell how the last attempt to read it went.
 	opened, failed bool
 }
 
-// format reads one kind of file, as deeply as the reader asks.
-type format func(*Reader, *File) error
+// Format reads one kind of file, as deeply as the reader asks.
+type Format func(*Reader, *File) error
 
 // Conversation is one conversation in one store. Reading it fills in the details.
 type Conversation struct {
@@ -57,41 +58,41 @@ type Conversation struct {
 
 	Pinned, HoldsWorktree, IsBase bool
 
-	// store is the folder of the agent's data, and parts are the files and folders that make up the conversation.
-	store string
-	parts []string
-	// record is the file that the agent resumes from.
-	record    *File
-	encrypted bool
-	// mayHaveRecord is true when the place for its record could not be looked at.
-	mayHaveRecord bool
-	// index is a shared file that names the conversation, with the date it gives.
-	index   string
-	indexed time.Time
-	// inIndex is true when that shared file holds the conversation itself.
-	inIndex bool
+	// Store is the folder of the agent's data, and Parts are the files and folders that make up the conversation.
+	Store string
+	Parts []string
+	// Record is the file that the agent resumes from.
+	Record    *File
+	Encrypted bool
+	// MayHaveRecord is true when the place for its record could not be looked at.
+	MayHaveRecord bool
+	// Index is a shared file that names the conversation, with the date it gives.
+	Index     string
+	IndexedAt time.Time
+	// InIndex is true when that shared file holds the conversation itself.
+	InIndex bool
 	// steps counts them by source, so that reading a file twice or in two copies counts once.
 	steps map[string]int
-	// logSteps are the step numbers in the logs, which stand in for a record that cannot be read.
-	logSteps map[int]bool
-	// spawned is true when the record itself says that this is a subagent, which outweighs a fork.
-	spawned bool
-	// base is the ID of the conversation whose file this one continues.
-	base  string
+	// LogSteps are the step numbers in the logs, which stand in for a record that cannot be read.
+	LogSteps map[int]bool
+	// Spawned is true when the record itself says that this is a subagent, which outweighs a fork.
+	Spawned bool
+	// Base is the ID of the conversation whose file this one continues.
+	Base  string
 	depth Depth
 }
 
 // Path is the main file: the record, or else the best side file, or else the index.
 func (c *Conversation) Path() string {
 	switch {
-	case c.record != nil:
-		return c.record.Path
+	case c.Record != nil:
+		return c.Record.Path
 	case len(c.Files) > 0:
 		return c.Files[0].Path
-	case len(c.parts) > 0:
-		return c.parts[0]
+	case len(c.Parts) > 0:
+		return c.Parts[0]
 	}
-	return c.index
+	return c.Index
 }
 
 // Steps returns the number of steps, if it is known.
@@ -99,8 +100,8 @@ func (c *Conversation) Steps() (n int, known bool) {
 	for _, count := range c.steps {
 		n += count
 	}
-	if n == 0 && len(c.logSteps) > 0 {
-		return len(c.logSteps), true
+	if n == 0 && len(c.LogSteps) > 0 {
+		return len(c.LogSteps), true
 	}
 	return n, c.steps != nil
 }
@@ -113,23 +114,23 @@ const largestEmpty = 256 << 10
 func (c *Conversation) State() facts.ConversationState {
 	steps, known := c.Steps()
 	switch {
-	case c.inIndex && known && steps == 0:
+	case c.InIndex && known && steps == 0:
 		return facts.ConversationEmpty
-	case c.inIndex:
+	case c.InIndex:
 		return facts.ConversationOK
-	case c.record == nil && c.mayHaveRecord:
+	case c.Record == nil && c.MayHaveRecord:
 		return facts.ConversationUnreadable
-	case c.record == nil && len(c.parts) == 0:
+	case c.Record == nil && len(c.Parts) == 0:
 		return facts.ConversationIndexOnly
-	case c.record == nil:
+	case c.Record == nil:
 		return facts.ConversationSideFilesOnly
-	case c.encrypted:
+	case c.Encrypted:
 		return facts.ConversationEncrypted
-	case c.record.failed:
+	case c.Record.failed:
 		return facts.ConversationUnreadable
-	case c.record.Skip || c.depth < Details:
+	case c.Record.Skip || c.depth < Details:
 		return facts.ConversationListed
-	case known && steps == 0 && c.record.Size <= largestEmpty:
+	case known && steps == 0 && c.Record.Size <= largestEmpty:
 		return facts.ConversationEmpty
 	}
 	return facts.ConversationOK
@@ -137,7 +138,7 @@ func (c *Conversation) State() facts.ConversationState {
 
 // WasRead says whether any of its text was read.
 func (c *Conversation) WasRead() bool {
-	return c.inIndex || slices.ContainsFunc(c.Files, func(f *File) bool { return f.opened && !f.failed })
+	return c.InIndex || slices.ContainsFunc(c.Files, func(f *File) bool { return f.opened && !f.failed })
 }
 
 // Excluded says whether the settings leave out all its files.
@@ -148,75 +149,91 @@ func (c *Conversation) Excluded() bool {
 // Modified is the date of its newest file, or zero if it has none.
 func (c *Conversation) Modified() (newest time.Time) {
 	for _, f := range c.Files {
-		newest = latest(newest, f.Modified)
+		newest = Latest(newest, f.Modified)
 	}
 	return newest
 }
 
 // Active is the time of its last activity, from the best source that there is.
 func (c *Conversation) Active() time.Time {
-	if recorded := latest(c.Last, c.indexed); !recorded.IsZero() {
+	if recorded := Latest(c.Last, c.IndexedAt); !recorded.IsZero() {
 		return recorded
 	}
-	return latest(c.First, c.Modified())
+	return Latest(c.First, c.Modified())
 }
 
-// titleSources are the places that a title can come from, weakest first within each agent.
-var titleSources = []string{
-	"checkpoint", "checkpoint-title", "metadata", "summaries", "annotation", // Antigravity
-	"summary", "ai-title", "custom-title", // Claude Code, Gemini CLI
-	"threads", "thread_name_updated", "session_index", // Codex
-	"meta", // Cursor
-}
-
-// setTitle keeps the title from the strongest source, and of those the newest.
-func (c *Conversation) setTitle(title, source string) {
+// SetTitle keeps the title from the strongest source, and of those the newest.
+func (c *Conversation) SetTitle(title, source string) {
 	title = strings.TrimSpace(title)
-	if title != "" && slices.Index(titleSources, source) >= slices.Index(titleSources, c.TitleSource) {
+	if title != "" && slices.Index(c.Agent.TitleSources, source) >= slices.Index(c.Agent.TitleSources, c.TitleSource) {
 		c.Title, c.TitleSource = clip(title, longestKept), source
 	}
 }
 
-func (c *Conversation) setFirstPrompt(text string) {
+// SetFirstPrompt keeps the first text that it is given.
+func (c *Conversation) SetFirstPrompt(text string) {
 	if c.FirstPrompt == "" {
 		c.FirstPrompt = clip(strings.TrimSpace(text), longestKept)
 	}
 }
 
-// setWorkspaces takes the record's own word on its folders, over any index's.
-func (c *Conversation) setWorkspaces(locations ...string) {
+// SetWorkspaces takes the record's own word on its folders, over any index's.
+func (c *Conversation) SetWorkspaces(locations ...string) {
 	if folders := workspaces(locations); len(folders) > 0 {
 		c.Workspaces = folders
 	}
 }
 
-// guessWorkspaces takes an index's word on its folders, if nothing better is known.
-func (c *Conversation) guessWorkspaces(locations ...string) {
+// GuessWorkspaces takes an index's word on its folders, if nothing better is known.
+func (c *Conversation) GuessWorkspaces(locations ...string) {
 	if len(c.Workspaces) == 0 {
-		c.setWorkspaces(locations...)
+		c.SetWorkspaces(locations...)
 	}
 }
 
-func (c *Conversation) setParent(id string, relation facts.Relation) {
+// SetParent ignores an ID that is empty or the conversation's own.
+func (c *Conversation) SetParent(id string, relation facts.Relation) {
 	if id != "" && id != c.ID {
 		c.Parent, c.Relation = id, relation
 	}
 }
 
-func (c *Conversation) setSteps(source string, n int) {
+// SetSteps gives the count of one source. The counts of different sources add up.
+func (c *Conversation) SetSteps(source string, n int) {
 	if c.steps == nil {
 		c.steps = map[string]int{}
 	}
 	c.steps[source] = n
 }
 
-// sawTime widens the span of the conversation's activity.
-func (c *Conversation) sawTime(at time.Time) {
+// SawTime widens the span of the conversation's activity.
+func (c *Conversation) SawTime(at time.Time) {
 	if at.IsZero() {
 		return
 	}
 	if c.First.IsZero() || at.Before(c.First) {
 		c.First = at
 	}
-	c.Last = latest(c.Last, at)
+	c.Last = Latest(c.Last, at)
+}
+
+// longestKept bounds a title or first prompt, which can be megabytes long.
+const longestKept = 2 << 10
+
+// clip shortens text between words, as part of a key would no longer be seen as one and redacted.
+func clip(text string, most int) string {
+	if len(text) > most {
+		text = text[:max(0, strings.LastIndexFunc(text[:most], func(r rune) bool {
+			return unicode.IsSpace(r) || r > unicode.MaxASCII
+		}))]
+	}
+	return strings.Clone(text)
+}
+
+// Latest returns the later of two times.
+func Latest(a, b time.Time) time.Time {
+	if b.After(a) {
+		return b
+	}
+	return a
 }

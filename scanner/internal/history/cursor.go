@@ -16,15 +16,19 @@ import (
 )
 
 // cursorChatSchema is the CLI's store.db. Its meta table is left out, as it can hold Cursor's own key for the blobs.
-var cursorChatSchema = schema{
-	note: noteCursorChat,
-	only: func(table string) string {
+var cursorChatSchema = Schema{
+	Note: noteCursorChat,
+	Only: func(table string) string {
 		if table == "meta" {
 			return ""
 		}
 		return "true"
 	},
-	place: func(row tableRow, found []byte) Place { return placeCursorMessage(row.bytes("data"), found) },
+	Place: func(row TableRow, found []byte) Place { return placeCursorMessage(row.Bytes("data"), found) },
+}
+
+func init() {
+	register(listCursor, Agent{ID: "cursor", Advise: adviseCursor, OwnKeys: []string{`"blobEncryptionKey":`, `"speculativeSummarizationEncryptionKey":`}})
 }
 
 func listCursor(l *lister) {
@@ -58,32 +62,32 @@ func cursorSlug(folder string) string {
 
 func listCursorChat(l *lister, dir, folder string) {
 	id := filepath.Base(dir)
-	l.addRecord(cursorStore, id, filepath.Join(dir, "store.db"), database(cursorChatSchema))
-	l.addFile(cursorStore, id, filepath.Join(dir, "prompt_history.json"), sideFile(Place{Author: User}))
-	if f := l.addFile(cursorStore, id, filepath.Join(dir, "meta.json"), sideFile(Place{})); f != nil {
+	l.addRecord(cursorStore, id, filepath.Join(dir, "store.db"), Database(cursorChatSchema))
+	l.addFile(cursorStore, id, filepath.Join(dir, "prompt_history.json"), SideFile(Place{Author: User}))
+	if f := l.addFile(cursorStore, id, filepath.Join(dir, "meta.json"), SideFile(Place{})); f != nil {
 		meta := gjson.ParseBytes(l.content(f))
-		f.Conversation.setTitle(meta.Get("title").Str, "meta")
-		f.Conversation.sawTime(timeOf(meta.Get("createdAtMs")))
-		f.Conversation.sawTime(timeOf(meta.Get("updatedAtMs")))
+		f.Conversation.SetTitle(meta.Get("title").Str, "meta")
+		f.Conversation.SawTime(timeOf(meta.Get("createdAtMs")))
+		f.Conversation.SawTime(timeOf(meta.Get("updatedAtMs")))
 	}
 	if c := l.find(cursorStore, id); c != nil {
-		c.parts = []string{dir}
-		c.guessWorkspaces(folder)
+		c.Parts = []string{dir}
+		c.GuessWorkspaces(folder)
 	}
 }
 
 func listCursorTranscripts(l *lister, dir, folder string) {
-	l.shareFolder(cursorStore, dir, func(name string) format {
+	l.shareFolder(cursorStore, dir, func(name string) Format {
 		if path.Ext(name) != ".jsonl" {
-			return sideFile(Place{})
+			return SideFile(Place{})
 		}
-		f := l.addRecord(cursorStore, strings.TrimSuffix(path.Base(name), ".jsonl"), filepath.Join(dir, name), jsonLines(cursorTranscript))
+		f := l.addRecord(cursorStore, strings.TrimSuffix(path.Base(name), ".jsonl"), filepath.Join(dir, name), JSONLines(cursorTranscript))
 		if f == nil {
 			return nil
 		}
-		f.Conversation.guessWorkspaces(folder)
+		f.Conversation.GuessWorkspaces(folder)
 		if above := path.Dir(name); path.Base(above) == "subagents" && path.Dir(above) != "." {
-			f.Conversation.setParent(path.Base(path.Dir(above)), facts.RelationSubagent)
+			f.Conversation.SetParent(path.Base(path.Dir(above)), facts.RelationSubagent)
 		}
 		return nil
 	}, folder)
@@ -91,50 +95,50 @@ func listCursorTranscripts(l *lister, dir, folder string) {
 
 func noteCursorChat(r *Reader, f *File, db *sqlite.DB) error {
 	c := f.Conversation
-	err := db.Each("SELECT "+bounded("value")+" FROM meta WHERE key = '0'", func(row sqlite.Row) {
+	err := db.Each("SELECT "+Bounded("value")+" FROM meta WHERE key = '0'", func(row sqlite.Row) {
 		text := row.Text(0)
 		if decoded, err := hex.DecodeString(text); err == nil {
 			text = string(decoded)
 		}
 		meta := gjson.Parse(text)
-		c.setTitle(meta.Get("name").Str, "meta")
-		c.setWorkspaces(meta.Get("workspacePath").Str)
+		c.SetTitle(meta.Get("name").Str, "meta")
+		c.SetWorkspaces(meta.Get("workspacePath").Str)
 		if c.First.IsZero() {
 			c.First = timeOf(meta.Get("createdAt"))
 		}
 	})
-	if err != nil || r.depth == Header {
+	if err != nil || r.Depth == Header {
 		return err
 	}
 	d := cursorTranscript(f)
-	err = db.Each("SELECT "+bounded("data")+" FROM blobs", func(row sqlite.Row) {
-		if blob := row.Bytes(0); looksLikeJSON(blob) {
-			r.noteRecord(f, d, blob, func([]byte) Place { return Place{Author: User} })
+	err = db.Each("SELECT "+Bounded("data")+" FROM blobs", func(row sqlite.Row) {
+		if blob := row.Bytes(0); LooksLikeJSON(blob) {
+			r.NoteRecord(f, d, blob, func([]byte) Place { return Place{Author: User} })
 		}
 	})
 	if err == nil {
-		d.done()
+		d.Done()
 	}
 	return err
 }
 
 // cursorTranscript is the dialect of the transcripts and of the messages in store.db. Neither has times.
-func cursorTranscript(f *File) dialect {
+func cursorTranscript(f *File) Dialect {
 	steps := 0
-	return dialect{
-		note: func(record []byte) bool {
+	return Dialect{
+		Note: func(record []byte) bool {
 			known := gjson.GetBytes(record, "role").Exists()
 			if known {
 				steps++
 			}
 			return known
 		},
-		typed: cursorTyped,
-		place: placeCursorMessage,
-		done: func() {
+		Typed: cursorTyped,
+		Place: placeCursorMessage,
+		Done: func() {
 			// A transcript, which is read after the database, is the better count.
 			if before, _ := f.Conversation.Steps(); steps > 0 || before == 0 {
-				f.Conversation.setSteps("messages", steps)
+				f.Conversation.SetSteps("messages", steps)
 			}
 		},
 	}
@@ -157,7 +161,7 @@ func cursorTyped(record []byte) string {
 func placeCursorMessage(record, found []byte) Place {
 	switch gjson.GetBytes(record, "role").Str {
 	case "user":
-		if mentions(cursorTyped(record), found) {
+		if Mentions(cursorTyped(record), found) {
 			return Place{Author: User}
 		}
 		return Place{Author: System}
@@ -170,7 +174,7 @@ func placeCursorMessage(record, found []byte) Place {
 }
 
 func adviseCursor(c *Conversation, in string) Advice {
-	if c.inIndex {
+	if c.InIndex {
 		return Advice{
 			Open:   "select it in Cursor's chat history",
 			Rename: "rename it in Cursor's chat history",

@@ -12,8 +12,8 @@ import (
 )
 
 // cursorEditorSchema is state.vscdb, which holds the editor's sign-in too. So only the keys of chats are read.
-var cursorEditorSchema = schema{
-	only: func(table string) string {
+var cursorEditorSchema = Schema{
+	Only: func(table string) string {
 		switch table {
 		case "cursorDiskKV":
 			return keysWithPrefix("composerData", "bubbleId", "agentKv", "checkpointId", "messageRequestContext")
@@ -22,7 +22,7 @@ var cursorEditorSchema = schema{
 		}
 		return ""
 	},
-	place: placeCursorEditorRow,
+	Place: placeCursorEditorRow,
 }
 
 // keysWithPrefix is a condition that SQLite answers from its index: ";" follows ":".
@@ -41,7 +41,7 @@ func listCursorEditor(l *lister) {
 		filepath.Join(l.Places.Home, "Library", "Application Support", "Cursor", "User"),
 		filepath.Join(l.Places.Dir("APPDATA", "AppData", "Roaming"), "Cursor", "User"),
 	}) {
-		if f, ok := l.share(cursorStore, filepath.Join(root, "globalStorage", "state.vscdb"), database(cursorEditorSchema)); ok {
+		if f, ok := l.share(cursorStore, filepath.Join(root, "globalStorage", "state.vscdb"), Database(cursorEditorSchema)); ok {
 			l.query(f, func(db *sqlite.DB) error { return noteComposers(l, f, db) })
 		}
 		for _, dir := range l.matching(filepath.Join(root, "workspaceStorage"), "*") {
@@ -51,15 +51,15 @@ func listCursorEditor(l *lister) {
 }
 
 func listCursorWorkspace(l *lister, dir string) {
-	f, ok := l.share(cursorStore, filepath.Join(dir, "state.vscdb"), database(cursorEditorSchema))
+	f, ok := l.share(cursorStore, filepath.Join(dir, "state.vscdb"), Database(cursorEditorSchema))
 	if !ok {
 		return
 	}
 	folder := gjson.GetBytes(l.content(l.file(filepath.Join(dir, "workspace.json"), nil)), "folder").Str
-	f.Conversation.setWorkspaces(folder)
+	f.Conversation.SetWorkspaces(folder)
 	l.query(f, func(db *sqlite.DB) error {
-		return eachRow(db, "ItemTable", "key = 'composer.composerData'", func(row tableRow) {
-			for _, id := range stringsOf(gjson.GetBytes(row.bytes("value"), "allComposers.#.composerId")) {
+		return EachRow(db, "ItemTable", "key = 'composer.composerData'", func(row TableRow) {
+			for _, id := range stringsOf(gjson.GetBytes(row.Bytes("value"), "allComposers.#.composerId")) {
 				l.sawWorkspace(id, folder)
 			}
 		})
@@ -67,10 +67,10 @@ func listCursorWorkspace(l *lister, dir string) {
 }
 
 func noteComposers(l *lister, index *File, db *sqlite.DB) error {
-	return eachRow(db, "cursorDiskKV", keysWithPrefix("composerData"), func(row tableRow) {
-		data := row.bytes("value")
+	return EachRow(db, "cursorDiskKV", keysWithPrefix("composerData"), func(row TableRow) {
+		data := row.Bytes("value")
 		steps := max(gjson.GetBytes(data, "fullConversationHeadersOnly.#").Int(), gjson.GetBytes(data, "conversation.#").Int())
-		id, title := strings.TrimPrefix(row.text("key"), "composerData:"), gjson.GetBytes(data, "name").Str
+		id, title := strings.TrimPrefix(row.Text("key"), "composerData:"), gjson.GetBytes(data, "name").Str
 		bubbles := "key >= " + sqlite.Literal("bubbleId:"+id+":") + " AND key < " + sqlite.Literal("bubbleId:"+id+";")
 		if steps == 0 {
 			steps, _ = db.Int("SELECT count(*) FROM cursorDiskKV WHERE " + bubbles)
@@ -79,16 +79,16 @@ func noteComposers(l *lister, index *File, db *sqlite.DB) error {
 			return
 		}
 		c := l.conversation(cursorStore, id)
-		c.index, c.inIndex = index.Path, true
-		c.setTitle(title, "meta")
-		c.setSteps("messages", int(steps))
-		c.sawTime(timeOf(gjson.GetBytes(data, "createdAt")))
-		c.sawTime(timeOf(gjson.GetBytes(data, "lastUpdatedAt")))
-		if dir, ok := Local(workspace(gjson.GetBytes(data, "gitWorktree.worktreePath").Str)); ok {
-			c.HoldsWorktree = hasEntries(dir)
+		c.Index, c.InIndex = index.Path, true
+		c.SetTitle(title, "meta")
+		c.SetSteps("messages", int(steps))
+		c.SawTime(timeOf(gjson.GetBytes(data, "createdAt")))
+		c.SawTime(timeOf(gjson.GetBytes(data, "lastUpdatedAt")))
+		if dir, ok := Local(ParseWorkspace(gjson.GetBytes(data, "gitWorktree.worktreePath").Str)); ok {
+			c.HoldsWorktree = HasEntries(dir)
 		}
-		_ = eachRow(db, "cursorDiskKV", bubbles+" LIMIT 1", func(bubble tableRow) { // damage shows when the table is scanned
-			c.guessWorkspaces(gjson.GetBytes(bubble.bytes("value"), "workspaceProjectDir").Str)
+		_ = EachRow(db, "cursorDiskKV", bubbles+" LIMIT 1", func(bubble TableRow) { // damage shows when the table is scanned
+			c.GuessWorkspaces(gjson.GetBytes(bubble.Bytes("value"), "workspaceProjectDir").Str)
 		})
 		if !l.Shallow {
 			size, _ := db.Int("SELECT sum(octet_length(value)) FROM cursorDiskKV WHERE " + bubbles)
@@ -97,9 +97,9 @@ func noteComposers(l *lister, index *File, db *sqlite.DB) error {
 	})
 }
 
-func placeCursorEditorRow(row tableRow, found []byte) (place Place) {
-	kind, rest, _ := strings.Cut(row.text("key"), ":")
-	value := row.bytes("value")
+func placeCursorEditorRow(row TableRow, found []byte) (place Place) {
+	kind, rest, _ := strings.Cut(row.Text("key"), ":")
+	value := row.Bytes("value")
 	if kind == "agentKv" {
 		return placeCursorMessage(value, found)
 	}
@@ -112,7 +112,7 @@ func placeCursorEditorRow(row tableRow, found []byte) (place Place) {
 	case kind != "bubbleId":
 	case gjson.GetBytes(value, "type").Int() == userBubble:
 		place.Author = User
-	case mentions(text, found):
+	case Mentions(text, found):
 		place.Author = Model
 	default:
 		place.Author = Tool

@@ -16,16 +16,16 @@ import (
 
 var geminiPrompts = promptLog{text: "message", at: "timestamp", conversation: "sessionId"}
 
+func init() {
+	register(listGemini, Agent{ID: "gemini", Advise: adviseGemini})
+}
+
 func listGemini(l *lister) {
-	root := l.Places.Gemini
-	if home := l.Places.Getenv("GEMINI_CLI_HOME"); filepath.IsAbs(home) {
-		root = filepath.Join(home, ".gemini")
-	}
 	folders := map[string]string{}
-	for folder, slug := range gjson.GetBytes(l.content(l.file(filepath.Join(root, "projects.json"), nil)), "projects").ForEach {
+	for folder, slug := range gjson.GetBytes(l.content(l.file(filepath.Join(l.home, "projects.json"), nil)), "projects").ForEach {
 		folders[slug.Str] = folder.Str
 	}
-	for _, project := range l.matching(filepath.Join(root, "tmp"), "*") {
+	for _, project := range l.matching(filepath.Join(l.home, "tmp"), "*") {
 		marker := l.content(l.file(filepath.Join(project, ".project_root"), nil))
 		name := filepath.Base(project)
 		hashed := l.scannedFolder(name, func(folder string) string { return fmt.Sprintf("%x", sha256.Sum256([]byte(folder))) })
@@ -37,9 +37,9 @@ func listGeminiProject(l *lister, project, folder string) {
 	l.sawWorkspace("", folder)
 	chats := filepath.Join(project, "chats")
 	var names []string
-	l.shareFolder(project, chats, func(name string) format {
+	l.shareFolder(project, chats, func(name string) Format {
 		if path.Ext(name) != ".jsonl" && path.Ext(name) != ".json" {
-			return sideFile(Place{})
+			return SideFile(Place{})
 		}
 		names = append(names, name)
 		return nil
@@ -49,24 +49,24 @@ func listGeminiProject(l *lister, project, folder string) {
 		listGeminiSession(l, project, folder, name)
 	}
 
-	share := func(file string, format format) {
+	share := func(file string, format Format) {
 		if f, _ := l.share(project, file, format); f != nil {
-			f.Conversation.setWorkspaces(folder)
+			f.Conversation.SetWorkspaces(folder)
 		}
 	}
-	share(filepath.Join(project, "logs.json"), jsonDocument("0", "@this", geminiPrompts.dialect))
-	share(filepath.Join(project, "shell_history"), sideFile(Place{Author: User}))
+	share(filepath.Join(project, "logs.json"), JSONDocument("0", "@this", geminiPrompts.dialect))
+	share(filepath.Join(project, "shell_history"), SideFile(Place{Author: User}))
 	for _, file := range l.matching(project, "checkpoint-*.json") {
-		share(file, sideFile(Place{}))
+		share(file, SideFile(Place{}))
 	}
-	l.shareFolder(project, filepath.Join(project, "checkpoints"), always(sideFile(Place{})), folder)
-	l.shareFolder(project, filepath.Join(project, "tool-outputs"), always(sideFile(Place{Author: Tool})), folder)
+	l.shareFolder(project, filepath.Join(project, "checkpoints"), always(SideFile(Place{})), folder)
+	l.shareFolder(project, filepath.Join(project, "tool-outputs"), always(SideFile(Place{Author: Tool})), folder)
 }
 
 func listGeminiSession(l *lister, project, folder, name string) {
-	format := jsonLines(geminiSession)
+	format := JSONLines(geminiSession)
 	if path.Ext(name) == ".json" {
-		format = jsonDocument("@this", "messages", geminiSession)
+		format = JSONDocument("@this", "messages", geminiSession)
 	}
 	f := l.file(filepath.Join(project, "chats", name), format)
 	if f == nil {
@@ -75,29 +75,29 @@ func listGeminiSession(l *lister, project, folder, name string) {
 	// The name holds only the start of the ID.
 	id := strings.TrimSuffix(path.Base(name), path.Ext(name))
 	if !f.Skip {
-		start, _, _ := l.reader.readStart(f, sniffSize)
+		start, _, _ := l.reader.ReadStart(f, SniffSize)
 		id = cmp.Or(gjson.GetBytes(start, "sessionId").Str, id)
 	}
 	if f = l.addRecord(project, id, f.Path, format); f == nil {
 		return
 	}
-	f.Conversation.setWorkspaces(folder)
+	f.Conversation.SetWorkspaces(folder)
 	if parent := path.Dir(name); parent != "." {
-		f.Conversation.setParent(path.Base(parent), facts.RelationSubagent)
+		f.Conversation.SetParent(path.Base(parent), facts.RelationSubagent)
 	}
 }
 
 // geminiSession replays the log, in which later lines replace and rewind earlier ones.
-func geminiSession(f *File) dialect {
+func geminiSession(f *File) Dialect {
 	c := f.Conversation
 	var shown shownMessages
 	noteHeader := func(header gjson.Result) {
-		c.sawTime(timeOf(header.Get("startTime")))
-		c.sawTime(timeOf(header.Get("lastUpdated")))
-		c.setTitle(header.Get("summary").Str, "summary")
+		c.SawTime(timeOf(header.Get("startTime")))
+		c.SawTime(timeOf(header.Get("lastUpdated")))
+		c.SetTitle(header.Get("summary").Str, "summary")
 	}
-	d := dialect{
-		note: func(record []byte) bool {
+	d := Dialect{
+		Note: func(record []byte) bool {
 			if id := gjson.GetBytes(record, "id"); id.Exists() {
 				shown.add(id.Str)
 			} else if patch := gjson.GetBytes(record, "$set"); patch.Exists() {
@@ -114,7 +114,7 @@ func geminiSession(f *File) dialect {
 			}
 			return true
 		},
-		typed: func(record []byte) string {
+		Typed: func(record []byte) string {
 			if gjson.GetBytes(record, "type").Str != "user" {
 				return ""
 			}
@@ -122,10 +122,10 @@ func geminiSession(f *File) dialect {
 			text, _, _ := strings.Cut(typedText(gjson.GetBytes(record, "content")), "--- Content from referenced files ---")
 			return text
 		},
-		place: placeGemini,
+		Place: placeGemini,
 	}
-	if f == c.record {
-		d.done = func() { c.setSteps("session", len(shown.ids)) }
+	if f == c.Record {
+		d.Done = func() { c.SetSteps("session", len(shown.ids)) }
 	}
 	return d
 }
@@ -163,7 +163,7 @@ func (s *shownMessages) rewindTo(id string) {
 
 func placeGemini(record, found []byte) Place {
 	if messages := gjson.GetBytes(record, "$set.messages"); messages.Exists() {
-		return placeAmong(messages.Array(), dialect{place: placeGemini}, found)
+		return PlaceAmong(messages.Array(), Dialect{Place: placeGemini}, found)
 	}
 	place := Place{At: timeOf(gjson.GetBytes(record, "timestamp"))}
 	switch content := gjson.GetBytes(record, "content"); gjson.GetBytes(record, "type").Str {
@@ -178,7 +178,7 @@ func placeGemini(record, found []byte) Place {
 	case "gemini":
 		place.Author = Model
 		asked, got := gjson.GetBytes(record, "toolCalls.#.args").Raw, gjson.GetBytes(record, "toolCalls").Raw
-		if mentions(got, found) && !mentions(asked, found) {
+		if Mentions(got, found) && !Mentions(asked, found) {
 			place.Author = Tool
 		}
 	default:

@@ -13,7 +13,7 @@ import (
 func (c *Catalog) Link() {
 	for _, conversation := range c.Conversations {
 		conversation.HoldsWorktree = conversation.HoldsWorktree || conversation.worksInWorktree()
-		for _, base := range c.Find(conversation.Agent.ID, conversation.base) {
+		for _, base := range c.Find(conversation.Agent.ID, conversation.Base) {
 			base.IsBase = true
 		}
 	}
@@ -35,7 +35,7 @@ func (c *Catalog) linkParent(child *Conversation) {
 		if child.Relation != facts.RelationSubagent {
 			return
 		}
-		child.guessWorkspaces(ancestor.Workspaces...)
+		child.GuessWorkspaces(ancestor.Workspaces...)
 		ancestor.HoldsWorktree = ancestor.HoldsWorktree || child.HoldsWorktree
 		if ancestor.Relation != facts.RelationSubagent {
 			return
@@ -98,12 +98,12 @@ func keepFirst(a, b *Conversation) int {
 	stepsB, _ := b.Steps()
 	return cmp.Or(
 		cmp.Compare(rank(a.State() == facts.ConversationOK), rank(b.State() == facts.ConversationOK)),
-		cmp.Compare(rank(a.record != nil), rank(b.record != nil)),
+		cmp.Compare(rank(a.Record != nil), rank(b.Record != nil)),
 		cmp.Compare(stepsB, stepsA),
 		b.Last.Compare(a.Last),
 		cmp.Compare(rank(a.Pinned), rank(b.Pinned)),
-		cmp.Compare(rank(!strings.Contains(a.store, "backup")), rank(!strings.Contains(b.store, "backup"))),
-		cmp.Compare(a.store, b.store),
+		cmp.Compare(rank(!strings.Contains(a.Store, "backup")), rank(!strings.Contains(b.Store, "backup"))),
+		cmp.Compare(a.Store, b.Store),
 	)
 }
 
@@ -113,7 +113,7 @@ func (c *Conversation) isCoveredBy(other *Conversation) bool {
 		return false
 	}
 	if c.State() == facts.ConversationEncrypted {
-		return c.record.Size == other.record.Size
+		return c.Record.Size == other.Record.Size
 	}
 	return c.State() == facts.ConversationOK && !c.Last.After(other.Last)
 }

@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"errors"
 	"io"
+	"strings"
 
 	"github.com/tidwall/gjson"
 )
@@ -12,45 +13,45 @@ import (
 const (
 	// headerLines is how far into a record to look for its workspace.
 	headerLines = 50
-	// largestDocument is the size up to which a file that is one JSON value is parsed for its details.
-	largestDocument = 8 << 20
+	// LargestDocument is the size up to which a file that is one JSON value is parsed for its details.
+	LargestDocument = 8 << 20
 )
 
-// dialect is what one agent's JSON records mean. Its functions look up single
+// Dialect is what one agent's JSON records mean. Its functions look up single
 // fields, and cope with a record that is torn or of which they get only the start.
-type dialect struct {
-	// note takes the conversation's details from a record, and says whether the record is of this dialect.
-	note func(record []byte) (known bool)
-	// typed returns what the person typed in the record that was last noted.
-	typed func(record []byte) string
-	place func(record, found []byte) Place
-	// done is called once all the records have been noted.
-	done func()
+type Dialect struct {
+	// Note takes the conversation's details from a record, and says whether the record is of this dialect.
+	Note func(record []byte) (known bool)
+	// Typed returns what the person typed in the record that was last noted.
+	Typed func(record []byte) string
+	Place func(record, found []byte) Place
+	// Done is called once all the records have been noted.
+	Done func()
 }
 
-var errNoRecords = &gapError{reasonUnknown, "it holds no record that we know, and was scanned only as plain text"}
+var errNoRecords = &gapError{ReasonUnknown, "it holds no record that we know, and was scanned only as plain text"}
 
-// jsonLines is the format of a file with a JSON record on each line.
-func jsonLines(newDialect func(*File) dialect) format {
+// JSONLines is the format of a file with a JSON record on each line.
+func JSONLines(newDialect func(*File) Dialect) Format {
 	return func(r *Reader, f *File) error {
 		return r.withText(f, func(input *bufio.Reader) error { return r.scanLines(f, input, newDialect(f)) })
 	}
 }
 
-func (r *Reader) scanLines(f *File, input *bufio.Reader, d dialect) error {
+func (r *Reader) scanLines(f *File, input *bufio.Reader, d Dialect) error {
 	var (
 		line         []byte
 		number       int
-		known, blank = d.note == nil, true
+		known, blank = d.Note == nil, true
 		err          error
 	)
 	locate := func(found []byte) Place {
-		place := d.place(line, found)
+		place := d.Place(line, found)
 		place.Line = number
 		return place
 	}
 	for err == nil {
-		if r.depth == Header && (number == headerLines || known && len(f.Conversation.Workspaces) > 0) {
+		if r.Depth == Header && (number == headerLines || known && len(f.Conversation.Workspaces) > 0) {
 			return nil
 		}
 		number++
@@ -62,7 +63,7 @@ func (r *Reader) scanLines(f *File, input *bufio.Reader, d dialect) error {
 			continue
 		}
 		blank = false
-		known = r.noteRecord(f, d, line, locate) || known
+		known = r.NoteRecord(f, d, line, locate) || known
 		err = r.passLine(f, input, line, err, locate)
 	}
 	switch {
@@ -70,29 +71,30 @@ func (r *Reader) scanLines(f *File, input *bufio.Reader, d dialect) error {
 		return err
 	case !known && !blank:
 		return errNoRecords
-	case d.done != nil:
-		d.done()
+	case d.Done != nil:
+		d.Done()
 	}
 	return nil
 }
 
-func (r *Reader) noteRecord(f *File, d dialect, record []byte, locate locator) (known bool) {
-	if d.note == nil || !d.note(record) {
+// NoteRecord takes the details and the prompt from a record, and says whether it is of the dialect.
+func (r *Reader) NoteRecord(f *File, d Dialect, record []byte, locate Locator) (known bool) {
+	if d.Note == nil || !d.Note(record) {
 		return false
 	}
-	if d.typed != nil && r.wantsPrompts(f.Conversation) {
-		r.typed(d.typed(record), f, locate)
+	if d.Typed != nil && r.WantsPrompts(f.Conversation) {
+		r.Typed(d.Typed(record), f, locate)
 	}
 	return true
 }
 
 // passLine passes on the line that starts with part, reading the rest of it if err says that there is more.
-func (r *Reader) passLine(f *File, input *bufio.Reader, part []byte, err error, locate locator) error {
+func (r *Reader) passLine(f *File, input *bufio.Reader, part []byte, err error, locate Locator) error {
 	r.text.begin(f, locate)
 	defer r.text.end()
 	for {
 		more := errors.Is(err, bufio.ErrBufferFull)
-		if r.wantsText() {
+		if r.WantsText() {
 			r.text.writeJSON(part, more)
 		}
 		if !more {
@@ -102,48 +104,48 @@ func (r *Reader) passLine(f *File, input *bufio.Reader, part []byte, err error, 
 	}
 }
 
-// jsonDocument is the format of a file that is one JSON value: a header, and the records in a list.
+// JSONDocument is the format of a file that is one JSON value: a header, and the records in a list.
 // Both paths are in gjson's syntax.
-func jsonDocument(header, list string, newDialect func(*File) dialect) format {
+func JSONDocument(header, list string, newDialect func(*File) Dialect) Format {
 	return func(r *Reader, f *File) error {
-		content, whole, err := r.readStart(f, largestDocument)
+		content, whole, err := r.ReadStart(f, LargestDocument)
 		if err != nil {
 			return err
 		}
 		d := newDialect(f)
 		records := gjson.GetBytes(content, list).Array()
-		known := d.note([]byte(gjson.GetBytes(content, header).Raw))
+		known := d.Note([]byte(gjson.GetBytes(content, header).Raw))
 		for _, item := range records {
 			record := []byte(item.Raw)
-			known = r.noteRecord(f, d, record, func(found []byte) Place { return d.place(record, found) }) || known
+			known = r.NoteRecord(f, d, record, func(found []byte) Place { return d.Place(record, found) }) || known
 		}
-		if whole && known && d.done != nil && gjson.ValidBytes(content) {
-			d.done()
+		if whole && known && d.Done != nil && gjson.ValidBytes(content) {
+			d.Done()
 		}
-		if !r.wantsText() {
+		if !r.WantsText() {
 			return nil
 		}
 		if !known && len(bytes.Trim(content, "[]{} \r\n")) > 0 {
-			r.warn(f, errNoRecords.reason, errNoRecords.detail)
+			r.Warn(f, errNoRecords.reason, errNoRecords.detail)
 		}
 		return r.withText(f, func(input *bufio.Reader) error {
-			return r.scanLines(f, input, dialect{place: func(_, found []byte) Place { return placeAmong(records, d, found) }})
+			return r.scanLines(f, input, Dialect{Place: func(_, found []byte) Place { return PlaceAmong(records, d, found) }})
 		})
 	}
 }
 
-// placeAmong places a text by the first of the records that holds it.
-func placeAmong(records []gjson.Result, d dialect, found []byte) Place {
+// PlaceAmong places a text by the first of the records that holds it.
+func PlaceAmong(records []gjson.Result, d Dialect, found []byte) Place {
 	for _, record := range records {
-		if mentions(record.Raw, found) {
-			return d.place([]byte(record.Raw), found)
+		if Mentions(record.Raw, found) {
+			return d.Place([]byte(record.Raw), found)
 		}
 	}
 	return Place{}
 }
 
-// readStart returns at most limit bytes of a text file, and says whether that was all of it.
-func (r *Reader) readStart(f *File, limit int64) (content []byte, whole bool, err error) {
+// ReadStart returns at most limit bytes of a text file, and says whether that was all of it.
+func (r *Reader) ReadStart(f *File, limit int64) (content []byte, whole bool, err error) {
 	err = r.withText(f, func(input *bufio.Reader) (err error) {
 		content, err = io.ReadAll(io.LimitReader(input, limit))
 		return err
@@ -151,21 +153,8 @@ func (r *Reader) readStart(f *File, limit int64) (content []byte, whole bool, er
 	return content, int64(len(content)) < limit, err
 }
 
-// promptLog describes a file with a line for each prompt that was typed, in any conversation.
-type promptLog struct{ text, at, conversation, workspace string }
-
-func (l promptLog) dialect(*File) dialect {
-	return dialect{
-		note:  func(record []byte) bool { return gjson.GetBytes(record, l.text).Exists() },
-		typed: func(record []byte) string { return gjson.GetBytes(record, l.text).Str },
-		place: func(record, _ []byte) Place { return l.place(record) },
-	}
-}
-
-func (l promptLog) place(record []byte) Place {
-	place := Place{Author: User, At: timeOf(gjson.GetBytes(record, l.at)), ConversationID: gjson.GetBytes(record, l.conversation).Str}
-	if l.workspace != "" {
-		place.Workspace = workspace(gjson.GetBytes(record, l.workspace).Str)
-	}
-	return place
+// Mentions says whether raw JSON holds a text that was found after decoding, as far as its first line tells.
+func Mentions(raw string, found []byte) bool {
+	first, _, _ := bytes.Cut(found, []byte{'\n'})
+	return strings.Contains(raw, string(first))
 }

@@ -1,30 +1,31 @@
 package history
 
 import (
-	"bufio"
+	"context"
 	"path/filepath"
-
-	"agy-audit/scanner/internal/history/sqlite"
 )
 
 // lister adds one agent's conversations to a catalog.
 type lister struct {
 	*Catalog
 	Options
-	agent  *Agent
+	ctx   context.Context
+	agent *Agent
+	// home is the agent's own folder.
+	home   string
 	reader *Reader
 	// refused holds the paths that are there, or may be, and could not be listed.
 	refused map[string]bool
 }
 
 // chooser returns a file's format, given its path in a folder with "/". Nil leaves the file out.
-type chooser func(name string) format
+type chooser func(name string) Format
 
-func always(f format) chooser { return func(string) format { return f } }
+func always(f Format) chooser { return func(string) Format { return f } }
 
 func (l *lister) find(store, id string) *Conversation {
 	for _, c := range l.Find(l.agent.ID, id) {
-		if c.store == store {
+		if c.Store == store {
 			return c
 		}
 	}
@@ -35,9 +36,8 @@ func (l *lister) find(store, id string) *Conversation {
 func (l *lister) conversation(store, id string) *Conversation {
 	c := l.find(store, id)
 	if c == nil {
-		c = &Conversation{Agent: l.agent, ID: id, store: store}
-		l.Conversations = append(l.Conversations, c)
-		l.byID[c.identity()] = append(l.byID[c.identity()], c)
+		c = &Conversation{Agent: l.agent, ID: id, Store: store}
+		l.Add(c)
 	}
 	return c
 }
@@ -45,7 +45,7 @@ func (l *lister) conversation(store, id string) *Conversation {
 // indexed returns the conversations that an index means by an ID: the one in its
 // own store, or else those in the others, or else a new one that has no files.
 func (l *lister) indexed(index *File, id string) []*Conversation {
-	store := index.Conversation.store
+	store := index.Conversation.Store
 	if c := l.find(store, id); c != nil {
 		return []*Conversation{c}
 	}
@@ -53,7 +53,7 @@ func (l *lister) indexed(index *File, id string) []*Conversation {
 		return elsewhere
 	}
 	c := l.conversation(store, id)
-	c.index = index.Path
+	c.Index = index.Path
 	return []*Conversation{c}
 }
 
@@ -70,37 +70,37 @@ func (l *lister) scannedFolder(name string, nameOf func(folder string) string) s
 
 // sawWorkspace notes a folder that an index names, for the conversation with an ID if there is one.
 func (l *lister) sawWorkspace(id, location string) {
-	if folder := workspace(location); folder != "" {
-		l.projects[folder] = true
+	if folder := ParseWorkspace(location); folder != "" {
+		l.AddProject(folder)
 		for _, c := range l.Find(l.agent.ID, id) {
-			c.guessWorkspaces(folder)
+			c.GuessWorkspaces(folder)
 		}
 	}
 }
 
-func (c *Conversation) adopt(f *File) {
+func adopt(c *Conversation, f *File) {
 	f.Conversation = c
 	c.Files = append(c.Files, f)
 	c.Bytes += f.Size
 }
 
 // addFile gives the file at path, if there is one, to the conversation with an ID.
-func (l *lister) addFile(store, id, path string, format format) *File {
+func (l *lister) addFile(store, id, path string, format Format) *File {
 	f := l.file(path, format)
 	if f != nil {
 		c := l.conversation(store, id)
-		c.adopt(f)
-		c.parts = append(c.parts, path)
+		adopt(c, f)
+		c.Parts = append(c.Parts, path)
 	}
 	return f
 }
 
 // addRecord is addFile for a file that the agent resumes from. The first one added is read first.
-func (l *lister) addRecord(store, id, path string, format format) *File {
+func (l *lister) addRecord(store, id, path string, format Format) *File {
 	f := l.addFile(store, id, path, format)
-	if f != nil && f.Conversation.record == nil {
+	if f != nil && f.Conversation.Record == nil {
 		c := f.Conversation
-		c.record, c.Files = f, append([]*File{f}, c.Files[:len(c.Files)-1]...)
+		c.Record, c.Files = f, append([]*File{f}, c.Files[:len(c.Files)-1]...)
 	}
 	return f
 }
@@ -113,10 +113,10 @@ func (l *lister) addFolder(store, id, dir string, choose chooser) *Conversation 
 	}
 	c := l.conversation(store, id)
 	for _, f := range files {
-		c.adopt(f)
+		adopt(c, f)
 	}
 	c.Bytes += measured
-	c.parts = append(c.parts, dir)
+	c.Parts = append(c.Parts, dir)
 	return c
 }
 
@@ -128,7 +128,7 @@ func (l *lister) addSessionFolder(store, dir string, choose chooser) {
 	case !isDir(dir):
 		l.share(store, dir, choose(id))
 	case len(owners) > 0:
-		l.addFolder(owners[0].store, id, dir, choose)
+		l.addFolder(owners[0].Store, id, dir, choose)
 	case uuidPattern.MatchString(id):
 		l.addFolder(store, id, dir, choose)
 	default:
@@ -137,7 +137,7 @@ func (l *lister) addSessionFolder(store, dir string, choose chooser) {
 }
 
 // share adds a file that belongs to no one conversation, and returns it if it may be read.
-func (l *lister) share(store, path string, format format) (*File, bool) {
+func (l *lister) share(store, path string, format Format) (*File, bool) {
 	f := l.file(path, format)
 	if f == nil {
 		return nil, false
@@ -147,8 +147,8 @@ func (l *lister) share(store, path string, format format) (*File, bool) {
 }
 
 func (l *lister) shareFile(store string, f *File) {
-	owner := &Conversation{Agent: l.agent, store: store}
-	owner.adopt(f)
+	owner := &Conversation{Agent: l.agent, Store: store}
+	adopt(owner, f)
 	l.Shared = append(l.Shared, owner)
 }
 
@@ -157,39 +157,6 @@ func (l *lister) shareFolder(store, dir string, choose chooser, workspaces ...st
 	files, _ := l.walk(dir, choose)
 	for _, f := range files {
 		l.shareFile(store, f)
-		f.Conversation.setWorkspaces(workspaces...)
+		f.Conversation.SetWorkspaces(workspaces...)
 	}
-}
-
-// The helpers below read indexes. They drop errors, because each index is also
-// scanned for its text, and that is when a fault in it becomes a gap.
-
-func (l *lister) content(f *File) []byte {
-	if f == nil || f.Skip {
-		return nil
-	}
-	content, _, _ := l.reader.readStart(f, largestDocument)
-	return content
-}
-
-func (l *lister) eachLine(f *File, visit func(record []byte)) {
-	_ = l.reader.withText(f, func(input *bufio.Reader) error {
-		return l.reader.scanLines(f, input, dialect{note: func(record []byte) bool { visit(record); return true }})
-	})
-}
-
-func (l *lister) query(f *File, read func(*sqlite.DB) error) {
-	if f.Size > largestPeekCopy {
-		_ = sqlite.Peek(l.reader.ctx, f.Path, read)
-		return
-	}
-	_ = sqlite.View(l.reader.ctx, f.Path, read)
-}
-
-// notePromptLog learns workspaces from a prompt history, which also names those of deleted conversations.
-func (l *lister) notePromptLog(f *File, log promptLog) {
-	l.eachLine(f, func(record []byte) {
-		place := log.place(record)
-		l.sawWorkspace(place.ConversationID, place.Workspace)
-	})
 }

@@ -18,13 +18,10 @@ var (
 // shortestOpaque spares a real key that someone has named "signature".
 const shortestOpaque = 200
 
-// ownKeys are the fields in which Cursor keeps its own keys for a chat. They are no one's leak.
-var ownKeys = []string{`"blobEncryptionKey":`, `"speculativeSummarizationEncryptionKey":`}
-
-// isOwnKey says whether the text that comes next is the value of such a field.
-func isOwnKey(before []byte) bool {
+// isOwnKey says whether the text that comes next is the value of one of OwnKeys.
+func (a *Agent) isOwnKey(before []byte) bool {
 	before = bytes.TrimRight(before, `" `)
-	return slices.ContainsFunc(ownKeys, func(key string) bool { return bytes.HasSuffix(before, []byte(key)) })
+	return slices.ContainsFunc(a.OwnKeys, func(key string) bool { return bytes.HasSuffix(before, []byte(key)) })
 }
 
 type span struct{ start, end int }

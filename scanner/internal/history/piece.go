@@ -40,8 +40,8 @@ type Place struct {
 	Workspace      string
 }
 
-// locator places a record. It is given the text that was found, because one record can have several authors.
-type locator func(found []byte) Place
+// Locator places a record. It is given the text that was found, because one record can have several authors.
+type Locator func(found []byte) Place
 
 // Piece is a decoded record, or part of a long one. It lasts until the call that passed it returns.
 type Piece struct {
@@ -60,8 +60,8 @@ type Piece struct {
 // Owns says whether Text[start:end] is this piece's to report. It is not where it
 // may be cut short and is whole elsewhere, nor in an image or the agent's own ciphers.
 func (p *Piece) Owns(start, end int) bool {
-	isCut := p.File.abridged && bytes.HasPrefix(bytes.TrimLeft(p.Text[end:], "\n"), []byte("<truncated "))
-	return p.from <= start && start < p.to && !isCut && !p.isOpaque(start) && !isOwnKey(p.Text[:start])
+	isCut := p.File.CutMark != "" && bytes.HasPrefix(bytes.TrimLeft(p.Text[end:], "\n"), []byte(p.File.CutMark))
+	return p.from <= start && start < p.to && !isCut && !p.isOpaque(start) && !p.File.Conversation.Agent.isOwnKey(p.Text[:start])
 }
 
 func (p *Piece) isOpaque(offset int) bool {
@@ -99,7 +99,7 @@ func (p *Piece) lineAt(offset int) int {
 
 // record is one line, row or text file.
 type record struct {
-	locate locator
+	locate Locator
 	place  *Place
 }
 
@@ -112,14 +112,14 @@ type splitter struct {
 	pending []byte
 }
 
-func (s *splitter) begin(file *File, locate locator) {
+func (s *splitter) begin(file *File, locate Locator) {
 	s.record = record{locate: locate}
 	s.piece = Piece{Text: s.piece.Text[:0], File: file, record: &s.record}
 	s.pending = s.pending[:0]
 }
 
 // beginLines starts a record whose places take their line from the text itself.
-func (s *splitter) beginLines(file *File, locate locator) {
+func (s *splitter) beginLines(file *File, locate Locator) {
 	s.begin(file, locate)
 	s.piece.line = 1
 }

@@ -2,21 +2,21 @@ package history
 
 import (
 	"iter"
-	"time"
 
 	"google.golang.org/protobuf/encoding/protowire"
 )
 
-type fieldNumber = protowire.Number
+// FieldNumber names a field of a message.
+type FieldNumber = protowire.Number
 
-// message is protobuf wire format, read without a schema.
-type message []byte
+// Message is protobuf wire format, read without a schema.
+type Message []byte
 
 // field is one field of a message: a number or, if it has a length, bytes.
 type field struct {
-	number fieldNumber
-	value  uint64
-	bytes  message
+	number FieldNumber
+	Value  uint64
+	Bytes  Message
 }
 
 // fieldHeader parses a field up to its bytes, and says how many of those follow. size is 0 if it is malformed.
@@ -29,7 +29,7 @@ func fieldHeader(data []byte) (f field, size int, length uint64) {
 	m := -1
 	switch kind {
 	case protowire.VarintType:
-		f.value, m = protowire.ConsumeVarint(data[n:])
+		f.Value, m = protowire.ConsumeVarint(data[n:])
 	case protowire.BytesType:
 		length, m = protowire.ConsumeVarint(data[n:])
 	case protowire.Fixed32Type, protowire.Fixed64Type:
@@ -42,17 +42,17 @@ func fieldHeader(data []byte) (f field, size int, length uint64) {
 }
 
 // next splits off the first field.
-func (m message) next() (f field, rest message, ok bool) {
+func (m Message) next() (f field, rest Message, ok bool) {
 	f, size, length := fieldHeader(m)
 	if rest = m[size:]; size == 0 || length > uint64(len(rest)) {
 		return field{}, nil, false
 	}
-	f.bytes = rest[:length]
+	f.Bytes = rest[:length]
 	return f, rest[length:], true
 }
 
 // fields yields the fields up to the first malformed one.
-func (m message) fields() iter.Seq[field] {
+func (m Message) fields() iter.Seq[field] {
 	return func(yield func(field) bool) {
 		for f, rest, ok := m.next(); ok && yield(f); {
 			f, rest, ok = rest.next()
@@ -60,7 +60,7 @@ func (m message) fields() iter.Seq[field] {
 	}
 }
 
-func (m message) isValid() bool {
+func (m Message) isValid() bool {
 	ok := true
 	for ok && len(m) > 0 {
 		_, m, ok = m.next()
@@ -68,18 +68,18 @@ func (m message) isValid() bool {
 	return ok
 }
 
-// all returns each value of a repeated field.
-func (m message) all(number fieldNumber) (values []message) {
+// All returns each value of a repeated field.
+func (m Message) All(number FieldNumber) (values []Message) {
 	for f := range m.fields() {
 		if f.number == number {
-			values = append(values, f.bytes)
+			values = append(values, f.Bytes)
 		}
 	}
 	return values
 }
 
-// at follows a path of field numbers, taking the first of each. A missing field is zero.
-func (m message) at(path ...fieldNumber) field {
+// At follows a path of field numbers, taking the first of each. A missing field is zero.
+func (m Message) At(path ...FieldNumber) field {
 	for f := range m.fields() {
 		if f.number != path[0] {
 			continue
@@ -87,15 +87,10 @@ func (m message) at(path ...fieldNumber) field {
 		if len(path) == 1 {
 			return f
 		}
-		return f.bytes.at(path[1:]...)
+		return f.Bytes.At(path[1:]...)
 	}
 	return field{}
 }
 
-func (m message) text(path ...fieldNumber) string { return string(m.at(path...).bytes) }
-
-// time reads a google.protobuf.Timestamp.
-func (m message) time(path ...fieldNumber) time.Time {
-	stamp := m.at(path...).bytes
-	return plausible(time.Unix(int64(stamp.at(1).value), int64(stamp.at(2).value))) //nolint:gosec // signed on the wire
-}
+// Text is At for a string.
+func (m Message) Text(path ...FieldNumber) string { return string(m.At(path...).Bytes) }

@@ -27,22 +27,24 @@ type outcome struct {
 	// found has a line for each marker and place: "MARK_x file:line#step author @conversation".
 	found []string
 	// gaps are "file reason".
-	gaps    []string
-	prompts []string
-	account Account
+	gaps         []string
+	prompts      []string
+	account      Account
+	largestPiece int
 }
 
 func placesOf(home *ht.Home) memory.Places {
 	return memory.Places{Root: "/srv/my.app", Home: home.Dir, Gemini: home.Path(".gemini"), Getenv: func(string) string { return "" }}
 }
 
-func read(ctx context.Context, home *ht.Home, adjust ...func(*Reader)) outcome {
+func read(ctx context.Context, home *ht.Home) outcome {
 	places := placesOf(home)
 	name := func(path string) string { return path[strings.LastIndexAny(path, `/\`)+1:] }
 	o := outcome{Catalog: List(ctx, Options{Places: places, Excluded: func(string) bool { return false }})}
 	found := map[string]bool{}
 	reader := NewReader(ctx, Handlers{
 		Text: func(piece *Piece) {
+			o.largestPiece = max(o.largestPiece, len(piece.Text))
 			for _, match := range marker.FindAllIndex(piece.Text, -1) {
 				if piece.Owns(match[0], match[1]) {
 					found[fmt.Sprintf("%s %s%s", piece.Text[match[0]:match[1]], name(piece.File.Path), show(piece.Place(match[0], match[1])))] = true
@@ -51,9 +53,6 @@ func read(ctx context.Context, home *ht.Home, adjust ...func(*Reader)) outcome {
 		},
 		Prompt: func(text string, _ *File, _ Place) { o.prompts = append(o.prompts, text) },
 	})
-	for _, change := range adjust {
-		change(reader)
-	}
 	for _, c := range slices.Concat(o.Conversations, o.Shared) {
 		reader.Read(c, Everything)
 	}

@@ -27,15 +27,15 @@ const (
 
 // The reasons for a gap.
 const (
-	reasonBinary     = "binary"
-	reasonCorrupt    = "corrupt"
-	reasonEncrypted  = "encrypted"
-	reasonInUse      = "in use"
-	reasonLink       = "link"
-	reasonSignIn     = "sign-in file"
-	reasonTooLarge   = "too large"
-	reasonUnknown    = "unknown format"
-	reasonUnreadable = "unreadable"
+	ReasonBinary     = "binary"
+	ReasonCorrupt    = "corrupt"
+	ReasonEncrypted  = "encrypted"
+	ReasonInUse      = "in use"
+	ReasonLink       = "link"
+	ReasonSignIn     = "sign-in file"
+	ReasonTooLarge   = "too large"
+	ReasonUnknown    = "unknown format"
+	ReasonUnreadable = "unreadable"
 )
 
 // Gap is a file, or part of one, that was not read.
@@ -46,10 +46,14 @@ type gapError struct{ reason, detail string }
 
 func (e *gapError) Error() string { return e.detail }
 
+// GapFor is the error with which a format ends in a gap.
+func GapFor(reason, detail string) error { return &gapError{reason, detail} }
+
 // errMedia says that a file is a picture or a recording, which is counted and is no gap.
 var errMedia = errors.New("media holds no text")
 
-func gapOf(path string, err error) Gap {
+// GapOf gives the reason for an error in reading a file.
+func GapOf(path string, err error) Gap {
 	if gap, ok := errors.AsType[*gapError](err); ok {
 		return Gap{path, gap.reason, gap.detail}
 	}
@@ -57,15 +61,15 @@ func gapOf(path string, err error) Gap {
 		if pathErr.Path == path {
 			err = pathErr.Err
 		}
-		return Gap{path, reasonUnreadable, err.Error()}
+		return Gap{path, ReasonUnreadable, err.Error()}
 	}
 	switch {
 	case sqlite.IsCorrupt(err):
-		return Gap{path, reasonCorrupt, err.Error()}
+		return Gap{path, ReasonCorrupt, err.Error()}
 	case errors.Is(err, sqlite.ErrChanging):
-		return Gap{path, reasonInUse, err.Error()}
+		return Gap{path, ReasonInUse, err.Error()}
 	}
-	return Gap{path, reasonUnreadable, err.Error()}
+	return Gap{path, ReasonUnreadable, err.Error()}
 }
 
 // Handlers receive what a Reader finds at the depth Everything. Only Text is required.
@@ -91,9 +95,11 @@ type Account struct {
 type Reader struct {
 	Account
 
+	// Depth is that of the file being read.
+	Depth Depth
+
 	ctx      context.Context
 	handlers Handlers
-	depth    Depth
 	// uncredited is the part of the current file that Progress has not been told of.
 	uncredited    int64
 	leastUnpacked int64
@@ -107,7 +113,7 @@ type Reader struct {
 
 // NewReader returns a reader that stops early once ctx is done.
 func NewReader(ctx context.Context, handlers Handlers) *Reader {
-	return &Reader{ctx: ctx, handlers: handlers, leastUnpacked: leastUnpacked, text: splitter{emit: handlers.Text}}
+	return &Reader{ctx: ctx, handlers: handlers, Depth: Details, leastUnpacked: leastUnpacked, text: splitter{emit: handlers.Text}}
 }
 
 // Read reads a conversation to a depth, unless that has been done.
@@ -117,7 +123,7 @@ func (r *Reader) Read(c *Conversation, depth Depth) {
 	}
 	c.depth = depth
 	for _, f := range c.Files {
-		if depth > Header || f == c.record {
+		if depth > Header || f == c.Record {
 			r.readFile(f, depth)
 		}
 	}
@@ -127,8 +133,8 @@ func (r *Reader) readFile(f *File, depth Depth) {
 	if f.Skip || r.ctx.Err() != nil {
 		return
 	}
-	r.depth, r.uncredited = depth, f.Size
-	err := f.format(r, f)
+	r.Depth, r.uncredited = depth, f.Size
+	err := f.Format(r, f)
 	if depth < Everything {
 		return
 	}
@@ -141,42 +147,44 @@ func (r *Reader) readFile(f *File, depth Depth) {
 	case errors.Is(err, errMedia):
 		r.Media++
 	default:
-		r.Gaps = append(r.Gaps, gapOf(f.Path, err))
+		r.Gaps = append(r.Gaps, GapOf(f.Path, err))
 	}
 }
 
-func (r *Reader) wantsText() bool { return r.depth == Everything }
+// WantsText says whether the text is to be passed on, and not only the details learned.
+func (r *Reader) WantsText() bool { return r.Depth == Everything }
 
-// warn lists a gap in a file that was read all the same.
-func (r *Reader) warn(f *File, reason, detail string) {
-	if r.wantsText() {
+// Warn lists a gap in a file that was read all the same.
+func (r *Reader) Warn(f *File, reason, detail string) {
+	if r.WantsText() {
 		r.Gaps = append(r.Gaps, Gap{f.Path, reason, detail})
 	}
 }
 
 func (r *Reader) credit(bytes int64) {
-	if bytes = min(bytes, r.uncredited); bytes > 0 && r.wantsText() && r.handlers.Progress != nil {
+	if bytes = min(bytes, r.uncredited); bytes > 0 && r.WantsText() && r.handlers.Progress != nil {
 		r.uncredited -= bytes
 		r.handlers.Progress(bytes)
 	}
 }
 
-// wantsPrompts says whether it is worth picking out what the person typed.
-func (r *Reader) wantsPrompts(c *Conversation) bool {
-	return r.wantsText() && (r.handlers.Prompt != nil || c.ID != "" && c.FirstPrompt == "")
+// WantsPrompts says whether it is worth picking out what the person typed.
+func (r *Reader) WantsPrompts(c *Conversation) bool {
+	return r.WantsText() && (r.handlers.Prompt != nil || c.ID != "" && c.FirstPrompt == "")
 }
 
-func (r *Reader) typed(text string, f *File, locate locator) {
+// Typed passes on what the person typed.
+func (r *Reader) Typed(text string, f *File, locate Locator) {
 	if text = strings.TrimSpace(text); text == "" {
 		return
 	}
-	f.Conversation.setFirstPrompt(text)
+	f.Conversation.SetFirstPrompt(text)
 	if r.handlers.Prompt != nil {
 		r.handlers.Prompt(text, f, locate(nil))
 	}
 }
 
-// unread is the format of a file that is known not to be readable.
-func unread(reason, detail string) format {
-	return func(*Reader, *File) error { return &gapError{reason, detail} }
+// Unread is the format of a file that is known not to be readable.
+func Unread(reason, detail string) Format {
+	return func(*Reader, *File) error { return GapFor(reason, detail) }
 }

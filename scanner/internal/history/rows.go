@@ -8,9 +8,9 @@ import (
 	"agy-audit/scanner/internal/history/sqlite"
 )
 
-// tableRow is a row as eachRow selects it: the rowid, the values, and in a large database their sizes.
-type tableRow struct {
-	table    string
+// TableRow is a row as eachRow selects it: the rowid, the values, and in a large database their sizes.
+type TableRow struct {
+	Table    string
 	columns  []string
 	row      sqlite.Row
 	hasSizes bool
@@ -20,21 +20,23 @@ type tableRow struct {
 func position(i int) int32 { return int32(1 + i) } //nolint:gosec // a table has at most 32,767 columns
 
 // isTooLarge says whether a value was left out of the row, to be read in parts.
-func (t tableRow) isTooLarge(i int) bool {
+func (t TableRow) isTooLarge(i int) bool {
 	return t.hasSizes && t.row.Int(position(len(t.columns)+i)) > largestValue
 }
 
-// bytes returns a column's value, or nil if there is none or it is too large to hold.
-func (t tableRow) bytes(column string) []byte {
+// Bytes returns a column's value, or nil if there is none or it is too large to hold.
+func (t TableRow) Bytes(column string) []byte {
 	if i := slices.Index(t.columns, column); i >= 0 {
 		return t.row.Bytes(position(i))
 	}
 	return nil
 }
 
-func (t tableRow) text(column string) string { return string(t.bytes(column)) }
+// Text is Bytes as a string.
+func (t TableRow) Text(column string) string { return string(t.Bytes(column)) }
 
-func (t tableRow) int(column string) (n int64, ok bool) {
+// Int returns a column as a number, if the table has it.
+func (t TableRow) Int(column string) (n int64, ok bool) {
 	i := slices.Index(t.columns, column)
 	if i < 0 {
 		return 0, false
@@ -42,9 +44,9 @@ func (t tableRow) int(column string) (n int64, ok bool) {
 	return t.row.Int(position(i)), true
 }
 
-// eachRow visits the rows of a table that meet a condition, without loading any value that is too large.
-func eachRow(db *sqlite.DB, table, condition string, visit func(tableRow)) error {
-	t, from := tableRow{table: table}, " FROM "+sqlite.Quote(table)
+// EachRow visits the rows of a table that meet a condition, without loading any value that is too large.
+func EachRow(db *sqlite.DB, table, condition string, visit func(TableRow)) error {
+	t, from := TableRow{Table: table}, " FROM "+sqlite.Quote(table)
 	each := func(selection string) error {
 		return db.Each("SELECT "+selection+from+" WHERE "+condition, func(row sqlite.Row) {
 			if t.row = row; t.columns == nil {
@@ -65,7 +67,7 @@ func eachRow(db *sqlite.DB, table, condition string, visit func(tableRow)) error
 	}
 	var values, sizes strings.Builder
 	for _, column := range t.columns {
-		values.WriteString(", " + bounded(sqlite.Quote(column)))
+		values.WriteString(", " + Bounded(sqlite.Quote(column)))
 		sizes.WriteString(", octet_length(" + sqlite.Quote(column) + ")")
 	}
 	t.hasSizes = true
@@ -75,7 +77,7 @@ func eachRow(db *sqlite.DB, table, condition string, visit func(tableRow)) error
 	return each("NULL" + values.String() + sizes.String()) // a table WITHOUT ROWID
 }
 
-// bounded selects a column only if it is small enough to hold. SQLite knows the size without loading it.
-func bounded(column string) string {
+// Bounded selects a column only if it is small enough to hold. SQLite knows the size without loading it.
+func Bounded(column string) string {
 	return fmt.Sprintf("CASE WHEN octet_length(%s) <= %d THEN %[1]s END", column, largestValue)
 }

@@ -3,80 +3,29 @@ package history
 import (
 	"bytes"
 	"encoding/json"
-	"fmt"
 	"io"
 	"math/rand/v2"
 	"strings"
 	"testing"
 	"unicode/utf8"
 
-	"golang.org/x/text/encoding/unicode"
+	"github.com/klauspost/compress/zstd"
 
 	ht "agy-audit/scanner/internal/history/historytest"
 )
 
-func TestTranscriptsAsPeopleSaveThem(t *testing.T) {
-	text := ht.LogLine(0, "USER_INPUT", "xin chào") + "\n" + ht.LogLine(1, "GENERIC", "a\nMARK_x") + "\n"
-	utf16 := func(order unicode.Endianness, mark unicode.BOMPolicy) string {
-		encoded, _ := unicode.UTF16(order, mark).NewEncoder().String(text)
-		return encoded
-	}
-	for name, saved := range map[string]string{
-		"CRLF": strings.ReplaceAll(text, "\n", "\r\n"), "BOM": "\uFEFF" + text, "no last line end": strings.TrimSpace(text),
-		"torn": text[:len(text)-3], "UTF-16LE": utf16(unicode.LittleEndian, unicode.UseBOM),
-		"UTF-16BE": utf16(unicode.BigEndian, unicode.UseBOM), "UTF-16 without a mark": utf16(unicode.LittleEndian, unicode.IgnoreBOM),
-	} {
-		t.Run(name, func(t *testing.T) {
-			home := ht.NewHome(t)
-			home.Write(ht.Transcript("c"), saved)
-			o := read(t.Context(), home)
-			expect(t, o.found, "MARK_x transcript_full.jsonl:2#1 tool-output")
-			expect(t, o.prompts, "xin chào")
-			expect(t, o.gaps)
-		})
-	}
-}
-
-// Markers lie close together, so that every boundary between pieces falls in or beside one.
-func TestLongRecordsLoseAndInventNothing(t *testing.T) {
-	random := rand.New(rand.NewPCG(1, 2)) //nolint:gosec // the test must repeat
-	var text strings.Builder
-	var want []string
-	for line := 1; text.Len() < 3*pieceSize/2; line++ {
-		name := fmt.Sprintf("MARK_%d_%s", line, strings.Repeat("z", random.IntN(400)))
-		text.WriteString([]string{"<", "😀", `"`, "\t"}[random.IntN(4)] + name + "\n")
-		want = append(want, name+" transcript_full.jsonl:2#1 tool-output", fmt.Sprintf("%s plan.md:%d model", name, line), name+" c.db#0 model")
-	}
+func TestAPackedFileIsReadUpToALimit(t *testing.T) {
 	home := ht.NewHome(t)
-	home.Write(ht.Transcript("c"), ht.LogLine(0, "USER_INPUT", ""), ht.LogLine(1, "GENERIC", text.String()))
-	home.Write(cli+"/brain/c/plan.md", text.String())
-	home.Database(ht.Chat{ID: "c", Steps: []ht.Step{ht.Reply(text.String())}})
-	expect(t, read(t.Context(), home).found, want...)
-}
-
-func TestAHugeValueIsReadInParts(t *testing.T) {
-	home := ht.NewHome(t)
-	huge := strings.Repeat("x ", largestValue/2) + "MARK_end"
-	// The tag of field 8 is the letter B, which must not join the marker before it.
-	payload := ht.Field(ht.Field(huge, 1)+ht.Field("MARK_next", 8)+ht.Field("MARK_signature", 4), 20)
-	home.Database(ht.Chat{ID: "c", Steps: []ht.Step{{Type: 15, Payload: payload}}})
-	home.SQL(cli+"/conversations/c.db", "CREATE TABLE t (k PRIMARY KEY) WITHOUT ROWID; INSERT INTO t VALUES ('MARK_key')")
-	largest := 0
-	o := read(t.Context(), home, func(r *Reader) {
-		emit := r.text.emit
-		r.text.emit = func(p *Piece) { largest = max(largest, len(p.Text)); emit(p) }
-	})
-	expect(t, o.found, "MARK_end c.db#0 model", "MARK_next c.db#0 model", "MARK_key c.db system")
-	if largest > pieceSize+chunkSize {
-		t.Errorf("a piece had %d bytes", largest)
+	encoder, _ := zstd.NewWriter(nil, zstd.WithEncoderConcurrency(1))
+	home.Write("bomb.jsonl.zst", string(encoder.EncodeAll([]byte("first\n"+strings.Repeat(" ", 4<<20)+"\nlast"), nil)))
+	var text []byte
+	reader := NewReader(t.Context(), Handlers{Text: func(p *Piece) { text = append(text, p.Text...) }})
+	reader.leastUnpacked = 1 << 20
+	file := &File{Path: home.Path("bomb.jsonl.zst"), Format: JSONLines(func(*File) Dialect { return Dialect{} })}
+	reader.Read(&Conversation{Files: []*File{file}}, Everything)
+	if got := string(bytes.TrimSpace(text)); got != "first" || len(reader.Gaps) != 1 || reader.Gaps[0].Reason != ReasonTooLarge {
+		t.Errorf("read %q, with the gaps %v", got, reader.Gaps)
 	}
-}
-
-func TestAnImageStaysOpaqueAcrossPieces(t *testing.T) {
-	home := ht.NewHome(t)
-	image := "iVBORw0KGgo" + strings.Repeat("Ab1+", pieceSize/3) + "/MARK_noise/Ab1"
-	home.Write(".claude/projects/p/s.jsonl", `{"type":"user","data":"`+image+`","text":"MARK_after","signature":"MARK_short"}`)
-	expect(t, read(t.Context(), home).found, "MARK_after s.jsonl:1 typed", "MARK_short s.jsonl:1 typed")
 }
 
 func decoded(write func(*splitter)) []byte {
@@ -118,12 +67,12 @@ func FuzzProtobuf(f *testing.F) {
 	f.Fuzz(func(t *testing.T, data []byte) {
 		// Whatever its neighbour holds, a string comes out on a line of its own.
 		blob := ht.Field(string(data), 2) + ht.Field("wanted", 8, 1) + ht.Field(string(data), 6)
-		text := decoded(func(s *splitter) { s.writeValue(message(blob), nil, 0) })
+		text := decoded(func(s *splitter) { s.writeValue(Message(blob), nil, 0) })
 		if !bytes.Contains(append([]byte("\n"), text...), []byte("\nwanted\n")) {
 			t.Errorf("the string was lost: %q", text)
 		}
-		valid, err := eachLargeField(io.NewSectionReader(bytes.NewReader(data), 0, int64(len(data))), func(fieldNumber, *io.SectionReader) error { return nil })
-		if err != nil || valid != message(data).isValid() {
+		valid, err := eachLargeField(io.NewSectionReader(bytes.NewReader(data), 0, int64(len(data))), func(FieldNumber, *io.SectionReader) error { return nil })
+		if err != nil || valid != Message(data).isValid() {
 			t.Errorf("read in parts it is valid: %t, %v", valid, err)
 		}
 	})

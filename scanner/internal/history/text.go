@@ -18,8 +18,8 @@ import (
 )
 
 const (
-	// sniffSize is how much of a file or value decides whether it is text.
-	sniffSize = 4 << 10
+	// SniffSize is how much of a file or value decides whether it is text.
+	SniffSize = 4 << 10
 	// largestWindow bounds the memory that a zstd file can ask for. The strongest usual level needs 8 MiB.
 	largestWindow = 32 << 20
 	// A zstd file is unpacked to highestRatio times its size, within these bounds. No conversation
@@ -111,7 +111,7 @@ func (u *unpacked) Read(p []byte) (int, error) {
 		return 0, err
 	}
 	if u.size > u.limit {
-		return 0, &gapError{reasonTooLarge, fmt.Sprintf("only the first %d MiB were unpacked", u.limit>>20)}
+		return 0, &gapError{ReasonTooLarge, fmt.Sprintf("only the first %d MiB were unpacked", u.limit>>20)}
 	}
 	n, err := u.reader.unpacker.Read(p)
 	u.size += int64(n)
@@ -119,22 +119,22 @@ func (u *unpacked) Read(p []byte) (int, error) {
 	case err == nil || errors.Is(err, io.EOF):
 		return n, err
 	case errors.Is(err, zstd.ErrWindowSizeExceeded) || errors.Is(err, zstd.ErrDecoderSizeExceeded):
-		return n, &gapError{reasonTooLarge, "unpacking it would take too much memory"}
+		return n, &gapError{ReasonTooLarge, "unpacking it would take too much memory"}
 	}
-	return n, &gapError{reasonCorrupt, "it cannot be unpacked to its end: " + err.Error()}
+	return n, &gapError{ReasonCorrupt, "it cannot be unpacked to its end: " + err.Error()}
 }
 
-// sideFile is the format of an artifact, a log or any other file that holds no details of its conversation.
-func sideFile(place Place) format {
+// SideFile is the format of an artifact, a log or any other file that holds no details of its conversation.
+func SideFile(place Place) Format {
 	return func(r *Reader, f *File) error {
-		if !r.wantsText() {
+		if !r.WantsText() {
 			return nil
 		}
 		place := place
 		place.At = f.Modified
 		locate := func([]byte) Place { return place }
 		return r.withText(f, func(input *bufio.Reader) error {
-			head, err := input.Peek(sniffSize)
+			head, err := input.Peek(SniffSize)
 			if err != nil && !errors.Is(err, io.EOF) {
 				return err
 			}
@@ -142,7 +142,7 @@ func sideFile(place Place) format {
 				return err
 			}
 			if ext := filepath.Ext(f.Path); ext == ".json" || ext == ".jsonl" {
-				return r.scanLines(f, input, dialect{place: func(_, found []byte) Place { return locate(found) }})
+				return r.scanLines(f, input, Dialect{Place: func(_, found []byte) Place { return locate(found) }})
 			}
 			r.text.beginLines(f, locate)
 			defer r.text.end()
@@ -167,13 +167,13 @@ func refuseBinary(path string, head []byte) error {
 	case hasNUL && slices.Contains([]string{"image", "video", "audio", "font"}, family):
 		return errMedia
 	case isArchive || hasNUL && !slices.Contains(textExtensions, filepath.Ext(path)):
-		return &gapError{reasonBinary, "it is not a text file"}
+		return &gapError{ReasonBinary, "it is not a text file"}
 	}
 	return nil
 }
 
-// salvage scans a file's bytes as they are, for want of a way to decode them.
-func (r *Reader) salvage(f *File) error {
+// Salvage scans a file's bytes as they are, for want of a way to decode them.
+func (r *Reader) Salvage(f *File) error {
 	return r.withText(f, func(input *bufio.Reader) error {
 		r.text.begin(f, func([]byte) Place { return Place{} })
 		defer r.text.end()

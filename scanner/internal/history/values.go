@@ -1,29 +1,14 @@
 package history
 
 import (
-	"bytes"
 	"regexp"
 	"strings"
 	"time"
-	"unicode"
 
 	"github.com/tidwall/gjson"
 )
 
-// longestKept bounds a title or first prompt, which can be megabytes long.
-const longestKept = 2 << 10
-
 var uuidPattern = regexp.MustCompile(`^[0-9a-fA-F]{8}(-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}$`)
-
-// clip shortens text between words, as part of a key would no longer be seen as one and redacted.
-func clip(text string, most int) string {
-	if len(text) > most {
-		text = text[:max(0, strings.LastIndexFunc(text[:most], func(r rune) bool {
-			return unicode.IsSpace(r) || r > unicode.MaxASCII
-		}))]
-	}
-	return strings.Clone(text)
-}
 
 // between returns the text inside an XML-like tag, or all of it if the tag is not there.
 func between(text, tag string) string {
@@ -51,12 +36,6 @@ func typedText(content gjson.Result) string {
 		}
 	}
 	return strings.Join(texts, "\n")
-}
-
-// mentions says whether raw JSON holds a text that was found after decoding, as far as its first line tells.
-func mentions(raw string, found []byte) bool {
-	first, _, _ := bytes.Cut(found, []byte{'\n'})
-	return strings.Contains(raw, string(first))
 }
 
 func stringsOf(list gjson.Result) (texts []string) {
@@ -95,9 +74,8 @@ func plausible(at time.Time) time.Time {
 	return at
 }
 
-func latest(a, b time.Time) time.Time {
-	if b.After(a) {
-		return b
-	}
-	return a
+// timestamp reads a google.protobuf.Timestamp.
+func timestamp(m Message, field FieldNumber) time.Time {
+	stamp := m.At(field).Bytes
+	return plausible(time.Unix(int64(stamp.At(1).Value), int64(stamp.At(2).Value))) //nolint:gosec // signed on the wire
 }

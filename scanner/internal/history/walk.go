@@ -10,16 +10,12 @@ import (
 	"syscall"
 
 	"agy-audit/scanner/internal/memory"
+	"agy-audit/scanner/internal/registry"
 )
 
 var (
 	// measuredOnly are the folders that hold checkouts and dependencies, not what was said.
 	measuredOnly = []string{"worktrees", ".git", "node_modules", ".venv", "__pycache__"}
-	// signInFiles are on no allow-list. They are named so that a link or a copy cannot bring one in.
-	signInFiles = []string{
-		"antigravity-oauth-token", "acp_token.json", "oauth_creds.json", "jetski-standalone-oauth-token",
-		"google_accounts.json", "mcp_oauth_tokens.json", ".credentials.json", ".claude.json", "auth.json",
-	}
 	// sidecars are counted with their database.
 	sidecars = []string{"-wal", "-shm", "-journal"}
 )
@@ -27,7 +23,7 @@ var (
 func (l *lister) gap(path string, err error) {
 	l.refused[path] = true
 	if !l.Excluded(path) {
-		l.Gaps = append(l.Gaps, gapOf(path, err))
+		l.Gaps = append(l.Gaps, GapOf(path, err))
 	}
 }
 
@@ -37,7 +33,7 @@ func isAbsent(err error) bool {
 
 // entries lists a folder, which need not exist.
 func (l *lister) entries(dir string) []fs.DirEntry {
-	if l.reader.ctx.Err() != nil {
+	if l.ctx.Err() != nil {
 		return nil
 	}
 	entries, err := os.ReadDir(dir)
@@ -74,7 +70,7 @@ func distinct(dirs []string) (kept []string) {
 }
 
 // file describes the file at path, or returns nil if there is none that may be opened.
-func (l *lister) file(path string, format format) *File {
+func (l *lister) file(path string, format Format) *File {
 	info, err := os.Lstat(path)
 	if isAbsent(err) {
 		return nil
@@ -82,36 +78,36 @@ func (l *lister) file(path string, format format) *File {
 	target := path
 	if err == nil && info.Mode()&fs.ModeSymlink != 0 {
 		if target, err = filepath.EvalSymlinks(path); err != nil {
-			l.gap(path, &gapError{reasonLink, "it leads nowhere"})
+			l.gap(path, GapFor(ReasonLink, "it leads nowhere"))
 			return nil
 		}
 		info, err = os.Stat(target)
 	}
 	switch {
 	case err != nil:
-	case slices.Contains(signInFiles, filepath.Base(target)):
-		err = &gapError{reasonSignIn, "a file of this name is never opened"}
+	case registry.IsSignInFile(filepath.Base(target)): // on no allow-list, but a link or a copy could bring one in
+		err = GapFor(ReasonSignIn, "a file of this name is never opened")
 	case info.IsDir() && target != path:
-		err = &gapError{reasonLink, "a link to a folder is not followed here"}
+		err = GapFor(ReasonLink, "a link to a folder is not followed here")
 	case !info.Mode().IsRegular():
-		err = &gapError{reasonUnreadable, "it is not a regular file"}
+		err = GapFor(ReasonUnreadable, "it is not a regular file")
 	default:
-		f := &File{Path: path, Size: info.Size(), Modified: info.ModTime().UTC(), Skip: l.Excluded(path), format: format}
-		f.includeSidecars(target)
+		f := &File{Path: path, Size: info.Size(), Modified: info.ModTime().UTC(), Skip: l.Excluded(path), Format: format}
+		includeSidecars(f, target)
 		return f
 	}
 	l.gap(path, err)
 	return nil
 }
 
-func (f *File) includeSidecars(target string) {
+func includeSidecars(f *File, target string) {
 	if !slices.Contains([]string{".db", ".sqlite", ".vscdb"}, filepath.Ext(f.Path)) {
 		return
 	}
 	for _, suffix := range sidecars {
 		if info, err := os.Stat(target + suffix); err == nil {
 			f.Size += info.Size()
-			f.Modified = latest(f.Modified, info.ModTime().UTC())
+			f.Modified = Latest(f.Modified, info.ModTime().UTC())
 		}
 	}
 }
@@ -173,7 +169,7 @@ func (l *lister) measure(dir string) (bytes int64) {
 				bytes += info.Size()
 			}
 		}
-		return l.reader.ctx.Err()
+		return l.ctx.Err()
 	})
 	return bytes
 }

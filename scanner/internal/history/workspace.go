@@ -21,14 +21,15 @@ var (
 // workspaces turns paths and URIs into folder names with "/", and drops what is neither.
 func workspaces(locations []string) (folders []string) {
 	for _, location := range locations {
-		if folder := workspace(location); folder != "" && !slices.Contains(folders, folder) {
+		if folder := ParseWorkspace(location); folder != "" && !slices.Contains(folders, folder) {
 			folders = append(folders, folder)
 		}
 	}
 	return folders
 }
 
-func workspace(location string) string {
+// ParseWorkspace returns the folder that a path or URI names, or "" if it is neither.
+func ParseWorkspace(location string) string {
 	if rest, ok := strings.CutPrefix(location, "file://"); ok {
 		if location = rest; !strings.HasPrefix(rest, "/") && !drivePath.MatchString(rest) {
 			location = "//" + rest // on another host
@@ -77,10 +78,11 @@ func (c *Conversation) WorkspaceExists() (exists, known bool) {
 
 func isUnmounted(workspace string) bool {
 	mount := mountPoint.FindString(workspace)
-	return mount != "" && !hasEntries(mount)
+	return mount != "" && !HasEntries(mount)
 }
 
-func hasEntries(dir string) bool {
+// HasEntries says whether a folder is there and not empty.
+func HasEntries(dir string) bool {
 	entries, _ := os.ReadDir(dir)
 	return len(entries) > 0
 }
@@ -89,6 +91,6 @@ func hasEntries(dir string) bool {
 func (c *Conversation) worksInWorktree() bool {
 	return slices.ContainsFunc(c.Workspaces, func(workspace string) bool {
 		dir, local := Local(workspace)
-		return local && strings.Contains(workspace, "/worktrees/") && hasEntries(dir)
+		return local && strings.Contains(workspace, "/worktrees/") && HasEntries(dir)
 	})
 }

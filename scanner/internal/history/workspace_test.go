@@ -11,7 +11,7 @@ func TestWorkspaceNames(t *testing.T) {
 		"/srv/100%25": "/srv/100%25", "file:///srv/100%": "/srv/100%", "file://nas/share": "//nas/share", `\\nas\share`: "//nas/share",
 		"vscode-remote://box/app": "vscode-remote://box/app", "relative/path": "", "": "",
 	} {
-		if got := workspace(location); got != want {
+		if got := ParseWorkspace(location); got != want {
 			t.Errorf("%q gives %q, want %q", location, got, want)
 		}
 	}

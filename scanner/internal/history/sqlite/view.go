@@ -40,6 +40,14 @@ func View(ctx context.Context, path string, read func(*DB) error) error {
 	return viewCopy(ctx, path, read)
 }
 
+// Glance is View for a few rows, which are not worth copying a database of more than 32 MiB for.
+func Glance(ctx context.Context, path string, size int64, read func(*DB) error) error {
+	if size > 32<<20 {
+		return Peek(ctx, path, read)
+	}
+	return View(ctx, path, read)
+}
+
 // Peek is View without the rows that are still in a journal. It never makes a copy.
 func Peek(ctx context.Context, path string, read func(*DB) error) error {
 	// SQLite would only say that it cannot open the file, and not why.

@@ -1,0 +1,77 @@
+package history
+
+import (
+	"strings"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"agy-audit/scanner/facts"
+	"agy-audit/scanner/internal/history/sqlite"
+)
+
+// These read indexes. They drop errors, because each index is also
+// scanned for its text, and that is when a fault in it becomes a gap.
+
+func (l *lister) content(f *File) []byte {
+	if f == nil || f.Skip {
+		return nil
+	}
+	content, _, _ := l.reader.ReadStart(f, LargestDocument)
+	return content
+}
+
+func (l *lister) eachLine(f *File, visit func(record []byte)) {
+	each := Dialect{Note: func(record []byte) bool { visit(record); return true }}
+	_ = JSONLines(func(*File) Dialect { return each })(l.reader, f)
+}
+
+func (l *lister) query(f *File, read func(*sqlite.DB) error) {
+	_ = sqlite.Glance(l.ctx, f.Path, f.Size, read)
+}
+
+// notePromptLog learns workspaces from a prompt history, which also names those of deleted conversations.
+func (l *lister) notePromptLog(f *File, log promptLog) {
+	l.eachLine(f, func(record []byte) {
+		place := log.place(record)
+		l.sawWorkspace(place.ConversationID, place.Workspace)
+	})
+}
+
+// promptLog describes a file with a line for each prompt that was typed, in any conversation.
+type promptLog struct{ text, at, conversation, workspace string }
+
+func (l promptLog) dialect(*File) Dialect {
+	return Dialect{
+		Note:  func(record []byte) bool { return gjson.GetBytes(record, l.text).Exists() },
+		Typed: func(record []byte) string { return gjson.GetBytes(record, l.text).Str },
+		Place: func(record, _ []byte) Place { return l.place(record) },
+	}
+}
+
+func (l promptLog) place(record []byte) Place {
+	place := Place{Author: User, At: timeOf(gjson.GetBytes(record, l.at)), ConversationID: gjson.GetBytes(record, l.conversation).Str}
+	if l.workspace != "" {
+		place.Workspace = ParseWorkspace(gjson.GetBytes(record, l.workspace).Str)
+	}
+	return place
+}
+
+// summary is what one of the indexes says of a conversation.
+type summary struct {
+	id, title, preview, parent string
+	workspaces                 []string
+	modified                   time.Time
+	pinned                     bool
+}
+
+func (l *lister) noteSummary(index *File, source string, s summary) {
+	for _, c := range l.indexed(index, strings.Clone(s.id)) {
+		c.SetTitle(s.title, source)
+		c.SetFirstPrompt(s.preview)
+		c.GuessWorkspaces(s.workspaces...)
+		c.SetParent(s.parent, facts.RelationSubagent)
+		c.IndexedAt = Latest(c.IndexedAt, s.modified)
+		c.Pinned = c.Pinned || s.pinned
+	}
+}
