@@ -9,6 +9,7 @@ import (
 
 	"agy-audit/scanner/facts"
 	"agy-audit/scanner/internal/history"
+	"agy-audit/scanner/internal/history/formats"
 	"agy-audit/scanner/internal/memory"
 )
 
@@ -64,7 +65,7 @@ func (s *scan) readHistory(ctx context.Context) error {
 }
 
 func (s *scan) listHistory(ctx context.Context, agents []string, shallow bool) *history.Catalog {
-	return history.List(ctx, history.Options{Places: s.places, Agents: agents, Shallow: shallow, Excluded: func(path string) bool {
+	return formats.List(ctx, formats.Options{Places: s.places, Agents: agents, Shallow: shallow, Excluded: func(path string) bool {
 		return len(s.options.Exclude) > 0 && s.excluded(s.places.InHome(path), facts.ScopeHistory)
 	}})
 }

@@ -1,4 +1,4 @@
-package history
+package formats
 
 import (
 	"strings"
@@ -7,31 +7,32 @@ import (
 	"github.com/tidwall/gjson"
 
 	"agy-audit/scanner/facts"
+	"agy-audit/scanner/internal/history"
 	"agy-audit/scanner/internal/history/sqlite"
 )
 
 // These read indexes. They drop errors, because each index is also
 // scanned for its text, and that is when a fault in it becomes a gap.
 
-func (l *lister) content(f *File) []byte {
+func (l *lister) content(f *history.File) []byte {
 	if f == nil || f.Skip {
 		return nil
 	}
-	content, _, _ := l.reader.ReadStart(f, LargestDocument)
+	content, _, _ := l.reader.ReadStart(f, history.LargestDocument)
 	return content
 }
 
-func (l *lister) eachLine(f *File, visit func(record []byte)) {
-	each := Dialect{Note: func(record []byte) bool { visit(record); return true }}
-	_ = JSONLines(func(*File) Dialect { return each })(l.reader, f)
+func (l *lister) eachLine(f *history.File, visit func(record []byte)) {
+	each := history.Dialect{Note: func(record []byte) bool { visit(record); return true }}
+	_ = history.JSONLines(func(*history.File) history.Dialect { return each })(l.reader, f)
 }
 
-func (l *lister) query(f *File, read func(*sqlite.DB) error) {
+func (l *lister) query(f *history.File, read func(*sqlite.DB) error) {
 	_ = sqlite.Glance(l.ctx, f.Path, f.Size, read)
 }
 
 // notePromptLog learns workspaces from a prompt history, which also names those of deleted conversations.
-func (l *lister) notePromptLog(f *File, log promptLog) {
+func (l *lister) notePromptLog(f *history.File, log promptLog) {
 	l.eachLine(f, func(record []byte) {
 		place := log.place(record)
 		l.sawWorkspace(place.ConversationID, place.Workspace)
@@ -41,18 +42,18 @@ func (l *lister) notePromptLog(f *File, log promptLog) {
 // promptLog describes a file with a line for each prompt that was typed, in any conversation.
 type promptLog struct{ text, at, conversation, workspace string }
 
-func (l promptLog) dialect(*File) Dialect {
-	return Dialect{
+func (l promptLog) dialect(*history.File) history.Dialect {
+	return history.Dialect{
 		Note:  func(record []byte) bool { return gjson.GetBytes(record, l.text).Exists() },
 		Typed: func(record []byte) string { return gjson.GetBytes(record, l.text).Str },
-		Place: func(record, _ []byte) Place { return l.place(record) },
+		Place: func(record, _ []byte) history.Place { return l.place(record) },
 	}
 }
 
-func (l promptLog) place(record []byte) Place {
-	place := Place{Author: User, At: timeOf(gjson.GetBytes(record, l.at)), ConversationID: gjson.GetBytes(record, l.conversation).Str}
+func (l promptLog) place(record []byte) history.Place {
+	place := history.Place{Author: history.User, At: timeOf(gjson.GetBytes(record, l.at)), ConversationID: gjson.GetBytes(record, l.conversation).Str}
 	if l.workspace != "" {
-		place.Workspace = ParseWorkspace(gjson.GetBytes(record, l.workspace).Str)
+		place.Workspace = history.ParseWorkspace(gjson.GetBytes(record, l.workspace).Str)
 	}
 	return place
 }
@@ -65,13 +66,13 @@ type summary struct {
 	pinned                     bool
 }
 
-func (l *lister) noteSummary(index *File, source string, s summary) {
+func (l *lister) noteSummary(index *history.File, source string, s summary) {
 	for _, c := range l.indexed(index, strings.Clone(s.id)) {
 		c.SetTitle(s.title, source)
 		c.SetFirstPrompt(s.preview)
 		c.GuessWorkspaces(s.workspaces...)
 		c.SetParent(s.parent, facts.RelationSubagent)
-		c.IndexedAt = Latest(c.IndexedAt, s.modified)
+		c.IndexedAt = history.Latest(c.IndexedAt, s.modified)
 		c.Pinned = c.Pinned || s.pinned
 	}
 }

@@ -1,4 +1,4 @@
-package history
+package formats
 
 import (
 	"crypto/md5" //nolint:gosec // see cursorHash
@@ -12,11 +12,12 @@ import (
 	"github.com/tidwall/gjson"
 
 	"agy-audit/scanner/facts"
+	"agy-audit/scanner/internal/history"
 	"agy-audit/scanner/internal/history/sqlite"
 )
 
 // cursorChatSchema is the CLI's store.db. Its meta table is left out, as it can hold Cursor's own key for the blobs.
-var cursorChatSchema = Schema{
+var cursorChatSchema = history.Schema{
 	Note: noteCursorChat,
 	Only: func(table string) string {
 		if table == "meta" {
@@ -24,11 +25,13 @@ var cursorChatSchema = Schema{
 		}
 		return "true"
 	},
-	Place: func(row TableRow, found []byte) Place { return placeCursorMessage(row.Bytes("data"), found) },
+	Place: func(row history.TableRow, found []byte) history.Place {
+		return placeCursorMessage(row.Bytes("data"), found)
+	},
 }
 
 func init() {
-	register(listCursor, Agent{ID: "cursor", Advise: adviseCursor, OwnKeys: []string{`"blobEncryptionKey":`, `"speculativeSummarizationEncryptionKey":`}})
+	register(listCursor, history.Agent{ID: "cursor", Advise: adviseCursor, OwnKeys: []string{`"blobEncryptionKey":`, `"speculativeSummarizationEncryptionKey":`}})
 }
 
 func listCursor(l *lister) {
@@ -62,9 +65,9 @@ func cursorSlug(folder string) string {
 
 func listCursorChat(l *lister, dir, folder string) {
 	id := filepath.Base(dir)
-	l.addRecord(cursorStore, id, filepath.Join(dir, "store.db"), Database(cursorChatSchema))
-	l.addFile(cursorStore, id, filepath.Join(dir, "prompt_history.json"), SideFile(Place{Author: User}))
-	if f := l.addFile(cursorStore, id, filepath.Join(dir, "meta.json"), SideFile(Place{})); f != nil {
+	l.addRecord(cursorStore, id, filepath.Join(dir, "store.db"), history.Database(cursorChatSchema))
+	l.addFile(cursorStore, id, filepath.Join(dir, "prompt_history.json"), history.SideFile(history.Place{Author: history.User}))
+	if f := l.addFile(cursorStore, id, filepath.Join(dir, "meta.json"), history.SideFile(history.Place{})); f != nil {
 		meta := gjson.ParseBytes(l.content(f))
 		f.Conversation.SetTitle(meta.Get("title").Str, "meta")
 		f.Conversation.SawTime(timeOf(meta.Get("createdAtMs")))
@@ -77,11 +80,11 @@ func listCursorChat(l *lister, dir, folder string) {
 }
 
 func listCursorTranscripts(l *lister, dir, folder string) {
-	l.shareFolder(cursorStore, dir, func(name string) Format {
+	l.shareFolder(cursorStore, dir, func(name string) history.Format {
 		if path.Ext(name) != ".jsonl" {
-			return SideFile(Place{})
+			return history.SideFile(history.Place{})
 		}
-		f := l.addRecord(cursorStore, strings.TrimSuffix(path.Base(name), ".jsonl"), filepath.Join(dir, name), JSONLines(cursorTranscript))
+		f := l.addRecord(cursorStore, strings.TrimSuffix(path.Base(name), ".jsonl"), filepath.Join(dir, name), history.JSONLines(cursorTranscript))
 		if f == nil {
 			return nil
 		}
@@ -93,9 +96,9 @@ func listCursorTranscripts(l *lister, dir, folder string) {
 	}, folder)
 }
 
-func noteCursorChat(r *Reader, f *File, db *sqlite.DB) error {
+func noteCursorChat(r *history.Reader, f *history.File, db *sqlite.DB) error {
 	c := f.Conversation
-	err := db.Each("SELECT "+Bounded("value")+" FROM meta WHERE key = '0'", func(row sqlite.Row) {
+	err := db.Each("SELECT "+history.Bounded("value")+" FROM meta WHERE key = '0'", func(row sqlite.Row) {
 		text := row.Text(0)
 		if decoded, err := hex.DecodeString(text); err == nil {
 			text = string(decoded)
@@ -107,13 +110,13 @@ func noteCursorChat(r *Reader, f *File, db *sqlite.DB) error {
 			c.First = timeOf(meta.Get("createdAt"))
 		}
 	})
-	if err != nil || r.Depth == Header {
+	if err != nil || r.Depth == history.Header {
 		return err
 	}
 	d := cursorTranscript(f)
-	err = db.Each("SELECT "+Bounded("data")+" FROM blobs", func(row sqlite.Row) {
-		if blob := row.Bytes(0); LooksLikeJSON(blob) {
-			r.NoteRecord(f, d, blob, func([]byte) Place { return Place{Author: User} })
+	err = db.Each("SELECT "+history.Bounded("data")+" FROM blobs", func(row sqlite.Row) {
+		if blob := row.Bytes(0); history.LooksLikeJSON(blob) {
+			r.NoteRecord(f, d, blob, func([]byte) history.Place { return history.Place{Author: history.User} })
 		}
 	})
 	if err == nil {
@@ -123,9 +126,9 @@ func noteCursorChat(r *Reader, f *File, db *sqlite.DB) error {
 }
 
 // cursorTranscript is the dialect of the transcripts and of the messages in store.db. Neither has times.
-func cursorTranscript(f *File) Dialect {
+func cursorTranscript(f *history.File) history.Dialect {
 	steps := 0
-	return Dialect{
+	return history.Dialect{
 		Note: func(record []byte) bool {
 			known := gjson.GetBytes(record, "role").Exists()
 			if known {
@@ -158,28 +161,28 @@ func cursorTyped(record []byte) string {
 	return ""
 }
 
-func placeCursorMessage(record, found []byte) Place {
+func placeCursorMessage(record, found []byte) history.Place {
 	switch gjson.GetBytes(record, "role").Str {
 	case "user":
-		if Mentions(cursorTyped(record), found) {
-			return Place{Author: User}
+		if history.Mentions(cursorTyped(record), found) {
+			return history.Place{Author: history.User}
 		}
-		return Place{Author: System}
+		return history.Place{Author: history.System}
 	case "assistant":
-		return Place{Author: Model}
+		return history.Place{Author: history.Model}
 	case "tool":
-		return Place{Author: Tool}
+		return history.Place{Author: history.Tool}
 	}
-	return Place{}
+	return history.Place{}
 }
 
-func adviseCursor(c *Conversation, in string) Advice {
+func adviseCursor(c *history.Conversation, in string) history.Advice {
 	if c.InIndex {
-		return Advice{
+		return history.Advice{
 			Open:   "select it in Cursor's chat history",
 			Rename: "rename it in Cursor's chat history",
 			Remove: "delete it in Cursor's chat history",
 		}
 	}
-	return Advice{Open: command("cursor-agent --resume", c.ID, in)}
+	return history.Advice{Open: command("cursor-agent --resume", c.ID, in)}
 }

@@ -1,4 +1,4 @@
-package history
+package formats
 
 import (
 	"bytes"
@@ -9,12 +9,13 @@ import (
 	"github.com/tidwall/gjson"
 
 	"agy-audit/scanner/facts"
+	"agy-audit/scanner/internal/history"
 )
 
 var claudePrompts = promptLog{text: "display", at: "timestamp", conversation: "sessionId", workspace: "project"}
 
 func init() {
-	register(listClaude, Agent{ID: "claude", Advise: adviseClaude, TitleSources: []string{"summary", "ai-title", "custom-title"}})
+	register(listClaude, history.Agent{ID: "claude", Advise: adviseClaude, TitleSources: []string{"summary", "ai-title", "custom-title"}})
 }
 
 func listClaude(l *lister) {
@@ -25,14 +26,14 @@ func listClaude(l *lister) {
 	// These hold a folder for each session, beside others.
 	for _, name := range []string{"file-history", "session-env", "tasks"} {
 		for _, entry := range l.matching(filepath.Join(root, name), "*") {
-			l.addSessionFolder(root, entry, always(SideFile(Place{Author: Tool})))
+			l.addSessionFolder(root, entry, always(history.SideFile(history.Place{Author: history.Tool})))
 		}
 	}
-	l.shareFolder(root, filepath.Join(root, "paste-cache"), always(SideFile(Place{Author: User})))
-	l.shareFolder(root, filepath.Join(root, "plans"), always(SideFile(Place{Author: Model})))
-	l.shareFolder(root, filepath.Join(root, "debug"), always(SideFile(Place{Author: System})))
-	l.shareFolder(root, filepath.Join(root, "shell-snapshots"), always(SideFile(Place{Author: System})))
-	if f, ok := l.share(root, filepath.Join(root, "history.jsonl"), JSONLines(claudePrompts.dialect)); ok {
+	l.shareFolder(root, filepath.Join(root, "paste-cache"), always(history.SideFile(history.Place{Author: history.User})))
+	l.shareFolder(root, filepath.Join(root, "plans"), always(history.SideFile(history.Place{Author: history.Model})))
+	l.shareFolder(root, filepath.Join(root, "debug"), always(history.SideFile(history.Place{Author: history.System})))
+	l.shareFolder(root, filepath.Join(root, "shell-snapshots"), always(history.SideFile(history.Place{Author: history.System})))
+	if f, ok := l.share(root, filepath.Join(root, "history.jsonl"), history.JSONLines(claudePrompts.dialect)); ok {
 		l.notePromptLog(f, claudePrompts)
 	}
 }
@@ -42,12 +43,12 @@ func listClaudeProject(l *lister, project string) {
 	for _, entry := range l.matching(project, "[^.]*") {
 		switch name := filepath.Base(entry); {
 		case filepath.Ext(name) == ".jsonl":
-			l.addRecord(project, strings.TrimSuffix(name, ".jsonl"), entry, JSONLines(claudeTranscript))
+			l.addRecord(project, strings.TrimSuffix(name, ".jsonl"), entry, history.JSONLines(claudeTranscript))
 		case name == "memory": // audited as memory
 		case isDir(entry):
 			listClaudeSession(l, project, entry)
 		default:
-			l.share(project, entry, SideFile(Place{}))
+			l.share(project, entry, history.SideFile(history.Place{}))
 		}
 	}
 }
@@ -55,15 +56,15 @@ func listClaudeProject(l *lister, project string) {
 // listClaudeSession makes each subagent a conversation of its own. The rest of the folder is the session's.
 func listClaudeSession(l *lister, project, dir string) {
 	session := filepath.Base(dir)
-	l.addFolder(project, session, dir, func(name string) Format {
+	l.addFolder(project, session, dir, func(name string) history.Format {
 		base, file := path.Base(name), filepath.Join(dir, filepath.FromSlash(name))
 		if !strings.HasPrefix(name, "subagents/") || !strings.HasPrefix(base, "agent-") {
-			return SideFile(Place{Author: Tool})
+			return history.SideFile(history.Place{Author: history.Tool})
 		}
 		id, extension, _ := strings.Cut(base, ".")
-		add, format := l.addFile, SideFile(Place{Author: Model})
+		add, format := l.addFile, history.SideFile(history.Place{Author: history.Model})
 		if extension == "jsonl" {
-			add, format = l.addRecord, JSONLines(claudeTranscript)
+			add, format = l.addRecord, history.JSONLines(claudeTranscript)
 		}
 		if f := add(dir, id, file, format); f != nil {
 			f.Conversation.SetParent(session, facts.RelationSubagent)
@@ -72,10 +73,10 @@ func listClaudeSession(l *lister, project, dir string) {
 	})
 }
 
-func claudeTranscript(f *File) Dialect {
+func claudeTranscript(f *history.File) history.Dialect {
 	c, steps, hasWorkspace := f.Conversation, 0, false
 	var kind string
-	return Dialect{
+	return history.Dialect{
 		Note: func(record []byte) bool {
 			switch kind = claudeKind(record); kind {
 			case "":
@@ -92,7 +93,7 @@ func claudeTranscript(f *File) Dialect {
 				c.SetTitle(gjson.GetBytes(record, "summary").Str, kind)
 			}
 			if !hasWorkspace { // later lines follow the shell into subfolders
-				folder := ParseWorkspace(gjson.GetBytes(record, "cwd").Str)
+				folder := history.ParseWorkspace(gjson.GetBytes(record, "cwd").Str)
 				hasWorkspace = folder != ""
 				c.SetWorkspaces(folder)
 			}
@@ -100,7 +101,7 @@ func claudeTranscript(f *File) Dialect {
 			return true
 		},
 		Typed: func(record []byte) string {
-			if kind != "user" || claudeUserAuthor(record) != User {
+			if kind != "user" || claudeUserAuthor(record) != history.User {
 				return ""
 			}
 			return typedText(gjson.GetBytes(record, "message.content"))
@@ -118,7 +119,7 @@ func claudeKind(record []byte) string {
 	return gjson.GetBytes(record, "message.role").Str
 }
 
-func noteClaudeParent(c *Conversation, record []byte) {
+func noteClaudeParent(c *history.Conversation, record []byte) {
 	if c.Parent != "" {
 		return
 	}
@@ -129,7 +130,7 @@ func noteClaudeParent(c *Conversation, record []byte) {
 }
 
 // claudeUserAuthor tells what the person typed from what else rides on "user" lines.
-func claudeUserAuthor(record []byte) Author {
+func claudeUserAuthor(record []byte) history.Author {
 	// To learn that a field is absent, a search for its mark is far quicker than parsing.
 	get := func(mark, path string) gjson.Result {
 		if !bytes.Contains(record, []byte(mark)) {
@@ -139,35 +140,35 @@ func claudeUserAuthor(record []byte) Author {
 	}
 	switch {
 	case get("tool_result", "message.content.0.type").Str == "tool_result" || get("toolUseResult", "toolUseResult").Exists():
-		return Tool
+		return history.Tool
 	case get("isMeta", "isMeta").Bool() || get("isCompactSummary", "isCompactSummary").Bool():
-		return System
+		return history.System
 	}
 	text := get("-std", "message.content").Str
 	if strings.HasPrefix(text, "<local-command-std") || strings.HasPrefix(text, "<bash-std") {
-		return Tool
+		return history.Tool
 	}
-	return User
+	return history.User
 }
 
-func placeClaude(record, _ []byte) Place {
-	place := Place{At: timeOf(gjson.GetBytes(record, "timestamp"))}
+func placeClaude(record, _ []byte) history.Place {
+	place := history.Place{At: timeOf(gjson.GetBytes(record, "timestamp"))}
 	switch claudeKind(record) {
 	case "":
 	case "user":
 		place.Author = claudeUserAuthor(record)
 	case "assistant":
-		place.Author = Model
+		place.Author = history.Model
 	case "queue-operation", "last-prompt":
-		place.Author = User
+		place.Author = history.User
 	case "progress":
-		place.Author = Tool
+		place.Author = history.Tool
 	default:
-		place.Author = System
+		place.Author = history.System
 	}
 	return place
 }
 
-func adviseClaude(c *Conversation, in string) Advice {
+func adviseClaude(c *history.Conversation, in string) history.Advice {
 	return openAndRename(command("claude --resume", c.ID, in))
 }

@@ -1,4 +1,6 @@
-package history
+// Package formats finds the conversations that agents have saved. Each agent has a file,
+// which registers where its conversations lie and what their records mean.
+package formats
 
 import (
 	"cmp"
@@ -7,6 +9,7 @@ import (
 	"slices"
 
 	"agy-audit/scanner/internal/agents"
+	"agy-audit/scanner/internal/history"
 	"agy-audit/scanner/internal/memory"
 	"agy-audit/scanner/internal/registry"
 )
@@ -24,18 +27,18 @@ type Options struct {
 
 type registration struct {
 	list  func(*lister)
-	agent Agent
+	agent history.Agent
 }
 
 var byAgent = map[string]registration{}
 
 // register is called by each agent's file, with an ID of the registry. list names each file
 // or folder that may be read, so that a sign-in file is never opened, under whatever new name.
-func register(list func(*lister), agent Agent) { byAgent[agent.ID] = registration{list, agent} }
+func register(list func(*lister), agent history.Agent) { byAgent[agent.ID] = registration{list, agent} }
 
 // List finds the conversations. It reads indexes, but no conversation.
-func List(ctx context.Context, options Options) *Catalog {
-	catalog, reader := NewCatalog(), NewReader(ctx, Handlers{})
+func List(ctx context.Context, options Options) *history.Catalog {
+	catalog, reader := history.NewCatalog(), history.NewReader(ctx, history.Handlers{})
 	for _, names := range registry.Agents() {
 		r, saves := byAgent[names.ID]
 		if saves && (len(options.Agents) == 0 || slices.Contains(options.Agents, names.ID)) {
@@ -46,10 +49,10 @@ func List(ctx context.Context, options Options) *Catalog {
 			})
 		}
 	}
-	slices.SortFunc(catalog.Conversations, func(a, b *Conversation) int {
+	slices.SortFunc(catalog.Conversations, func(a, b *history.Conversation) int {
 		return cmp.Or(cmp.Compare(a.Agent.ID, b.Agent.ID), cmp.Compare(a.ID, b.ID), cmp.Compare(a.Path(), b.Path()))
 	})
-	slices.SortStableFunc(catalog.Shared, func(a, b *Conversation) int { return cmp.Compare(a.Agent.ID, b.Agent.ID) })
+	slices.SortStableFunc(catalog.Shared, func(a, b *history.Conversation) int { return cmp.Compare(a.Agent.ID, b.Agent.ID) })
 	return catalog
 }
 
@@ -64,9 +67,9 @@ func command(program, id, in string) string {
 }
 
 // openAndRename is the advice of a CLI that has /rename, given the command that opens the conversation.
-func openAndRename(open string) Advice {
+func openAndRename(open string) history.Advice {
 	if open == "" {
-		return Advice{}
+		return history.Advice{}
 	}
-	return Advice{Open: open, Rename: open + " and type /rename"}
+	return history.Advice{Open: open, Rename: open + " and type /rename"}
 }

@@ -1,4 +1,4 @@
-package history
+package formats
 
 import (
 	"cmp"
@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"agy-audit/scanner/facts"
+	"agy-audit/scanner/internal/history"
 	"agy-audit/scanner/internal/history/sqlite"
 )
 
@@ -29,19 +30,19 @@ const (
 var systemSteps = []int64{17, stepCheckpoint, 90, 98, 99, 101}
 
 var (
-	toolCallSignatures = FieldTree{6: nil, 7: nil}
-	metadataNoise      = FieldTree{4: toolCallSignatures}
+	toolCallSignatures = history.FieldTree{6: nil, 7: nil}
+	metadataNoise      = history.FieldTree{4: toolCallSignatures}
 	// stepNoise names the signatures and the attached media in a step.
-	stepNoise = FieldTree{5: metadataNoise, 19: {5: {1: nil}, 9: {2: nil}}, 20: {4: nil, 7: toolCallSignatures, 14: nil}}
+	stepNoise = history.FieldTree{5: metadataNoise, 19: {5: {1: nil}, 9: {2: nil}}, 20: {4: nil, 7: toolCallSignatures, 14: nil}}
 )
 
-var antigravitySchema = Schema{
+var antigravitySchema = history.Schema{
 	Note:  noteAntigravityDatabase,
-	Skip:  map[string]FieldTree{"step_payload": stepNoise, "metadata": metadataNoise},
+	Skip:  map[string]history.FieldTree{"step_payload": stepNoise, "metadata": metadataNoise},
 	Place: placeAntigravityRow,
 }
 
-func noteAntigravityDatabase(r *Reader, f *File, db *sqlite.DB) error {
+func noteAntigravityDatabase(r *history.Reader, f *history.File, db *sqlite.DB) error {
 	c := f.Conversation
 	tables, err := db.Int("SELECT count(*) FROM sqlite_schema")
 	if err != nil {
@@ -52,18 +53,18 @@ func noteAntigravityDatabase(r *Reader, f *File, db *sqlite.DB) error {
 		return nil
 	}
 	// Older and newer builds may lack these tables. Damage to them shows when they are scanned.
-	_ = db.Each("SELECT "+Bounded("data")+" FROM trajectory_metadata_blob", func(row sqlite.Row) { noteTrajectory(c, row.Bytes(0)) })
-	_ = db.Each("SELECT "+Bounded("data")+" FROM parent_references ORDER BY idx", func(row sqlite.Row) { noteReference(c, row.Bytes(0)) })
-	if r.Depth == Header {
+	_ = db.Each("SELECT "+history.Bounded("data")+" FROM trajectory_metadata_blob", func(row sqlite.Row) { noteTrajectory(c, row.Bytes(0)) })
+	_ = db.Each("SELECT "+history.Bounded("data")+" FROM parent_references ORDER BY idx", func(row sqlite.Row) { noteReference(c, row.Bytes(0)) })
+	if r.Depth == history.Header {
 		return nil
 	}
 	if version, _ := db.Int("PRAGMA user_version"); version > knownVersion {
-		r.Warn(f, ReasonUnknown, fmt.Sprintf("its text was scanned, but version %d is newer than we know", version))
+		r.Warn(f, history.ReasonUnknown, fmt.Sprintf("its text was scanned, but version %d is newer than we know", version))
 	}
 	return noteSteps(r, f, db)
 }
 
-func noteTrajectory(c *Conversation, metadata Message) {
+func noteTrajectory(c *history.Conversation, metadata history.Message) {
 	var folders []string
 	for _, workspace := range metadata.All(1) {
 		folders = append(folders, workspace.Text(1))
@@ -77,27 +78,27 @@ func noteTrajectory(c *Conversation, metadata Message) {
 }
 
 // noteReference finds the conversation that this one was forked from. A reference to itself is a rewind.
-func noteReference(c *Conversation, reference Message) {
+func noteReference(c *history.Conversation, reference history.Message) {
 	if kind := reference.At(5).Value; !c.Spawned && (kind == referenceFork || kind == referenceSubagentFork) {
 		c.SetParent(reference.Text(6), facts.RelationFork)
 	}
 }
 
-func noteSteps(r *Reader, f *File, db *sqlite.DB) error {
+func noteSteps(r *history.Reader, f *history.File, db *sqlite.DB) error {
 	c, count := f.Conversation, 0
 	query := fmt.Sprintf("SELECT idx, step_type, %s, CASE WHEN step_type IN (%d, %d) THEN %s END FROM steps ORDER BY idx",
-		Bounded("metadata"), stepUserInput, stepCheckpoint, Bounded("step_payload"))
+		history.Bounded("metadata"), stepUserInput, stepCheckpoint, history.Bounded("step_payload"))
 	err := db.Each(query, func(row sqlite.Row) {
 		count++
-		metadata, payload := Message(row.Bytes(2)), Message(row.Bytes(3))
+		metadata, payload := history.Message(row.Bytes(2)), history.Message(row.Bytes(3))
 		c.SawTime(timestamp(metadata, 1))
 		switch source := metadata.At(3).Value; {
 		case row.Int(1) == stepCheckpoint:
 			c.SetTitle(payload.Text(30, 4), "checkpoint")
 			c.SetTitle(payload.Text(30, 10), "checkpoint-title")
 		case row.Int(1) == stepUserInput && (source == sourceUser || source == 0) && r.WantsPrompts(c):
-			r.Typed(cmp.Or(payload.Text(19, 2), payload.Text(19, 1)), f, func([]byte) Place {
-				return Place{Step: new(int(row.Int(0))), Author: User, At: timestamp(metadata, 1)}
+			r.Typed(cmp.Or(payload.Text(19, 2), payload.Text(19, 1)), f, func([]byte) history.Place {
+				return history.Place{Step: new(int(row.Int(0))), Author: history.User, At: timestamp(metadata, 1)}
 			})
 		}
 	})
@@ -106,26 +107,26 @@ func noteSteps(r *Reader, f *File, db *sqlite.DB) error {
 	}
 	c.SetSteps("database", count)
 	if odd, _ := db.Int("SELECT count(*) FROM steps WHERE step_format != 0"); odd > 0 {
-		r.Warn(f, ReasonUnknown, fmt.Sprintf("%d of its steps have a newer encoding, and were scanned only for plain text", odd))
+		r.Warn(f, history.ReasonUnknown, fmt.Sprintf("%d of its steps have a newer encoding, and were scanned only for plain text", odd))
 	}
 	return nil
 }
 
-func placeAntigravityRow(row TableRow, _ []byte) Place {
+func placeAntigravityRow(row history.TableRow, _ []byte) history.Place {
 	index, ok := row.Int("idx")
 	if row.Table != "steps" || !ok {
-		return Place{Author: System}
+		return history.Place{Author: history.System}
 	}
-	place := Place{Step: new(int(index)), At: timestamp(Message(row.Bytes("metadata")), 1), Author: Tool}
+	place := history.Place{Step: new(int(index)), At: timestamp(history.Message(row.Bytes("metadata")), 1), Author: history.Tool}
 	switch kind, _ := row.Int("step_type"); {
 	case kind == 0:
 		place.Author = ""
 	case kind == stepUserInput:
-		place.Author = User
+		place.Author = history.User
 	case kind == stepPlannerResponse:
-		place.Author = Model
+		place.Author = history.Model
 	case slices.Contains(systemSteps, kind):
-		place.Author = System
+		place.Author = history.System
 	}
 	return place
 }

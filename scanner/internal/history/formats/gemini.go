@@ -1,4 +1,4 @@
-package history
+package formats
 
 import (
 	"cmp"
@@ -12,12 +12,13 @@ import (
 	"github.com/tidwall/gjson"
 
 	"agy-audit/scanner/facts"
+	"agy-audit/scanner/internal/history"
 )
 
 var geminiPrompts = promptLog{text: "message", at: "timestamp", conversation: "sessionId"}
 
 func init() {
-	register(listGemini, Agent{ID: "gemini", Advise: adviseGemini})
+	register(listGemini, history.Agent{ID: "gemini", Advise: adviseGemini})
 }
 
 func listGemini(l *lister) {
@@ -37,9 +38,9 @@ func listGeminiProject(l *lister, project, folder string) {
 	l.sawWorkspace("", folder)
 	chats := filepath.Join(project, "chats")
 	var names []string
-	l.shareFolder(project, chats, func(name string) Format {
+	l.shareFolder(project, chats, func(name string) history.Format {
 		if path.Ext(name) != ".jsonl" && path.Ext(name) != ".json" {
-			return SideFile(Place{})
+			return history.SideFile(history.Place{})
 		}
 		names = append(names, name)
 		return nil
@@ -49,24 +50,24 @@ func listGeminiProject(l *lister, project, folder string) {
 		listGeminiSession(l, project, folder, name)
 	}
 
-	share := func(file string, format Format) {
+	share := func(file string, format history.Format) {
 		if f, _ := l.share(project, file, format); f != nil {
 			f.Conversation.SetWorkspaces(folder)
 		}
 	}
-	share(filepath.Join(project, "logs.json"), JSONDocument("0", "@this", geminiPrompts.dialect))
-	share(filepath.Join(project, "shell_history"), SideFile(Place{Author: User}))
+	share(filepath.Join(project, "logs.json"), history.JSONDocument("0", "@this", geminiPrompts.dialect))
+	share(filepath.Join(project, "shell_history"), history.SideFile(history.Place{Author: history.User}))
 	for _, file := range l.matching(project, "checkpoint-*.json") {
-		share(file, SideFile(Place{}))
+		share(file, history.SideFile(history.Place{}))
 	}
-	l.shareFolder(project, filepath.Join(project, "checkpoints"), always(SideFile(Place{})), folder)
-	l.shareFolder(project, filepath.Join(project, "tool-outputs"), always(SideFile(Place{Author: Tool})), folder)
+	l.shareFolder(project, filepath.Join(project, "checkpoints"), always(history.SideFile(history.Place{})), folder)
+	l.shareFolder(project, filepath.Join(project, "tool-outputs"), always(history.SideFile(history.Place{Author: history.Tool})), folder)
 }
 
 func listGeminiSession(l *lister, project, folder, name string) {
-	format := JSONLines(geminiSession)
+	format := history.JSONLines(geminiSession)
 	if path.Ext(name) == ".json" {
-		format = JSONDocument("@this", "messages", geminiSession)
+		format = history.JSONDocument("@this", "messages", geminiSession)
 	}
 	f := l.file(filepath.Join(project, "chats", name), format)
 	if f == nil {
@@ -75,7 +76,7 @@ func listGeminiSession(l *lister, project, folder, name string) {
 	// The name holds only the start of the ID.
 	id := strings.TrimSuffix(path.Base(name), path.Ext(name))
 	if !f.Skip {
-		start, _, _ := l.reader.ReadStart(f, SniffSize)
+		start, _, _ := l.reader.ReadStart(f, history.SniffSize)
 		id = cmp.Or(gjson.GetBytes(start, "sessionId").Str, id)
 	}
 	if f = l.addRecord(project, id, f.Path, format); f == nil {
@@ -88,7 +89,7 @@ func listGeminiSession(l *lister, project, folder, name string) {
 }
 
 // geminiSession replays the log, in which later lines replace and rewind earlier ones.
-func geminiSession(f *File) Dialect {
+func geminiSession(f *history.File) history.Dialect {
 	c := f.Conversation
 	var shown shownMessages
 	noteHeader := func(header gjson.Result) {
@@ -96,7 +97,7 @@ func geminiSession(f *File) Dialect {
 		c.SawTime(timeOf(header.Get("lastUpdated")))
 		c.SetTitle(header.Get("summary").Str, "summary")
 	}
-	d := Dialect{
+	d := history.Dialect{
 		Note: func(record []byte) bool {
 			if id := gjson.GetBytes(record, "id"); id.Exists() {
 				shown.add(id.Str)
@@ -161,37 +162,37 @@ func (s *shownMessages) rewindTo(id string) {
 	}
 }
 
-func placeGemini(record, found []byte) Place {
+func placeGemini(record, found []byte) history.Place {
 	if messages := gjson.GetBytes(record, "$set.messages"); messages.Exists() {
-		return PlaceAmong(messages.Array(), Dialect{Place: placeGemini}, found)
+		return history.PlaceAmong(messages.Array(), history.Dialect{Place: placeGemini}, found)
 	}
-	place := Place{At: timeOf(gjson.GetBytes(record, "timestamp"))}
+	place := history.Place{At: timeOf(gjson.GetBytes(record, "timestamp"))}
 	switch content := gjson.GetBytes(record, "content"); gjson.GetBytes(record, "type").Str {
 	case "":
 	case "user":
-		place.Author = User
+		place.Author = history.User
 		if content.Get("0.functionResponse").Exists() {
-			place.Author = Tool
+			place.Author = history.Tool
 		} else if typedText(content) == "" {
-			place.Author = System
+			place.Author = history.System
 		}
 	case "gemini":
-		place.Author = Model
+		place.Author = history.Model
 		asked, got := gjson.GetBytes(record, "toolCalls.#.args").Raw, gjson.GetBytes(record, "toolCalls").Raw
-		if Mentions(got, found) && !Mentions(asked, found) {
-			place.Author = Tool
+		if history.Mentions(got, found) && !history.Mentions(asked, found) {
+			place.Author = history.Tool
 		}
 	default:
-		place.Author = System
+		place.Author = history.System
 	}
 	return place
 }
 
-func adviseGemini(c *Conversation, in string) Advice {
+func adviseGemini(c *history.Conversation, in string) history.Advice {
 	if in == "" { // it lists only the sessions of the folder that it is started in
-		return Advice{}
+		return history.Advice{}
 	}
-	return Advice{
+	return history.Advice{
 		Open:   command("gemini --resume", c.ID, in),
 		Remove: "run gemini --list-sessions" + in + ", then gemini --delete-session with its number",
 	}

@@ -1,29 +1,31 @@
-package history
+package formats
 
 import (
 	"context"
 	"path/filepath"
+
+	"agy-audit/scanner/internal/history"
 )
 
 // lister adds one agent's conversations to a catalog.
 type lister struct {
-	*Catalog
+	*history.Catalog
 	Options
 	ctx   context.Context
-	agent *Agent
+	agent *history.Agent
 	// home is the agent's own folder.
 	home   string
-	reader *Reader
+	reader *history.Reader
 	// refused holds the paths that are there, or may be, and could not be listed.
 	refused map[string]bool
 }
 
 // chooser returns a file's format, given its path in a folder with "/". Nil leaves the file out.
-type chooser func(name string) Format
+type chooser func(name string) history.Format
 
-func always(f Format) chooser { return func(string) Format { return f } }
+func always(f history.Format) chooser { return func(string) history.Format { return f } }
 
-func (l *lister) find(store, id string) *Conversation {
+func (l *lister) find(store, id string) *history.Conversation {
 	for _, c := range l.Find(l.agent.ID, id) {
 		if c.Store == store {
 			return c
@@ -33,10 +35,10 @@ func (l *lister) find(store, id string) *Conversation {
 }
 
 // conversation returns the one with an ID in a store, adding it if it is new.
-func (l *lister) conversation(store, id string) *Conversation {
+func (l *lister) conversation(store, id string) *history.Conversation {
 	c := l.find(store, id)
 	if c == nil {
-		c = &Conversation{Agent: l.agent, ID: id, Store: store}
+		c = &history.Conversation{Agent: l.agent, ID: id, Store: store}
 		l.Add(c)
 	}
 	return c
@@ -44,17 +46,17 @@ func (l *lister) conversation(store, id string) *Conversation {
 
 // indexed returns the conversations that an index means by an ID: the one in its
 // own store, or else those in the others, or else a new one that has no files.
-func (l *lister) indexed(index *File, id string) []*Conversation {
+func (l *lister) indexed(index *history.File, id string) []*history.Conversation {
 	store := index.Conversation.Store
 	if c := l.find(store, id); c != nil {
-		return []*Conversation{c}
+		return []*history.Conversation{c}
 	}
 	if elsewhere := l.Find(l.agent.ID, id); len(elsewhere) > 0 || id == "" {
 		return elsewhere
 	}
 	c := l.conversation(store, id)
 	c.Index = index.Path
-	return []*Conversation{c}
+	return []*history.Conversation{c}
 }
 
 // scannedFolder returns the scanned folder or its root, if an agent would call it by this name.
@@ -70,7 +72,7 @@ func (l *lister) scannedFolder(name string, nameOf func(folder string) string) s
 
 // sawWorkspace notes a folder that an index names, for the conversation with an ID if there is one.
 func (l *lister) sawWorkspace(id, location string) {
-	if folder := ParseWorkspace(location); folder != "" {
+	if folder := history.ParseWorkspace(location); folder != "" {
 		l.AddProject(folder)
 		for _, c := range l.Find(l.agent.ID, id) {
 			c.GuessWorkspaces(folder)
@@ -78,14 +80,14 @@ func (l *lister) sawWorkspace(id, location string) {
 	}
 }
 
-func adopt(c *Conversation, f *File) {
+func adopt(c *history.Conversation, f *history.File) {
 	f.Conversation = c
 	c.Files = append(c.Files, f)
 	c.Bytes += f.Size
 }
 
 // addFile gives the file at path, if there is one, to the conversation with an ID.
-func (l *lister) addFile(store, id, path string, format Format) *File {
+func (l *lister) addFile(store, id, path string, format history.Format) *history.File {
 	f := l.file(path, format)
 	if f != nil {
 		c := l.conversation(store, id)
@@ -96,17 +98,17 @@ func (l *lister) addFile(store, id, path string, format Format) *File {
 }
 
 // addRecord is addFile for a file that the agent resumes from. The first one added is read first.
-func (l *lister) addRecord(store, id, path string, format Format) *File {
+func (l *lister) addRecord(store, id, path string, format history.Format) *history.File {
 	f := l.addFile(store, id, path, format)
 	if f != nil && f.Conversation.Record == nil {
 		c := f.Conversation
-		c.Record, c.Files = f, append([]*File{f}, c.Files[:len(c.Files)-1]...)
+		c.Record, c.Files = f, append([]*history.File{f}, c.Files[:len(c.Files)-1]...)
 	}
 	return f
 }
 
 // addFolder gives the files in a folder, if it has any, to the conversation with an ID.
-func (l *lister) addFolder(store, id, dir string, choose chooser) *Conversation {
+func (l *lister) addFolder(store, id, dir string, choose chooser) *history.Conversation {
 	files, measured := l.walk(dir, choose)
 	if len(files) == 0 && measured == 0 {
 		return l.find(store, id)
@@ -137,7 +139,7 @@ func (l *lister) addSessionFolder(store, dir string, choose chooser) {
 }
 
 // share adds a file that belongs to no one conversation, and returns it if it may be read.
-func (l *lister) share(store, path string, format Format) (*File, bool) {
+func (l *lister) share(store, path string, format history.Format) (*history.File, bool) {
 	f := l.file(path, format)
 	if f == nil {
 		return nil, false
@@ -146,8 +148,8 @@ func (l *lister) share(store, path string, format Format) (*File, bool) {
 	return f, !f.Skip
 }
 
-func (l *lister) shareFile(store string, f *File) {
-	owner := &Conversation{Agent: l.agent, Store: store}
+func (l *lister) shareFile(store string, f *history.File) {
+	owner := &history.Conversation{Agent: l.agent, Store: store}
 	adopt(owner, f)
 	l.Shared = append(l.Shared, owner)
 }

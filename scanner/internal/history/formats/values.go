@@ -1,4 +1,4 @@
-package history
+package formats
 
 import (
 	"regexp"
@@ -6,6 +6,8 @@ import (
 	"time"
 
 	"github.com/tidwall/gjson"
+
+	"agy-audit/scanner/internal/history"
 )
 
 var uuidPattern = regexp.MustCompile(`^[0-9a-fA-F]{8}(-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}$`)
@@ -75,7 +77,7 @@ func plausible(at time.Time) time.Time {
 }
 
 // timestamp reads a google.protobuf.Timestamp.
-func timestamp(m Message, field FieldNumber) time.Time {
+func timestamp(m history.Message, field history.FieldNumber) time.Time {
 	stamp := m.At(field).Bytes
 	return plausible(time.Unix(int64(stamp.At(1).Value), int64(stamp.At(2).Value))) //nolint:gosec // signed on the wire
 }

@@ -1,4 +1,4 @@
-package history
+package formats
 
 import (
 	"cmp"
@@ -10,6 +10,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"agy-audit/scanner/internal/history"
 	"agy-audit/scanner/internal/history/sqlite"
 )
 
@@ -23,29 +24,29 @@ func listAntigravityIndexes(l *lister, root string) {
 		}
 	}
 	for _, file := range l.matching(filepath.Join(root, "annotations"), "*.pbtxt") {
-		if f := l.addFile(root, strings.TrimSuffix(filepath.Base(file), ".pbtxt"), file, SideFile(Place{Author: User})); f != nil {
+		if f := l.addFile(root, strings.TrimSuffix(filepath.Base(file), ".pbtxt"), file, history.SideFile(history.Place{Author: history.User})); f != nil {
 			noteAnnotation(f.Conversation, string(l.content(f)))
 		}
 	}
-	if f, ok := l.share(root, filepath.Join(root, "conversation_summaries.db"), Database(Schema{Place: placeSummaryRow})); ok {
+	if f, ok := l.share(root, filepath.Join(root, "conversation_summaries.db"), history.Database(history.Schema{Place: placeSummaryRow})); ok {
 		l.query(f, func(db *sqlite.DB) error {
-			return EachRow(db, "conversation_summaries", "true", func(row TableRow) { l.noteSummary(f, "summaries", summaryOfRow(row)) })
+			return history.EachRow(db, "conversation_summaries", "true", func(row history.TableRow) { l.noteSummary(f, "summaries", summaryOfRow(row)) })
 		})
 	}
 	for _, file := range l.matching(root, "*_summaries_proto.pb") {
-		if f, ok := l.share(root, file, ProtobufEntries(placeSummaryEntry)); ok {
+		if f, ok := l.share(root, file, history.ProtobufEntries(placeSummaryEntry)); ok {
 			noteProtobufSummaries(l, f)
 		}
 	}
-	if f, ok := l.share(root, filepath.Join(root, "history.jsonl"), JSONLines(antigravityPrompts.dialect)); ok {
+	if f, ok := l.share(root, filepath.Join(root, "history.jsonl"), history.JSONLines(antigravityPrompts.dialect)); ok {
 		l.notePromptLog(f, antigravityPrompts)
 	}
 	listAntigravityCache(l, root)
 }
 
 func listAntigravityCache(l *lister, root string) {
-	read := func(name string) (*File, gjson.Result) {
-		f, _ := l.share(root, filepath.Join(root, "cache", name), SideFile(Place{}))
+	read := func(name string) (*history.File, gjson.Result) {
+		f, _ := l.share(root, filepath.Join(root, "cache", name), history.SideFile(history.Place{}))
 		return f, gjson.ParseBytes(l.content(f))
 	}
 	f, metadata := read("conversation_metadata.json")
@@ -64,7 +65,7 @@ func listAntigravityCache(l *lister, root string) {
 	}
 }
 
-func summaryOfRow(row TableRow) summary {
+func summaryOfRow(row history.TableRow) summary {
 	return summary{
 		id: row.Text("conversation_id"), title: row.Text("title"), preview: row.Text("preview"),
 		parent:     row.Text("parent_conversation_id"),
@@ -74,7 +75,7 @@ func summaryOfRow(row TableRow) summary {
 	}
 }
 
-func summaryOfMessage(id string, m Message) summary {
+func summaryOfMessage(id string, m history.Message) summary {
 	const starred, pinned = 6, 12
 	annotations := m.At(15).Bytes
 	s := summary{
@@ -87,12 +88,12 @@ func summaryOfMessage(id string, m Message) summary {
 	return s
 }
 
-func noteProtobufSummaries(l *lister, f *File) {
-	if f.Size > LargestDocument {
+func noteProtobufSummaries(l *lister, f *history.File) {
+	if f.Size > history.LargestDocument {
 		return
 	}
 	content, _ := os.ReadFile(f.Path)
-	for _, entry := range Message(content).All(1) {
+	for _, entry := range history.Message(content).All(1) {
 		if id := entry.Text(1); uuidPattern.MatchString(id) {
 			l.noteSummary(f, "metadata", summaryOfMessage(id, entry.At(2).Bytes))
 		}
@@ -100,26 +101,28 @@ func noteProtobufSummaries(l *lister, f *File) {
 }
 
 // placeSummaryRow covers the summaries and their full-text table, whose columns are numbered.
-func placeSummaryRow(row TableRow, found []byte) Place {
-	place := Place{
+func placeSummaryRow(row history.TableRow, found []byte) history.Place {
+	place := history.Place{
 		ConversationID: cmp.Or(row.Text("conversation_id"), row.Text("c0")),
 		At:             parseTime(cmp.Or(row.Text("last_modified_time"), row.Text("c4"))),
 	}
 	switch {
-	case Mentions(row.Text("c13"), found) || Mentions(row.Text("preview"), found):
-		place.Author = User
-	case Mentions(row.Text("c14"), found):
-		place.Author = Model
+	case history.Mentions(row.Text("c13"), found) || history.Mentions(row.Text("preview"), found):
+		place.Author = history.User
+	case history.Mentions(row.Text("c14"), found):
+		place.Author = history.Model
 	}
 	return place
 }
 
-func placeSummaryEntry(start Message) Place { return Place{ConversationID: start.Text(1)} }
+func placeSummaryEntry(start history.Message) history.Place {
+	return history.Place{ConversationID: start.Text(1)}
+}
 
 // annotationField matches a field of protobuf's text format that has a string or a flag.
 var annotationField = regexp.MustCompile(`(\w+)\s*:\s*("(?:[^"\\]|\\.)*"|true)`)
 
-func noteAnnotation(c *Conversation, text string) {
+func noteAnnotation(c *history.Conversation, text string) {
 	for _, match := range annotationField.FindAllStringSubmatch(text, -1) {
 		switch name, value := match[1], match[2]; name {
 		case "title":

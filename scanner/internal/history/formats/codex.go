@@ -1,4 +1,4 @@
-package history
+package formats
 
 import (
 	"cmp"
@@ -11,6 +11,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"agy-audit/scanner/facts"
+	"agy-audit/scanner/internal/history"
 	"agy-audit/scanner/internal/history/sqlite"
 )
 
@@ -21,7 +22,7 @@ var (
 	signInTable = regexp.MustCompile(`(?i)auth|token|credential|enroll|secret`)
 )
 
-var codexSchema = Schema{
+var codexSchema = history.Schema{
 	Only: func(table string) string {
 		if signInTable.MatchString(table) {
 			return ""
@@ -32,7 +33,7 @@ var codexSchema = Schema{
 }
 
 func init() {
-	register(listCodex, Agent{ID: "codex", Advise: adviseCodex, TitleSources: []string{"threads", "thread_name_updated", "session_index"}})
+	register(listCodex, history.Agent{ID: "codex", Advise: adviseCodex, TitleSources: []string{"threads", "thread_name_updated", "session_index"}})
 }
 
 func listCodex(l *lister) {
@@ -42,20 +43,20 @@ func listCodex(l *lister) {
 	for _, name := range []string{"sessions", "archived_sessions"} {
 		listRollouts(&everyLevel, root, filepath.Join(root, name))
 	}
-	if f, ok := l.share(root, filepath.Join(root, "session_index.jsonl"), SideFile(Place{})); ok {
+	if f, ok := l.share(root, filepath.Join(root, "session_index.jsonl"), history.SideFile(history.Place{})); ok {
 		l.eachLine(f, func(record []byte) {
 			for _, c := range l.Find(l.agent.ID, gjson.GetBytes(record, "id").Str) {
 				c.SetTitle(gjson.GetBytes(record, "thread_name").Str, "session_index")
 			}
 		})
 	}
-	l.share(root, filepath.Join(root, "history.jsonl"), JSONLines(codexPrompts.dialect))
-	l.shareFolder(root, filepath.Join(root, "shell_snapshots"), always(SideFile(Place{Author: System})))
+	l.share(root, filepath.Join(root, "history.jsonl"), history.JSONLines(codexPrompts.dialect))
+	l.shareFolder(root, filepath.Join(root, "shell_snapshots"), always(history.SideFile(history.Place{Author: history.System})))
 
 	databases := codexDatabaseFolder(l, root)
 	for _, name := range []string{"state", "thread_history", "logs", "memories"} {
 		for _, file := range l.matching(databases, name+"*.sqlite") {
-			if f, ok := l.share(root, file, Database(codexSchema)); ok && name == "state" {
+			if f, ok := l.share(root, file, history.Database(codexSchema)); ok && name == "state" {
 				l.query(f, func(db *sqlite.DB) error { return noteCodexThreads(l, f, db) })
 			}
 		}
@@ -63,16 +64,16 @@ func listCodex(l *lister) {
 }
 
 func listRollouts(l *lister, root, dir string) {
-	l.shareFolder(root, dir, func(name string) Format {
+	l.shareFolder(root, dir, func(name string) history.Format {
 		match := rolloutName.FindStringSubmatch(path.Base(name))
 		switch {
 		case strings.HasPrefix(path.Base(name), "."):
 		case match == nil:
-			return SideFile(Place{})
+			return history.SideFile(history.Place{})
 		case match[2] == "json":
-			l.addRecord(root, match[1], filepath.Join(dir, name), JSONDocument("session", "items", codexRollout))
+			l.addRecord(root, match[1], filepath.Join(dir, name), history.JSONDocument("session", "items", codexRollout))
 		default:
-			l.addRecord(root, match[1], filepath.Join(dir, name), JSONLines(codexRollout))
+			l.addRecord(root, match[1], filepath.Join(dir, name), history.JSONLines(codexRollout))
 		}
 		return nil
 	})
@@ -94,8 +95,8 @@ func codexDatabaseFolder(l *lister, root string) string {
 	return root
 }
 
-func noteCodexThreads(l *lister, index *File, db *sqlite.DB) error {
-	err := EachRow(db, "threads", "true", func(row TableRow) {
+func noteCodexThreads(l *lister, index *history.File, db *sqlite.DB) error {
+	err := history.EachRow(db, "threads", "true", func(row history.TableRow) {
 		updated, _ := row.Int("updated_at")
 		pinned, _ := row.Int("is_pinned")
 		l.noteSummary(index, "threads", summary{
@@ -110,8 +111,8 @@ func noteCodexThreads(l *lister, index *File, db *sqlite.DB) error {
 	}))
 }
 
-func placeCodexRow(row TableRow, _ []byte) Place {
-	place := Place{ConversationID: row.Text("thread_id")}
+func placeCodexRow(row history.TableRow, _ []byte) history.Place {
+	place := history.Place{ConversationID: row.Text("thread_id")}
 	if row.Table == "threads" {
 		place.ConversationID = row.Text("id")
 	}
@@ -126,10 +127,10 @@ func placeCodexRow(row TableRow, _ []byte) Place {
 	return place
 }
 
-func codexRollout(f *File) Dialect {
+func codexRollout(f *history.File) history.Dialect {
 	c, steps, hasHeader := f.Conversation, 0, false
 	var kind string
-	return Dialect{
+	return history.Dialect{
 		Note: func(record []byte) bool {
 			c.SawTime(timeOf(gjson.GetBytes(record, "timestamp")))
 			switch kind = gjson.GetBytes(record, "type").Str; kind {
@@ -155,7 +156,7 @@ func codexRollout(f *File) Dialect {
 	}
 }
 
-func noteCodexHeader(c *Conversation, header gjson.Result) {
+func noteCodexHeader(c *history.Conversation, header gjson.Result) {
 	c.SetWorkspaces(header.Get("cwd").Str)
 	c.SetParent(header.Get("forked_from_id").Str, facts.RelationFork)
 	c.SetParent(cmp.Or(header.Get("parent_thread_id").Str, header.Get("source.subagent.thread_spawn.parent_thread_id").Str), facts.RelationSubagent)
@@ -186,19 +187,19 @@ func codexTyped(kind string, record []byte) string {
 	return text
 }
 
-func placeCodex(record, _ []byte) Place {
-	place := Place{At: timeOf(gjson.GetBytes(record, "timestamp"))}
+func placeCodex(record, _ []byte) history.Place {
+	place := history.Place{At: timeOf(gjson.GetBytes(record, "timestamp"))}
 	item := gjson.GetBytes(record, "payload")
 	if !item.Exists() {
 		item = gjson.ParseBytes(record)
 	}
 	switch role := item.Get("role").Str; {
 	case role == "user" && typedText(item.Get("content")) != "" && !strings.HasPrefix(item.Get("content.0.text").Str, "# AGENTS.md"):
-		place.Author = User
+		place.Author = history.User
 	case role == "assistant":
-		place.Author = Model
+		place.Author = history.Model
 	case role != "":
-		place.Author = System
+		place.Author = history.System
 	case gjson.GetBytes(record, "type").Exists():
 		place.Author = codexItemAuthor(cmp.Or(item.Get("item.type").Str, item.Get("type").Str))
 	}
@@ -206,20 +207,20 @@ func placeCodex(record, _ []byte) Place {
 }
 
 // codexItemAuthor goes by the words in a type, of which there are dozens in three spellings.
-func codexItemAuthor(kind string) Author {
+func codexItemAuthor(kind string) history.Author {
 	kind = strings.ToLower(strings.ReplaceAll(kind, "_", ""))
 	has := func(word string) bool { return strings.Contains(kind, word) }
 	switch {
 	case kind == "usermessage":
-		return User
+		return history.User
 	case has("output") || has("execution") || has("mcptool") || strings.HasSuffix(kind, "end"):
-		return Tool
+		return history.Tool
 	case has("agent") || has("reasoning") || has("call") || has("filechange") || kind == "taskcomplete":
-		return Model
+		return history.Model
 	}
-	return System
+	return history.System
 }
 
-func adviseCodex(c *Conversation, _ string) Advice {
+func adviseCodex(c *history.Conversation, _ string) history.Advice {
 	return openAndRename(command("codex resume", c.ID, ""))
 }

@@ -1,4 +1,4 @@
-package history
+package formats
 
 import (
 	"cmp"
@@ -12,6 +12,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"agy-audit/scanner/facts"
+	"agy-audit/scanner/internal/history"
 )
 
 const generatedFolder = ".system_generated"
@@ -19,11 +20,11 @@ const generatedFolder = ".system_generated"
 var (
 	proposalName = regexp.MustCompile(`(?i)^learning_proposal\.md(\.resolved(\.\d+)?)?$`)
 	stepOutput   = regexp.MustCompile(`^\.system_generated/steps/(\d+)/`)
-	encrypted    = Unread(ReasonEncrypted, "only Antigravity can decrypt it")
+	encrypted    = history.Unread(history.ReasonEncrypted, "only Antigravity can decrypt it")
 )
 
 func init() {
-	register(listAntigravity, Agent{
+	register(listAntigravity, history.Agent{
 		ID: "antigravity", Advise: adviseAntigravity,
 		TitleSources: []string{"checkpoint", "checkpoint-title", "metadata", "summaries", "annotation"},
 	})
@@ -41,13 +42,13 @@ func listAntigravity(l *lister) {
 		for _, dir := range l.matching(filepath.Join(root, "brain"), "*") {
 			listBrain(l, root, dir)
 		}
-		l.shareFolder(root, filepath.Join(root, "implicit"), func(name string) Format {
+		l.shareFolder(root, filepath.Join(root, "implicit"), func(name string) history.Format {
 			if path.Ext(name) == ".pb" {
 				return encrypted
 			}
-			return SideFile(Place{})
+			return history.SideFile(history.Place{})
 		})
-		l.shareFolder(root, filepath.Join(root, "log"), always(SideFile(Place{Author: System})))
+		l.shareFolder(root, filepath.Join(root, "log"), always(history.SideFile(history.Place{Author: history.System})))
 	}
 	// An index can name the conversations of another root.
 	for _, root := range roots {
@@ -65,13 +66,13 @@ func listAntigravityRecords(l *lister, root string) {
 		id, extension, _ := strings.Cut(filepath.Base(file), ".")
 		switch extension {
 		case "db":
-			l.addRecord(root, id, file, Database(antigravitySchema))
+			l.addRecord(root, id, file, history.Database(antigravitySchema))
 		case "pb":
 			if f := l.addRecord(root, id, file, encrypted); f != nil {
 				f.Conversation.Encrypted = f.Conversation.Record == f
 			}
 		case "meta", "trajectory.json":
-			if f := l.addFile(root, id, file, SideFile(Place{})); f != nil && extension == "meta" {
+			if f := l.addFile(root, id, file, history.SideFile(history.Place{})); f != nil && extension == "meta" {
 				f.Conversation.GuessWorkspaces(gjson.GetBytes(l.content(f), "cwd").Str)
 			}
 		default:
@@ -84,11 +85,11 @@ func listAntigravityRecords(l *lister, root string) {
 
 // listUnknownRecord keeps a conversation in a newer format from passing for an orphan, or for a clean one.
 func listUnknownRecord(l *lister, root, id, file string) {
-	format := func(r *Reader, f *File) error {
+	format := func(r *history.Reader, f *history.File) error {
 		if !r.WantsText() {
 			return nil
 		}
-		return cmp.Or(r.Salvage(f), GapFor(ReasonUnknown, "it was scanned only as plain text"))
+		return cmp.Or(r.Salvage(f), history.GapFor(history.ReasonUnknown, "it was scanned only as plain text"))
 	}
 	hasKnownRecord := isFile(filepath.Join(filepath.Dir(file), id+".db")) || isFile(filepath.Join(filepath.Dir(file), id+".pb"))
 	switch {
@@ -106,7 +107,7 @@ func listBrain(l *lister, root, dir string) {
 	if !isDir(dir) {
 		return
 	}
-	var c *Conversation
+	var c *history.Conversation
 	if uuidPattern.MatchString(id) || l.find(root, id) != nil || isDir(filepath.Join(dir, generatedFolder)) {
 		c = l.addFolder(root, id, dir, brainFormat)
 	} else {
@@ -120,18 +121,18 @@ func listBrain(l *lister, root, dir string) {
 		return
 	}
 	markProposals(c)
-	slices.SortStableFunc(c.Files, func(a, b *File) int { return cmp.Compare(fullness(a), fullness(b)) })
-	if slices.ContainsFunc(c.Files, func(f *File) bool { return fullness(f) == 0 && !f.Skip }) {
+	slices.SortStableFunc(c.Files, func(a, b *history.File) int { return cmp.Compare(fullness(a), fullness(b)) })
+	if slices.ContainsFunc(c.Files, func(f *history.File) bool { return fullness(f) == 0 && !f.Skip }) {
 		for _, f := range c.Files {
 			if filepath.Base(f.Path) == "transcript.jsonl" {
 				f.CutMark = "<truncated "
 			}
 		}
 	}
-	c.HoldsWorktree = HasEntries(filepath.Join(dir, generatedFolder, "worktrees")) || HasEntries(filepath.Join(root, "worktrees", id))
+	c.HoldsWorktree = history.HasEntries(filepath.Join(dir, generatedFolder, "worktrees")) || history.HasEntries(filepath.Join(root, "worktrees", id))
 }
 
-func markProposals(c *Conversation) {
+func markProposals(c *history.Conversation) {
 	for _, f := range c.Files {
 		f.IsProposal = proposalName.MatchString(filepath.Base(f.Path))
 	}
@@ -141,7 +142,7 @@ func markProposals(c *Conversation) {
 var logsByFullness = []string{"/logs/transcript_full.jsonl", "/logs/transcript.jsonl", "/chunks/transcript_full/", "/chunks/transcript/"}
 
 // fullness ranks a conversation's files, lowest for the one that holds the most of it.
-func fullness(f *File) int {
+func fullness(f *history.File) int {
 	if f == f.Conversation.Record {
 		return -1
 	}
@@ -154,39 +155,39 @@ func fullness(f *File) int {
 	return len(logsByFullness)
 }
 
-func brainFormat(name string) Format {
+func brainFormat(name string) history.Format {
 	switch {
 	case path.Base(name) == ".DS_Store":
 		return nil
 	case strings.HasPrefix(name, generatedFolder+"/logs/") && path.Ext(name) == ".jsonl":
-		return JSONLines(antigravityLog)
+		return history.JSONLines(antigravityLog)
 	case name == generatedFolder+"/logs/overview.txt":
 		return overview
 	case stepOutput.MatchString(name):
 		step, _ := strconv.Atoi(stepOutput.FindStringSubmatch(name)[1])
-		return SideFile(Place{Author: Tool, Step: &step})
+		return history.SideFile(history.Place{Author: history.Tool, Step: &step})
 	case strings.HasPrefix(name, generatedFolder+"/tasks/"):
-		return SideFile(Place{Author: Tool})
+		return history.SideFile(history.Place{Author: history.Tool})
 	}
-	return SideFile(Place{Author: Model})
+	return history.SideFile(history.Place{Author: history.Model})
 }
 
 // overview is the log of older IDE builds, which is JSON lines in some and plain text in others.
-func overview(r *Reader, f *File) error {
-	if start, _, err := r.ReadStart(f, SniffSize); err == nil && LooksLikeJSON(start) {
-		return JSONLines(antigravityLog)(r, f)
+func overview(r *history.Reader, f *history.File) error {
+	if start, _, err := r.ReadStart(f, history.SniffSize); err == nil && history.LooksLikeJSON(start) {
+		return history.JSONLines(antigravityLog)(r, f)
 	}
-	return SideFile(Place{})(r, f)
+	return history.SideFile(history.Place{})(r, f)
 }
 
 // antigravityLog is the dialect of the transcripts and their chunks.
-func antigravityLog(f *File) Dialect {
+func antigravityLog(f *history.File) history.Dialect {
 	c := f.Conversation
 	// The database is the better witness, as the logs keep the turns that were rewound.
 	steps, _ := c.Steps()
 	standsIn := steps == 0 || c.LogSteps != nil
 	var kind string
-	return Dialect{
+	return history.Dialect{
 		Note: func(record []byte) bool {
 			step := gjson.GetBytes(record, "step_index")
 			if kind = gjson.GetBytes(record, "type").Str; !step.Exists() && kind == "" {
@@ -216,8 +217,8 @@ func antigravityLog(f *File) Dialect {
 	}
 }
 
-func placeAntigravityLog(record, _ []byte) Place {
-	place := Place{At: timeOf(gjson.GetBytes(record, "created_at"))}
+func placeAntigravityLog(record, _ []byte) history.Place {
+	place := history.Place{At: timeOf(gjson.GetBytes(record, "created_at"))}
 	if step, err := strconv.Atoi(gjson.GetBytes(record, "step_index").String()); err == nil {
 		place.Step = &step
 	}
@@ -225,19 +226,19 @@ func placeAntigravityLog(record, _ []byte) Place {
 	switch gjson.GetBytes(record, "type").Str {
 	case "":
 	case "USER_INPUT":
-		place.Author = User
+		place.Author = history.User
 	case "PLANNER_RESPONSE":
-		place.Author = Model
+		place.Author = history.Model
 	case "ERROR_MESSAGE", "CHECKPOINT", "EPHEMERAL_MESSAGE", "CONVERSATION_HISTORY", "KNOWLEDGE_ARTIFACTS", "SYSTEM_MESSAGE":
-		place.Author = System
+		place.Author = history.System
 	default:
-		place.Author = Tool
+		place.Author = history.Tool
 	}
 	return place
 }
 
 // noteSubagents learns the children of a conversation from the files that it keeps on them.
-func noteSubagents(l *lister, parent *Conversation) {
+func noteSubagents(l *lister, parent *history.Conversation) {
 	for _, f := range parent.Files {
 		if dir, name := filepath.Split(f.Path); filepath.Base(dir) == "subagents" {
 			if child := l.find(parent.Store, strings.TrimSuffix(name, ".json")); child != nil && child.Parent == "" {
@@ -247,7 +248,7 @@ func noteSubagents(l *lister, parent *Conversation) {
 	}
 }
 
-func adviseAntigravity(c *Conversation, in string) (advice Advice) {
+func adviseAntigravity(c *history.Conversation, in string) (advice history.Advice) {
 	switch filepath.Base(c.Store) {
 	case "antigravity-cli":
 		advice.Open = command("agy --conversation", c.ID, in)
@@ -257,7 +258,7 @@ func adviseAntigravity(c *Conversation, in string) (advice Advice) {
 			advice.Rename, advice.Remove = pick+"F2", pick+"F4"
 		}
 	case "antigravity", "antigravity-ide":
-		advice = Advice{
+		advice = history.Advice{
 			Open:   "select it in Antigravity's Agent Manager",
 			Rename: "rename it in Antigravity's Agent Manager",
 			Remove: "choose Delete Conversation in Antigravity's Agent Manager",

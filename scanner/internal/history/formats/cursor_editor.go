@@ -1,4 +1,4 @@
-package history
+package formats
 
 import (
 	"cmp"
@@ -8,11 +8,12 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"agy-audit/scanner/internal/history"
 	"agy-audit/scanner/internal/history/sqlite"
 )
 
 // cursorEditorSchema is state.vscdb, which holds the editor's sign-in too. So only the keys of chats are read.
-var cursorEditorSchema = Schema{
+var cursorEditorSchema = history.Schema{
 	Only: func(table string) string {
 		switch table {
 		case "cursorDiskKV":
@@ -41,7 +42,7 @@ func listCursorEditor(l *lister) {
 		filepath.Join(l.Places.Home, "Library", "Application Support", "Cursor", "User"),
 		filepath.Join(l.Places.Dir("APPDATA", "AppData", "Roaming"), "Cursor", "User"),
 	}) {
-		if f, ok := l.share(cursorStore, filepath.Join(root, "globalStorage", "state.vscdb"), Database(cursorEditorSchema)); ok {
+		if f, ok := l.share(cursorStore, filepath.Join(root, "globalStorage", "state.vscdb"), history.Database(cursorEditorSchema)); ok {
 			l.query(f, func(db *sqlite.DB) error { return noteComposers(l, f, db) })
 		}
 		for _, dir := range l.matching(filepath.Join(root, "workspaceStorage"), "*") {
@@ -51,14 +52,14 @@ func listCursorEditor(l *lister) {
 }
 
 func listCursorWorkspace(l *lister, dir string) {
-	f, ok := l.share(cursorStore, filepath.Join(dir, "state.vscdb"), Database(cursorEditorSchema))
+	f, ok := l.share(cursorStore, filepath.Join(dir, "state.vscdb"), history.Database(cursorEditorSchema))
 	if !ok {
 		return
 	}
 	folder := gjson.GetBytes(l.content(l.file(filepath.Join(dir, "workspace.json"), nil)), "folder").Str
 	f.Conversation.SetWorkspaces(folder)
 	l.query(f, func(db *sqlite.DB) error {
-		return EachRow(db, "ItemTable", "key = 'composer.composerData'", func(row TableRow) {
+		return history.EachRow(db, "ItemTable", "key = 'composer.composerData'", func(row history.TableRow) {
 			for _, id := range stringsOf(gjson.GetBytes(row.Bytes("value"), "allComposers.#.composerId")) {
 				l.sawWorkspace(id, folder)
 			}
@@ -66,8 +67,8 @@ func listCursorWorkspace(l *lister, dir string) {
 	})
 }
 
-func noteComposers(l *lister, index *File, db *sqlite.DB) error {
-	return EachRow(db, "cursorDiskKV", keysWithPrefix("composerData"), func(row TableRow) {
+func noteComposers(l *lister, index *history.File, db *sqlite.DB) error {
+	return history.EachRow(db, "cursorDiskKV", keysWithPrefix("composerData"), func(row history.TableRow) {
 		data := row.Bytes("value")
 		steps := max(gjson.GetBytes(data, "fullConversationHeadersOnly.#").Int(), gjson.GetBytes(data, "conversation.#").Int())
 		id, title := strings.TrimPrefix(row.Text("key"), "composerData:"), gjson.GetBytes(data, "name").Str
@@ -84,10 +85,10 @@ func noteComposers(l *lister, index *File, db *sqlite.DB) error {
 		c.SetSteps("messages", int(steps))
 		c.SawTime(timeOf(gjson.GetBytes(data, "createdAt")))
 		c.SawTime(timeOf(gjson.GetBytes(data, "lastUpdatedAt")))
-		if dir, ok := Local(ParseWorkspace(gjson.GetBytes(data, "gitWorktree.worktreePath").Str)); ok {
-			c.HoldsWorktree = HasEntries(dir)
+		if dir, ok := history.Local(history.ParseWorkspace(gjson.GetBytes(data, "gitWorktree.worktreePath").Str)); ok {
+			c.HoldsWorktree = history.HasEntries(dir)
 		}
-		_ = EachRow(db, "cursorDiskKV", bubbles+" LIMIT 1", func(bubble TableRow) { // damage shows when the table is scanned
+		_ = history.EachRow(db, "cursorDiskKV", bubbles+" LIMIT 1", func(bubble history.TableRow) { // damage shows when the table is scanned
 			c.GuessWorkspaces(gjson.GetBytes(bubble.Bytes("value"), "workspaceProjectDir").Str)
 		})
 		if !l.Shallow {
@@ -97,7 +98,7 @@ func noteComposers(l *lister, index *File, db *sqlite.DB) error {
 	})
 }
 
-func placeCursorEditorRow(row TableRow, found []byte) (place Place) {
+func placeCursorEditorRow(row history.TableRow, found []byte) (place history.Place) {
 	kind, rest, _ := strings.Cut(row.Text("key"), ":")
 	value := row.Bytes("value")
 	if kind == "agentKv" {
@@ -108,14 +109,14 @@ func placeCursorEditorRow(row TableRow, found []byte) (place Place) {
 	const userBubble = 1
 	switch text := cmp.Or(gjson.GetBytes(value, "text").Str, gjson.GetBytes(value, "rawText").Str); {
 	case kind == "aiService.prompts":
-		place.Author = User
+		place.Author = history.User
 	case kind != "bubbleId":
 	case gjson.GetBytes(value, "type").Int() == userBubble:
-		place.Author = User
-	case Mentions(text, found):
-		place.Author = Model
+		place.Author = history.User
+	case history.Mentions(text, found):
+		place.Author = history.Model
 	default:
-		place.Author = Tool
+		place.Author = history.Tool
 	}
 	return place
 }

@@ -1,4 +1,4 @@
-package history
+package formats
 
 import (
 	"crypto/sha256"

@@ -1,4 +1,4 @@
-package history
+package formats
 
 import (
 	"context"
@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"agy-audit/scanner/internal/history"
 	ht "agy-audit/scanner/internal/history/historytest"
 	"agy-audit/scanner/internal/memory"
 )
@@ -23,13 +24,13 @@ var marker = regexp.MustCompile(`\bMARK_\w+`)
 
 // outcome is what reading a whole home gave.
 type outcome struct {
-	*Catalog
+	*history.Catalog
 	// found has a line for each marker and place: "MARK_x file:line#step author @conversation".
 	found []string
 	// gaps are "file reason".
 	gaps         []string
 	prompts      []string
-	account      Account
+	account      history.Account
 	largestPiece int
 }
 
@@ -42,8 +43,8 @@ func read(ctx context.Context, home *ht.Home) outcome {
 	name := func(path string) string { return path[strings.LastIndexAny(path, `/\`)+1:] }
 	o := outcome{Catalog: List(ctx, Options{Places: places, Excluded: func(string) bool { return false }})}
 	found := map[string]bool{}
-	reader := NewReader(ctx, Handlers{
-		Text: func(piece *Piece) {
+	reader := history.NewReader(ctx, history.Handlers{
+		Text: func(piece *history.Piece) {
 			o.largestPiece = max(o.largestPiece, len(piece.Text))
 			for _, match := range marker.FindAllIndex(piece.Text, -1) {
 				if piece.Owns(match[0], match[1]) {
@@ -51,10 +52,10 @@ func read(ctx context.Context, home *ht.Home) outcome {
 				}
 			}
 		},
-		Prompt: func(text string, _ *File, _ Place) { o.prompts = append(o.prompts, text) },
+		Prompt: func(text string, _ *history.File, _ history.Place) { o.prompts = append(o.prompts, text) },
 	})
 	for _, c := range slices.Concat(o.Conversations, o.Shared) {
-		reader.Read(c, Everything)
+		reader.Read(c, history.Everything)
 	}
 	o.Link()
 	for _, gap := range slices.Concat(o.Gaps, reader.Gaps) {
@@ -64,7 +65,7 @@ func read(ctx context.Context, home *ht.Home) outcome {
 	return o
 }
 
-func show(place Place) (text string) {
+func show(place history.Place) (text string) {
 	if place.Line > 0 {
 		text += fmt.Sprintf(":%d", place.Line)
 	}

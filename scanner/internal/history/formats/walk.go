@@ -1,4 +1,4 @@
-package history
+package formats
 
 import (
 	"errors"
@@ -9,6 +9,7 @@ import (
 	"strings"
 	"syscall"
 
+	"agy-audit/scanner/internal/history"
 	"agy-audit/scanner/internal/memory"
 	"agy-audit/scanner/internal/registry"
 )
@@ -23,7 +24,7 @@ var (
 func (l *lister) gap(path string, err error) {
 	l.refused[path] = true
 	if !l.Excluded(path) {
-		l.Gaps = append(l.Gaps, GapOf(path, err))
+		l.Gaps = append(l.Gaps, history.GapOf(path, err))
 	}
 }
 
@@ -70,7 +71,7 @@ func distinct(dirs []string) (kept []string) {
 }
 
 // file describes the file at path, or returns nil if there is none that may be opened.
-func (l *lister) file(path string, format Format) *File {
+func (l *lister) file(path string, format history.Format) *history.File {
 	info, err := os.Lstat(path)
 	if isAbsent(err) {
 		return nil
@@ -78,7 +79,7 @@ func (l *lister) file(path string, format Format) *File {
 	target := path
 	if err == nil && info.Mode()&fs.ModeSymlink != 0 {
 		if target, err = filepath.EvalSymlinks(path); err != nil {
-			l.gap(path, GapFor(ReasonLink, "it leads nowhere"))
+			l.gap(path, history.GapFor(history.ReasonLink, "it leads nowhere"))
 			return nil
 		}
 		info, err = os.Stat(target)
@@ -86,13 +87,13 @@ func (l *lister) file(path string, format Format) *File {
 	switch {
 	case err != nil:
 	case registry.IsSignInFile(filepath.Base(target)): // on no allow-list, but a link or a copy could bring one in
-		err = GapFor(ReasonSignIn, "a file of this name is never opened")
+		err = history.GapFor(history.ReasonSignIn, "a file of this name is never opened")
 	case info.IsDir() && target != path:
-		err = GapFor(ReasonLink, "a link to a folder is not followed here")
+		err = history.GapFor(history.ReasonLink, "a link to a folder is not followed here")
 	case !info.Mode().IsRegular():
-		err = GapFor(ReasonUnreadable, "it is not a regular file")
+		err = history.GapFor(history.ReasonUnreadable, "it is not a regular file")
 	default:
-		f := &File{Path: path, Size: info.Size(), Modified: info.ModTime().UTC(), Skip: l.Excluded(path), Format: format}
+		f := &history.File{Path: path, Size: info.Size(), Modified: info.ModTime().UTC(), Skip: l.Excluded(path), Format: format}
 		includeSidecars(f, target)
 		return f
 	}
@@ -100,14 +101,14 @@ func (l *lister) file(path string, format Format) *File {
 	return nil
 }
 
-func includeSidecars(f *File, target string) {
+func includeSidecars(f *history.File, target string) {
 	if !slices.Contains([]string{".db", ".sqlite", ".vscdb"}, filepath.Ext(f.Path)) {
 		return
 	}
 	for _, suffix := range sidecars {
 		if info, err := os.Stat(target + suffix); err == nil {
 			f.Size += info.Size()
-			f.Modified = Latest(f.Modified, info.ModTime().UTC())
+			f.Modified = history.Latest(f.Modified, info.ModTime().UTC())
 		}
 	}
 }
@@ -124,7 +125,7 @@ func isSidecar(path string) bool {
 }
 
 // walk returns the files under root that have a format, and the size of the folders that are only measured.
-func (l *lister) walk(root string, choose chooser) (files []*File, measured int64) {
+func (l *lister) walk(root string, choose chooser) (files []*history.File, measured int64) {
 	var visit func(dir, prefix string)
 	visit = func(dir, prefix string) {
 		for _, entry := range l.entries(dir) {
@@ -147,7 +148,7 @@ func (l *lister) walk(root string, choose chooser) (files []*File, measured int6
 	return files, measured
 }
 
-func appendFile(files []*File, f *File) []*File {
+func appendFile(files []*history.File, f *history.File) []*history.File {
 	if f == nil {
 		return files
 	}
