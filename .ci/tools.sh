@@ -4,10 +4,12 @@
 tools=${XDG_CACHE_HOME:-$HOME/.cache}/agy-audit-ci
 
 linters=(
-  golangci-lint=2.12.2 regal=0.39.0 opa=1.17.0 actionlint=1.7.12
+  golangci-lint=2.12.2 regal=0.39.0 actionlint=1.7.12
   shellcheck=0.11.0 zizmor=1.23.1 goreleaser=2.11.2
 )
 sarif_validator=@microsoft/sarif-multitool@5.7.0
+apidiff=golang.org/x/exp/cmd/apidiff@v0.0.0-20261121134650-e1094eeca1b5
+govulncheck=golang.org/x/vuln/cmd/govulncheck@v1.10.0
 
 # installed FOLDER PIN... succeeds if an install of just these pins finished there.
 installed() {
@@ -27,6 +29,25 @@ install_linters() {
     echo "${linters[*]}" >"$folder/pins"
   fi
   PATH=$folder/bin:$PATH
+}
+
+# install_go_tool PACKAGE@VERSION keeps the tool's own dependencies out of go.mod.
+install_go_tool() {
+  local folder=$tools/go/${1##*/}
+  if ! installed "$folder" "$1"; then
+    GOBIN=$folder go install "$1"
+    echo "$1" >"$folder/pins"
+  fi
+  PATH=$folder:$PATH
+}
+
+install_apidiff() { install_go_tool "$apidiff"; }
+
+install_govulncheck() { install_go_tool "$govulncheck"; }
+
+# The command is built at the version of the library in the program, so that both take the same Rego.
+install_opa() {
+  install_go_tool "$(go list -m -f '{{.Path}}@{{.Version}}' github.com/open-policy-agent/opa)"
 }
 
 install_sarif_validator() {

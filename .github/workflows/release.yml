@@ -6,8 +6,15 @@ permissions: {}
 concurrency:
   group: release-${{ github.ref }}
 jobs:
+  checks:
+    name: Run the checks
+    permissions:
+      contents: read
+    uses: ./.github/workflows/ci.yml
+
   release:
     name: Publish the archives
+    needs: checks
     runs-on: ubuntu-latest
     timeout-minutes: 45
     permissions:
@@ -19,9 +26,8 @@ jobs:
           persist-credentials: false
       - uses: actions/setup-go@b7ad1dad31e06c5925ef5d2fc7ad053ef454303e # v7.0.0
         with:
-          go-version-file: go.mod
+          go-version-file: go.mod # its toolchain line names a patched Go
           cache: false # a release is built from its source alone
-      - run: go test ./...
       - uses: goreleaser/goreleaser-action@5daf1e915a5f0af01ddbcd89a43b8061ff4f1a89 # v7.2.2
         with:
           version: v2.11.2
