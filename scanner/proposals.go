@@ -99,7 +99,7 @@ func (s *scan) narrowTo(doc *memory.Document) ([]*memory.Document, error) {
 }
 
 func (s *scan) openForReview(name string) ([]*memory.Document, error) {
-	_, file, err := locate(name)
+	_, file, err := locate(s.plan.Source, name)
 	if err != nil {
 		return nil, err
 	}

@@ -5,16 +5,15 @@ package scanner
 import (
 	"cmp"
 	"context"
-	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"time"
 
 	"agy-audit/internal/glob"
-	"agy-audit/internal/textfile"
 	"agy-audit/scanner/facts"
+	"agy-audit/scanner/internal/agents"
 	"agy-audit/scanner/internal/gather"
+	"agy-audit/scanner/internal/gather/loading"
 	"agy-audit/scanner/internal/memory"
 	"agy-audit/scanner/internal/secrets"
 )
@@ -41,7 +40,7 @@ type scan struct {
 // read becomes a fact too; an error means that the scan as a whole failed.
 func (session *Session) Scan(ctx context.Context, options Options) (*facts.Inventory, error) {
 	session.derived.NextScan()
-	s, err := session.newScan(options)
+	s, err := session.newScan(ctx, options)
 	if err != nil {
 		return nil, err
 	}
@@ -61,84 +60,47 @@ func (session *Session) Scan(ctx context.Context, options Options) (*facts.Inven
 	return &s.inventory, nil
 }
 
-// Root returns the root of the repository that holds path, or else path's own
-// folder. The paths in the facts are relative to it.
-func Root(path string) (string, error) {
-	start, _, err := locate(path)
-	if err != nil {
-		return "", err
-	}
-	root, _ := memory.RepoRoot(start)
-	return cmp.Or(root, start), nil
+func newScan(options Options) (*scan, error) {
+	return NewSession().newScan(context.Background(), options)
 }
 
-// locate returns the folder that path is or is in, and the file if it is one.
-func locate(path string) (dir, file string, err error) {
-	abs, err := filepath.Abs(path)
-	if err != nil {
-		return "", "", fmt.Errorf("cannot scan %s: %w", path, err)
-	}
-	info, err := os.Stat(abs)
-	if err != nil {
-		return "", "", fmt.Errorf("cannot scan %s: %w", path, textfile.Cause(err))
-	}
-	dir = abs
-	if !info.IsDir() {
-		dir = filepath.Dir(abs)
-	}
-	if dir, err = filepath.EvalSymlinks(dir); err != nil {
-		return "", "", fmt.Errorf("cannot scan %s: %w", path, err)
-	}
-	if !info.IsDir() {
-		file = filepath.Join(dir, filepath.Base(abs))
-	}
-	return dir, file, nil
-}
-
-func newScan(options Options) (*scan, error) { return NewSession().newScan(options) }
-
-func (session *Session) newScan(options Options) (*scan, error) {
-	start, only, err := locate(options.Path)
+func (session *Session) newScan(ctx context.Context, options Options) (*scan, error) {
+	awaitMasker := session.loadMasker(options.RulesFile)
+	plan, err := session.plan(ctx, options)
 	if err != nil {
 		return nil, err
 	}
-	if len(options.Scopes) == 0 {
-		options.Scopes = []facts.Scope{facts.ScopeWorkspace, facts.ScopeGlobal, facts.ScopeHistory}
-	}
-	ownHome := options.Getenv != nil
-	if !ownHome {
-		options.Getenv = func(string) string { return "" }
-	}
-	options.SkipBodies = options.SkipBodies || only != "" || options.Review
-	root, inRepo := memory.RepoRoot(start)
-	home := resolved(options.Home)
-	s := &scan{session: session, options: options, only: only, places: memory.Places{
-		Root: cmp.Or(root, start), Start: start, Home: home, Gemini: filepath.Join(home, ".gemini"),
-		Getenv: options.Getenv, Machine: ownHome,
-	}}
-	if options.GeminiDir != "" {
-		s.places.Gemini = resolved(options.GeminiDir)
-	}
-	if s.places.Source, err = s.places.Source.WithDrafts(options.Drafts, options.Now); err != nil {
-		return nil, err
-	}
-	s.plan = memory.Plan{
-		Places: s.places, Now: options.Now, Scopes: options.Scopes, Agents: options.Agents,
-		Exclude: options.Exclude, RepoExclude: options.RepoExclude, InGit: inRepo, Review: options.Review,
-	}
-	if only != "" {
-		s.plan.Only = resolved(only)
-	}
+	options.Scopes, options.Getenv = plan.Scopes, plan.Getenv
+	options.SkipBodies = options.SkipBodies || plan.Only != "" || options.Review
+	s := &scan{session: session, options: options, plan: plan, only: plan.Named.Path, places: plan.Places}
 	s.inventory.Today, s.inventory.Scopes = options.Now.Format(time.DateOnly), options.Scopes
 	if s.covers(facts.ScopeWorkspace) {
-		name, _ := s.places.InRepo(cmp.Or(only, start))
-		s.inventory.Workspace = &facts.Workspace{Name: filepath.Base(s.places.Root), Start: name, Git: inRepo}
+		name, _ := s.places.InRepo(cmp.Or(s.only, plan.Start))
+		s.inventory.Workspace = &facts.Workspace{Name: filepath.Base(s.places.Root), Start: name, Git: plan.InGit}
 	}
-	if s.masker, err = secrets.NewMasker(options.RulesFile); err != nil {
+	if s.masker, err = awaitMasker(); err != nil {
 		return nil, err
 	}
 	s.store = memory.NewStore(s.plan, s.masker, &session.derived)
 	return s, s.prepareSecrets()
+}
+
+func (s *scan) readMemory(ctx context.Context) (err error) {
+	var unlisted, unloaded, unopened gather.Omissions
+	if s.tree, unlisted, err = loading.ListWorkspace(ctx, s.plan); err != nil {
+		return err
+	}
+	s.inventory.Memory, unloaded = loading.Read(s.loadRequest(s.store, s.tree))
+	s.inventory.Only, unopened = loading.OpenOnly(s.plan, s.store)
+	s.omissions.Add(unlisted, unloaded, unopened)
+	return nil
+}
+
+func (s *scan) loadRequest(store *memory.Store, tree *memory.Tree) agents.Request {
+	return agents.Request{
+		Store: store, Tree: tree, Global: s.covers(facts.ScopeGlobal), Agents: s.options.Agents,
+		Limits: s.options.Limits, RepoLimits: s.options.RepoLimits, ForFile: s.options.ForFile,
+	}
 }
 
 // resolved makes a folder absolute and free of links, as far as it exists.
@@ -170,15 +132,9 @@ func (s *scan) lackEvidence(kind, message string) {
 
 // finish puts the facts in a fixed order, so that the same tree gives the same bytes.
 func (s *scan) finish() {
-	s.inventory.Files = []facts.File{}
-	for _, doc := range s.store.Documents() {
-		s.noteUnread(doc)
-		file := doc.File
-		if file.Kind == facts.KindSettings || file.Kind == facts.KindResource {
-			file.Text, file.Frontmatter = "", nil
-		}
-		s.inventory.Files = append(s.inventory.Files, file)
-	}
+	files, unread := loading.Files(s.store.Documents())
+	s.inventory.Files = files
+	s.omissions.Add(unread)
 	s.inventory.Gaps, s.inventory.MissingEvidence = append(s.inventory.Gaps, s.omissions.Gaps...), s.omissions.MissingEvidence
 	slices.SortFunc(s.inventory.Gaps, func(a, b facts.Gap) int {
 		return cmp.Or(cmp.Compare(a.Path, b.Path), cmp.Compare(a.Reason, b.Reason), cmp.Compare(a.Detail, b.Detail))

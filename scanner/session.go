@@ -2,22 +2,52 @@ package scanner
 
 import (
 	"context"
+	"os"
+	"sync"
+	"time"
 
 	"agy-audit/scanner/facts"
+	"agy-audit/scanner/internal/git"
 	"agy-audit/scanner/internal/memory"
+	"agy-audit/scanner/internal/secrets"
 )
 
-// Session keeps what does not change between the scans of one process. Files may change between
-// scans, and scans may run side by side. Nothing of it is stored on disk.
+// Session keeps what does not change between the scans of one command: the secret rules, what was
+// worked out from each text, and what git has said. Scans may run side by side, and files may change
+// between them; a commit made in between may go unseen. Nothing is stored on disk.
 type Session struct {
-	derived memory.Derived
+	derived      memory.Derived
+	repositories git.Repositories
+	// maskers maps each rulesVersion to a function that waits for its masker.
+	maskers sync.Map
 }
 
 // NewSession returns a session that has read nothing yet. Close it after the last scan.
 func NewSession() *Session { return &Session{} }
 
-// Close ends the processes that the session started.
-func (session *Session) Close() {}
+// Close ends the git processes that the session started.
+func (s *Session) Close() { s.repositories.Close() }
+
+// rulesVersion tells one state of the user's secret rules from another.
+type rulesVersion struct {
+	path     string
+	size     int64
+	modified time.Time
+}
+
+// loadMasker starts to load the secret rules, unless the session has them, and returns a function that waits.
+func (s *Session) loadMasker(rulesFile string) func() (*secrets.Masker, error) {
+	version := rulesVersion{path: rulesFile}
+	if info, err := os.Stat(rulesFile); err == nil {
+		version.size, version.modified = info.Size(), info.ModTime()
+	}
+	load := sync.OnceValues(func() (*secrets.Masker, error) { return secrets.NewMasker(rulesFile) })
+	if earlier, found := s.maskers.LoadOrStore(version, load); found {
+		return earlier.(func() (*secrets.Masker, error))
+	}
+	go load() //nolint:errcheck // Whoever waits gets the error.
+	return load
+}
 
 // Scan is Session.Scan in a session of its own.
 func Scan(ctx context.Context, options Options) (*facts.Inventory, error) {
@@ -28,6 +58,6 @@ func Scan(ctx context.Context, options Options) (*facts.Inventory, error) {
 
 // KnownProjects returns the folders on this machine that saved conversations
 // name as their workspace, sorted. Some may be gone. It reads indexes and headers only.
-func (session *Session) KnownProjects(ctx context.Context, options Options) ([]string, error) {
+func (s *Session) KnownProjects(ctx context.Context, options Options) ([]string, error) {
 	return KnownProjects(ctx, options)
 }

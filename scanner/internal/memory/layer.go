@@ -9,6 +9,8 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
+	"sync"
 	"syscall"
 	"time"
 
@@ -50,7 +52,7 @@ func (s Source) save(path string, data []byte) error {
 	case err == nil && info.IsDir():
 		return errors.New("it is a folder")
 	default:
-		s.top.put(target, &node{size: int64(len(data)), read: func() ([]byte, error) { return data, nil }})
+		s.top.put(target, &node{size: func() (int, error) { return len(data), nil }, read: func() ([]byte, error) { return data, nil }})
 	}
 	return nil
 }
@@ -59,9 +61,10 @@ func (s Source) save(path string, data []byte) error {
 type CommitFile struct {
 	// Path is relative to the repository's root, with "/".
 	Path string
-	// Mode is 0 for a regular file, fs.ModeSymlink for a link, and fs.ModeDir for a submodule.
+	// Mode is 0 for a regular file, or fs.ModeDir, fs.ModeSymlink, or fs.ModeIrregular for a submodule.
 	Mode fs.FileMode
-	Size int64
+	// Size is asked only of the files that are looked at, since a partial clone lacks the others.
+	Size func() (int, error)
 	// Read returns the content, or a link's destination. Any goroutine may call it.
 	Read func() ([]byte, error)
 }
@@ -72,9 +75,13 @@ func (s Source) WithCommit(root string, files []CommitFile, at time.Time, keep .
 	l := newLayer(s.top, at)
 	l.put(root, &node{mode: fs.ModeDir})
 	for _, file := range files {
-		// A crafted tree can hold "..", which git refuses to check out.
-		if fs.ValidPath(file.Path) && filepath.IsLocal(file.Path) {
-			l.put(filepath.Join(root, file.Path), &node{mode: file.Mode, size: file.Size, read: file.Read})
+		path := filepath.Join(root, file.Path)
+		switch {
+		case !filepath.IsLocal(file.Path) || strings.EqualFold(filepath.Base(path), ".git"): // git would not check it out
+		case file.Mode == fs.ModeIrregular:
+			l.put(filepath.Join(path, ".git"), &node{mode: fs.ModeDir}) // marks the folder as another repository
+		default:
+			l.put(path, &node{mode: file.Mode, size: sync.OnceValues(file.Size), read: file.Read})
 		}
 	}
 	for _, path := range append(keep, filepath.Join(root, ".git")) {
@@ -164,7 +171,7 @@ func (l *layer) list(dir string) (entries []fs.DirEntry, err error) {
 type node struct {
 	name     string
 	mode     fs.FileMode
-	size     int64
+	size     func() (int, error)
 	modified time.Time
 	read     func() ([]byte, error)
 	// showsBelow marks what is left as the layer below has it.
@@ -172,11 +179,19 @@ type node struct {
 }
 
 func (n *node) Name() string       { return n.name }
-func (n *node) Size() int64        { return n.size }
 func (n *node) Mode() fs.FileMode  { return n.mode }
 func (n *node) ModTime() time.Time { return n.modified }
 func (n *node) IsDir() bool        { return n.mode.IsDir() }
 func (n *node) Sys() any           { return nil }
+
+// Size is 0 where it is not known: reading the file then says why.
+func (n *node) Size() int64 {
+	if n.IsDir() || n.size == nil {
+		return 0
+	}
+	size, _ := n.size()
+	return int64(size)
+}
 
 func (n *node) open() (fs.File, error) {
 	if n.IsDir() {

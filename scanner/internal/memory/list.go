@@ -48,7 +48,7 @@ func (s *Store) Walk(dir string, scope facts.Scope) []Entry {
 }
 
 func (s *Store) walk(dir string, scope facts.Scope, seen map[string]bool) (files []Entry) {
-	if target, err := s.Source.EvalSymlinks(dir); err == nil {
+	if target, _, err := s.follow(dir); err == nil {
 		if seen[target] {
 			return nil
 		}

@@ -1,6 +1,7 @@
 package memory
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -23,9 +24,28 @@ type Plan struct {
 	Commit string
 	// Only is the file to judge alone, as its document's Disk has it. It is empty when all are judged.
 	Only string
+	// Named is that file as the user named it. It is empty for the proposal that a review found by itself.
+	Named NamedFile
 	// Review is true when Only is a proposal, to be judged whatever its age.
 	Review bool
 }
+
+// NamedFile is how to open the file that is judged alone.
+type NamedFile struct {
+	Path  string
+	Scope facts.Scope
+	Kind  facts.Kind
+}
+
+// Judging returns the plan narrowed to one file.
+func (p Plan) Judging(file NamedFile) Plan {
+	target, _, _ := NewStore(p, nil, nil).resolve(file.Path, file.Scope)
+	p.Only, p.Named = cmp.Or(target, file.Path), file
+	return p
+}
+
+// ScansFile says whether the scan's path is a file. That of a review is a folder, though one file is judged.
+func (p Plan) ScansFile() bool { return p.Only != "" && !p.Review }
 
 // Covers says whether a scope is scanned.
 func (p Plan) Covers(scope facts.Scope) bool { return slices.Contains(p.Scopes, scope) }

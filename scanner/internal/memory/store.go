@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"maps"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"syscall"
@@ -22,13 +23,15 @@ type Store struct {
 	derived  *Derived
 	byTarget map[string]*Document
 	listings map[string][]Entry
+	// folders holds the folders that were met, and each one's path free of links.
+	folders map[string]string
 }
 
 // NewStore returns an empty store, which masks each text before anything is derived from it.
 func NewStore(plan Plan, masker *secrets.Masker, derived *Derived) *Store {
 	return &Store{
 		Places: plan.Places, plan: plan, masker: masker, derived: derived,
-		byTarget: map[string]*Document{}, listings: map[string][]Entry{},
+		byTarget: map[string]*Document{}, listings: map[string][]Entry{}, folders: map[string]string{},
 	}
 }
 
@@ -97,25 +100,42 @@ func (s *Store) Name(path string, scope facts.Scope) string {
 
 // Leaves says whether a path of the workspace leads out of the repository, or into its .git.
 func (s *Store) Leaves(path string, scope facts.Scope) bool {
-	if scope != facts.ScopeWorkspace {
-		return false
+	return scope == facts.ScopeWorkspace && s.isOutside(s.Source.Resolved(path))
+}
+
+func (s *Store) isOutside(target string) bool {
+	name, inside := Below(s.Root, target)
+	return !inside || strings.Contains("/"+name+"/", "/.git/")
+}
+
+// follow returns what a path leads to. Most paths are no links, and share their folder with others.
+func (s *Store) follow(path string) (target string, info fs.FileInfo, err error) {
+	if info, err = s.Source.Lstat(path); err != nil {
+		return "", nil, err
 	}
-	if target, err := s.Source.EvalSymlinks(path); err == nil {
-		path = target
+	// On Windows, EvalSymlinks also gives a name its true case.
+	if info.Mode()&fs.ModeSymlink != 0 || runtime.GOOS == "windows" {
+		if info, err = s.Source.Stat(path); err == nil {
+			target, err = s.Source.EvalSymlinks(path)
+		}
+		return target, info, err
 	}
-	name, inside := Below(s.Root, path)
-	return !inside || slices.Contains(strings.Split(name, "/"), ".git")
+	dir := filepath.Dir(path)
+	if s.folders[dir] == "" {
+		s.folders[dir] = s.Source.Resolved(dir)
+	}
+	if target = filepath.Join(s.folders[dir], filepath.Base(path)); info.IsDir() {
+		s.folders[path] = target
+	}
+	return target, info, nil
 }
 
 // resolve follows links. target is empty when nothing is at path, and is path itself
 // when the link cannot or may not be followed.
 func (s *Store) resolve(path string, scope facts.Scope) (target string, info fs.FileInfo, problem *facts.Problem) {
-	info, err := s.Source.Stat(path)
-	if err == nil {
-		target, err = s.Source.EvalSymlinks(path)
-	}
+	target, info, err := s.follow(path)
 	switch {
-	case err == nil && s.Leaves(target, scope):
+	case err == nil && scope == facts.ScopeWorkspace && s.isOutside(target):
 		return path, info, leavesRepository()
 	case err == nil:
 		return target, info, nil

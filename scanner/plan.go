@@ -1,0 +1,134 @@
+package scanner
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+
+	"agy-audit/internal/textfile"
+	"agy-audit/scanner/facts"
+	"agy-audit/scanner/internal/memory"
+)
+
+// Root returns the root of the repository that holds path, or else path's own
+// folder. The paths in the facts are relative to it.
+func Root(path string) (string, error) {
+	var disk memory.Source
+	start, _, err := locate(disk, path)
+	if err != nil {
+		return "", err
+	}
+	root, _ := disk.RepoRoot(start)
+	return cmp.Or(root, start), nil
+}
+
+// locate returns the folder that path is or is in, and the file if it is one.
+func locate(source memory.Source, path string) (dir, file string, err error) {
+	abs, err := filepath.Abs(path)
+	if err != nil {
+		return "", "", fmt.Errorf("cannot scan %s: %w", path, err)
+	}
+	info, err := source.Stat(abs)
+	switch {
+	case err != nil:
+		return "", "", fmt.Errorf("cannot scan %s: %w", path, textfile.Cause(err))
+	case info.IsDir():
+		return source.Resolved(abs), "", nil
+	}
+	dir = source.Resolved(filepath.Dir(abs))
+	return dir, filepath.Join(dir, filepath.Base(abs)), nil
+}
+
+// plan settles what the options ask for, but for the target of a review.
+func (s *Session) plan(ctx context.Context, options Options) (plan memory.Plan, err error) {
+	plan = memory.Plan{
+		Places: memory.Places{Getenv: options.Getenv, Machine: options.Getenv != nil},
+		Now:    options.Now, Scopes: options.Scopes, Agents: options.Agents,
+		Exclude: options.Exclude, RepoExclude: options.RepoExclude, Review: options.Review,
+	}
+	if len(plan.Scopes) == 0 {
+		plan.Scopes = []facts.Scope{facts.ScopeWorkspace, facts.ScopeGlobal, facts.ScopeHistory}
+	}
+	if plan.Getenv == nil {
+		plan.Getenv = func(string) string { return "" }
+	}
+	plan.Home = plan.Source.Resolved(options.Home)
+	plan.Gemini = filepath.Join(plan.Home, ".gemini")
+	if options.GeminiDir != "" {
+		plan.Gemini = plan.Source.Resolved(options.GeminiDir)
+	}
+	if options.Commit != "" {
+		if plan.Source, plan.Commit, err = s.commitSource(ctx, plan.Places, options); err != nil {
+			return plan, fmt.Errorf("cannot scan %s at %s: %w", options.Path, options.Commit, err)
+		}
+	}
+	if plan.Source, err = plan.Source.WithDrafts(options.Drafts, options.Now); err != nil {
+		return plan, err
+	}
+	start, file, err := locate(plan.Source, options.Path)
+	if err != nil {
+		return plan, err
+	}
+	root, inGit := plan.Source.RepoRoot(start)
+	plan.Root, plan.Start, plan.InGit = cmp.Or(root, start), start, inGit
+	if file != "" {
+		plan = plan.Judging(namedFile(plan.Places, file))
+	}
+	return plan, nil
+}
+
+// namedFile says how to open a file that was named to be judged alone, in case no agent looks at it.
+func namedFile(places memory.Places, file string) memory.NamedFile {
+	inStore, isProposal := memory.IsBelow(places.Gemini, file), memory.IsProposal(filepath.Base(file))
+	named := memory.NamedFile{Path: file, Scope: facts.ScopeWorkspace, Kind: facts.KindInclude}
+	if isProposal {
+		named.Kind = facts.KindProposal
+	}
+	if inStore && isProposal {
+		named.Scope = facts.ScopeHistory
+	} else if inStore {
+		named.Scope = facts.ScopeGlobal
+	}
+	return named
+}
+
+// commitSource reads the repository that holds options.Path from git's objects. The path may be gone from the disk.
+func (s *Session) commitSource(ctx context.Context, places memory.Places, options Options) (source memory.Source, id string, err error) {
+	dir := source.Resolved(cmp.Or(options.Path, "."))
+	if info, err := source.Lstat(options.Path); err == nil && !info.IsDir() && !source.IsFolder(dir) {
+		dir = source.Resolved(filepath.Dir(options.Path)) // a link to a file belongs where the link is
+	}
+	for !source.IsFolder(dir) && dir != filepath.Dir(dir) {
+		dir = filepath.Dir(dir)
+	}
+	root, inGit := source.RepoRoot(source.Resolved(dir))
+	if !inGit {
+		return source, "", errors.New("it is not in a git repository")
+	}
+	if places.Root = root; places.IsTooWide(root) {
+		return source, "", errors.New("its repository is a home folder or a disk, not a project")
+	}
+	repository := s.repositories.Open(root)
+	if id, err = repository.Resolve(options.Commit); err != nil {
+		return source, "", err
+	}
+	entries, err := repository.Tree(id)
+	if err != nil {
+		return source, "", err
+	}
+	commit, err := repository.Commit(ctx, id)
+	if err != nil {
+		return source, "", err
+	}
+	files := make([]memory.CommitFile, len(entries))
+	for i, entry := range entries {
+		files[i] = memory.CommitFile{
+			Path: entry.Path, Mode: entry.Mode,
+			Size: func() (int, error) { return repository.Size(entry.ID) },
+			Read: func() ([]byte, error) { return repository.Blob(entry.ID, memory.MaxBytes) },
+		}
+	}
+	return source.WithCommit(root, files, commit.Time, places.Home, places.Gemini), id, nil
+}
