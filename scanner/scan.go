@@ -13,6 +13,8 @@ import (
 	"agy-audit/scanner/facts"
 	"agy-audit/scanner/internal/agents"
 	"agy-audit/scanner/internal/gather"
+	"agy-audit/scanner/internal/gather/conversations"
+	"agy-audit/scanner/internal/gather/leaks"
 	"agy-audit/scanner/internal/gather/loading"
 	"agy-audit/scanner/internal/memory"
 	"agy-audit/scanner/internal/secrets"
@@ -29,11 +31,12 @@ type scan struct {
 	// only is the file to judge alone, if Path named one.
 	only string
 	// tree is nil when the workspace scope is off.
-	tree      *memory.Tree
-	store     *memory.Store
-	secrets   secretState
-	history   historyState
-	inventory facts.Inventory
+	tree       *memory.Tree
+	store      *memory.Store
+	dismissals *secrets.Dismissals
+	history    conversations.Result
+	leaks      leaks.Result
+	inventory  facts.Inventory
 }
 
 // Scan gathers the facts about a workspace and a home folder. What it cannot
@@ -48,16 +51,15 @@ func (session *Session) Scan(ctx context.Context, options Options) (*facts.Inven
 	defer cancel() // ends what a stage has left running
 	stages := []func(context.Context) error{s.readMemory}
 	if !options.LoadingOnly {
-		stages = append(stages, s.startRevisions, s.readHistory, s.readProposals, s.readSkills, s.readProse, s.checkReferences, s.noteMasked, s.traceSecrets)
+		stages = append(stages, s.readHistory, s.readProposals, s.readSkills, s.readProse, s.checkReferences, s.traceSecrets)
 	}
 	for _, stage := range stages {
 		if err := cmp.Or(stage(ctx), ctx.Err()); err != nil {
 			return nil, err
 		}
 	}
-	_ = s.noteMasked(ctx)
 	s.finish()
-	return &s.inventory, nil
+	return new(s.inventory), nil // a copy, since the scan holds secrets' values
 }
 
 func newScan(options Options) (*scan, error) {
@@ -82,7 +84,8 @@ func (session *Session) newScan(ctx context.Context, options Options) (*scan, er
 		return nil, err
 	}
 	s.store = memory.NewStore(s.plan, s.masker, &session.derived)
-	return s, s.prepareSecrets()
+	s.dismissals, err = secrets.ReadDismissals(options.DismissalsFile)
+	return s, err
 }
 
 func (s *scan) readMemory(ctx context.Context) (err error) {
@@ -134,28 +137,11 @@ func (s *scan) lackEvidence(kind, message string) {
 func (s *scan) finish() {
 	files, unread := loading.Files(s.store.Documents())
 	s.inventory.Files = files
-	s.omissions.Add(unread)
+	s.omissions.Add(unread, leaks.Unexamined(s.store.Documents()))
 	s.inventory.Gaps, s.inventory.MissingEvidence = append(s.inventory.Gaps, s.omissions.Gaps...), s.omissions.MissingEvidence
 	slices.SortFunc(s.inventory.Gaps, func(a, b facts.Gap) int {
 		return cmp.Or(cmp.Compare(a.Path, b.Path), cmp.Compare(a.Reason, b.Reason), cmp.Compare(a.Detail, b.Detail))
 	})
 	s.inventory.Gaps = slices.Compact(s.inventory.Gaps)
-	s.scrubSecrets()
-}
-
-// noteMasked hands what the store has masked to the tracing of secrets.
-func (s *scan) noteMasked(context.Context) error {
-	for _, doc := range s.store.Documents() {
-		if doc.Masked == nil {
-			continue
-		}
-		for _, spelling := range doc.Masked.Spellings {
-			s.secrets.hidden[spelling] = true
-		}
-		if doc.Masked.Capped {
-			s.addSecretsGap(doc.Path)
-		}
-		s.secrets.masked[doc] = maskedFile{secrets: doc.Masked.Secrets, personal: doc.Masked.Personal}
-	}
-	return nil
+	leaks.Scrub(&s.inventory, s.masker, s.store.Documents(), s.leaks.Spellings)
 }

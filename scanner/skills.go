@@ -2,7 +2,6 @@ package scanner
 
 import (
 	"context"
-	"slices"
 	"strings"
 
 	"agy-audit/scanner/facts"
@@ -16,7 +15,7 @@ func (s *scan) readSkills(ctx context.Context) error {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		if slices.Contains(instructingKinds, doc.Kind) || s.isSkillText(doc) {
+		if memory.Instructs(doc.Kind) || s.isSkillText(doc) {
 			s.inventory.Questions = append(s.inventory.Questions, questions(doc)...)
 		}
 		if doc.Kind != facts.KindSettings {

@@ -48,7 +48,7 @@ func (a Audit) secret(places []facts.Secret, severity finding.Severity) Secret {
 	secret := Secret{Story: storyName(places), Name: first.Name, Prefix: first.Prefix, Length: first.Length, Severity: severity}
 	inChats := 0
 	for _, place := range places {
-		secret.More += place.More
+		secret.More += place.More + place.UnlistedPlaces
 		if place.Holder == facts.HolderConversation {
 			if inChats++; inChats > listedChatPlaces {
 				secret.More++

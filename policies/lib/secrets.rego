@@ -80,6 +80,7 @@ event(place) := concat("", array.flatten([
 	[$"{date}: " | date := place.date],
 	deed(place),
 	[$" (and {lib.plural(more, "more place")} in this file)" | more := place.more],
+	[$" (and in {lib.plural(files, "more history file")}, not listed)" | files := place.unlisted_files],
 ]))
 
 deed(place) := $"{origin(place.chat)} {conversation(place.chat)}" if place.holder == "conversation"

@@ -54,6 +54,10 @@ type Secret struct {
 	Bare bool `json:"bare,omitempty"`
 	// More counts the later places in this file that are not listed.
 	More int `json:"more,omitempty"`
+	// UnlistedFiles counts the further files of conversations that hold the value, and UnlistedPlaces the
+	// places in them. They are set on the last place in a conversation, if the value is in over 50 such files.
+	UnlistedFiles  int `json:"unlisted_files,omitempty"`
+	UnlistedPlaces int `json:"unlisted_places,omitempty"`
 
 	// Chat is set in a conversation, and Commit in a commit.
 	Chat   *SecretChat   `json:"chat,omitempty"`

@@ -18,10 +18,11 @@ findings contains finding if {
 	some trail in secrets.trails("conversation")
 	chats := [place | some place in trail; place.holder == "conversation"]
 	first := chats[0]
+	files := count({place.path | some place in chats}) + sum([place.unlisted_files | some place in chats])
 
 	finding := object.union_n([secrets.finding(first, trail), secrets.lowered(first.generic), {
 		"agents": sort({place.chat.agent | some place in chats}),
-		"message": message(first, count({place.path | some place in chats}) - 1),
+		"message": message(first, files - 1),
 		"hint": hint(first),
 	}])
 }

@@ -1,4 +1,4 @@
-package scanner
+package conversations
 
 import (
 	"cmp"
@@ -11,14 +11,13 @@ import (
 
 	"agy-audit/scanner/internal/history"
 	"agy-audit/scanner/internal/history/instructions"
-	"agy-audit/scanner/internal/secrets"
 )
 
 // mostWorkers keeps the buffers of all workers within the scan's memory on a very large machine.
 const mostWorkers = 32
 
-// shareOut starts a worker on each core. A worker takes conversations until none is left.
-func shareOut(conversations []*history.Conversation, work func(next func() *history.Conversation)) {
+// inParallel starts a worker on each core. A worker takes conversations until none is left.
+func inParallel(conversations []*history.Conversation, work func(next func() *history.Conversation)) {
 	// The largest go first, so that no core is left with one at the end.
 	queue := slices.SortedStableFunc(slices.Values(conversations), func(a, b *history.Conversation) int {
 		return cmp.Compare(b.Bytes, a.Bytes)
@@ -39,7 +38,7 @@ func shareOut(conversations []*history.Conversation, work func(next func() *hist
 
 // survey learns about conversations without scanning their text.
 func survey(ctx context.Context, conversations []*history.Conversation, depth history.Depth) {
-	shareOut(conversations, func(next func() *history.Conversation) {
+	inParallel(conversations, func(next func() *history.Conversation) {
 		reader := history.NewReader(ctx, history.Handlers{})
 		for c := next(); c != nil; c = next() {
 			reader.Read(c, depth)
@@ -48,49 +47,53 @@ func survey(ctx context.Context, conversations []*history.Conversation, depth hi
 }
 
 // readBodies scans all the text for secrets. For the cleanup report it also returns what was typed.
-func (s *scan) readBodies(ctx context.Context, owners []*history.Conversation) []instructions.Sentence {
+func (s *stage) readBodies(ctx context.Context, owners []*history.Conversation) []instructions.Sentence {
 	var (
 		mutex     sync.Mutex
 		sentences []instructions.Sentence
 		freePages int
 	)
-	progress := s.historyProgress(owners)
-	shareOut(owners, func(next func() *history.Conversation) {
-		w := &historyWorker{scan: s, finder: s.newSecretFinder()}
-		handlers := history.Handlers{Text: w.search, Progress: progress}
-		if s.options.Cleanup {
-			w.typed, handlers.Prompt = instructions.NewCollector(len(owners), s.redact), w.notePrompt
+	progress := s.newProgress(owners)
+	inParallel(owners, func(next func() *history.Conversation) {
+		search := s.newSearch(&mutex)
+		handlers := history.Handlers{Text: search.inPiece, Progress: progress}
+		typed := instructions.NewCollector(len(owners), s.Masker.Redact)
+		if s.Cleanup {
+			handlers.Prompt = func(text string, file *history.File, place history.Place) {
+				if s.wants(file, place) {
+					typed.Add(text, file, place)
+				}
+			}
 		}
 		reader := history.NewReader(ctx, handlers)
 		for c := next(); c != nil; c = next() {
 			reader.Read(c, history.Everything)
+			search.endFile()
 		}
 		mutex.Lock()
 		defer mutex.Unlock()
-		s.addHistoryGaps(slices.Concat(reader.Gaps, w.gaps))
-		totals := s.inventory.HistoryTotals
+		s.addGaps(slices.Concat(reader.Gaps, search.gaps))
+		totals := s.HistoryTotals
 		totals.Files, totals.Bytes, totals.BinaryFiles = totals.Files+reader.Files, totals.Bytes+reader.Bytes, totals.BinaryFiles+reader.Media
 		freePages += reader.FreePages
-		if w.typed != nil {
-			sentences = append(sentences, w.typed.Sentences...)
-		}
+		sentences = append(sentences, typed.Sentences...)
 	})
-	s.addHistoryGaps(s.history.catalog.Gaps)
+	s.addGaps(s.catalog.Gaps)
 	if freePages > 0 {
-		s.lackEvidence("free-pages", fmt.Sprintf("Deleted rows may linger in the unused pages of %d of the databases. Those pages were not read.", freePages))
+		s.LackEvidence("free-pages", fmt.Sprintf("Deleted rows may linger in the unused pages of %d of the databases. Those pages were not read.", freePages))
 	}
 	return sentences
 }
 
-func (s *scan) addHistoryGaps(gaps []history.Gap) {
+func (s *stage) addGaps(gaps []history.Gap) {
 	for _, gap := range gaps {
-		s.addGap(s.places.InHome(gap.Path), gap.Reason, gap.Detail)
+		s.AddGap(s.Plan.InHome(gap.Path), gap.Reason, gap.Detail)
 	}
 }
 
-// historyProgress returns a function that any worker may tell of the bytes that it has read.
-func (s *scan) historyProgress(owners []*history.Conversation) func(int64) {
-	if s.options.Progress == nil {
+// newProgress returns a function that any worker may tell of the bytes that it has read.
+func (s *stage) newProgress(owners []*history.Conversation) func(int64) {
+	if s.Progress == nil {
 		return nil
 	}
 	var (
@@ -108,43 +111,6 @@ func (s *scan) historyProgress(owners []*history.Conversation) func(int64) {
 		mutex.Lock()
 		defer mutex.Unlock()
 		done += bytes
-		s.options.Progress(done, total)
-	}
-}
-
-// historyWorker is the state of one goroutine that reads conversations.
-type historyWorker struct {
-	scan   *scan
-	finder *secrets.Finder
-	typed  *instructions.Collector
-	gaps   []history.Gap
-}
-
-func (w *historyWorker) search(piece *history.Piece) {
-	matches, capped := w.finder.Find(piece.Text)
-	if capped {
-		w.gaps = append(w.gaps, history.Gap{Path: piece.File.Path, Reason: cappedReason, Detail: cappedDetail})
-	}
-	matches = slices.DeleteFunc(matches, func(m secrets.Match) bool { return !piece.Owns(m.Start, m.End) })
-	// The matches of one line are recorded together, and a record has one line unless it is a text file.
-	for len(matches) > 0 {
-		place, n := piece.Place(matches[0].Start, matches[0].End), 1
-		for n < len(matches) && piece.Place(matches[n].Start, matches[n].End).Line == place.Line {
-			n++
-		}
-		if w.scan.wants(piece.File, place) {
-			owner := piece.File.Conversation
-			w.scan.recordSecrets(piece.Text, matches[:n], sighting{
-				Path: w.scan.places.InHome(piece.File.Path), Line: place.Line, Step: place.Step, Author: string(place.Author), At: place.At,
-				Agent: owner.Agent.ID, ConversationID: cmp.Or(owner.ID, place.ConversationID),
-			})
-		}
-		matches = matches[n:]
-	}
-}
-
-func (w *historyWorker) notePrompt(text string, file *history.File, place history.Place) {
-	if w.scan.wants(file, place) {
-		w.typed.Add(text, file, place)
+		s.Progress(done, total)
 	}
 }

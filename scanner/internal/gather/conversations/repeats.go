@@ -1,7 +1,7 @@
-package scanner
+package conversations
 
 import (
-	"context"
+	"cmp"
 	"path/filepath"
 	"slices"
 
@@ -18,22 +18,16 @@ const (
 	mostOtherProjects = 40
 )
 
-// instructingKinds are the files that tell an agent how to behave.
-var instructingKinds = []facts.Kind{
-	facts.KindInstructions, facts.KindRule, facts.KindInclude, facts.KindAutoMemory, facts.KindSkill, facts.KindWorkflow,
-}
-
-func (s *scan) repeatedInstructions(ctx context.Context, typed []instructions.Sentence) (repeated []facts.RepeatedInstruction) {
-	rulesOf := func(workspaces []string) []instructions.Rule { return s.rulesOf(ctx, workspaces) }
-	for _, repeat := range instructions.Repeats(typed, s.history.catalog, rulesOf) {
+func (s *stage) repeatedInstructions(typed []instructions.Sentence) (repeated []facts.RepeatedInstruction) {
+	for _, repeat := range instructions.Repeats(typed, s.catalog, s.rulesOf) {
 		instruction := facts.RepeatedInstruction{Text: repeat.Text, Conversations: len(repeat.Sentences), HeldBy: repeat.HeldBy}
 		if repeat.Workspace != "" {
-			instruction.Workspace = history.ShowWorkspace(s.places, repeat.Workspace)
+			instruction.Workspace = history.ShowWorkspace(s.Plan.Places, repeat.Workspace)
 		}
 		for _, sentence := range repeat.Sentences[:min(len(repeat.Sentences), listedPlaces)] {
 			place := sentence.Place
 			instruction.Places = append(instruction.Places, facts.InstructionPlace{
-				Path: s.places.InHome(sentence.File.Path), Line: place.Line, Step: place.Step, At: timestamp(place.At),
+				Path: s.Plan.InHome(sentence.File.Path), Line: place.Line, Step: place.Step, At: timestamp(place.At),
 			})
 		}
 		repeated = append(repeated, instruction)
@@ -42,29 +36,24 @@ func (s *scan) repeatedInstructions(ctx context.Context, typed []instructions.Se
 }
 
 // rulesOf returns the rules that this scan has read, and those of the first few other projects among the workspaces.
-func (s *scan) rulesOf(ctx context.Context, workspaces []string) (rules []instructions.Rule) {
+func (s *stage) rulesOf(workspaces []string) (rules []instructions.Rule) {
 	add := func(file facts.File, path string) {
-		if slices.Contains(instructingKinds, file.Kind) {
+		if memory.Instructs(file.Kind) {
 			rules = append(rules, instructions.Rule{Path: path, Text: file.Text})
 		}
 	}
-	for _, doc := range s.store.Documents() {
+	for _, doc := range s.Store.Documents() {
 		add(doc.File, doc.Path)
 	}
 	for _, root := range s.otherProjects(workspaces) {
-		// A project that cannot be scanned only fails to show that it holds an instruction.
-		if other, err := Scan(ctx, Options{
-			Path: root, Home: s.places.Home, Now: s.options.Now, Scopes: []facts.Scope{facts.ScopeWorkspace}, LoadingOnly: true,
-		}); err == nil {
-			for _, file := range other.Files {
-				add(file, s.places.InHome(filepath.Join(root, file.Path)))
-			}
+		for _, file := range s.FilesOf(root) {
+			add(file, s.Plan.InHome(filepath.Join(root, file.Path)))
 		}
 	}
 	return rules
 }
 
-func (s *scan) otherProjects(workspaces []string) (roots []string) {
+func (s *stage) otherProjects(workspaces []string) (roots []string) {
 	seen := map[string]bool{}
 	for _, workspace := range workspaces {
 		dir, local := history.Local(workspace)
@@ -72,10 +61,12 @@ func (s *scan) otherProjects(workspaces []string) (roots []string) {
 			continue
 		}
 		seen[dir] = true
-		root, err := Root(dir)
-		_, holdsHome := memory.Below(root, s.places.Home) // no project, and vast
-		isScanned := root == s.places.Root && s.covers(facts.ScopeWorkspace)
-		if err == nil && !holdsHome && !isScanned && !slices.Contains(roots, root) {
+		dir = s.Plan.Source.Resolved(dir)
+		root, _ := s.Plan.Source.RepoRoot(dir)
+		root = cmp.Or(root, dir)
+		_, holdsHome := memory.Below(root, s.Plan.Home) // no project, and vast
+		isScanned := root == s.Plan.Root && s.Plan.Covers(facts.ScopeWorkspace)
+		if s.Plan.Source.IsFolder(dir) && !holdsHome && !isScanned && !slices.Contains(roots, root) {
 			roots = append(roots, root)
 		}
 	}

@@ -1,177 +1,168 @@
-package scanner
+package leaks
 
 import (
 	"bytes"
 	"cmp"
 	"context"
 	"errors"
+	"io"
 	"maps"
-	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"sync"
 	"time"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
-	"agy-audit/internal/lazy"
+	"agy-audit/internal/textfile"
 	"agy-audit/scanner/facts"
 	"agy-audit/scanner/internal/agents"
+	"agy-audit/scanner/internal/git"
 	"agy-audit/scanner/internal/memory"
-	"agy-audit/scanner/internal/revisions"
+	"agy-audit/scanner/internal/registry"
 	"agy-audit/scanner/internal/secrets"
+	"agy-audit/scanner/internal/secrets/sightings"
 )
 
-// memoryName matches the paths of memory files, by which those that are gone are found in git.
-var memoryName = lazy.Regexp(`(?s)(?:^|/)(?:` + strings.Join([]string{
-	`(?:AGENTS|AGENTS\.override|GEMINI|CLAUDE|CLAUDE\.local|learning_proposal|\.github/copilot-instructions)\.md`,
-	`\.cursorrules|\.windsurfrules|user_prefs\.json`,
-	`[._]agents?/(?:rules|skills|workflows)/.+|[._]agents/plugins/.+\.md`,
-	`\.(?:claude|cursor|windsurf|devin)/rules/.+|\.(?:claude|codex|gemini|cursor|windsurf|github)/skills/.+`,
-	`\.claude/commands/.+|\.windsurf/workflows/.+|\.github/instructions/.+`,
-}, "|") + `)$`)
-
-// isMemoryName spares the pattern most of a large history's paths. A name added there must pass here too.
-func isMemoryName(path string) bool {
-	likely := strings.HasSuffix(path, ".md") || strings.HasSuffix(path, "user_prefs.json") ||
-		strings.Contains("/"+path, "/.") || strings.Contains(path, "_agent")
-	return likely && memoryName().MatchString(path)
-}
-
-// committed is a secret in one revision of a memory file.
+// committed is a secret in one version of a memory file.
 type committed struct {
-	revisions.Revision
-	match   secrets.Match
-	line    int
-	context []byte
+	git.Version
+	// remote is a remote branch that has the commit, if any does.
+	remote     string
+	match      secrets.Match
+	line       int
+	maskedLine []byte
+	// order counts up from the oldest.
+	order int
 }
 
-// placeCommittedSecrets adds, for each value and memory file, the first commit that holds it.
-func (s *scan) placeCommittedSecrets(ctx context.Context) {
-	found, err := s.searchRevisions(ctx)
-	var pushed map[string]string
-	if len(found) > 0 && err == nil {
-		pushed, err = revisions.Pushed(ctx, s.places.Root)
-	}
-	if err != nil {
-		s.lackEvidence("git-revisions", "Git could not give the earlier versions of the memory files, so a secret that was removed from one may go unseen.")
-	}
-	// What was pushed matters more than what came first.
-	slices.SortStableFunc(found, func(a, b committed) int { return falseFirst(pushed[a.Commit] == "", pushed[b.Commit] == "") })
-	seen := ordinals{}
-	for _, c := range found {
-		if st := s.secrets.stories[c.match.Value]; st != nil && st.files[holderPath{facts.HolderCommit, c.Path}] != nil {
-			continue
-		}
-		const abbreviated = 10
-		p := place{at: c.At, Secret: facts.Secret{
-			Holder: facts.HolderCommit, Path: c.Path, Scope: facts.ScopeWorkspace, Line: c.line,
-			Date:   c.At.In(s.options.Now.Location()).Format(time.DateOnly),
-			Commit: &facts.SecretCommit{ID: c.Commit[:abbreviated], Remote: pushed[c.Commit]},
-		}}
-		s.secrets.addPlace(c.match, p, func(fact facts.Secret) string { return seen.fingerprint(fact, c.context) })
-	}
+type valueInFile struct{ value, path string }
+
+// commitSearch keeps, for each value and memory file, the first commit that holds it.
+// A pushed commit goes before an earlier one that never left this machine.
+type commitSearch struct {
+	*stage
+	first   map[valueInFile]committed
+	matches int
+	pushed  func() map[string]string
+	// failure is the first reason for which a version could not be read.
+	failure error
 }
 
-// searchRevisions returns the secrets in all versions of the repository's memory files, oldest first.
-func (s *scan) searchRevisions(ctx context.Context) (found []committed, err error) {
-	if s.secrets.revisions == nil {
-		return nil, nil
+// addCommits adds the secrets in all versions of the repository's memory files.
+func (s *stage) addCommits(ctx context.Context) {
+	current := s.committableFiles()
+	if s.Repository == nil || s.Plan.Only != "" && len(current) == 0 {
+		return
 	}
-	all, err := s.secrets.revisions()
-	current := s.committableMemory()
-	all = slices.DeleteFunc(all, func(r revisions.Revision) bool { return !current[r.Path] && !s.isFormerMemory(r.Path) })
-	if err != nil || len(all) == 0 {
-		return nil, err
-	}
-	blobs := make([]string, len(all))
-	for i, r := range all {
-		blobs[i] = r.Blob
-	}
-	var missing error
-	err = revisions.Read(ctx, s.places.Root, blobs, memory.MaxBytes, func(i int, content []byte, unread error) {
-		switch {
-		case errors.Is(unread, revisions.ErrTooLarge):
-			s.addGap(all[i].Path, "too large", "a version of it in git is larger than 4 MiB")
-		case unread != nil:
-			missing = unread
-		default:
-			found = append(found, s.searchRevision(all[i], content)...)
-		}
+	search := &commitSearch{stage: s, first: map[valueInFile]committed{}}
+	search.pushed = sync.OnceValue(func() map[string]string {
+		branches, err := s.Repository.Pushed(ctx)
+		search.failure = cmp.Or(search.failure, err)
+		return branches
 	})
-	// A later "gitleaks:allow" speaks for the earlier versions too.
-	return slices.DeleteFunc(found, func(c committed) bool { return s.secrets.excused[c.match.Value] }), cmp.Or(err, missing)
-}
-
-func (s *scan) searchRevision(revision revisions.Revision, content []byte) (found []committed) {
-	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), content)
-	if err != nil || bytes.IndexByte(text, 0) >= 0 {
-		return nil // a picture or the like, beside a skill
-	}
-	matches, capped := s.findSecrets(revision.Path, text)
-	if capped {
-		s.addSecretsGap(revision.Path)
-	}
-	line, counted := 1, 0
-	for i, m := range matches {
-		s.secrets.hide(text, m)
-		line, counted = line+bytes.Count(text[counted:m.Start], []byte("\n")), m.Start
-		if m.Excused {
-			s.secrets.excused[m.Value] = true
-		} else {
-			found = append(found, committed{revision, m, line, secrets.Context(text, matches, i)})
+	var versions []git.Version
+	versions, search.failure = s.Repository.Versions(ctx, s.memoryFilter(current))
+	for _, version := range versions {
+		if ctx.Err() == nil && !isKnownClean(version, current[version.Path]) {
+			search.inVersion(version)
 		}
 	}
-	return found
+	search.addFound()
+	if search.failure != nil {
+		cause := "Git could not give the earlier versions of the memory files"
+		if errors.Is(search.failure, git.ErrDamaged) {
+			cause = "The repository is damaged (see git fsck), and git could not give all earlier versions of the memory files"
+		}
+		s.LackEvidence("git-revisions", cause+", so a secret that was removed from one may go unseen.")
+	}
 }
 
-// startRevisions has git list the versions of the memory files while the other stages run.
-func (s *scan) startRevisions(ctx context.Context) error {
-	if s.inventory.Workspace == nil || !s.inventory.Workspace.Git || s.options.Review {
-		return nil
-	}
-	isMemory := s.committableMemory()
-	var paths []string
-	if s.only != "" {
-		if paths = slices.Collect(maps.Keys(isMemory)); len(paths) == 0 {
-			return nil
+// committableFiles returns the repository's memory files by path. A file that
+// is judged alone needs git only for the trail of a secret that it holds.
+func (s *stage) committableFiles() map[string]*memory.Document {
+	files := map[string]*memory.Document{}
+	for _, doc := range s.Documents {
+		committable := doc.Scope == facts.ScopeWorkspace && doc.Kind != facts.KindSettings && doc.Problem == nil && doc.Masked != nil
+		if committable && (s.Plan.Only == "" || s.Plan.Judges(doc) && len(doc.Masked.Secrets) > 0) {
+			files[doc.Path] = doc
 		}
 	}
-	s.secrets.revisions = sync.OnceValues(func() ([]revisions.Revision, error) {
-		return revisions.List(ctx, s.places.Root, paths, func(path string) bool {
-			if _, judged := isMemory[path]; !judged {
-				isMemory[path] = isMemoryName(path)
-			}
-			return isMemory[path]
-		})
-	})
-	go s.secrets.revisions() //nolint:errcheck // searchRevisions gets the same result.
-	return nil
+	return files
 }
 
-// committableMemory returns the paths of the repository's memory files that have been read so far.
-func (s *scan) committableMemory() map[string]bool {
-	paths := map[string]bool{}
-	for _, doc := range s.store.Documents() {
-		// A file that is judged alone needs git only for the trail of a secret that it holds.
-		wanted := s.only == "" || doc.Path == s.inventory.Only && len(s.secrets.masked[doc].secrets) > 0
-		if wanted && doc.Scope == facts.ScopeWorkspace && doc.Kind != facts.KindSettings && doc.Problem == nil {
-			paths[doc.Path] = true
+// memoryFilter picks the paths in git that are memory files, or were. It judges each path once.
+func (s *stage) memoryFilter(current map[string]*memory.Document) func(path string) bool {
+	verdicts := map[string]bool{}
+	return func(path string) bool {
+		wanted, judged := verdicts[path]
+		if !judged {
+			wanted = current[path] != nil || s.Plan.Only == "" && registry.IsMemoryPath(path) && s.isFormerMemory(path)
+			verdicts[path] = wanted
 		}
+		return wanted
 	}
-	return paths
 }
 
 // isFormerMemory says whether a path in git is gone, and would be audited if it were not.
-func (s *scan) isFormerMemory(path string) bool {
-	file := filepath.Join(s.places.Root, path)
-	if info, err := os.Lstat(file); err == nil && info.Mode().IsRegular() {
+func (s *stage) isFormerMemory(path string) bool {
+	file := filepath.Join(s.Plan.Root, path)
+	if info, err := s.Plan.Source.Lstat(file); err == nil && info.Mode().IsRegular() {
 		return false
 	}
-	folder := agents.StartFor(s.places.Root, file)
-	_, below := memory.Below(s.places.Start, folder)
-	_, above := memory.Below(folder, s.places.Start)
-	return (below || above) && !memory.InDependency(path) && !s.excluded(path, facts.ScopeWorkspace)
+	folder := agents.StartFor(s.Plan.Root, file)
+	inReach := memory.IsBelow(s.Plan.Start, folder) || memory.IsBelow(folder, s.Plan.Start)
+	return inReach && !memory.InDependency(path) && !s.Plan.Excludes(path, facts.ScopeWorkspace)
+}
+
+// isKnownClean is true for the version that the scan has just searched as a file, and found nothing in.
+func isKnownClean(version git.Version, doc *memory.Document) bool {
+	return doc != nil && len(doc.Masked.Secrets) == 0 && !doc.Masked.Capped && git.IsBlobOf(version.Blob, doc.Text)
+}
+
+func (s *commitSearch) inVersion(version git.Version) {
+	content, err := s.Repository.Blob(version.Blob, memory.MaxBytes)
+	if errors.Is(err, git.ErrTooLarge) {
+		s.AddGap(version.Path, "too large", "a version of it in git is larger than 4 MiB")
+		return
+	}
+	s.failure = cmp.Or(s.failure, err)
+	// Decode would replace invalid bytes, and so change the fingerprints of their lines.
+	text, err := io.ReadAll(textfile.NewReader(bytes.NewReader(content)))
+	if err != nil || bytes.IndexByte(text, 0) >= 0 {
+		return // a picture or the like, beside a skill
+	}
+	matches, capped := s.Masker.Find(version.Path, text)
+	if capped {
+		s.AddGap(version.Path, sightings.CappedReason, sightings.CappedDetail)
+	}
+	line, counted := 1, 0
+	for i, m := range matches {
+		s.sighted.Hide(m.Spellings(text))
+		line, counted = line+bytes.Count(text[counted:m.Start], []byte("\n")), m.Start
+		if m.Excused {
+			s.excused[m.Value] = true
+			continue
+		}
+		key, remote := valueInFile{m.Value, version.Path}, s.pushed()[version.Commit]
+		if earlier, seen := s.first[key]; !seen || earlier.remote == "" && remote != "" {
+			s.matches++
+			s.first[key] = committed{version, remote, m, line, secrets.Context(text, matches, i), s.matches}
+		}
+	}
+}
+
+func (s *commitSearch) addFound() {
+	const abbreviated = 10
+	pushedFirst := func(a, b committed) int {
+		return cmp.Or(sightings.FalseFirst(a.remote == "", b.remote == ""), cmp.Compare(a.order, b.order))
+	}
+	for _, c := range slices.SortedFunc(maps.Values(s.first), pushedFirst) {
+		if s.excused[c.match.Value] {
+			continue // a later "gitleaks:allow" speaks for the earlier versions too
+		}
+		s.sighted.Add(c.match, sightings.Sighting{At: c.At, Secret: facts.Secret{
+			Holder: facts.HolderCommit, Path: c.Path, Scope: facts.ScopeWorkspace, Line: c.line,
+			Date:   c.At.In(s.Plan.Now.Location()).Format(time.DateOnly),
+			Commit: &facts.SecretCommit{ID: c.Commit[:abbreviated], Remote: c.remote},
+		}}, func() []byte { return c.maskedLine })
+	}
 }

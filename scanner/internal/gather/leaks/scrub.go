@@ -1,4 +1,4 @@
-package scanner
+package leaks
 
 import (
 	"cmp"
@@ -8,50 +8,37 @@ import (
 	"slices"
 	"strings"
 
+	"agy-audit/scanner/facts"
+	"agy-audit/scanner/internal/memory"
 	"agy-audit/scanner/internal/secrets"
 )
 
-// scrubSecrets is the last guard. In every string of the inventory it masks the known values,
-// such as a bare copy in a title, and the secrets in what was never searched: the name of
-// a file or a branch, or a value that YAML had folded. Then the values are forgotten.
-func (s *scan) scrubSecrets() {
-	const shortestSecret = 16
-	hidden := s.secrets.hidden
-	for value := range s.options.Trails.matches() {
-		hidden[value] = true
+// Scrub is the last guard. In every string of the inventory it masks the known values, such as
+// a bare copy in a title, and the secrets in what was never searched: the name of a file or
+// a branch, or a value that YAML had folded. spellings add to those of the documents.
+func Scrub(inventory *facts.Inventory, masker *secrets.Masker, documents []*memory.Document, spellings map[string]bool) {
+	known := slices.Collect(maps.Keys(spellings))
+	for _, doc := range documents {
+		if doc.Masked != nil {
+			known = append(known, doc.Masked.Spellings...)
+		}
 	}
-	masker, finder := newMasker(maps.Keys(hidden)), s.newSecretFinder()
-	done := map[string]string{}
-	searched := map[string]bool{}
-	for _, file := range s.inventory.Files {
-		searched[file.Text] = true
+	s := scrubber{masker: masker, done: map[string]string{}, shownFields: map[reflect.Type][]int{}}
+	if len(known) > 0 {
+		s.known = newReplacer(slices.Values(known))
 	}
-	scrub(reflect.ValueOf(&s.inventory).Elem(), func(original string) string {
-		if clean, ok := done[original]; ok {
-			return clean
-		}
-		clean := original
-		if len(hidden) > 0 {
-			clean = masker.Replace(clean)
-		}
-		if len(clean) >= shortestSecret && !searched[original] {
-			text := []byte(clean)
-			matches, _ := finder.Find(text)
-			secrets.MaskAll(text, matches)
-			clean = string(text)
-		}
-		done[original] = clean
-		return clean
-	})
-	// The inventory is part of the scan, and would keep all this alive.
-	s.secrets, s.history = secretState{}, historyState{}
+	for _, file := range inventory.Files {
+		s.done[file.Text] = s.maskKnown(file.Text) // it was searched as it was read
+	}
+	s.walk(reflect.ValueOf(inventory).Elem())
 }
 
-// newMasker replaces each value by its mask, the longest first where two start alike.
-func newMasker(values iter.Seq[string]) *strings.Replacer {
+// newReplacer replaces each value by its mask, the longest first where two start alike.
+func newReplacer(values iter.Seq[string]) *strings.Replacer {
 	const shortest = 6 // a user's rule can match less, which would turn up in ordinary words
+	longestFirst := func(a, b string) int { return cmp.Or(cmp.Compare(len(b), len(a)), cmp.Compare(a, b)) }
 	var pairs []string
-	for _, value := range slices.SortedFunc(values, func(a, b string) int { return cmp.Compare(len(b), len(a)) }) {
+	for _, value := range slices.Compact(slices.SortedFunc(values, longestFirst)) {
 		if len(value) >= shortest {
 			masked := []byte(value)
 			secrets.Mask(masked)
@@ -61,43 +48,96 @@ func newMasker(values iter.Seq[string]) *strings.Replacer {
 	return strings.NewReplacer(pairs...)
 }
 
-// scrub walks by reflection, so that a new fact is covered without anyone thinking of it.
-func scrub(value reflect.Value, masker func(string) string) {
+type scrubber struct {
+	masker *secrets.Masker
+	// known is nil when no value is known.
+	known       *strings.Replacer
+	done        map[string]string
+	shownFields map[reflect.Type][]int
+}
+
+func (s *scrubber) maskKnown(text string) string {
+	if s.known == nil {
+		return text
+	}
+	return s.known.Replace(text)
+}
+
+func (s *scrubber) mask(text string) string {
+	const shortestSecret = 16
+	if len(text) < shortestSecret {
+		return s.maskKnown(text)
+	}
+	clean, done := s.done[text]
+	if !done {
+		clean = s.masker.RedactSecrets(s.maskKnown(text))
+		s.done[text] = clean
+	}
+	return clean
+}
+
+// walk goes by reflection, so that a new fact is covered without anyone thinking of it.
+// It writes only where it masks, and says whether it did.
+func (s *scrubber) walk(value reflect.Value) (changed bool) {
 	switch value.Kind() {
 	case reflect.String:
-		value.SetString(masker(value.String()))
-	case reflect.Pointer:
-		if !value.IsNil() {
-			scrub(value.Elem(), masker)
+		clean := s.mask(value.String())
+		if changed = clean != value.String(); changed {
+			value.SetString(clean)
 		}
+	case reflect.Pointer:
+		changed = s.walk(value.Elem())
 	case reflect.Interface:
-		if !value.IsNil() {
-			value.Set(scrubbed(value.Elem(), masker))
+		var clean reflect.Value
+		if clean, changed = s.walkCopy(value.Elem()); changed {
+			value.Set(clean)
 		}
 	case reflect.Slice:
 		for i := range value.Len() {
-			scrub(value.Index(i), masker)
+			changed = s.walk(value.Index(i)) || changed
 		}
 	case reflect.Map:
-		for _, key := range value.MapKeys() {
-			item := scrubbed(value.MapIndex(key), masker)
-			value.SetMapIndex(key, reflect.Value{})
-			value.SetMapIndex(scrubbed(key, masker), item)
-		}
+		changed = s.walkMap(value)
 	case reflect.Struct:
-		for field, member := range value.Fields() {
-			// A field that no output shows, such as a path on disk, must keep working.
-			if field.IsExported() && field.Tag.Get("json") != "-" {
-				scrub(member, masker)
-			}
+		for _, i := range s.fieldsOf(value.Type()) {
+			changed = s.walk(value.Field(i)) || changed
 		}
 	}
+	return changed
 }
 
-// scrubbed returns a scrubbed copy of a value that cannot be changed in place.
-func scrubbed(value reflect.Value, masker func(string) string) reflect.Value {
-	duplicate := reflect.New(value.Type()).Elem()
-	duplicate.Set(value)
-	scrub(duplicate, masker)
-	return duplicate
+func (s *scrubber) walkMap(value reflect.Value) (changed bool) {
+	for _, key := range value.MapKeys() {
+		item, itemChanged := s.walkCopy(value.MapIndex(key))
+		if cleanKey, keyChanged := s.walkCopy(key); keyChanged || itemChanged {
+			value.SetMapIndex(key, reflect.Value{})
+			value.SetMapIndex(cleanKey, item)
+			changed = true
+		}
+	}
+	return changed
+}
+
+// walkCopy is walk for a value that cannot be changed in place.
+func (s *scrubber) walkCopy(value reflect.Value) (clean reflect.Value, changed bool) {
+	if !value.IsValid() {
+		return value, false
+	}
+	clean = reflect.New(value.Type()).Elem()
+	clean.Set(value)
+	return clean, s.walk(clean)
+}
+
+// fieldsOf leaves out the fields that no output shows, such as a path on disk, which must keep working.
+func (s *scrubber) fieldsOf(t reflect.Type) []int {
+	shown, known := s.shownFields[t]
+	if !known {
+		for field := range t.Fields() {
+			if field.IsExported() && field.Tag.Get("json") != "-" {
+				shown = append(shown, field.Index[0])
+			}
+		}
+		s.shownFields[t] = shown
+	}
+	return shown
 }
