@@ -1,7 +1,11 @@
 // Package sqlite reads another program's database without changing or locking it.
 //
-// It calls SQLite's C interface, not database/sql, because the driver copies
-// each value whole and has no way to read a huge one in parts.
+// It calls SQLite's C interface, because neither library that was measured holds up (December 2026):
+//
+//   - modernc's database/sql driver cannot open a value to read it in parts, and substr loads all
+//     of it each time. A value of 64 MiB took 88 MB and 1 s of CPU, against 12 MB and 0.07 s.
+//   - ncruces/go-sqlite3 0.38 can, but each connection costs more, and Antigravity has a database for
+//     each conversation. Reading 1,000 of 100 KB took 0.45 s of CPU, against 0.17 s.
 package sqlite
 
 import (
@@ -11,9 +15,8 @@ import (
 	"strings"
 
 	"modernc.org/libc"
-	lib "modernc.org/sqlite/lib"
-
 	_ "modernc.org/sqlite" // applies the library's platform patches
+	lib "modernc.org/sqlite/lib"
 )
 
 // pointerSize is enough for a pointer on any platform.
