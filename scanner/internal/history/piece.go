@@ -9,7 +9,7 @@ import (
 )
 
 const (
-	// chunkSize is how much is read at once, and the most of a line that is parsed for its fields.
+	// chunkSize is how much is decoded at once, and the most of a line that is parsed for its fields.
 	chunkSize = 256 << 10
 	// pieceSize is the length at which a record is passed on in pieces.
 	pieceSize = 512 << 10

@@ -104,9 +104,9 @@ type Reader struct {
 	uncredited    int64
 	leastUnpacked int64
 
-	text     splitter
-	input    *bufio.Reader
-	unpacker *zstd.Decoder
+	text             splitter
+	undecoded, input *bufio.Reader
+	unpacker         *zstd.Decoder
 	// longLine holds the start of a line that does not fit in input.
 	longLine []byte
 }

@@ -13,13 +13,15 @@ import (
 	"strings"
 
 	"github.com/klauspost/compress/zstd"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+
+	"agy-audit/internal/textfile"
 )
 
 const (
 	// SniffSize is how much of a file or value decides whether it is text.
 	SniffSize = 4 << 10
+	// readSize spares the disk the many small reads that the decoder would make.
+	readSize = 64 << 10
 	// largestWindow bounds the memory that a zstd file can ask for. The strongest usual level needs 8 MiB.
 	largestWindow = 32 << 20
 	// A zstd file is unpacked to highestRatio times its size, within these bounds. No conversation
@@ -41,36 +43,11 @@ func (r *Reader) withText(f *File, read func(*bufio.Reader) error) error {
 		}
 	}
 	if r.input == nil {
-		r.input = bufio.NewReaderSize(nil, chunkSize)
+		r.undecoded, r.input = bufio.NewReaderSize(nil, readSize), bufio.NewReaderSize(nil, chunkSize)
 	}
-	r.input.Reset(source)
-	head, err := r.input.Peek(4)
-	if err != nil && !errors.Is(err, io.EOF) {
-		return err
-	}
-	if order, ok := utf16Order(head); ok {
-		decoder := unicode.UTF16(order, unicode.UseBOM).NewDecoder()
-		return read(bufio.NewReaderSize(transform.NewReader(r.input, decoder), chunkSize))
-	}
-	if mark := []byte("\uFEFF"); bytes.HasPrefix(head, mark) {
-		_, _ = r.input.Discard(len(mark)) // they were peeked
-	}
+	r.undecoded.Reset(source)
+	r.input.Reset(textfile.NewReader(r.undecoded))
 	return read(r.input)
-}
-
-// utf16Order knows UTF-16 by its byte order mark, or by two ASCII characters.
-func utf16Order(head []byte) (order unicode.Endianness, ok bool) {
-	if len(head) < 4 {
-		return order, false
-	}
-	isStart := func(low, high, nextLow, nextHigh byte) bool {
-		hasMark := low == 0xff && high == 0xfe && (nextLow != 0 || nextHigh != 0)
-		return hasMark || high == 0 && nextHigh == 0 && isPrintable([]byte{low, nextLow})
-	}
-	if isStart(head[0], head[1], head[2], head[3]) {
-		return unicode.LittleEndian, true
-	}
-	return unicode.BigEndian, isStart(head[1], head[0], head[3], head[2])
 }
 
 // metered reports progress, and ends the reading when the scan is cancelled.
@@ -140,6 +117,9 @@ func SideFile(place Place) Format {
 			}
 			if err := refuseBinary(f.Path, head); err != nil {
 				return err
+			}
+			if bytes.Count(head, []byte{0}) > len(head)/4 {
+				r.Warn(f, ReasonUnknown, "it is full of NUL bytes, like UTF-16 with no byte order mark, and was scanned only as UTF-8")
 			}
 			if ext := filepath.Ext(f.Path); ext == ".json" || ext == ".jsonl" {
 				return r.scanLines(f, input, Dialect{Place: func(_, found []byte) Place { return locate(found) }})

@@ -23,7 +23,7 @@ func TestTranscriptsAsPeopleSaveThem(t *testing.T) {
 	for name, saved := range map[string]string{
 		"CRLF": strings.ReplaceAll(text, "\n", "\r\n"), "BOM": "\uFEFF" + text, "no last line end": strings.TrimSpace(text),
 		"torn": text[:len(text)-3], "UTF-16LE": utf16(unicode.LittleEndian, unicode.UseBOM),
-		"UTF-16BE": utf16(unicode.BigEndian, unicode.UseBOM), "UTF-16 without a mark": utf16(unicode.LittleEndian, unicode.IgnoreBOM),
+		"UTF-16BE": utf16(unicode.BigEndian, unicode.UseBOM),
 	} {
 		t.Run(name, func(t *testing.T) {
 			home := ht.NewHome(t)
@@ -34,6 +34,18 @@ func TestTranscriptsAsPeopleSaveThem(t *testing.T) {
 			expect(t, o.gaps)
 		})
 	}
+}
+
+func TestUTF16WithoutAMarkIsAGap(t *testing.T) {
+	text, _ := unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM).NewEncoder().String(ht.LogLine(0, "USER_INPUT", "MARK_x") + "\n")
+	home := ht.NewHome(t)
+	home.Write(ht.Transcript("c"), text)
+	home.Write(cli+"/brain/c/plan.md", text)
+	home.Write(cli+"/brain/c/plan.py", text)
+	home.Write(cli+"/history.jsonl", text)
+	home.Write(".gemini/tmp/shop/logs.json", text)
+	expect(t, read(t.Context(), home).gaps, "transcript_full.jsonl unknown format", "plan.md unknown format", "plan.py binary",
+		"history.jsonl unknown format", "logs.json unknown format")
 }
 
 // Markers lie close together, so that every boundary between pieces falls in or beside one.
