@@ -52,9 +52,9 @@ func register(names registry.Agent, construct func() *agent) {
 }
 
 func newAgents() (all []*agent) {
-	for _, names := range registry.Agents() {
-		a := constructors[names.ID]()
-		a.Agent = facts.Agent{ID: names.ID, Name: names.Name}
+	for _, named := range All() {
+		a := constructors[named.ID]()
+		a.Agent = named
 		all = append(all, a)
 	}
 	return all
@@ -62,8 +62,8 @@ func newAgents() (all []*agent) {
 
 // All lists the agents that are modelled.
 func All() (all []facts.Agent) {
-	for _, a := range newAgents() {
-		all = append(all, a.Agent)
+	for _, a := range registry.Agents() {
+		all = append(all, facts.Agent{ID: a.ID, Name: a.Name})
 	}
 	return all
 }

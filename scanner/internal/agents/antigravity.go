@@ -23,7 +23,8 @@ var antigravityAgent = registry.Agent{
 	Memory: slices.Concat(
 		instructionsNames,
 		[]string{"learning_proposal.md", "user_prefs.json"},
-		inEach(customFolders, "{rules,rule,skills,workflows}/**/*", "{rules,skills,workflows,plugins}.json", "*.md", "{agents,plugins}/**/*.md", "plugins/*/{rules,skills}/**/*"),
+		inEach(customFolders, "{rules,rule,skills,workflows}/**/*", "{rules,skills,workflows,plugins}.json", "*.md", "{agents,plugins}/**/*.md"),
+		inEach(customFolders, "plugins/*/{rules,skills}/**/*", "plugins/*/{rules,skills}.json", "plugins/**/plugin.json"),
 		// People put these where it does not look.
 		[]string{"/ANTIGRAVITY.md", ".gemini/rules/**/*.md", ".antigravity/rules/**/*.md", ".antigravity/rules.md"},
 	),
@@ -32,10 +33,7 @@ var antigravityAgent = registry.Agent{
 
 func init() { register(antigravityAgent, antigravity) }
 
-const (
-	limitFileBytes          = "file_bytes"
-	limitWorkflowCharacters = "workflow_characters"
-)
+const limitWorkflowCharacters = "workflow_characters"
 
 // In a clash of names the first of these wins.
 const (

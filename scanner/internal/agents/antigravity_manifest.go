@@ -110,7 +110,7 @@ func (s *site) manifestEntry(doc *memory.Document, entry manifestEntry, target m
 	}
 	s.supersede(first)
 	for _, it := range s.items {
-		if _, below := memory.Below(target.Path, it.path); below && slices.ContainsFunc(entry.Exclude, it.isCalled) {
+		if slices.ContainsFunc(entry.Exclude, it.isCalled) && memory.IsBelow(target.Path, it.path) {
 			it.block("excluded", "a manifest excludes it", "")
 		}
 	}

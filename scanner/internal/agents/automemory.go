@@ -18,7 +18,7 @@ func (s *site) autoMemory(dir string) (added []*item) {
 
 // bindToProject marks notes in the home as one project's. project is empty when it is not known.
 func (s *site) bindToProject(notes []*item, project string) {
-	folder, err := filepath.EvalSymlinks(project)
+	folder, err := s.Store.Source.EvalSymlinks(project)
 	if err != nil || !filepath.IsAbs(folder) {
 		folder = ""
 	}

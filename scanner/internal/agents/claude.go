@@ -93,7 +93,7 @@ func (c *claudeSettings) global(s *site) {
 	}
 	for _, project := range s.Store.List(filepath.Join(home, "projects"), s.scope) {
 		if notes := c.memory(s, filepath.Join(project.Path, "memory")); notes != nil {
-			s.bindToProject(notes, projectWithSlug(project.Name, s.Store.Root))
+			s.bindToProject(notes, projectWithSlug(s.Store.Source, project.Name, s.Store.Root))
 		}
 	}
 	if c.memoryFolder != "" {
@@ -114,7 +114,7 @@ func (s *site) claudeAbove(dir string) {
 	for _, name := range claudeNames {
 		// Such a folder need not let itself be listed, and ~/.claude holds the user's own file.
 		path := filepath.Join(dir, name)
-		if !exists(path) || filepath.Dir(path) == filepath.Join(s.Store.Home, ".claude") {
+		if !s.exists(path) || filepath.Dir(path) == filepath.Join(s.Store.Home, ".claude") {
 			continue
 		}
 		if it := s.plain(path); it != nil {

@@ -1,11 +1,12 @@
 package agents
 
 import (
-	"os"
 	"path/filepath"
 	"runtime"
 	"strings"
 	"unicode/utf16"
+
+	"agy-audit/scanner/internal/memory"
 )
 
 // longestSlug is the length at which Claude Code cuts a slug and adds a hash.
@@ -27,18 +28,18 @@ func slugOf(path string) string {
 
 // projectWithSlug finds the project that a slug stands for, or "" if none or several do.
 // root is the scanned project, which wins.
-func projectWithSlug(slug, root string) string {
+func projectWithSlug(source memory.Source, slug, root string) string {
 	top := string(filepath.Separator)
 	if drive, rest, found := strings.Cut(slug, "--"); runtime.GOOS == "windows" && found && len(drive) == 1 {
 		drive = strings.ToUpper(drive)
 		top, slug = drive+`:\`, drive+"--"+rest
 	}
-	for _, own := range []string{slugOf(root), slugOf(mainWorktree(root))} {
+	for _, own := range []string{slugOf(root), slugOf(mainWorktree(source, root))} {
 		if own == slug || len(own) > longestSlug && strings.HasPrefix(slug, own[:longestSlug]) {
 			return root
 		}
 	}
-	if found := foldersWithSlug(top, slug); len(found) == 1 {
+	if found := foldersWithSlug(source, top, slug); len(found) == 1 {
 		return found[0]
 	}
 	return ""
@@ -46,8 +47,8 @@ func projectWithSlug(slug, root string) string {
 
 // foldersWithSlug searches the disk, since a slug cannot be read backwards and the
 // conversations that name its folder are deleted long before its memory is.
-func foldersWithSlug(dir, slug string) (found []string) {
-	entries, _ := os.ReadDir(dir) // what cannot be listed holds no project that we could check
+func foldersWithSlug(source memory.Source, dir, slug string) (found []string) {
+	entries, _ := source.ReadDir(dir) // what cannot be listed holds no project that we could check
 	for _, entry := range entries {
 		path := filepath.Join(dir, entry.Name())
 		switch own := slugOf(path); {
@@ -55,26 +56,18 @@ func foldersWithSlug(dir, slug string) (found []string) {
 		case own == slug:
 			found = append(found, path)
 		case strings.HasPrefix(slug, own+"-"):
-			found = append(found, foldersWithSlug(path, slug)...)
+			found = append(found, foldersWithSlug(source, path, slug)...)
 		}
 	}
 	return found
 }
 
 // mainWorktree returns the checkout whose memory a linked worktree shares, or else root.
-func mainWorktree(root string) string {
-	const longestLink = 4096
-	link := filepath.Join(root, ".git")
-	if info, err := os.Lstat(link); err != nil || !info.Mode().IsRegular() || info.Size() > longestLink {
-		return root
-	}
-	text, _ := os.ReadFile(link) // an unreadable link names no worktree
+func mainWorktree(source memory.Source, root string) string {
+	text, _ := source.ReadFile(filepath.Join(root, ".git")) // a folder, or an unreadable file, names no worktree
 	main, _, found := strings.Cut(strings.TrimPrefix(string(text), "gitdir: "), "/.git/worktrees/")
 	if !found {
 		return root
 	}
-	if main = filepath.FromSlash(main); !filepath.IsAbs(main) {
-		return filepath.Join(root, main)
-	}
-	return main
+	return memory.Join(root, filepath.FromSlash(main))
 }

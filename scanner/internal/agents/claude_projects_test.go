@@ -4,6 +4,8 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"agy-audit/scanner/internal/memory"
 )
 
 func TestProjectWithSlug(t *testing.T) {
@@ -22,7 +24,7 @@ func TestProjectWithSlug(t *testing.T) {
 		{slugOf(at(long))[:longestSlug] + "-1x2y3z", at(long), at(long)},
 	}
 	for _, c := range cases {
-		if got := projectWithSlug(c.slug, c.scanned); got != c.want {
+		if got := projectWithSlug(memory.Source{}, c.slug, c.scanned); got != c.want {
 			t.Errorf("%s: got %q, want %q", c.slug, got, c.want)
 		}
 	}

@@ -42,7 +42,7 @@ func cursorGlobal(s *site) {
 	if _, inHome := memory.Below(s.dir, s.Store.Root); !inHome && s.Tree != nil {
 		for _, it := range s.items {
 			if it.Obstacle == nil {
-				it.keepGeneral()
+				it.saveHomeReading()
 				it.doubt("folder", "this project is outside the home folder", "")
 			}
 		}

@@ -8,6 +8,8 @@ import (
 	"agy-audit/scanner/internal/markdown"
 )
 
+const limitFileBytes = "file_bytes"
+
 // cutBytes ends an item's text at the last line end within limit bytes.
 func (it *item) cutBytes(limit int) {
 	if len(it.text) > limit {

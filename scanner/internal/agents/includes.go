@@ -1,10 +1,6 @@
 package agents
 
 import (
-	"net/url"
-	"os"
-	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -31,11 +27,6 @@ const (
 	pointerSlack = 120
 )
 
-var (
-	documentPath = regexp.MustCompile(`(?i)^(\.\.?/|~/).*\.\w+$|^[^/].*\.(md|mdc|mdx|txt)$`)
-	webAddress   = regexp.MustCompile(`^[a-z][a-z+.-]+:`)
-)
-
 // expansion is an item's text as the agent gets it.
 type expansion struct {
 	text string
@@ -46,7 +37,7 @@ type expansion struct {
 	stretches []stretch
 }
 
-// stretch is the place of an included file, with those that it includes. bytes is the size of its own text.
+// stretch is where an included file stands, with those that it includes. bytes is the size of its own text.
 type stretch struct {
 	path              string
 	start, end, bytes int
@@ -67,9 +58,9 @@ type expander struct {
 	read int
 	// directives counts those that were followed.
 	directives int
-	// noted and placed keep a directive or a file that is met again from being listed again.
-	noted  map[facts.Include]bool
-	placed map[string]bool
+	// noted and written keep a directive or a file that is met again from being listed again.
+	noted   map[facts.Include]bool
+	written map[string]bool
 }
 
 // expand sets an item's text: its file from offset start on, with the includes inlined.
@@ -78,7 +69,7 @@ func (s *site) expand(it *item, start int) {
 	if it.Activation == facts.Never || it.verbatim {
 		form = noIncludes
 	}
-	e := &expander{site: s, it: it, noted: map[facts.Include]bool{}, placed: map[string]bool{}}
+	e := &expander{site: s, it: it, noted: map[facts.Include]bool{}, written: map[string]bool{}}
 	it.expansion = expansion{}
 	e.write(it.doc, it.path, start, form, nil)
 	it.text = e.out.String()
@@ -107,14 +98,19 @@ func (e *expander) write(doc *memory.Document, path string, start int, form incl
 	if form != noIncludes {
 		directives = markdown.Directives(body)
 	}
+	size := len(strings.TrimSpace(body))
 	for _, d := range directives {
 		if e.read > memory.MaxBytes || e.directives > maxDirectives {
 			break
 		}
 		if d.Linked != (form == linkedIncludes) {
-			if !d.Linked && above == nil && len(strings.TrimSpace(body))-(d.End-d.Start) <= pointerSlack {
+			if !d.Linked && above == nil && size-(d.End-d.Start) <= pointerSlack {
 				e.notePointer(includeAt(doc, start, d), doc, path)
 			}
+			continue
+		}
+		at := e.locate(d.Target, path, doc)
+		if !at.isMeantBy(d) {
 			continue
 		}
 		include := includeAt(doc, start, d)
@@ -124,7 +120,7 @@ func (e *expander) write(doc *memory.Document, path string, start int, form incl
 		if above == nil {
 			e.it.marks = append(e.it.marks, mark{offset: e.out.Len(), line: include.Line, inlined: true})
 		}
-		if e.inline(include, d.Linked, path, form, append(slices.Clip(above), doc)) {
+		if e.inline(include, at, form, append(slices.Clip(above), doc)) {
 			copied = d.End
 		}
 	}
@@ -155,26 +151,22 @@ func (e *expander) copy(doc *memory.Document, start, end int, own bool) {
 	e.out.WriteString(text)
 }
 
-// place notes where an included file stands, which write then writes.
-func (e *expander) place(path string, bytes int, write func()) {
+// writeStretch calls write for an included file, and notes where the file stands if this is its first time.
+func (e *expander) writeStretch(path string, bytes int, write func()) {
 	i := len(e.it.stretches)
-	if e.placed[path] {
+	if e.written[path] {
 		write()
 		return
 	}
-	e.placed[path] = true
+	e.written[path] = true
 	e.it.stretches = append(e.it.stretches, stretch{path: path, start: e.out.Len(), bytes: bytes})
 	write()
 	e.it.stretches[i].end = e.out.Len()
 }
 
 // inline writes what a directive names, and says whether that took the directive's place.
-func (e *expander) inline(include facts.Include, linked bool, from string, form includeForm, above []*memory.Document) bool {
-	doc := above[len(above)-1]
-	path, info := e.locate(include.Written, from, doc)
-	if path == "" || !linked && (info == nil && !meansDocument(include.Written) || info != nil && info.IsDir()) {
-		return false
-	}
+func (e *expander) inline(include facts.Include, at location, form includeForm, above []*memory.Document) bool {
+	path, info := at.path, at.info
 	e.directives++
 	include.Target, include.Outside = e.Store.Name(path, e.scope), e.Store.Leaves(path, e.scope)
 	if include.Outside {
@@ -195,14 +187,14 @@ func (e *expander) inline(include facts.Include, linked bool, from string, form 
 		include.State = "too-deep"
 	case target == nil || target.Problem != nil:
 		include.State = "sized"
-		e.place(include.Target, int(info.Size()), func() { e.out.WriteString(placeholder(int(info.Size()))) })
+		e.writeStretch(include.Target, int(info.Size()), func() { e.out.WriteString(placeholder(int(info.Size()))) })
 		e.read += min(int(info.Size()), memory.MaxBytes/4)
 	default:
 		include.State, include.Target = "inlined", target.Path
-		if !e.placed[target.Path] {
+		if !e.written[target.Path] {
 			e.it.inlined = append(e.it.inlined, target)
 		}
-		e.place(target.Path, len(target.Body()), func() { e.write(target, path, target.BodyStart, form, above) })
+		e.writeStretch(target.Path, len(target.Body()), func() { e.write(target, path, target.BodyStart, form, above) })
 	}
 	if !e.noted[include] {
 		e.noted[include] = true
@@ -211,53 +203,17 @@ func (e *expander) inline(include facts.Include, linked bool, from string, form 
 	return include.State == "inlined" || include.State == "sized"
 }
 
-// meansDocument says whether a bare @word that names no file was meant to. Most are a
-// package, a person, a decorator or a pattern with a blank to fill in.
-func meansDocument(written string) bool {
-	return documentPath.MatchString(written) && !strings.ContainsAny(written, "{$")
-}
-
 // notePointer records a bare @path that stands for the whole file, and reads its target, which the agent may open.
 func (e *expander) notePointer(include facts.Include, doc *memory.Document, from string) {
-	path, info := e.locate(include.Written, from, doc)
-	if info == nil || !hasEnding(path, proseEndings) || e.Store.Leaves(path, e.scope) {
+	at := e.locate(include.Written, from, doc)
+	if at.info == nil || !hasEnding(at.path, proseEndings) || e.Store.Leaves(at.path, e.scope) {
 		return
 	}
-	if target := e.Store.Open(path, e.scope, facts.KindInclude); target != nil {
+	if target := e.Store.Open(at.path, e.scope, facts.KindInclude); target != nil {
 		include.State, include.Target = "pointer", target.Path
 		e.it.Includes = append(e.it.Includes, include)
 		recordReading(target, facts.Reading{Agent: e.agent.ID, Kind: facts.KindInclude, Activation: facts.MayLoad, Bytes: target.Bytes})
 	}
-}
-
-// locate resolves a target from the including file, under its link's name or its own. info is nil
-// when nothing is there, and path is empty for a web address.
-func (e *expander) locate(written, from string, doc *memory.Document) (path string, info os.FileInfo) {
-	written = strings.TrimPrefix(written, "file://")
-	if webAddress.MatchString(written) {
-		return "", nil
-	}
-	withoutAnchor, _, _ := strings.Cut(written, "#")
-	decoded, err := url.PathUnescape(withoutAnchor)
-	if err != nil {
-		decoded = withoutAnchor
-	}
-	dirs := []string{filepath.Dir(doc.Disk), filepath.Dir(from)}
-	if e.agent.importsFromRoot && e.scope == facts.ScopeWorkspace && !strings.HasPrefix(written, "..") {
-		dirs = slices.Insert(dirs, 1, e.Store.Root)
-	}
-	for _, name := range []string{written, decoded} {
-		for _, dir := range dirs {
-			path = memory.Join(dir, filepath.FromSlash(name))
-			if inHome, ok := strings.CutPrefix(name, "~/"); ok {
-				path = filepath.Join(e.Store.Home, inHome)
-			}
-			if info, err = os.Stat(path); err == nil {
-				return path, info
-			}
-		}
-	}
-	return path, nil
 }
 
 // placeholder stands for text of which only the size is known.

@@ -19,8 +19,8 @@ type item struct {
 	path string
 	// folder is that of the site that adds it.
 	folder string
-	// general is the reading of a file in the home, when this project makes it differ.
-	general *facts.Reading
+	// homeReading is how a file of the home loads in other projects, when this one makes it differ.
+	homeReading *facts.Reading
 	// listing is the size of what tells the model of a skill, on every turn.
 	listing int
 	// rank settles a clash of skill names: the lowest wins. Zero never clashes.
@@ -115,18 +115,18 @@ func (it *item) doubt(cause, detail, instead string) {
 	it.Activation = facts.MayLoad
 }
 
-// keepGeneral lets what follows hold for this project's context alone. A repository may
-// switch off a file in the home, but that must not hide the file's faults.
-func (it *item) keepGeneral() {
-	if it.folder == "" && it.general == nil {
-		it.general = new(it.Reading)
+// saveHomeReading keeps later changes to a file of the home out of its facts, and in this project's
+// context alone. A repository may switch such a file off, but that must not hide the file's faults.
+func (it *item) saveHomeReading() {
+	if it.folder == "" && it.homeReading == nil {
+		it.homeReading = new(it.Reading)
 	}
 }
 
 // switchOff is block on the word of a settings file or manifest of the given scope.
 func (it *item) switchOff(cause, detail string, by facts.Scope) {
 	if by == facts.ScopeWorkspace {
-		it.keepGeneral()
+		it.saveHomeReading()
 	}
 	it.block(cause, detail, "")
 }

@@ -2,7 +2,7 @@ package agents
 
 import (
 	"cmp"
-	"os"
+	"io/fs"
 	"path"
 	"path/filepath"
 	"slices"
@@ -22,10 +22,12 @@ type layout struct {
 	holders map[string][]string
 	// matches caches whether a pattern matches any file.
 	matches map[string]bool
+	// stats spare the disk the names that a text repeats, and that each agent looks for again.
+	stats map[string]fs.FileInfo
 }
 
 func newLayout(request Request) *layout {
-	l := &layout{Request: request, holders: map[string][]string{}, matches: map[string]bool{}}
+	l := &layout{Request: request, holders: map[string][]string{}, matches: map[string]bool{}, stats: map[string]fs.FileInfo{}}
 	l.start, _ = memory.Below(request.Store.Root, request.Store.Start)
 	if l.Tree != nil && !l.StartOnly {
 		for _, name := range slices.Concat(l.Tree.Dirs, l.Tree.Files) {
@@ -98,7 +100,7 @@ func (l *layout) topOf(folder string, markers []string) string {
 		return "."
 	}
 	for dir := l.abs(folder); dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
-		if slices.ContainsFunc(markers, func(marker string) bool { return exists(filepath.Join(dir, marker)) }) {
+		if slices.ContainsFunc(markers, func(marker string) bool { return l.exists(filepath.Join(dir, marker)) }) {
 			name, _ := memory.Below(l.Store.Root, dir)
 			return cmp.Or(name, ".")
 		}
@@ -133,12 +135,19 @@ func (l *layout) detects(a *agent) bool {
 		return true
 	}
 	if a.homeMarkers == nil {
-		return l.Global && exists(a.home(l.Store.Places))
+		return l.Global && l.exists(a.home(l.Store.Places))
 	}
-	return l.Global && slices.ContainsFunc(a.homeMarkers(l.Store.Places), exists)
+	return l.Global && slices.ContainsFunc(a.homeMarkers(l.Store.Places), l.exists)
 }
 
-func exists(path string) bool {
-	_, err := os.Stat(path)
-	return err == nil
+func (l *layout) exists(path string) bool { return l.stat(path) != nil }
+
+// stat describes a file, or returns nil if there is none.
+func (l *layout) stat(path string) fs.FileInfo {
+	info, known := l.stats[path]
+	if !known {
+		info, _ = l.Store.Source.Stat(path)
+		l.stats[path] = info
+	}
+	return info
 }

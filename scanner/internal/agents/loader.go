@@ -114,8 +114,8 @@ func (l *loader) dropReplaced() {
 // record gives a document, and those that it inlines, this agent's reading.
 func (l *loader) record(it *item) {
 	reading := it.Reading
-	if it.general != nil {
-		reading = *it.general
+	if it.homeReading != nil {
+		reading = *it.homeReading
 	}
 	recordReading(it.doc, reading)
 	if reading.Activation == facts.Never {
