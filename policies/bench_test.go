@@ -2,26 +2,28 @@ package policies
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 	"testing"
 
 	"agy-audit/scanner/facts"
 )
 
-func BenchmarkLoad(b *testing.B) {
-	for b.Loop() {
-		sources, err := readSources(embedded, "")
-		if err != nil {
-			b.Fatal(err)
-		}
-		catalog, err := newCatalog(slices.DeleteFunc(sources, source.isTest), false)
-		if err != nil {
-			b.Fatal(err)
-		}
-		if err := catalog.Compile(b.Context()); err != nil {
-			b.Fatal(err)
-		}
+// BenchmarkStart is a scan's fixed cost: listing the policies, and compiling those that always run, or all.
+func BenchmarkStart(b *testing.B) {
+	for _, name := range []string{"list", "usual", "all"} {
+		b.Run(name, func(b *testing.B) {
+			for b.Loop() {
+				catalog, err := loadBuiltin()
+				if err == nil && name == "usual" {
+					err = catalog.Compile(b.Context())
+				} else if err == nil && name == "all" {
+					_, err = catalog.prepare(b.Context(), catalog.policies)
+				}
+				if err != nil {
+					b.Fatal(err)
+				}
+			}
+		})
 	}
 }
 
@@ -33,9 +35,11 @@ func BenchmarkEvaluate(b *testing.B) {
 	if err := catalog.Compile(b.Context()); err != nil {
 		b.Fatal(err)
 	}
-	for _, rules := range []int{50, 500, 5000} {
-		b.Run(fmt.Sprint(rules), func(b *testing.B) {
-			inventory := inventoryOfRules(rules)
+	for name, inventory := range map[string]*facts.Inventory{
+		"50 rules": inventoryOfRules(50), "5000 rules": inventoryOfRules(5000),
+		"1000 skills": inventoryOfSkills(1000), "5000 old conversations": inventoryOfConversations(5000),
+	} {
+		b.Run(name, func(b *testing.B) {
 			for b.Loop() {
 				if _, err := catalog.Evaluate(b.Context(), inventory, Options{}); err != nil {
 					b.Fatal(err)
@@ -60,5 +64,28 @@ func inventoryOfRules(count int) *facts.Inventory {
 		context.Entries = append(context.Entries, facts.Entry{Path: file.Path, Kind: file.Kind, Activation: facts.Manual, Fate: facts.FateOnDemand, Bytes: 4000})
 	}
 	inventory.Agents, inventory.Contexts = []facts.Agent{{ID: "antigravity", Name: "Antigravity"}}, []facts.Context{context}
+	return inventory
+}
+
+func inventoryOfSkills(count int) *facts.Inventory {
+	inventory := inventoryOfRules(count)
+	for i := range inventory.Files {
+		file, name := &inventory.Files[i], fmt.Sprint("s", i)
+		file.Path, file.Kind = ".agents/skills/"+name+"/SKILL.md", facts.KindSkill
+		file.Frontmatter.Fields = map[string]any{"name": name, "description": "Use for " + name}
+		file.Readings[0].Kind, file.Readings[0].Expects.Description = facts.KindSkill, true
+	}
+	return inventory
+}
+
+// inventoryOfConversations gives two findings on each.
+func inventoryOfConversations(count int) *facts.Inventory {
+	inventory := inventoryOfRules(1)
+	for i := range count {
+		inventory.Conversations = append(inventory.Conversations, facts.Conversation{
+			Agent: "antigravity", ID: fmt.Sprint(i), Path: fmt.Sprintf("~/chats/%d.db", i), State: facts.ConversationOK,
+			Label: "Mend the build", AgeDays: new(400), Bytes: 50_000, HowToRemove: "delete it in the agent",
+		})
+	}
 	return inventory
 }

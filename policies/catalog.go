@@ -29,7 +29,7 @@ const (
 // families are in the order in which their findings matter.
 var families = []string{"privacy", "loading", "budget", "stale", "scope", "proposal", "skill", FamilyCleanup, familyCustom}
 
-// Catalog is a set of policies that are compiled together. Catalogs cannot see
+// Catalog is a set of policies that may share code. Catalogs cannot see
 // or alter each other. It is safe for concurrent use.
 type Catalog struct {
 	// name stands for all its files, in an error that has no line.
@@ -37,47 +37,67 @@ type Catalog struct {
 	policies []finding.Policy
 	// declarations holds where each policy is declared, by ID.
 	declarations map[string]*ast.Package
-	modules      map[string]*ast.Module
-	custom       bool
-	compiled     func() (*ast.Compiler, error)
+	// modules are by file name. The built-in ones end at their package line, and bodies parses the whole on demand.
+	modules map[string]*ast.Module
+	bodies  map[string]func() (*ast.Module, error)
+	custom  bool
+
+	mutex sync.Mutex
+	// programs holds, by policy ID, the compilations that have been started. They serve every later evaluation.
+	programs map[string]func() (program, error)
 }
 
 // Builtin returns the policies that ship with the program.
 func Builtin() (*Catalog, error) { return builtin() }
 
-var builtin = sync.OnceValues(func() (*Catalog, error) {
+var builtin = sync.OnceValues(loadBuiltin)
+
+// loadBuiltin parses only the METADATA, since a scan runs few of the policies.
+func loadBuiltin() (*Catalog, error) {
 	sources, err := readSources(embedded, "")
 	if err != nil {
 		return nil, err
 	}
-	return newCatalog(slices.DeleteFunc(sources, source.isTest), false)
-})
+	sources = slices.DeleteFunc(sources, source.isTest)
+	bodies := map[string]func() (*ast.Module, error){}
+	for i, whole := range sources {
+		bodies[whole.name] = sync.OnceValues(func() (*ast.Module, error) { return whole.parse(false) })
+		sources[i].rego = whole.header()
+	}
+	c, err := newCatalog(sources, false)
+	if err != nil {
+		return nil, err
+	}
+	c.bodies = bodies
+	return c, nil
+}
 
 // Policies lists the catalog's policies by family, then by ID.
 func (c *Catalog) Policies() []finding.Policy { return slices.Clone(c.policies) }
 
 func newCatalog(sources []source, custom bool) (*Catalog, error) {
-	modules, err := parse(sources)
-	if err != nil {
-		return nil, err
+	c := &Catalog{
+		name: "the built-in policies", custom: custom,
+		declarations: map[string]*ast.Package{}, modules: map[string]*ast.Module{}, programs: map[string]func() (program, error){},
 	}
-	c := &Catalog{name: "the built-in policies", declarations: map[string]*ast.Package{}, modules: map[string]*ast.Module{}, custom: custom}
-	c.compiled = sync.OnceValues(c.compile)
 	neighbours := map[string]int{}
-	for i, module := range modules {
-		c.modules[sources[i].name] = module
-		if declares(module, sources[i]) {
-			neighbours[path.Dir(sources[i].name)]++
+	for _, from := range sources {
+		module, err := from.parse(true)
+		if err != nil {
+			return nil, readable(err)
+		}
+		if c.modules[from.name] = module; declares(module, from) {
+			neighbours[path.Dir(from.name)]++
 		}
 	}
-	for i, from := range sources {
-		if !declares(modules[i], from) {
+	for _, from := range sources {
+		if !declares(c.modules[from.name], from) {
 			continue
 		}
 		if neighbours[path.Dir(from.name)] > 1 {
 			from.doc = "" // a shared doc.md is about none of them in particular
 		}
-		if err := c.declare(modules[i], from); err != nil {
+		if err := c.declare(c.modules[from.name], from); err != nil {
 			return nil, err
 		}
 	}

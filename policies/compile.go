@@ -1,9 +1,7 @@
 package policies
 
 import (
-	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -12,54 +10,39 @@ import (
 	"github.com/google/jsonschema-go/jsonschema"
 	"github.com/open-policy-agent/opa/v1/ast"
 
+	"agy-audit/policies/finding"
 	"agy-audit/scanner/facts"
 )
 
-// Compile checks the policies and prepares them. Evaluate does so too when
-// needed; calling this early lets the work overlap a scan.
-func (c *Catalog) Compile(ctx context.Context) error {
-	_, err := c.compiler(ctx)
-	return err
+func (c *Catalog) compileBuiltin(policies []finding.Policy) (program, error) {
+	modules, err := c.modulesOf(policies)
+	if err != nil {
+		return program{}, err
+	}
+	// The tests put the built-in policies through every check, so here the checks could find nothing.
+	compiler := ast.NewCompiler().WithCapabilities(capabilities()).WithSkipStages(skipped...)
+	if compiler.Compile(modules); compiler.Failed() {
+		return program{}, readable(compiler.Errors)
+	}
+	return newProgram(compiler), nil
 }
 
-// compiler holds compilation to the limits, since a few lines can make type checks explode.
-func (c *Catalog) compiler(ctx context.Context) (*ast.Compiler, error) {
-	ctx, cancel := withLimits(ctx, timeLimit, memoryLimit)
-	defer cancel()
-	compiler, err := within(ctx, c.compiled)
-	if err != nil && errors.Is(err, context.Cause(ctx)) {
-		return nil, fmt.Errorf("cannot compile %s: %w", c.name, err)
-	}
-	return compiler, err
-}
+var skipped = []ast.StageID{
+	ast.StageCheckTypes, ast.StageCheckVoidCalls, ast.StageCheckRuleConflicts, ast.StageCheckUndefinedFuncs,
+	ast.StageCheckRecursion, ast.StageSetGraph, ast.StageBuildRequiredCapabilities, ast.StageCheckSafetyRuleHeads,
+	ast.StageCheckUnsafeBuiltins, ast.StageCheckDeprecatedBuiltins, ast.StageRewritePrintCalls, ast.StageRewriteWithValues,
+	ast.StageParseMetadataBlocks, ast.StageSetAnnotationSet, ast.StageRewriteRegoMetadataCalls}
 
-func (c *Catalog) compile() (*ast.Compiler, error) {
-	if c.custom {
-		return c.compileChecked()
-	}
-	// The tests put the built-in policies through every check. Repeating the checks
-	// on each run could find nothing, and would take half the compile time. Nor do they
-	// use print, with or rego.metadata outside their tests.
-	compiler := ast.NewCompiler().WithCapabilities(capabilities()).WithSkipStages(
-		ast.StageCheckTypes, ast.StageCheckVoidCalls, ast.StageCheckRuleConflicts, ast.StageCheckUndefinedFuncs,
-		ast.StageCheckRecursion, ast.StageSetGraph, ast.StageBuildRequiredCapabilities, ast.StageCheckSafetyRuleHeads,
-		ast.StageCheckUnsafeBuiltins, ast.StageCheckDeprecatedBuiltins, ast.StageRewritePrintCalls, ast.StageRewriteWithValues,
-		ast.StageParseMetadataBlocks, ast.StageSetAnnotationSet, ast.StageRewriteRegoMetadataCalls)
-	if compiler.Compile(c.modules); compiler.Failed() {
-		return nil, readable(compiler.Errors)
-	}
-	return compiler, nil
-}
-
-func (c *Catalog) compileChecked() (*ast.Compiler, error) {
+// compileChecked compiles all of a catalog that was parsed whole, with every check.
+func (c *Catalog) compileChecked() (program, error) {
 	compiler, err := newCompiler()
 	if err != nil {
-		return nil, err
+		return program{}, err
 	}
 	if compiler.Compile(c.modules); compiler.Failed() {
-		return nil, readable(compiler.Errors)
+		return program{}, readable(compiler.Errors)
 	}
-	return compiler, c.checkReferences(compiler)
+	return newProgram(compiler), c.checkReferences(compiler, c.policies...)
 }
 
 // newCompiler returns a strict compiler that checks input against its schema.

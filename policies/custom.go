@@ -10,10 +10,12 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/open-policy-agent/opa/v1/ast"
 
 	"agy-audit/internal/nearest"
+	"agy-audit/policies/finding"
 )
 
 var (
@@ -107,6 +109,11 @@ func newCustom(sources []source, others []*Catalog) (*Catalog, error) {
 		return nil, fmt.Errorf(`%s is a helper, and no file beside it has a package agy.policies["<id>"]`, sources[0].name)
 	}
 	c.name = strings.Join(names, ", ")
+	// A team's policies are compiled as one, so that a mistake shows whether or not its policy is due.
+	whole := sync.OnceValues(c.compileChecked)
+	for _, policy := range c.policies {
+		c.programs[policy.ID] = whole
+	}
 	return c, nil
 }
 
@@ -130,8 +137,8 @@ func (c *Catalog) checkPackage(pkg *ast.Package, others []*Catalog) error {
 
 // checkReferences finds what Rego would leave undefined without a word, so that
 // the policy would never fire: a missing "findings", or a misspelt name under data.
-func (c *Catalog) checkReferences(compiler *ast.Compiler) error {
-	for _, policy := range c.policies {
+func (c *Catalog) checkReferences(compiler *ast.Compiler, policies ...finding.Policy) error {
+	for _, policy := range policies {
 		pkg := c.declarations[policy.ID]
 		if len(compiler.GetRulesWithPrefix(findingsOf(pkg))) == 0 {
 			return fmt.Errorf(`%s: policy %s has no rule "findings"`, pkg.Location, policy.ID)

@@ -11,8 +11,6 @@ import (
 	"testing/fstest"
 	"time"
 
-	"github.com/open-policy-agent/opa/v1/ast"
-
 	"agy-audit/policies/finding"
 	"agy-audit/scanner/facts"
 )
@@ -69,6 +67,13 @@ func TestBrokenPoliciesNameFileLineAndCause(t *testing.T) {
 		"no severity":      {edited("severity: warning, ", ""), ":1: METADATA: a policy needs a severity"},
 		"bad severity":     {edited("warning", "warn"), `:1: METADATA: unknown severity "warn": did you mean "warning"`},
 		"bad METADATA key": {edited("params", "parms"), `:1: METADATA: unknown key "parms"`},
+		"misspelt need":    {edited("params", "needs: [files.knid=rule], params"), `:1: METADATA: needs files.knid=rule: unknown field "knid": did you mean "kind"`},
+		"need too deep":    {edited("params", "needs: today.year, params"), `:1: METADATA: needs today.year: unknown field "year"`},
+		"need as a map":    {edited("params", "needs: {files: rule}, params"), `:1: METADATA: needs must be a list of names`},
+		"wrong need":       {edited("params", "needs: [secrets], params"), `:4: policy mine failed: it fires though the facts meet none of its "needs"`},
+		"bad evidence":     {edited("params", "evidence: [git-histroy], params"), `:1: METADATA: unknown evidence "git-histroy"`},
+		"bad action":       {edited("params", "action: load-rule, params"), `:1: METADATA: unknown action "load-rule"`},
+		"bad mark":         {edited("params", "mark: [old], params"), `:1: METADATA: mark must be one word`},
 		"no findings":      {edited("findings", "deny"), `:4: policy mine has no rule "findings"`},
 		"not a set":        {header + `findings := []`, `:4: policy mine failed: "findings" must be a set`},
 		"undefined":        {header + `findings := set() if input.today == ""`, `:4: policy mine failed: "findings" must be a set`},
@@ -126,9 +131,9 @@ func TestAnEndlessCompilationNamesItsFiles(t *testing.T) {
 		t.Fatal(err)
 	}
 	// A real one could not be stopped, and would slow the other tests.
-	catalog.compiled = func() (*ast.Compiler, error) {
+	catalog.programs["mine"] = func() (program, error) {
 		<-t.Context().Done()
-		return nil, nil
+		return program{}, nil
 	}
 	ctx, cancel := withLimits(t.Context(), time.Millisecond, memoryLimit)
 	defer cancel()

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"runtime"
 	"slices"
 
 	"github.com/open-policy-agent/opa/v1/ast"
@@ -15,6 +14,7 @@ import (
 	"github.com/open-policy-agent/opa/v1/topdown"
 	"golang.org/x/sync/errgroup"
 
+	"agy-audit/internal/selfcheck"
 	"agy-audit/policies/finding"
 	"agy-audit/scanner/facts"
 )
@@ -32,38 +32,68 @@ type Options struct {
 // Evaluate judges an inventory, and returns the findings worst first. A policy
 // that fails, breaks the contract or overruns is an error, never a clean result.
 func (c *Catalog) Evaluate(ctx context.Context, inventory *facts.Inventory, options Options) ([]finding.Finding, error) {
-	input, err := ast.InterfaceToValue(inventory)
-	if err != nil {
-		return nil, fmt.Errorf("cannot hand the facts to the policies: %w", err)
+	in := newInput(inventory)
+	var due, needless []finding.Policy
+	for _, policy := range c.policies {
+		switch {
+		case options.Skip != nil && options.Skip(policy):
+		case in.canFire(policy):
+			due = append(due, policy)
+		default:
+			needless = append(needless, policy)
+		}
 	}
-	compiler, err := c.compiler(ctx)
+	findings, err := c.run(ctx, due, in, options)
+	// Wrong needs would silence a policy. The tests check those of the built-in policies, and each scan a team's.
+	if err == nil && (c.custom || selfcheck.Needs) {
+		err = c.checkSilent(ctx, needless, in, options)
+	}
 	if err != nil {
 		return nil, err
 	}
+	finding.Sort(findings, c.policies)
+	return findings, nil
+}
+
+func (c *Catalog) checkSilent(ctx context.Context, policies []finding.Policy, in input, options Options) error {
+	found, err := c.run(ctx, policies, in, options)
+	if len(found) > 0 {
+		return c.blame(found[0].Policy, errors.New(`it fires though the facts meet none of its "needs"`))
+	}
+	return err
+}
+
+// run evaluates some policies side by side, on the facts that they read.
+func (c *Catalog) run(ctx context.Context, policies []finding.Policy, in input, options Options) ([]finding.Finding, error) {
+	programs, err := c.prepare(ctx, policies)
+	if err != nil {
+		return nil, err
+	}
+	read := ast.NewTerm(in.with(func(name string) bool {
+		return slices.ContainsFunc(programs, func(p program) bool { return p.reads[name] || p.reads[""] })
+	}))
 	ctx, cancel := withLimits(ctx, timeLimit, memoryLimit)
 	defer cancel()
 	// A team's policies run one at a time, so that the one that overruns is the one that is named.
-	workers := min(runtime.GOMAXPROCS(0), mostWorkers)
+	count := workers()
 	if c.custom {
-		workers = 1
+		count = 1
 	}
-	idle, store := make(chan evaluation, workers), c.store(options.Params)
-	for range workers {
-		idle <- evaluation{compiler: compiler, store: store, input: ast.NewTerm(input), cache: topdown.NewVirtualCache()}
+	idle, store := make(chan evaluation, count), c.store(options.Params)
+	for range count {
+		idle <- evaluation{store: store, input: read, cache: topdown.NewVirtualCache()}
 	}
-	found := make([][]finding.Finding, len(c.policies))
+	found := make([][]finding.Finding, len(policies))
 	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(workers)
-	for i, policy := range c.policies {
-		if options.Skip != nil && options.Skip(policy) {
-			continue
-		}
+	group.SetLimit(count)
+	for i, policy := range policies {
 		group.Go(func() (err error) {
-			run := <-idle
-			defer func() { idle <- run }()
-			found[i], err = c.judge(ctx, run, policy, options.RepoOnly)
+			worker := <-idle
+			defer func() { idle <- worker }()
+			worker.compiler = programs[i].compiler
+			found[i], err = c.judge(ctx, worker, policy, options.RepoOnly)
 			if c.custom && !policy.Secret { // a hash of a secret's line would let anyone test guesses
-				guessKeys(found[i], inventory.Files)
+				guessKeys(found[i], in.inventory.Files)
 			}
 			addFingerprints(found[i])
 			return err
@@ -72,21 +102,16 @@ func (c *Catalog) Evaluate(ctx context.Context, inventory *facts.Inventory, opti
 	if err := group.Wait(); err != nil {
 		return nil, err
 	}
-	findings := slices.Concat(found...)
-	finding.Sort(findings, c.policies)
-	return findings, nil
+	return slices.Concat(found...), nil
 }
 
-// mostWorkers is small because each worker computes the shared rules for itself.
-const mostWorkers = 4
-
-// judge runs one policy. Once ctx has ended it starts none, as the last may still be using run's cache.
-func (c *Catalog) judge(ctx context.Context, run evaluation, policy finding.Policy, repoOnly bool) ([]finding.Finding, error) {
+// judge runs one policy. Once ctx has ended it starts none, as the last may still be using the worker's cache.
+func (c *Catalog) judge(ctx context.Context, worker evaluation, policy finding.Policy, repoOnly bool) ([]finding.Finding, error) {
 	found, err := within(ctx, func() ([]finding.Finding, error) {
 		if ctx.Err() != nil {
 			return nil, context.Cause(ctx)
 		}
-		members, err := run.query(ctx, findingsOf(c.declarations[policy.ID]))
+		members, err := worker.query(ctx, findingsOf(c.declarations[policy.ID]))
 		if err != nil {
 			return nil, err
 		}

@@ -72,7 +72,7 @@ func setCustom(policy *finding.Policy, key string, value any) (err error) {
 	case "evidence":
 		policy.Evidence, err = listOf(key, value, func(name string) error { return nearest.Check(key, name, evidence) })
 	case "needs":
-		policy.Needs, err = listOf(key, value, func(string) error { return nil })
+		policy.Needs, err = listOf(key, value, checkNeed)
 	case "mark":
 		if policy.Mark, _ = value.(string); !validID.MatchString(policy.Mark) {
 			return errors.New("mark must be one word in lower case, as in mark: old")

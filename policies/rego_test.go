@@ -4,6 +4,8 @@ import (
 	"os"
 	"path"
 	"testing"
+
+	"agy-audit/policies/finding"
 )
 
 // TestRego runs the Rego tests of the built-in policies. One policy's alone: -run TestRego/<id>.
@@ -29,12 +31,28 @@ func TestRego(t *testing.T) {
 	}
 }
 
+// A scan compiles the built-in policies without checks, and with only the libraries that they import.
 func TestBuiltinPoliciesPassEveryCheck(t *testing.T) {
 	catalog, err := Builtin()
 	if err != nil {
 		t.Fatal(err)
 	}
-	if _, err := catalog.compileChecked(); err != nil {
-		t.Error(err)
+	for _, policy := range catalog.policies {
+		t.Run(policy.ID, func(t *testing.T) {
+			modules, err := catalog.modulesOf([]finding.Policy{policy})
+			if err != nil {
+				t.Fatal(err)
+			}
+			compiler, err := newCompiler()
+			if err != nil {
+				t.Fatal(err)
+			}
+			if compiler.Compile(modules); compiler.Failed() {
+				t.Fatal(readable(compiler.Errors))
+			}
+			if err := catalog.checkReferences(compiler, policy); err != nil {
+				t.Error(err)
+			}
+		})
 	}
 }

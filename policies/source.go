@@ -1,16 +1,13 @@
 package policies
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
 	"path"
-	"runtime"
 	"strings"
 
 	"github.com/open-policy-agent/opa/v1/ast"
-	"golang.org/x/sync/errgroup"
 
 	"agy-audit/internal/textfile"
 )
@@ -70,18 +67,13 @@ func refuseFolderLink(fsys fs.FS, name string) error {
 	return err
 }
 
-// parse uses every core, because parsing is a large part of the program's start-up.
-func parse(sources []source) ([]*ast.Module, error) {
-	options := ast.ParserOptions{ProcessAnnotation: true, RegoVersion: ast.RegoV1, Capabilities: capabilities()}
-	modules, failures := make([]*ast.Module, len(sources)), make([]error, len(sources))
-	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for i, s := range sources {
-		group.Go(func() error {
-			modules[i], failures[i] = ast.ParseModuleWithOpts(s.name, s.rego, options)
-			return nil
-		})
-	}
-	_ = group.Wait()
-	return modules, readable(cmp.Or(failures...)) // the first by name, not by timing
+// header returns the source up to the end of its package line.
+func (s source) header() string {
+	before, after, _ := strings.Cut("\n"+s.rego, "\npackage ")
+	line, _, _ := strings.Cut(after, "\n")
+	return (before + "\npackage " + line + "\n")[1:]
+}
+
+func (s source) parse(withMetadata bool) (*ast.Module, error) {
+	return ast.ParseModuleWithOpts(s.name, s.rego, ast.ParserOptions{ProcessAnnotation: withMetadata, RegoVersion: ast.RegoV1, Capabilities: capabilities()})
 }
