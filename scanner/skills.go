@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"agy-audit/scanner/facts"
-	"agy-audit/scanner/internal/markdown"
 	"agy-audit/scanner/internal/memory"
+	"agy-audit/scanner/internal/questions"
 )
 
 func (s *scan) readSkills(ctx context.Context) error {
@@ -16,7 +16,7 @@ func (s *scan) readSkills(ctx context.Context) error {
 			return err
 		}
 		if memory.Instructs(doc.Kind) || s.isSkillText(doc) {
-			s.inventory.Questions = append(s.inventory.Questions, questions(doc)...)
+			s.inventory.Questions = append(s.inventory.Questions, questionsOf(doc)...)
 		}
 		if doc.Kind != facts.KindSettings {
 			s.readHiddenText(doc)
@@ -27,15 +27,14 @@ func (s *scan) readSkills(ctx context.Context) error {
 
 // isSkillText holds for the further Markdown files that a skill sends the agent to.
 func (s *scan) isSkillText(doc *memory.Document) bool {
-	return doc.Kind == facts.KindResource && strings.HasSuffix(doc.Path, ".md") && markdown.NamesQuestionTool(doc.Text) && s.inSkillFolder(doc)
+	return doc.Kind == facts.KindResource && strings.HasSuffix(doc.Path, ".md") && questions.NamesTool(doc.Text) && s.inSkillFolder(doc)
 }
 
-func questions(doc *memory.Document) (found []facts.Question) {
-	span := func(start, end int) facts.Span { return doc.Span(doc.BodyStart+start, doc.BodyStart+end) }
-	for _, list := range markdown.OptionLists(doc.Body()) {
-		question := facts.Question{Path: doc.Path, Span: span(list.Start, list.End)}
+func questionsOf(doc *memory.Document) (found []facts.Question) {
+	for _, list := range questions.OptionLists(doc.Markdown()) {
+		question := facts.Question{Path: doc.Path, Span: doc.Span(list.Start, list.End)}
 		for _, option := range list.Options {
-			question.Options = append(question.Options, facts.Option{Label: option.Label, Span: span(option.Start, option.End)})
+			question.Options = append(question.Options, facts.Option{Label: option.Label, Span: doc.Span(option.Start, option.End)})
 		}
 		found = append(found, question)
 	}

@@ -66,7 +66,7 @@ func (it *item) cutAt(kept int, cut facts.Cut) {
 }
 
 func headingsFrom(text string, offset int) (titles []string) {
-	for _, heading := range markdown.Headings(text) {
+	for _, heading := range markdown.Parse(text).Headings() {
 		if heading.Start >= offset {
 			titles = append(titles, heading.Text)
 		}

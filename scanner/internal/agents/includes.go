@@ -84,28 +84,31 @@ func (s *site) expand(it *item, start int) {
 func (e *expander) write(doc *memory.Document, path string, start int, form includeForm, above []*memory.Document) {
 	body := doc.Text[start:]
 	e.read += len(body)
-	copied, comments := 0, e.comments(body)
+	copied, comments := start, e.comments(doc)
 	copyUpTo := func(end int) {
 		for ; len(comments) > 0 && comments[0].Start < end; comments = comments[1:] {
-			e.copy(doc, start+copied, start+max(copied, comments[0].Start), above == nil)
+			e.copy(doc, copied, max(copied, comments[0].Start), above == nil)
 			copied = comments[0].End
 		}
 		end = max(copied, end)
-		e.copy(doc, start+copied, start+end, above == nil)
+		e.copy(doc, copied, end, above == nil)
 		copied = end
 	}
 	var directives []markdown.Directive
 	if form != noIncludes {
-		directives = markdown.Directives(body)
+		directives = doc.Markdown().Directives()
 	}
 	size := len(strings.TrimSpace(body))
 	for _, d := range directives {
 		if e.read > memory.MaxBytes || e.directives > maxDirectives {
 			break
 		}
+		if d.Start < start {
+			continue
+		}
 		if d.Linked != (form == linkedIncludes) {
 			if !d.Linked && above == nil && size-(d.End-d.Start) <= pointerSlack {
-				e.notePointer(includeAt(doc, start, d), doc, path)
+				e.notePointer(includeAt(doc, d), doc, path)
 			}
 			continue
 		}
@@ -113,7 +116,7 @@ func (e *expander) write(doc *memory.Document, path string, start int, form incl
 		if !at.isMeantBy(d) {
 			continue
 		}
-		include := includeAt(doc, start, d)
+		include := includeAt(doc, d)
 		if copyUpTo(d.Start); copied > d.Start {
 			continue // it stands in a comment
 		}
@@ -124,19 +127,19 @@ func (e *expander) write(doc *memory.Document, path string, start int, form incl
 			copied = d.End
 		}
 	}
-	copyUpTo(len(body))
+	copyUpTo(len(doc.Text))
 }
 
-func includeAt(doc *memory.Document, start int, d markdown.Directive) facts.Include {
-	return facts.Include{Path: doc.Path, Span: doc.Span(start+d.Start, start+d.End), Written: d.Target}
+func includeAt(doc *memory.Document, d markdown.Directive) facts.Include {
+	return facts.Include{Path: doc.Path, Span: doc.Span(d.Start, d.End), Written: d.Target}
 }
 
 // comments lists those that the agent drops. A file that the model opens itself keeps them.
-func (e *expander) comments(body string) []markdown.Comment {
+func (e *expander) comments(doc *memory.Document) []markdown.Range {
 	if !e.agent.dropsComments || e.it.Activation != facts.Always && e.it.Activation != facts.OnGlob {
 		return nil
 	}
-	return markdown.BlockComments(body)
+	return doc.Markdown().Comments()
 }
 
 // copy writes a part of a document as it is on disk. own is true for the item's own file.

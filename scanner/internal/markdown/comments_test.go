@@ -11,6 +11,7 @@ var commentCases = map[string]string{
 	"<!-- x --> b\n":                  " b\n",
 	"a <!-- x --> b\n":                "a <!-- x --> b\n",
 	"```\n<!-- x -->\n```\n":          "```\n<!-- x -->\n```\n",
+	"<div>\n<!-- x -->\n</div>\n":     "<div>\n<!-- x -->\n</div>\n",
 	"<!-- never closed\nb\n":          "<!-- never closed\nb\n",
 	"<!-- x -->\n<!-- y -->\n# b\n":   "# b\n",
 	"- a\n\n  <!-- x -->\n- b\n- c\n": "- a\n\n  - b\n- c\n",
@@ -19,7 +20,7 @@ var commentCases = map[string]string{
 func TestBlockComments(t *testing.T) {
 	for text, want := range commentCases {
 		got, from := "", 0
-		for _, comment := range BlockComments(text) {
+		for _, comment := range Parse(text).Comments() {
 			got, from = got+text[from:comment.Start], comment.End
 		}
 		if got += text[from:]; got != want {
@@ -34,7 +35,7 @@ func FuzzBlockComments(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, text string) {
 		end := 0
-		for _, comment := range BlockComments(text) {
+		for _, comment := range Parse(text).Comments() {
 			if comment.Start < end || !strings.Contains(text[comment.Start:comment.End], "-->") {
 				t.Fatalf("bad comment %+v", comment)
 			}

@@ -1,13 +1,10 @@
-// Package markdown reads the structure of memory files: frontmatter, includes,
-// headings, references and question options.
 package markdown
 
 import (
 	"fmt"
-	"regexp"
 	"strings"
-	"unicode/utf16"
 
+	"agy-audit/internal/lazy"
 	"agy-audit/scanner/facts"
 )
 
@@ -21,9 +18,9 @@ const (
 )
 
 var (
-	keyLine      = regexp.MustCompile(`^("[^"]+"|'[^']+'|[\pL\pN_$][^:#]*?)[ \t]*:(?:[ \t]+|$)`)
-	crampedKey   = regexp.MustCompile(`^[\w-]+([:：])(\p{Zs}?)`)
-	secondHeader = regexp.MustCompile(`\A\s*?(?m:^)---[ \t]*\n[\w-]+:.*\n(?:.*\n){0,50}?---[ \t]*(?:\n|\z)`)
+	keyLine      = lazy.Regexp(`^("[^"]+"|'[^']+'|[\pL\pN_$][^:#]*?)[ \t]*:(?:[ \t]+|$)`)
+	crampedKey   = lazy.Regexp(`^[\w-]+([:：])(\p{Zs}?)`)
+	secondHeader = lazy.Regexp(`\A\s*?(?m:^)---[ \t]*\n[\w-]+:.*\n(?:.*\n){0,50}?---[ \t]*(?:\n|\z)`)
 )
 
 // block is a top-level key with the lines that belong to it.
@@ -60,7 +57,7 @@ func ParseFrontmatter(text string) (header *facts.Frontmatter, bodyStart int) {
 		addField(header, b)
 	}
 	bodyStart = len(text) - len(body)
-	if secondHeader.MatchString(body[:min(len(body), 4096)]) {
+	if strings.HasPrefix(strings.TrimSpace(body), "---") && secondHeader().MatchString(body[:min(len(body), 4096)]) {
 		line := 1 + strings.Count(text[:bodyStart+strings.Index(body, "---")], "\n")
 		header.Quirks = append(header.Quirks, facts.Quirk{Kind: "two-blocks", Line: line})
 	}
@@ -93,7 +90,7 @@ func splitBlocks(header *facts.Frontmatter, inner string, firstLine int) (blocks
 	indent := first[:len(first)-len(strings.TrimLeft(first, " "))]
 	for i, full := range strings.Split(inner, "\n") {
 		line := strings.TrimPrefix(full, indent)
-		match := keyLine.FindStringSubmatch(line)
+		match := keyLine().FindStringSubmatch(line)
 		switch {
 		case len(blocks) > 0 && blocks[len(blocks)-1].takes(line, match != nil):
 			blocks[len(blocks)-1].rest = append(blocks[len(blocks)-1].rest, line)
@@ -115,7 +112,7 @@ func splitBlocks(header *facts.Frontmatter, inner string, firstLine int) (blocks
 
 // whyNoKey names what keeps a line from being "key: value". Pasted text and input methods leave look-alikes.
 func whyNoKey(line string) (kind, detail string) {
-	match := crampedKey.FindStringSubmatch(line)
+	match := crampedKey().FindStringSubmatch(line)
 	switch {
 	case match == nil:
 		return "stray-line", `this line is not "key: value"`
@@ -167,12 +164,4 @@ func addField(header *facts.Frontmatter, b block) {
 	if value != nil {
 		header.Fields[name] = value
 	}
-}
-
-// Columns is the length of a text in UTF-16 code units, which is what the columns of a span count.
-func Columns(text string) (n int) {
-	for _, r := range text {
-		n += utf16.RuneLen(r)
-	}
-	return n
 }

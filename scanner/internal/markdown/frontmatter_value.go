@@ -1,19 +1,24 @@
 package markdown
 
 import (
-	"regexp"
 	"strings"
+	"unicode"
 
 	"go.yaml.in/yaml/v3"
+
+	"agy-audit/internal/lazy"
 )
 
 // openValue is the one oddity of a value that no reader can get past.
 const openValue = "open-value"
 
-var trailingComment = regexp.MustCompile(`\s+#.*$`)
+var trailingComment = lazy.Regexp(`\s+#.*$`)
 
 // value reads the block as YAML, or else as typed; oddity then says why it is not YAML.
 func (b *block) value() (value any, oddity string) {
+	if isPlainWords(b.key.Raw) && strings.Join(b.rest, "") == "" {
+		return b.key.Raw, ""
+	}
 	var document yaml.Node
 	source := "key: " + b.key.Raw + "\n" + strings.Join(b.rest, "\n")
 	if yaml.Unmarshal([]byte(source), &document) == nil && len(document.Content[0].Content) == 2 {
@@ -24,6 +29,12 @@ func (b *block) value() (value any, oddity string) {
 		}
 	}
 	return b.asTyped()
+}
+
+// isPlainWords holds for a value that YAML reads as it is typed. Most are, and are spared the parser.
+func isPlainWords(raw string) bool {
+	return raw != "" && unicode.IsLetter(rune(raw[0])) && !strings.EqualFold(raw, "null") &&
+		!strings.ContainsFunc(raw, func(r rune) bool { return r < ' ' || r > '~' || r == ':' || r == '#' })
 }
 
 // plain turns a node into strings, lists and objects. An empty value is nil, and an alias is not followed.
@@ -62,7 +73,7 @@ func (b *block) asTyped() (value any, oddity string) {
 		if isBlankOrComment(line) {
 			continue
 		}
-		line = trailingComment.ReplaceAllString(strings.TrimSpace(line), "")
+		line = trailingComment().ReplaceAllString(strings.TrimSpace(line), "")
 		if item, ok := strings.CutPrefix(line, "- "); ok && b.key.Raw == "" {
 			items = append(items, strings.Trim(item, ` "'`))
 		}

@@ -1,112 +1,130 @@
 package markdown
 
 import (
-	"regexp"
-	"slices"
 	"strings"
 
-	"github.com/yuin/goldmark"
 	"github.com/yuin/goldmark/ast"
-	gtext "github.com/yuin/goldmark/text"
+
+	"agy-audit/internal/lazy"
 )
 
 // Directive is a place where a text asks for another file.
 type Directive struct {
-	// Start and End are offsets of the whole directive.
+	// Start and End are offsets of the whole directive, as written.
 	Start, End int
 	Target     string
 	// Linked is true for @[label](path), and false for a bare @path.
 	Linked bool
 }
 
-var directive = regexp.MustCompile(`@\[[^\]\n]*\]\(\s*(?:<([^>\n]+)>|([^)\n]+?))(?:\s+"[^"\n]*")?\s*\)` +
-	`|(?:^|\s)(@(?:\\ |[^\s\[\]()<>"'` + "`" + `*,;])+)`)
-
-// Directives finds the include directives of a text, outside code and comments.
-func Directives(text string) (found []Directive) {
-	if !strings.Contains(text, "@") {
+// Directives finds the include directives outside code and comments, those of the frontmatter too.
+func (d *Document) Directives() (found []Directive) {
+	all := directivesIn(d.Text)
+	if len(all) == 0 {
 		return nil
 	}
-	matches := directive.FindAllStringSubmatchIndex(text, -1)
-	if matches == nil {
-		return nil
+	quoted := d.quoted()
+	if all[0].Start < d.BodyStart {
+		quoted = append(Parse(d.Text[:d.BodyStart]).quoted(), quoted...)
 	}
-	quoted := quotedBytes(text)
-	for _, m := range matches {
-		d := Directive{Start: m[0], End: m[1], Linked: true}
-		switch {
-		case m[2] >= 0:
-			d.Target = text[m[2]:m[3]]
-		case m[4] >= 0:
-			d.Target = text[m[4]:m[5]]
-		default:
-			written := strings.TrimRight(text[m[6]:m[7]], ".:!?。，")
-			d = Directive{Start: m[6], End: m[6] + len(written), Target: strings.ReplaceAll(written[1:], `\ `, " ")}
-		}
-		if d.Target != "" && !quoted[d.Start] {
-			found = append(found, d)
+	for _, directive := range all {
+		if directive.Target != "" && directive.Start < d.openComment && !holds(quoted, directive.Start) {
+			directive.Start, directive.End = d.Written(directive.Start), d.Written(directive.End)
+			found = append(found, directive)
 		}
 	}
 	return found
 }
 
-// quotedBytes marks the bytes that stand in code or in an HTML comment.
-func quotedBytes(text string) []bool {
-	quoted := make([]bool, len(text))
-	visit(text, func(node ast.Node) {
-		for _, s := range quotedSegments(text, node) {
-			for i := s.Start; i < min(s.Stop, len(quoted)); i++ {
-				quoted[i] = true
+var linkTarget = lazy.Regexp(`^\]\(\s*(?:<([^>\n]+)>|([^)\n]+?))(?:\s+"[^"\n]*")?\s*\)`)
+
+// longestTarget bounds the search for the end of a link's target, in bytes.
+const longestTarget = 1024
+
+func directivesIn(text string) (found []Directive) {
+	labelEnd := 0 // of the last label that was tried: no "@[" before it can fare better
+	for at := 0; ; {
+		next := strings.IndexByte(text[at:], '@')
+		if next < 0 {
+			return found
+		}
+		start := at + next
+		at = start + 1
+		switch {
+		case !strings.HasPrefix(text[at:], "["):
+			if start == 0 || strings.IndexByte(" \t\n\f\r", text[start-1]) >= 0 {
+				at += bareLength(text[at:])
+				written := strings.TrimRight(text[start+1:at], ".:!?。，")
+				found = append(found, Directive{Start: start, End: start + 1 + len(written), Target: strings.ReplaceAll(written, `\ `, " ")})
+			}
+		case start >= labelEnd:
+			if labelEnd = at + strings.IndexAny(text[at:], "]\n"); labelEnd < at {
+				labelEnd = len(text)
+			}
+			rest := text[labelEnd:min(len(text), labelEnd+longestTarget)]
+			if !strings.Contains(rest, ")") {
+				continue
+			}
+			if match := linkTarget().FindStringSubmatch(rest); match != nil {
+				at = labelEnd + len(match[0])
+				found = append(found, Directive{Start: start, End: at, Target: match[1] + match[2], Linked: true})
 			}
 		}
-	})
-	return quoted
+	}
 }
 
-func quotedSegments(text string, node ast.Node) []gtext.Segment {
-	all := func(segments *gtext.Segments) []gtext.Segment { return segments.Sliced(0, segments.Len()) }
-	switch node := node.(type) {
-	case *ast.Text:
-		if node.Parent().Kind() == ast.KindCodeSpan {
-			return []gtext.Segment{node.Segment}
-		}
-	case *ast.FencedCodeBlock, *ast.CodeBlock:
-		return all(node.Lines())
-	case *ast.HTMLBlock:
-		if node.HTMLBlockType == ast.HTMLBlockType2 {
-			return slices.Concat(all(node.Lines()), []gtext.Segment{node.ClosureLine})
-		}
-	case *ast.RawHTML:
-		if strings.HasPrefix(text[node.Segments.At(0).Start:], "<!--") {
-			return all(node.Segments)
+// bareLength measures the path after a bare "@", in which a space may be escaped.
+func bareLength(text string) int {
+	for i := range len(text) {
+		if strings.IndexByte(" \t\n\f\r[]()<>\"'`*,;", text[i]) >= 0 && (text[i] != ' ' || i == 0 || text[i-1] != '\\') {
+			return i
 		}
 	}
-	return nil
+	return len(text)
 }
 
-// Heading is a section title, and the offset at which its text starts.
-type Heading struct {
-	Start int
-	Text  string
-}
-
-// Headings lists the section titles of a text.
-func Headings(text string) (found []Heading) {
-	visit(text, func(node ast.Node) {
-		if node.Kind() == ast.KindHeading && node.Lines().Len() > 0 {
-			line := node.Lines().At(0)
-			found = append(found, Heading{Start: line.Start, Text: strings.TrimSpace(text[line.Start:line.Stop])})
+// quoted lists, in order, what an agent's CommonMark parser takes for code or a comment.
+func (d *Document) quoted() (all []Range) {
+	add := func(r Range) {
+		if r.Start < r.End && !holds(d.html, r.Start) {
+			all = append(all, r)
+		}
+	}
+	d.Blocks(func(block ast.Node) {
+		if comment, ok := block.(*ast.HTMLBlock); ok {
+			add(commentExtent(comment))
+		} else if IsVerbatim(block) {
+			add(Extent(block))
+		} else if block.Lines().Len() > 0 {
+			d.quotedInlines(block, add)
 		}
 	})
-	return found
+	return all
 }
 
-func visit(text string, each func(ast.Node)) {
-	document := goldmark.DefaultParser().Parse(Reader(text))
-	_ = ast.Walk(document, func(node ast.Node, entering bool) (ast.WalkStatus, error) { // the walker returns no error
-		if entering {
-			each(node)
+// quotedInlines adds the code spans and the comments within a paragraph.
+func (d *Document) quotedInlines(block ast.Node, add func(Range)) {
+	extent := Extent(block)
+	done, lastClose := extent.Start, extent.Start+strings.LastIndex(d.Text[extent.Start:extent.End], "-->")
+	commentsBefore := func(end int) {
+		for done < min(end, lastClose) {
+			before, _, found := strings.Cut(d.Text[done:min(end, lastClose)], "<!--")
+			if !found {
+				return
+			}
+			start := done + len(before)
+			done = start + strings.Index(d.Text[start:], "-->")
+			add(Range{start, done})
+		}
+	}
+	_ = ast.Walk(block, func(node ast.Node, entering bool) (ast.WalkStatus, error) { // the walker returns no error
+		if code, ok := node.(*ast.Text); ok && entering && node.Parent().Kind() == ast.KindCodeSpan {
+			if commentsBefore(code.Segment.Start); done <= code.Segment.Start {
+				done = code.Segment.Stop
+				add(Range{code.Segment.Start, done})
+			}
 		}
 		return ast.WalkContinue, nil
 	})
+	commentsBefore(extent.End)
 }

@@ -19,7 +19,7 @@ func TestDirectives(t *testing.T) {
 		"Be brief. <!-- @[a](a.md) --> @b.md\n":           {"bare b.md"},
 	} {
 		var got []string
-		for _, d := range Directives(text) {
+		for _, d := range Parse(text).Directives() {
 			got = append(got, map[bool]string{true: "linked ", false: "bare "}[d.Linked]+d.Target)
 		}
 		if !slices.Equal(got, want) {
@@ -31,7 +31,7 @@ func TestDirectives(t *testing.T) {
 func TestHeadings(t *testing.T) {
 	const text = "# One\n\n```sh\n# a comment\n```\n\nTwo\n---\n\n## Ba ##\n#\n"
 	var got []string
-	for _, heading := range Headings(text) {
+	for _, heading := range Parse(text).Headings() {
 		got = append(got, text[heading.Start:heading.Start+len(heading.Text)])
 	}
 	if want := []string{"One", "Two", "Ba"}; !slices.Equal(got, want) {
@@ -43,7 +43,7 @@ func FuzzDirectives(f *testing.F) {
 	f.Add("@[a](<b c> \"d\") @e\\ f.\n`@g` <!-- @h -->\n```\n@i")
 	f.Fuzz(func(t *testing.T, text string) {
 		end := 0
-		for _, d := range Directives(text) {
+		for _, d := range Parse(text).Directives() {
 			if d.Start < end || d.Target == "" || !strings.HasPrefix(text[d.Start:d.End], "@") {
 				t.Fatalf("%+v is no directive, or overlaps the one before", d)
 			}

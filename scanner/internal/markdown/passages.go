@@ -1,14 +1,9 @@
 package markdown
 
 import (
-	"bytes"
 	"strings"
-	"sync"
 
 	"github.com/yuin/goldmark/ast"
-	"github.com/yuin/goldmark/parser"
-	gmtext "github.com/yuin/goldmark/text"
-	"github.com/yuin/goldmark/util"
 )
 
 type passageKind int
@@ -29,41 +24,6 @@ type passage struct {
 	setting Cues
 }
 
-// promptParser reads Markdown as a model does. Prompts are wrapped in made-up tags and
-// indented at will, so neither hides text; and emphasis would cut __init__.py in three.
-var promptParser = sync.OnceValue(func() parser.Parser {
-	return parser.NewParser(
-		parser.WithBlockParsers(
-			util.Prioritized(parser.NewThematicBreakParser(), 200),
-			util.Prioritized(parser.NewListParser(), 300),
-			util.Prioritized(parser.NewListItemParser(), 400),
-			util.Prioritized(parser.NewATXHeadingParser(), 600),
-			util.Prioritized(parser.NewFencedCodeBlockParser(), 700),
-			util.Prioritized(parser.NewBlockquoteParser(), 800),
-			util.Prioritized(commentsOnly{parser.NewHTMLBlockParser()}, 900),
-			util.Prioritized(anyIndent{parser.NewParagraphParser()}, 1000),
-		),
-		parser.WithInlineParsers(
-			util.Prioritized(parser.NewCodeSpanParser(), 100),
-			util.Prioritized(parser.NewLinkParser(), 200),
-		),
-		parser.WithParagraphTransformers(parser.DefaultParagraphTransformers()...),
-	)
-})
-
-type commentsOnly struct{ parser.BlockParser }
-
-func (p commentsOnly) Open(parent ast.Node, reader gmtext.Reader, pc parser.Context) (ast.Node, parser.State) {
-	if line, _ := reader.PeekLine(); !bytes.HasPrefix(bytes.TrimSpace(line), []byte("<!--")) {
-		return nil, parser.NoChildren
-	}
-	return p.BlockParser.Open(parent, reader, pc)
-}
-
-type anyIndent struct{ parser.BlockParser }
-
-func (anyIndent) CanAcceptIndentedLine() bool { return true }
-
 // Prompt is a text that has been parsed once, for all the questions about what it names.
 type Prompt struct {
 	text     string
@@ -73,7 +33,7 @@ type Prompt struct {
 // ParsePrompt reads a text that has LF line ends and no frontmatter.
 func ParsePrompt(text string) *Prompt {
 	w := passageWalker{Prompt: Prompt{text: text}}
-	w.blocks(promptParser().Parse(Reader(text)), Cues{})
+	w.blocks(Parse(text).Root(), Cues{})
 	return &w.Prompt
 }
 
@@ -104,7 +64,7 @@ func (w *passageWalker) blocks(parent ast.Node, inherited Cues) {
 			inSample = w.closesEarly(node)
 		case *ast.LinkReferenceDefinition:
 			w.link(node, "]:", node.Destination, setting)
-		case *ast.Heading, *ast.Paragraph, *ast.TextBlock:
+		case *ast.Heading, *ast.Paragraph, *ast.TextBlock, *Indented:
 			w.inlines(node, setting)
 			leadIn = w.lastLine(node)
 			continue

@@ -38,6 +38,12 @@ func IsProposal(name string) bool { return strings.EqualFold(name, "learning_pro
 // Body is the text after the frontmatter.
 func (d *Document) Body() string { return d.Text[d.BodyStart:] }
 
+// Markdown returns the document's one parse. Any goroutine may call it.
+func (d *Document) Markdown() *markdown.Document {
+	type key struct{ bodyStart int }
+	return Derive(d, key{d.BodyStart}, func() *markdown.Document { return markdown.ParseBody(d.Text, d.BodyStart) })
+}
+
 // Line returns the line, from 1, that holds an offset in Text. Any goroutine may call it, and Span too.
 func (d *Document) Line(offset int) int { return sort.SearchInts(d.index().lineStarts, offset+1) }
 

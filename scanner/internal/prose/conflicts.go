@@ -5,6 +5,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"agy-audit/scanner/internal/lexicon"
 )
 
 // Conflict is a demand and a ban on one action, in the same setting.
@@ -30,7 +32,7 @@ type ConflictFinder struct {
 // NewConflictFinder indexes every text that any context will hold, each with its file's path.
 func NewConflictFinder(names map[*Text]string) *ConflictFinder {
 	f := &ConflictFinder{names: names, contested: map[*Text][]Directive{}}
-	demanded, forbidden := Set{}, Set{}
+	demanded, forbidden := lexicon.Set{}, lexicon.Set{}
 	for t := range names {
 		f.contested[t] = t.Directives()
 		for _, d := range f.contested[t] {
@@ -57,7 +59,7 @@ func (f *ConflictFinder) Find(parts []Part) []Conflict {
 		setting
 	}
 	var conflicts []Conflict
-	earlier, settled := map[string][]placed{}, Set{}
+	earlier, settled := map[string][]placed{}, lexicon.Set{}
 	for p, part := range parts {
 		for _, d := range f.contested[part.Text] {
 			if d.End > part.End || settled[d.Action] || len(earlier[d.Action]) == mostSides {
@@ -87,48 +89,48 @@ func (f *ConflictFinder) Find(parts []Part) []Conflict {
 // setting is where a directive holds, as its headings, labels and neighbours say.
 type setting struct {
 	// limits are the words that surely narrow it, such as a language.
-	limits Set
+	limits lexicon.Set
 	// topics are the other words of its headings, which may or may not narrow it.
-	topics Set
+	topics lexicon.Set
 	// named are the narrowing words in its file's name, which an author may not mean as a limit.
-	named Set
+	named lexicon.Set
 }
 
 // overlaps is true when nothing shows that two settings are apart.
 func (s setting) overlaps(other setting) bool {
-	agree := func(a, b Set) bool { return len(a) == 0 || len(b) == 0 || maps.Equal(a, b) }
+	agree := func(a, b lexicon.Set) bool { return len(a) == 0 || len(b) == 0 || maps.Equal(a, b) }
 	return maps.Equal(s.limits, other.limits) && agree(s.topics, other.topics) && agree(s.named, other.named)
 }
 
 var (
 	// conditions open a clause that says when a rule holds.
-	conditions = SetOf("if when whenever while unless except exception exceptions otherwise only during inside within outside " +
+	conditions = lexicon.SetOf("if when whenever while unless except exception exceptions otherwise only during inside within outside " +
 		"before after until once but however override overrides unlike for in on under " +
 		"khi nếu trừ cuando si quando se wenn если когда 当 若 如 除")
 	// narrowers name one part of a project or one moment of work.
-	narrowers = SetOf("python py go golang rust java kotlin swift ruby php c cpp csharp dart scala elixir lua javascript js jsx " +
+	narrowers = lexicon.SetOf("python py go golang rust java kotlin swift ruby php c cpp csharp dart scala elixir lua javascript js jsx " +
 		"typescript ts tsx html css scss sql yaml yml json toml xml markdown shell bash powershell makefile makefiles make " +
 		"terraform docker dockerfile react vue svelte angular django rails flutter node frontend backend client server mobile web " +
 		"android ios windows linux macos ui api cli test tests testing e2e production prod staging development dev local ci " +
 		"legacy old new generated scripts docs documentation migrations debug release hotfix prototype mode phase step option " +
 		"claude codex cursor copilot")
 	// neutral words head any list of rules.
-	neutral = SetOf("a an the and of to my our md agents agent ai assistant rule rules guideline guidelines instruction instructions " +
+	neutral = lexicon.SetOf("a an the and of to my our md agents agent ai assistant rule rules guideline guidelines instruction instructions " +
 		"convention conventions standard standards style styles code coding general global project important critical note notes " +
 		"mandatory required must always do dos formatting format best practice practices principles preferences core key " +
 		"learned lessons learnings gemini added memories memory misc other overview guide workflow policy policies requirements follow these following")
 	// readers, in a file's name, say who reads it and not what it is about.
-	readers = SetOf("claude codex cursor copilot local")
+	readers = lexicon.SetOf("claude codex cursor copilot local")
 	// disclaimers introduce lines that are shown, inverted or withdrawn, and so demand nothing.
-	disclaimers = SetOf("example examples sample samples template bad wrong incorrect anti antipatterns mistake mistakes pitfalls " +
+	disclaimers = lexicon.SetOf("example examples sample samples template bad wrong incorrect anti antipatterns mistake mistakes pitfalls " +
 		"myth myths don dont donts not never avoid forbidden prohibited banned deprecated obsolete superseded previous previously " +
 		"formerly history changelog rejected alternatives options either says said")
 )
 
 // settingOf returns false for a directive that its surroundings disclaim.
 func settingOf(t *Text, name string, d Directive) (setting, bool) {
-	s, here := d.Sentence, setting{limits: Set{}, topics: Set{}, named: Set{}}
-	for _, word := range Words(strings.TrimSuffix(path.Base(name), path.Ext(name))) {
+	s, here := d.Sentence, setting{limits: lexicon.Set{}, topics: lexicon.Set{}, named: lexicon.Set{}}
+	for _, word := range lexicon.Words(strings.TrimSuffix(path.Base(name), path.Ext(name))) {
 		if narrowers[word] && !readers[word] {
 			here.named[word] = true
 		}
@@ -142,14 +144,14 @@ func settingOf(t *Text, name string, d Directive) (setting, bool) {
 			return here, false
 		}
 	}
-	before, after := Words(t.Source[max(s.Block.Start, s.Start-reach):s.Start]), Words(t.Source[s.End:min(s.Block.End, s.End+reach)])
-	if conditions.holdsAny(before[:min(1, len(before))]) || conditions.holdsAny(after[:min(1, len(after))]) ||
+	before, after := lexicon.Words(t.Source[max(s.Block.Start, s.Start-reach):s.Start]), lexicon.Words(t.Source[s.End:min(s.Block.End, s.End+reach)])
+	if conditions.HoldsAny(before[:min(1, len(before))]) || conditions.HoldsAny(after[:min(1, len(after))]) ||
 		slices.ContainsFunc(slices.Concat(before, after), isException) {
 		return here, false
 	}
 	here.addLimits(before)
 	// What the action says itself, as in "mock the database in tests", narrows both sides alike.
-	action := Words(d.Action)
+	action := lexicon.Words(d.Action)
 	maps.DeleteFunc(here.limits, func(limit string, _ bool) bool {
 		return slices.ContainsFunc(action, func(word string) bool { return stem(word) == stem(limit) })
 	})
@@ -195,8 +197,8 @@ const longestTopic = 3
 
 // addIntroduction returns false if the introduction disclaims what follows.
 func (s setting) addIntroduction(introduction string, r role, action string) bool {
-	all := Words(introduction)
-	if disclaimers.holdsAny(all) || isCrossedOut(introduction) {
+	all := lexicon.Words(introduction)
+	if disclaimers.HoldsAny(all) || isCrossedOut(introduction) {
 		return false
 	}
 	s.addLimits(all)
@@ -205,7 +207,7 @@ func (s setting) addIntroduction(introduction string, r role, action string) boo
 	switch {
 	case r == asTitle:
 		return true
-	case r == asLimit || len(telling) > longestTopic || conditions.holdsAny(all) || strings.ContainsAny(introduction, "/`"):
+	case r == asLimit || len(telling) > longestTopic || conditions.HoldsAny(all) || strings.ContainsAny(introduction, "/`"):
 		into = s.limits
 	case slices.ContainsFunc(telling, func(word string) bool { return len(word) > 3 && strings.Contains(action, stem(word)) }):
 		return true // it only announces the action

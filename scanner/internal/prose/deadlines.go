@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"agy-audit/internal/lazy"
+	"agy-audit/scanner/internal/lexicon"
 )
 
 // Deadline is the day until which a sentence says that it holds.
@@ -51,31 +52,31 @@ var (
 
 var (
 	// pastWords show that a sentence tells history.
-	pastWords = SetOf("was were wasn weren had did didn been formerly previously originally historically ago ran took made wrote " +
+	pastWords = lexicon.SetOf("was were wasn weren had did didn been formerly previously originally historically ago ran took made wrote " +
 		"kept held went came became began built sent got paid left lost broke knew could would " +
 		"era eran fue fueron usábamos usamos estaba estuvo había foi foram eram usávamos estava tinha était étaient avait avons " +
 		"war waren wurde wurden hatte hatten đã từng был была было были sudah telah dulu 曾 了 过 過 た 었 았")
 	// dataWords show that a date bounds records or knowledge, not the rule.
-	dataWords = SetOf("dated historical cutoff knowledge training trained " +
+	dataWords = lexicon.SetOf("dated historical cutoff knowledge training trained " +
 		"range ranges covers covering spans contains timestamps example examples e sample say says " +
 		"datos dados données daten liệu 据 據")
 	// bounded matches a noun that the date after it bounds, as in "the data until".
 	bounded = lazy.Regexp(`\b(?:data|datasets?|records|rows|entries|dates|logs|history|versions|events|transactions|results|reports) (?:up )?\w+` + filler)
 	// sequels show that a sentence also says what holds afterwards.
-	sequels = SetOf("afterwards afterward thereafter then onward onwards después depois ensuite danach sau")
+	sequels = lexicon.SetOf("afterwards afterward thereafter then onward onwards después depois ensuite danach sau")
 	// orders are the words with which an instruction opens.
-	orders = SetOf("do don dont never always avoid please no only use keep hold freeze pause stop skip ignore pin stay wait block " +
+	orders = lexicon.SetOf("do don dont never always avoid please no only use keep hold freeze pause stop skip ignore pin stay wait block " +
 		"disable enable run send route deploy target prefer treat leave refrain postpone defer suspend allow ask require support " +
 		"merge push commit release ship work focus call point set write add base branch get maintain continue limit restrict " +
 		"finish complete migrate upgrade submit remove delete test build check notify tag mention assign")
 	// states say, in the present, that something is in force.
-	states = SetOf("must should shall cannot can may frozen freeze moratorium embargo temporary temporarily paused blocked suspended " +
+	states = lexicon.SetOf("must should shall cannot can may frozen freeze moratorium embargo temporary temporarily paused blocked suspended " +
 		"is are remain remains stays need needs requires goes disabled forbidden prohibited allowed locked pinned hold limits unavailable away leave vacation maintenance")
 	foreignOrders = lazy.Regexp(`(?:^|[\s,(*])(?:no|não|ne|n['’]|nicht|keine?n?|non|không|đừng|hãy|phải|cấm|tạm|jangan|не|нельзя|` +
 		`nunca|evit\pL+|us[ae]r?|utilis\pL+|debes?n?|devem?|doit|muss|müssen|bitte|dùng|gunakan|congelad\pL+|gelée?s?)[\s,]` +
 		`|不要|不得|禁止|请|請|必须|必須|暂停|暫停|冻结|勿|ないで|しない|こと|ください|凍結|금지|마세요|하세요`)
-	cueWords    = SetOf("until till through thru up before by")
-	auxiliaries = SetOf("is are be am being remain remains stay stays keep get s re not all temporarily currently only")
+	cueWords    = lexicon.SetOf("until till through thru up before by")
+	auxiliaries = lexicon.SetOf("is are be am being remain remains stay stays keep get s re not all temporarily currently only")
 )
 
 // Deadlines returns the sentences of a text that limit themselves in time.
@@ -96,7 +97,7 @@ func Deadlines(source string, bodyStart int) []Deadline {
 			continue
 		}
 		near := t.Source[s.Start:min(s.Block.End, s.End+longestLabel)]
-		next := Words(near[len(s.Text):])
+		next := lexicon.Words(near[len(s.Text):])
 		goesOn := hasSequel(strings.ToLower(s.Text[dates[i].End:])) || hasSequel(strings.Join(next[:min(3, len(next))], " "))
 		// A later date beside it is an extension, or the end of a range.
 		last := slices.MaxFunc(append(findDates(near), dates[i]), func(a, b date) int { return a.lastDay.Compare(b.lastDay) })
@@ -115,19 +116,19 @@ func LastDay(value string) (time.Time, bool) {
 
 func limitsSentence(sentence string, d date) bool {
 	head, tail := strings.ToLower(sentence[:d.Start]), strings.ToLower(sentence[d.End:])
-	all := Words(head + " " + tail)
+	all := lexicon.Words(head + " " + tail)
 	switch {
-	case isQuoted(head) || pastWords.holdsAny(all):
+	case isQuoted(head) || pastWords.HoldsAny(all):
 		return false
 	case ownLimit().MatchString(head):
 		return true
-	case dataWords.holdsAny(all) || bounded().MatchString(head) || hasLooseParticiple(head):
+	case dataWords.HoldsAny(all) || bounded().MatchString(head) || hasLooseParticiple(head):
 		return false
-	case until().MatchString(head) && len(Words(until().ReplaceAllString(head, ""))) == 0:
+	case until().MatchString(head) && len(lexicon.Words(until().ReplaceAllString(head, ""))) == 0:
 		clause, _, _ := strings.Cut(tail, ";")
-		return len(Words(clause)) > 0 && !hasLooseParticiple(clause)
+		return len(lexicon.Words(clause)) > 0 && !hasLooseParticiple(clause)
 	case until().MatchString(head):
-		return states.holdsAny(all) || givesOrder(head) || givesOrder(tail)
+		return states.HoldsAny(all) || givesOrder(head) || givesOrder(tail)
 	case before().MatchString(head):
 		return isDue(head)
 	}
@@ -135,7 +136,7 @@ func limitsSentence(sentence string, d date) bool {
 }
 
 func hasSequel(text string) bool {
-	return sequels.holdsAny(Words(text)) || strings.Contains(text, "after that") || strings.Contains(text, "after this date")
+	return sequels.HoldsAny(lexicon.Words(text)) || strings.Contains(text, "after that") || strings.Contains(text, "after this date")
 }
 
 // isQuoted says whether the text before a date leaves a quotation open, or a
@@ -148,7 +149,7 @@ func isQuoted(head string) bool {
 // hasLooseParticiple finds "we used it until" and "orders placed before" in the
 // last clause, but lets "is paused until" and "use the shared runner until" pass.
 func hasLooseParticiple(head string) bool {
-	all := Words(head[strings.LastIndexAny(head, ";:—")+1:])
+	all := lexicon.Words(head[strings.LastIndexAny(head, ";:—")+1:])
 	for i := 1; i < len(all); i++ {
 		isPast := strings.HasSuffix(all[i], "ed") && !strings.HasSuffix(all[i], "eed") && len(all[i]) > 3
 		isAdjective := articles[all[i-1]] || orders[all[0]] && i+1 < len(all) && !cueWords[all[i+1]]
@@ -162,7 +163,7 @@ func hasLooseParticiple(head string) bool {
 func givesOrder(text string) bool {
 	clauses := strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune(",;:()—", r) })
 	return slices.ContainsFunc(clauses, func(clause string) bool {
-		all := Words(clause)
+		all := lexicon.Words(clause)
 		return len(all) > 0 && orders[all[0]]
 	})
 }
@@ -175,7 +176,7 @@ var dueOrder = lazy.Regexp(`(?:(?:must|should|needs? to|ha(?:s|ve) to) be (?:\w+
 	`(?:^|: )\W*(?:finish|complete|migrate|ship))\b[^,;]{0,40}$`)
 
 // shownWords introduce lines that are displayed or remembered, not followed.
-var shownWords = SetOf("example examples sample samples template good bad wrong messages history changelog log archive archived expired past")
+var shownWords = lexicon.SetOf("example examples sample samples template good bad wrong messages history changelog log archive archived expired past")
 
 // IsExample says whether a sentence is only shown: it is quoted, struck out, ticked
 // off, or under a heading of examples or history.
@@ -185,7 +186,7 @@ func (t *Text) IsExample(s Sentence) bool {
 		return true
 	}
 	for b := s.Block.Parent; b != nil; b = b.Parent {
-		if shownWords.holdsAny(Words(t.Introduction(b))) {
+		if shownWords.HoldsAny(lexicon.Words(t.Introduction(b))) {
 			return true
 		}
 	}

@@ -62,7 +62,7 @@ func TestOtherDatesAreNoDeadline(t *testing.T) {
 		`Give a waiver a date, as in "hold until 2025-01-15".`,
 		"Pass `--until 2025-01-15` to limit the log.",
 		"Run git log --until 2025-01-15 and use the result.",
-		"Set `expires: 2025-01-15` in the header.",
+		"lexicon.Set `expires: 2025-01-15` in the header.",
 		"Write deadlines in full, e.g. until 2025-01-15.",
 		"```\nHold releases until 2025-01-15.\n```",
 		"## Examples\n\n- Hold releases until 2025-01-15.",

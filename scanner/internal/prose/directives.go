@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"agy-audit/scanner/internal/lexicon"
 )
 
 // Directive is a sentence that demands or forbids one thing.
@@ -44,9 +46,9 @@ func openersOf(forbids bool, phrases ...string) []opener {
 
 var (
 	addressees = []string{"please ", "you ", "we ", "the agent ", "agents "}
-	articles   = SetOf("a an the any")
+	articles   = lexicon.SetOf("a an the any")
 	// pointers make a sentence's meaning depend on its neighbours.
-	pointers = SetOf("it its them they this that these those so here there such both either one otherwise above below following again yet " +
+	pointers = lexicon.SetOf("it its them they this that these those so here there such both either one otherwise above below following again yet " +
 		"lo eso esto isso isto nó này đó")
 	// choices turn "use a" into a preference between two things.
 	choices = []string{" instead of ", " rather than ", ", not ", ", never ", " over "}
@@ -93,7 +95,7 @@ func directivesOf(s Sentence) []Directive {
 		return nil
 	}
 	for _, reason := range reasons {
-		if before, after, ok := strings.Cut(order, reason); ok && !conditions.holdsAny(Words(after)) {
+		if before, after, ok := strings.Cut(order, reason); ok && !conditions.HoldsAny(lexicon.Words(after)) {
 			order = before
 		}
 	}
@@ -169,7 +171,7 @@ func actionOf(order string) string {
 			action = append(append(action, ' '), field...)
 		}
 	}
-	if !strings.Contains(order, " ") && len(Words(order)) < 4 {
+	if !strings.Contains(order, " ") && len(lexicon.Words(order)) < 4 {
 		return ""
 	}
 	return strings.TrimSpace(string(action))

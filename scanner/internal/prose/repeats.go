@@ -5,6 +5,7 @@ import (
 	"unicode"
 
 	"agy-audit/internal/lazy"
+	"agy-audit/scanner/internal/lexicon"
 )
 
 // Grain is the least that counts as a repeat.
@@ -98,7 +99,7 @@ func hashWords(t *Text) []word {
 	all := make([]word, 0, len(t.Source)/6)
 	for _, b := range t.Blocks {
 		block, previous := t.Of(b), 0
-		for start, end := range wordRanges(block) {
+		for start, end := range lexicon.WordRanges(block) {
 			hash := uint64(hashBasis)
 			for _, r := range block[start:end] {
 				hash = (hash ^ uint64(unicode.ToLower(r))) * hashPrime //nolint:gosec // A rune is never negative here.
@@ -207,7 +208,7 @@ func (m *match) span(words []word, start int) Range {
 
 // widen takes in the markers before a passage and the punctuation and line end after it.
 func (t *Text) widen(r Range) Range {
-	isMark := func(r rune) bool { return r != '\n' && !isWordRune(r) }
+	isMark := func(r rune) bool { return r != '\n' && !lexicon.IsWordRune(r) }
 	isMarker := func(r rune) bool { return isMark(r) || unicode.IsDigit(r) }
 	if before := strings.TrimRightFunc(t.Source[:r.Start], isMarker); before == "" || strings.HasSuffix(before, "\n") {
 		r.Start = len(before)

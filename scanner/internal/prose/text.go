@@ -3,14 +3,16 @@
 package prose
 
 import (
+	"cmp"
+	"slices"
 	"sort"
 	"strings"
 
 	"github.com/yuin/goldmark/ast"
-	"github.com/yuin/goldmark/parser"
-	"github.com/yuin/goldmark/util"
+	gmtext "github.com/yuin/goldmark/text"
 
 	"agy-audit/internal/lazy"
+	"agy-audit/scanner/internal/lexicon"
 	"agy-audit/scanner/internal/markdown"
 )
 
@@ -48,7 +50,8 @@ func (b *Block) Section() *Block {
 
 // Text is a Markdown document as a flat list of blocks.
 type Text struct {
-	// Source is the document with its comments and tagged examples blanked, offset for offset.
+	Document *markdown.Document
+	// Source is the document's Text with its comments and tagged examples blanked, offset for offset.
 	Source string
 	Blocks []*Block
 
@@ -56,25 +59,14 @@ type Text struct {
 	titles int
 }
 
-// blockParser knows no inline syntax, which is most of the cost of parsing, and
-// no HTML, so that rules wrapped in a tag of their own stay prose.
-var blockParser = parser.NewParser(parser.WithBlockParsers(
-	util.Prioritized(parser.NewSetextHeadingParser(), 100),
-	util.Prioritized(parser.NewThematicBreakParser(), 200),
-	util.Prioritized(parser.NewListParser(), 300),
-	util.Prioritized(parser.NewListItemParser(), 400),
-	util.Prioritized(parser.NewCodeBlockParser(), 500),
-	util.Prioritized(parser.NewATXHeadingParser(), 600),
-	util.Prioritized(parser.NewFencedCodeBlockParser(), 700),
-	util.Prioritized(parser.NewBlockquoteParser(), 800),
-	util.Prioritized(parser.NewParagraphParser(), 1000),
-))
-
 // Parse reads the blocks of source from the offset bodyStart on.
-func Parse(source string, bodyStart int) *Text {
-	t := &Text{Source: blankAsides(source)}
-	o := outliner{text: t, offset: bodyStart}
-	o.visit(blockParser.Parse(markdown.Reader(t.Source[bodyStart:])), nil, Paragraph)
+func Parse(source string, bodyStart int) *Text { return Of(markdown.ParseBody(source, bodyStart)) }
+
+// Of lists the blocks of a document.
+func Of(doc *markdown.Document) *Text {
+	t := &Text{Document: doc, Source: blankAsides(doc.Text)}
+	o := outliner{text: t}
+	o.visit(doc.Root(), nil, Paragraph)
 	return t
 }
 
@@ -107,20 +99,18 @@ var (
 	loneTag    = lazy.Regexp(`^</?[\w-]+>\s*$`)
 )
 
-// deepestNesting bounds the list and quotation marks that open a line, which cost goldmark their square.
-const deepestNesting = 100
-
 // blankAsides overwrites with spaces the comments and tags that open a line. One in
 // the middle of a line is more often a mention of the syntax.
 func blankAsides(source string) string {
-	out, unclosed := []byte(source), Set{}
+	if !strings.Contains(source, "<") {
+		return source
+	}
+	out, unclosed := []byte(source), lexicon.Set{}
 	for offset := 0; offset < len(source); {
 		line, _, _ := strings.Cut(source[offset:], "\n")
 		content := strings.TrimLeft(line, " \t")
 		start, size := offset+len(line)-len(content), 0
-		if marks := len(content) - len(strings.TrimLeft(content, ">-*+.)0123456789 \t")); marks > deepestNesting {
-			size = marks
-		} else if strings.HasPrefix(content, "<") {
+		if strings.HasPrefix(content, "<") {
 			size = asideSize(source[start:], content, unclosed)
 		}
 		for i := start; i < start+size; i++ {
@@ -135,7 +125,7 @@ func blankAsides(source string) string {
 
 // asideSize measures the aside that opens line, the first of rest. unclosed
 // remembers the closing marks that the rest of the document lacks.
-func asideSize(rest, line string, unclosed Set) int {
+func asideSize(rest, line string, unclosed lexicon.Set) int {
 	closer := ""
 	if strings.HasPrefix(line, "<!--") {
 		closer = "-->"
@@ -154,7 +144,6 @@ func asideSize(rest, line string, unclosed Set) int {
 // outliner flattens goldmark's tree and gives each block its parent.
 type outliner struct {
 	text    *Text
-	offset  int
 	heading *Block
 }
 
@@ -167,29 +156,51 @@ func (o *outliner) visit(container ast.Node, parent *Block, kind Kind) {
 		}
 		switch node := node.(type) {
 		case *ast.Heading:
-			o.addHeading(node)
-			lead = nil
+			if r := markdown.Extent(node); r.Start == r.End || !o.isBlank(r.Start, r.End) {
+				o.addHeading(node)
+				lead = nil
+			}
 		case *ast.List:
 			for item := node.FirstChild(); item != nil; item = item.NextSibling() {
 				o.visit(item, above, itemKind(node, kind))
 			}
 		case *ast.Blockquote:
 			o.visit(node, above, Quote)
-		case *ast.FencedCodeBlock, *ast.CodeBlock:
-			o.add(node, above, Code)
+		case *ast.FencedCodeBlock, *markdown.Indented:
+			o.add(markdown.Extent(node), above, Code)
+		case *ast.ThematicBreak:
+			lead = nil
 		default:
-			lead = o.addParagraph(node, above, parent, kind)
+			lead = cmp.Or(o.addParagraphs(node, above, parent, kind), lead)
 		}
 	}
 }
 
-// addParagraph keeps two introductions in a row, such as "Good:" and "Bad:", side by side.
-func (o *outliner) addParagraph(node ast.Node, above, parent *Block, kind Kind) *Block {
-	b := o.add(node, parent, kind)
-	if b != nil && above != nil && !introduces(o.text.Of(b)) {
-		b.Parent = above
+// addParagraphs adds the runs of a block's lines between its asides, and returns the last.
+func (o *outliner) addParagraphs(node ast.Node, above, parent *Block, kind Kind) (last *Block) {
+	lines := markdown.Lines(node)
+	for len(lines) > 0 {
+		size := slices.IndexFunc(lines, func(line gmtext.Segment) bool { return o.isBlank(line.Start, line.Stop) })
+		if size < 0 {
+			size = len(lines)
+		}
+		if size > 0 {
+			last = o.add(markdown.Range{Start: lines[0].Start, End: lines[size-1].Stop}, parent, kind)
+			// Two introductions in a row, such as "Good:" and "Bad:", stay side by side.
+			if above != nil && !introduces(o.text.Of(last)) {
+				last.Parent = above
+			}
+		}
+		lines = lines[min(size+1, len(lines)):]
+		if len(lines) > 0 && o.text.Source[lines[0].Start-1] == '\n' { // A tag has ended the list or quotation.
+			above, parent, kind = nil, nil, Paragraph
+		}
 	}
-	return b
+	return last
+}
+
+func (o *outliner) isBlank(start, end int) bool {
+	return strings.TrimSpace(o.text.Source[start:end]) == ""
 }
 
 func itemKind(list *ast.List, outer Kind) Kind {
@@ -203,7 +214,7 @@ func (o *outliner) addHeading(node *ast.Heading) {
 	for o.heading != nil && o.heading.Level >= node.Level {
 		o.heading = o.heading.Parent
 	}
-	if b := o.add(node, nil, Heading); b != nil {
+	if b := o.add(markdown.Extent(node), nil, Heading); b != nil {
 		b.Level, o.heading = node.Level, b
 	}
 	if node.Level == 1 {
@@ -211,15 +222,14 @@ func (o *outliner) addHeading(node *ast.Heading) {
 	}
 }
 
-func (o *outliner) add(node ast.Node, parent *Block, kind Kind) *Block {
-	lines := node.Lines()
-	if lines.Len() == 0 {
+func (o *outliner) add(r markdown.Range, parent *Block, kind Kind) *Block {
+	if o.isBlank(r.Start, r.End) {
 		return nil
 	}
 	if parent == nil {
 		parent = o.heading
 	}
-	b := &Block{Start: o.offset + lines.At(0).Start, End: o.offset + lines.At(lines.Len()-1).Stop, Kind: kind, Parent: parent}
+	b := &Block{Start: r.Start, End: r.End, Kind: kind, Parent: parent}
 	o.text.Blocks = append(o.text.Blocks, b)
 	return b
 }

@@ -1,14 +1,15 @@
-package markdown
+// Package questions finds the answers that a skill spells out for a multiple-choice question.
+package questions
 
 import (
 	"slices"
 	"strings"
 
-	"agy-audit/internal/lazy"
-
-	"github.com/yuin/goldmark"
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/text"
+
+	"agy-audit/internal/lazy"
+	"agy-audit/scanner/internal/markdown"
 )
 
 // questionTool is the tool with which a skill puts a multiple-choice question.
@@ -42,37 +43,30 @@ var (
 	firstCell = lazy.Regexp(`^\| *([^|]*?) *\|`)
 )
 
-// optionFinder walks one body. Its offsets count from the start of that body.
+// optionFinder walks one document.
 type optionFinder struct {
-	body  string
+	doc   *markdown.Document
+	text  string
 	lines []contextLine
 	// firstNamed is the offset of the first line that asks for the tool.
 	firstNamed int
 	lists      []OptionList
 }
 
-// NamesQuestionTool is a quick test that a text must pass to hold any options.
-func NamesQuestionTool(text string) bool { return strings.Contains(text, questionTool) }
+// NamesTool is a quick test that a text must pass to hold any options.
+func NamesTool(text string) bool { return strings.Contains(text, questionTool) }
 
-// OptionLists returns the options that a body spells out for ask_question, in order.
+// OptionLists returns the options that a document spells out for ask_question, in order, with offsets as written.
 // Options that are built at run time, or shown as what not to do, are left out.
-func OptionLists(body string) []OptionList {
-	if !NamesQuestionTool(body) {
+func OptionLists(doc *markdown.Document) []OptionList {
+	if !NamesTool(doc.Body()) {
 		return nil
 	}
-	root := goldmark.DefaultParser().Parse(Reader(body))
-	f := &optionFinder{body: body}
-	f.readContext(root)
-	eachBlock(root, f.visit)
+	f := &optionFinder{doc: doc, text: doc.Text}
+	f.readContext()
+	doc.Blocks(f.visit)
 	slices.SortStableFunc(f.lists, func(a, b OptionList) int { return a.Start - b.Start })
 	return f.lists
-}
-
-func eachBlock(parent ast.Node, visit func(ast.Node)) {
-	for node := parent.FirstChild(); node != nil && node.Type() == ast.TypeBlock; node = node.NextSibling() {
-		visit(node)
-		eachBlock(node, visit)
-	}
 }
 
 func (f *optionFinder) visit(node ast.Node) {
@@ -85,7 +79,7 @@ func (f *optionFinder) visit(node ast.Node) {
 		return
 	}
 	start, end := lines.At(0).Start, lines.At(lines.Len()-1).Stop
-	if !node.IsRaw() {
+	if !markdown.IsVerbatim(node) {
 		f.readKeys(start, end, false)
 		f.readLettered(node)
 		f.readTable(node)
@@ -96,11 +90,11 @@ func (f *optionFinder) visit(node ast.Node) {
 	if intro := lastParagraph(node.PreviousSibling()); len(intro) > 0 {
 		from = intro[0].Start
 		if last := intro[len(intro)-1]; f.isKey(last) {
-			values := &optionReader{text: f.body[:end], at: start}
+			values := &optionReader{text: f.text[:end], at: start}
 			f.add(OptionList{Start: last.Start, End: last.Start + len(f.segment(last)), Options: values.read()})
 		}
 	}
-	if call := f.body[min(from, start):end]; strings.Contains(call, questionTool) || questionKey().MatchString(call) {
+	if call := f.text[min(from, start):end]; strings.Contains(call, questionTool) || questionKey().MatchString(call) {
 		f.readKeys(start, end, true)
 	}
 }
@@ -109,12 +103,12 @@ func (f *optionFinder) visit(node ast.Node) {
 // strings or, in code, a YAML list.
 func (f *optionFinder) readKeys(start, end int, code bool) {
 	read := start
-	for _, match := range optionsKey().FindAllStringSubmatchIndex(f.body[start:end], -1) {
+	for _, match := range optionsKey().FindAllStringSubmatchIndex(f.text[start:end], -1) {
 		key := OptionList{Start: start + max(match[2], match[4]), End: start + max(match[3], match[5])}
 		if key.Start < read || !f.belongsToTool(key.Start) {
 			continue
 		}
-		values := &optionReader{text: f.body[:end], at: start + match[1]}
+		values := &optionReader{text: f.text[:end], at: start + match[1]}
 		if key.Options = values.read(); key.Options == nil && code {
 			key.Options = f.yamlOptions(start+match[1], end)
 		}
@@ -124,7 +118,7 @@ func (f *optionFinder) readKeys(start, end int, code bool) {
 }
 
 func (f *optionFinder) yamlOptions(start, end int) (options []Option) {
-	rest, items, _ := strings.Cut(f.body[start:end], "\n")
+	rest, items, _ := strings.Cut(f.text[start:end], "\n")
 	if strings.TrimSpace(rest) != "" {
 		return nil
 	}
@@ -156,7 +150,7 @@ func (f *optionFinder) readList(list *ast.List) {
 }
 
 func (f *optionFinder) readLettered(paragraph ast.Node) {
-	lines := paragraph.Lines().Sliced(0, paragraph.Lines().Len())
+	lines := markdown.Lines(paragraph)
 	first := len(lines)
 	for first > 0 && letteredOption().MatchString(f.segment(lines[first-1])) {
 		first--
@@ -172,8 +166,8 @@ func (f *optionFinder) readLettered(paragraph ast.Node) {
 func (f *optionFinder) readTable(paragraph ast.Node) {
 	const headLines = 2
 	var cells []text.Segment
-	for _, line := range paragraph.Lines().Sliced(0, paragraph.Lines().Len()) {
-		match := firstCell().FindStringSubmatchIndex(f.body[line.Start:line.Stop])
+	for _, line := range markdown.Lines(paragraph) {
+		match := firstCell().FindStringSubmatchIndex(f.text[line.Start:line.Stop])
 		if match == nil {
 			return
 		}
@@ -209,7 +203,7 @@ func (f *optionFinder) readItems(intro, items []text.Segment) {
 	case f.isKey(last) && allItems(written, quotedItem().MatchString):
 		f.add(list)
 	case slices.ContainsFunc(written, notAnAnswer().MatchString):
-	case f.isKey(last), !optionsLabel().MatchString(f.segment(last)) && f.offers(f.body[intro[0].Start:last.Stop], last.Start, written):
+	case f.isKey(last), !optionsLabel().MatchString(f.segment(last)) && f.offers(f.text[intro[0].Start:last.Stop], last.Start, written):
 		f.add(list)
 	}
 }
@@ -219,24 +213,28 @@ func lastParagraph(block ast.Node) []text.Segment {
 	for block != nil && block.LastChild() != nil && block.LastChild().Type() == ast.TypeBlock {
 		block = block.LastChild()
 	}
-	if block == nil || block.IsRaw() {
+	if block == nil || markdown.IsVerbatim(block) {
 		return nil
 	}
-	return block.Lines().Sliced(0, block.Lines().Len())
+	return markdown.Lines(block)
 }
 
 func (f *optionFinder) add(list OptionList) {
 	list.Options = slices.DeleteFunc(list.Options, func(o Option) bool { return o.Label == "" })
 	if len(list.Options) > 1 && !f.isCounterExample(list.Start) {
+		list.Start, list.End = f.doc.Written(list.Start), f.doc.Written(list.End)
+		for i, o := range list.Options {
+			list.Options[i].Start, list.Options[i].End = f.doc.Written(o.Start), f.doc.Written(o.End)
+		}
 		f.lists = append(f.lists, list)
 	}
 }
 
 func (f *optionFinder) option(start, end int) Option {
-	written := strings.TrimRight(f.body[start:end], " \t\n")
+	written := strings.TrimRight(f.text[start:end], " \t\n")
 	return Option{Label: optionLabel(written), Start: start, End: start + len(written)}
 }
 
 func (f *optionFinder) segment(s text.Segment) string {
-	return strings.TrimSpace(f.body[s.Start:s.Stop])
+	return strings.TrimSpace(f.text[s.Start:s.Stop])
 }

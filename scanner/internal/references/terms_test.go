@@ -1,8 +1,10 @@
-package markdown
+package references
 
 import (
 	"strings"
 	"testing"
+
+	"agy-audit/scanner/internal/markdown"
 )
 
 func TestTermsReadsVersionsAndNames(t *testing.T) {
@@ -19,7 +21,7 @@ func TestTermsReadsVersionsAndNames(t *testing.T) {
 		"They react 100% of the way": {},
 		"We use react.":              {named: true},
 	} {
-		terms := ParsePrompt(text + "\n```\nreact 17\n```").Terms(func(name string) bool { return strings.EqualFold(name, "react") })
+		terms := In(markdown.Parse(text + "\n```\nreact 17\n```")).Terms(func(name string) bool { return strings.EqualFold(name, "react") })
 		if len(terms) != 1 || (read{terms[0].Version, terms[0].AtLeast, terms[0].Named}) != want {
 			t.Errorf("%q gives %+v, want %+v", text, terms, want)
 		}
@@ -29,7 +31,7 @@ func TestTermsReadsVersionsAndNames(t *testing.T) {
 func FuzzTerms(f *testing.F) {
 	f.Add("Use `a@1` and **B** 2.0+.")
 	f.Fuzz(func(t *testing.T, text string) {
-		for _, term := range ParsePrompt(text).Terms(func(string) bool { return true }) {
+		for _, term := range In(markdown.Parse(text)).Terms(func(string) bool { return true }) {
 			if !strings.HasPrefix(text[term.Start:term.End], term.Name) {
 				t.Fatalf("%q gives %+v", text, term)
 			}

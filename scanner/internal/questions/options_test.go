@@ -1,8 +1,10 @@
-package markdown
+package questions
 
 import (
 	"strings"
 	"testing"
+
+	"agy-audit/scanner/internal/markdown"
 )
 
 // The cases write ´ for a backtick.
@@ -88,7 +90,7 @@ func TestOptionLists(t *testing.T) {
 	for _, c := range optionCases {
 		t.Run(c.name, func(t *testing.T) {
 			var lists []string
-			for _, list := range OptionLists(strings.ReplaceAll(c.body, "´", "`")) {
+			for _, list := range OptionLists(markdown.Parse(strings.ReplaceAll(c.body, "´", "`"))) {
 				var labels []string
 				for _, option := range list.Options {
 					labels = append(labels, option.Label)
@@ -104,7 +106,7 @@ func TestOptionLists(t *testing.T) {
 
 func TestOptionOffsets(t *testing.T) {
 	const body = "Gọi ask_question:\n- **Options:** [\"Trái\", \"Other\" ]\n"
-	list := OptionLists(body)[0]
+	list := OptionLists(markdown.Parse(body))[0]
 	if key, last := body[list.Start:list.End], body[list.Options[1].Start:list.Options[1].End]; key != "Options" || last != `"Other"` {
 		t.Errorf("the offsets hold %q and %q", key, last)
 	}
@@ -115,7 +117,7 @@ func FuzzOptionLists(f *testing.F) {
 		f.Add(strings.ReplaceAll(c.body, "´", "`"))
 	}
 	f.Fuzz(func(t *testing.T, body string) {
-		for _, list := range OptionLists(body) {
+		for _, list := range OptionLists(markdown.Parse(body)) {
 			if len(list.Options) < 2 || list.Start > list.End || list.End > len(body) {
 				t.Fatalf("bad list %+v", list)
 			}

@@ -1,13 +1,13 @@
-package markdown
+package questions
 
 import (
 	"slices"
 	"sort"
 	"strings"
 
-	"agy-audit/internal/lazy"
-
 	"github.com/yuin/goldmark/ast"
+
+	"agy-audit/internal/lazy"
 )
 
 // How far a word's meaning carries, in lines that are not blank.
@@ -62,12 +62,12 @@ type contextLine struct {
 }
 
 // readContext notes, line by line, which tool is being spoken of, and in what tone.
-func (f *optionFinder) readContext(root ast.Node) {
-	headings, blocks := f.blockStarts(root)
-	now := contextLine{sinceTool: outOfReach, sinceToolInSection: outOfReach, sinceQuestion: outOfReach}
+func (f *optionFinder) readContext() {
+	headings, blocks := f.blockStarts(f.doc.Root())
+	now := contextLine{start: f.doc.BodyStart, sinceTool: outOfReach, sinceToolInSection: outOfReach, sinceQuestion: outOfReach}
 	var tone exampleTone
 	f.firstNamed = -1
-	for line := range strings.Lines(f.body) {
+	for line := range strings.Lines(f.doc.Body()) {
 		if words := strings.TrimSpace(line); words != "" {
 			now.advance(words, headings[now.start] > 0)
 			now.bad, now.badFrom = tone.advance(line, headings[now.start], blocks[now.start])
@@ -92,7 +92,7 @@ func (f *optionFinder) blockStarts(root ast.Node) (headings map[int]int, blocks 
 		if first.Lines().Len() == 0 {
 			continue
 		}
-		start := strings.LastIndexByte(f.body[:first.Lines().At(0).Start], '\n') + 1
+		start := strings.LastIndexByte(f.text[:first.Lines().At(0).Start], '\n') + 1
 		blocks[start] = true
 		if heading, ok := block.(*ast.Heading); ok {
 			headings[start] = heading.Level
@@ -173,7 +173,7 @@ func (f *optionFinder) belongsToTool(offset int) bool {
 // toolFollows says whether the first tool that the text names is this one, a little further down.
 func (f *optionFinder) toolFollows(offset int) bool {
 	const mostBytes = 500
-	return offset < f.firstNamed && f.firstNamed-offset <= mostBytes && !otherTool().MatchString(f.body[:f.firstNamed])
+	return offset < f.firstNamed && f.firstNamed-offset <= mostBytes && !otherTool().MatchString(f.text[f.doc.BodyStart:f.firstNamed])
 }
 
 // offers tells a list of answers from one of steps or advice, when no key says which it is.

@@ -1,9 +1,11 @@
-package markdown
+package references
 
 import (
 	"slices"
 	"strings"
 	"testing"
+
+	"agy-audit/scanner/internal/markdown"
 )
 
 func TestReferencesFindsEachForm(t *testing.T) {
@@ -32,7 +34,7 @@ func TestReferencesFindsEachForm(t *testing.T) {
 		"```\nsrc/\n  lib/\n    a.ts\n  b.ts\n```":                          {"tree src/", "tree src/lib/", "tree src/lib/a.ts", "tree src/b.ts"},
 	} {
 		var got []string
-		for _, ref := range ParsePrompt(text).References() {
+		for _, ref := range In(markdown.Parse(text)).References() {
 			found := string(ref.Form) + " " + ref.Path + strings.Join(ref.Command, " ")
 			if ref.Dir != "" {
 				found += " in " + ref.Dir
@@ -47,7 +49,7 @@ func TestReferencesFindsEachForm(t *testing.T) {
 
 func TestReferencesLocatesThePathAlone(t *testing.T) {
 	for _, text := range []string{"é `a/b.md:3`", "> - [a/b.md](<a/b.md#x>)", "见@a/b.md。", "(**a/b.md**).", "```\ncat 'a/b.md'\n```"} {
-		refs := ParsePrompt(text).References()
+		refs := In(markdown.Parse(text)).References()
 		if last := refs[len(refs)-1]; last.Start != strings.LastIndex(text, "a/b.md") || last.End != last.Start+len("a/b.md") {
 			t.Errorf("%q: the path is at %d to %d", text, last.Start, last.End)
 		}
@@ -93,7 +95,7 @@ func TestReferencesReadsCues(t *testing.T) {
 		"`lint --output=a/b.md`":                 {Created: true, Destination: true},
 		"```sh\nsort > a/b.md\n```":              {Created: true},
 	} {
-		refs := ParsePrompt(text).References()
+		refs := In(markdown.Parse(text)).References()
 		if got := refs[len(refs)-1].Cues; got != want {
 			t.Errorf("%q has cues %+v, want %+v", text, got, want)
 		}
@@ -106,7 +108,7 @@ func FuzzReferences(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, text string) {
 		previous := 0
-		for _, ref := range ParsePrompt(text).References() {
+		for _, ref := range In(markdown.Parse(text)).References() {
 			if ref.Start < previous || ref.End <= ref.Start || ref.End > len(text) || (ref.Path == "") == (ref.Command == nil) {
 				t.Fatalf("%q gives %+v", text, ref)
 			}
@@ -124,7 +126,7 @@ func BenchmarkReferences(b *testing.B) {
 		b.Run(name, func(b *testing.B) {
 			b.SetBytes(int64(len(text)))
 			for b.Loop() {
-				ParsePrompt(text).References()
+				In(markdown.Parse(text)).References()
 			}
 		})
 	}
