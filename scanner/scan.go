@@ -16,6 +16,7 @@ import (
 	"agy-audit/scanner/internal/gather/conversations"
 	"agy-audit/scanner/internal/gather/leaks"
 	"agy-audit/scanner/internal/gather/loading"
+	"agy-audit/scanner/internal/gather/staleness"
 	"agy-audit/scanner/internal/memory"
 	"agy-audit/scanner/internal/secrets"
 )
@@ -97,6 +98,15 @@ func (s *scan) readMemory(ctx context.Context) (err error) {
 	s.inventory.Only, unopened = loading.OpenOnly(s.plan, s.store)
 	s.omissions.Add(unlisted, unloaded, unopened)
 	return nil
+}
+
+func (s *scan) checkReferences(ctx context.Context) error {
+	found, omissions, err := staleness.Check(ctx, staleness.Request{
+		Plan: s.plan, Documents: s.store.Documents(), Tree: s.tree, Repositories: &s.session.repositories,
+	})
+	s.inventory.Staleness = found
+	s.omissions.Add(omissions)
+	return err
 }
 
 func (s *scan) loadRequest(store *memory.Store, tree *memory.Tree) agents.Request {

@@ -29,7 +29,7 @@ func (r Role) WeakenedBy(kind string) bool {
 		return needs("proposal-targets")
 	case "unread-manifest":
 		return needs("manifests")
-	case "no-commits", "shallow-clone", "long-history", "partial-clone", "git-revisions", "project-gone":
+	case "no-commits", "shallow-clone", "long-history", "partial-clone", "damaged-repository", "git-revisions", "project-gone":
 		return needs("git-history")
 	}
 	// Any other kind is taken to mean that git could tell nothing, so that too little is called fixed.

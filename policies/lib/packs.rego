@@ -8,7 +8,7 @@ _params := data.agy.params["broken-path"]
 
 # The missing paths that a text says are there, and that git cannot prove stale.
 claimed := [fact |
-	some fact in input.missing_paths
+	some fact in staleness.missing_paths
 	not staleness.proven(fact)
 	not _unclaimed(fact)
 	not _generated(fact)

@@ -4,6 +4,30 @@ package agy.lib.staleness
 
 import data.agy.lib
 
+# Wording by which a text makes no claim about this project.
+_quieting := {"alternative", "bare", "for-users", "future", "placeholder", "wordlike"}
+
+# The facts that are worth weighing: the asserted ones, and the doubted ones that no cue quiets.
+missing_paths := array.concat(
+	[fact | some fact in input.missing_paths],
+	[fact | some fact in input.doubted.missing_paths; not _quiet(fact)],
+)
+
+other_managers := array.concat(
+	[fact | some fact in input.other_managers],
+	[fact | some fact in input.doubted.other_managers; not _quiet(fact)],
+)
+
+dependency_mismatches := array.concat(
+	[fact | some fact in input.dependency_mismatches],
+	[fact | some fact in input.doubted.dependency_mismatches; not _quiet(fact)],
+)
+
+_quiet(fact) if {
+	some cue in fact.cues
+	cue in _quieting
+}
+
 # It was there when the text was written.
 proven(fact) if fact.existed in {"when-written", "when-saved"}
 

@@ -10,6 +10,24 @@ type Staleness struct {
 	DependencyMismatches []DependencyMismatch `json:"dependency_mismatches,omitempty"`
 	MachinePaths         []MachinePath        `json:"machine_paths,omitempty"`
 	LastEdits            []LastEdit           `json:"last_edits,omitempty"`
+	Doubted              Doubted              `json:"doubted,omitzero"`
+}
+
+// Doubted is what seems missing or out of date too, but is worded so that it may be no claim about
+// the project. Git is not searched for proof of it, nor asked whether it ignores it. Each has one of these cues:
+//
+//   - alternative: its line also gives the right package manager or version
+//   - bare: a file's name with no folder
+//   - for-users: it installs one of the project's own packages
+//   - future: an entry of a drawn tree, which is often a plan
+//   - placeholder: a name that stands for others
+//   - wordlike: nothing tells it from plain words, as in "async/await" or "a moment"
+type Doubted struct {
+	MissingPaths         []MissingPath        `json:"missing_paths,omitempty"`
+	OtherManagers        []OtherManager       `json:"other_managers,omitempty"`
+	DependencyMismatches []DependencyMismatch `json:"dependency_mismatches,omitempty"`
+	// Unlisted counts those past the first 20 of a file, or the first 500 of a scan.
+	Unlisted int `json:"unlisted,omitempty"`
 }
 
 // Mention is a place where a memory file names something.
@@ -21,7 +39,7 @@ type Mention struct {
 	// Form is code, link, mention, fenced, argument, tree or prose.
 	Form string `json:"form"`
 	// Cues are signs that the text does not claim that the thing is there:
-	// example, placeholder, negated, hedged, conditional, created or destination.
+	// example, placeholder, negated, hedged, conditional, created or destination, and those of Doubted.
 	Cues []string `json:"cues"`
 }
 

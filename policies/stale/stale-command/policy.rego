@@ -45,7 +45,7 @@ findings contains finding if {
 }
 
 other_managers[fact.path][fact.tool] contains fact if {
-	some fact in input.other_managers
+	some fact in staleness.other_managers
 	misleading(fact)
 }
 

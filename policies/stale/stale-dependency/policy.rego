@@ -43,13 +43,13 @@ findings contains finding if {
 }
 
 removed[fact.path][fact.name] contains fact if {
-	some fact in input.dependency_mismatches
+	some fact in staleness.dependency_mismatches
 	not fact.declared
 	about_this_project(fact)
 }
 
 outdated[fact.path][fact.name] contains fact if {
-	some fact in input.dependency_mismatches
+	some fact in staleness.dependency_mismatches
 	fact.declared
 	about_this_project(fact)
 	left_behind(fact)

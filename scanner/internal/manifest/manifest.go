@@ -3,12 +3,14 @@
 package manifest
 
 import (
+	"io/fs"
 	"os"
 	"path"
 	"slices"
 	"strings"
 
 	"agy-audit/internal/textfile"
+	"agy-audit/scanner/internal/memory"
 )
 
 // MaxBytes is the most that is read of one manifest.
@@ -81,14 +83,9 @@ func FormatOf(file string) (Format, bool) {
 	return Format{"", true, parse}, ok
 }
 
-// Read parses a manifest under root. It follows no link out of root.
-func Read(root, file string, format Format) (*Manifest, error) {
-	dir, err := os.OpenRoot(root)
-	if err != nil {
-		return nil, textfile.Cause(err)
-	}
-	defer dir.Close()
-	text, err := textfile.ReadFS(dir.FS(), file, MaxBytes)
+// Read parses a manifest among a project's files.
+func Read(project fs.FS, file string, format Format) (*Manifest, error) {
+	text, err := textfile.ReadFS(project, file, MaxBytes)
 	if err != nil {
 		return nil, err
 	}
@@ -103,7 +100,7 @@ func DefinedIn(dir string, runner Runner, script string) bool {
 		if !ok || format.Runner != runner {
 			return false
 		}
-		m, err := Read(dir, entry.Name(), format)
+		m, err := Read(memory.Source{}.FS(dir), entry.Name(), format)
 		return err == nil && slices.Contains(m.Scripts, script)
 	})
 }

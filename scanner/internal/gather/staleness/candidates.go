@@ -12,16 +12,16 @@ import (
 	"agy-audit/scanner/internal/memory"
 )
 
-// place is one way to read a path: as lead+rest, where lead stands for the folder base.
-type place struct{ lead, base, rest string }
+// candidate is one way to read a path: as lead+rest, where lead stands for the folder base.
+type candidate struct{ lead, base, rest string }
 
-func (pl place) target() string { return path.Join(pl.base, pl.rest) }
+func (c candidate) target() string { return path.Join(c.base, c.rest) }
 
 var (
 	absolutePath = regexp.MustCompile(`^(/|[A-Za-z]:/)`)
 	homeFolder   = regexp.MustCompile(`^(?:(?:/mnt)?/[a-z]|[A-Za-z]:)?/(?:Users|home)/([^/]+)/`)
-	// shelf is a folder whose content is no longer, or never was, the project's live text.
-	shelf = regexp.MustCompile(`(?i)(^|/)[_.]*(archived?|archives|attic|backups?|deprecated|legacy|old|testdata|fixtures)[_/]`)
+	// retiredFolder matches a folder whose content is no longer, or never was, the project's live text.
+	retiredFolder = regexp.MustCompile(`(?i)(^|/)[_.]*(archived?|archives|attic|backups?|deprecated|legacy|old|testdata|fixtures)[_/]`)
 )
 
 // isMachinePath says whether a path starts in a home folder, or is a file: link from a machine's root.
@@ -29,18 +29,18 @@ func isMachinePath(ref markdown.Reference) bool {
 	return absolutePath.MatchString(ref.Path) && (homeFolder.MatchString(ref.Path) || ref.FileURL && ref.Path[0] != '/')
 }
 
-// places lists the readings of a path that stay in the project, likeliest first.
-func (p *Project) places(t *Text, ref markdown.Reference) []place {
+// candidates lists the readings of a path that stay in the project, likeliest first.
+func (p *project) candidates(t *document, ref markdown.Reference) []candidate {
 	name := strings.TrimSuffix(ref.Path, "/")
-	var all []place
+	var all []candidate
 	switch {
 	case strings.HasPrefix(name, "~"):
 	case absolutePath.MatchString(name):
-		all = p.absolutePlaces(t, ref)
+		all = p.absoluteCandidates(t, ref)
 	case ref.Form == markdown.FormTree:
 		// A tree may start with the names of the repository and of the folder around it.
 		for range 3 {
-			all = append(all, place{"", t.ownFolder(), name}, place{"", ".", name})
+			all = append(all, candidate{"", t.ownFolder(), name}, candidate{"", ".", name})
 			first, rest, ok := strings.Cut(name, "/")
 			second, _, _ := strings.Cut(rest, "/")
 			if !ok || p.has(first) || p.has(path.Join(t.ownFolder(), first)) || p.present().endingIn(first+"/"+second) != nil {
@@ -49,7 +49,7 @@ func (p *Project) places(t *Text, ref markdown.Reference) []place {
 			name = rest
 		}
 	case strings.HasPrefix(name, "../") && ref.Dir == "":
-		all = []place{{"", t.folder, name}, {"", t.scope, name}}
+		all = []candidate{{"", t.folder, name}, {"", t.scope, name}}
 	case strings.ContainsAny(ref.Dir, "~$<") || absolutePath.MatchString(ref.Dir):
 	default:
 		bases := []string{t.ownFolder(), t.scope, ".", t.folder}
@@ -57,39 +57,39 @@ func (p *Project) places(t *Text, ref markdown.Reference) []place {
 			bases = []string{t.folder, t.scope, "."}
 		}
 		for _, base := range bases {
-			all = append(all, place{"", path.Join(base, ref.Dir), name})
+			all = append(all, candidate{"", path.Join(base, ref.Dir), name})
 		}
 	}
-	return slices.DeleteFunc(slices.Compact(all), func(pl place) bool { return !filepath.IsLocal(pl.target()) })
+	return slices.DeleteFunc(slices.Compact(all), func(c candidate) bool { return !filepath.IsLocal(c.target()) })
 }
 
-// absolutePlaces reads a path from the repository's root, or else as another machine's
+// absoluteCandidates reads a path from the repository's root, or else as another machine's
 // path to it: the checkout may have any name there, so each ending is tried.
-func (p *Project) absolutePlaces(t *Text, ref markdown.Reference) (all []place) {
+func (p *project) absoluteCandidates(t *document, ref markdown.Reference) (all []candidate) {
 	name := strings.TrimSuffix(ref.Path, "/")
 	if rest, ok := memory.Below(p.root, filepath.FromSlash(name)); ok {
-		return []place{{strings.TrimSuffix(name, rest), ".", rest}}
+		return []candidate{{strings.TrimSuffix(name, rest), ".", rest}}
 	}
 	if t.name == "" {
 		return nil
 	}
 	if !isMachinePath(ref) && !ref.FileURL {
 		if name[0] == '/' && (markdown.HasExtension(name) || name != ref.Path && strings.Count(name, "/") > 1) { // Or else it is a route.
-			return []place{{"/", ".", name[1:]}, {"/", t.scope, name[1:]}}
+			return []candidate{{"/", ".", name[1:]}, {"/", t.scope, name[1:]}}
 		}
 		return nil
 	}
 	for i := len(homeFolder.FindString(name)); i < len(name); i++ {
 		if name[i] == '/' && (strings.Contains(name[i+1:], "/") || path.Base(name[:i]) == filepath.Base(p.root)) {
-			all = append(all, place{name[:i+1], ".", name[i+1:]})
+			all = append(all, candidate{name[:i+1], ".", name[i+1:]})
 		}
 	}
 	return all
 }
 
 // tail is the part of a path by which it is sought in any folder, or "" if it is not sought so.
-func tail(ref markdown.Reference, places []place) string {
-	last := places[len(places)-1]
+func tail(ref markdown.Reference, candidates []candidate) string {
+	last := candidates[len(candidates)-1]
 	if last.lead != "" && last.lead != "/" || strings.HasPrefix(last.rest, "../") && ref.Form == markdown.FormLink {
 		return ""
 	}
@@ -101,7 +101,7 @@ func tail(ref markdown.Reference, places []place) string {
 }
 
 // respell writes a new path as the old one was written, or gives "" if that cannot be done safely.
-func respell(written string, ref markdown.Reference, old place, to string) string {
+func respell(written string, ref markdown.Reference, old candidate, to string) string {
 	rest, err := filepath.Rel(old.base, to)
 	rest = filepath.ToSlash(rest)
 	relative := ref.Form == markdown.FormLink || ref.Form == markdown.FormMention || ref.Dir != "" || strings.HasPrefix(old.rest, ".")

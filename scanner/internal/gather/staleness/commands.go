@@ -20,34 +20,36 @@ type command struct {
 	pinned bool
 }
 
-// Commands returns the scripts that a text runs and no manifest defines, and its calls of another package manager.
-func (p *Project) Commands(t *Text) (missing []facts.MissingScript, others []facts.OtherManager) {
+// checkCommands records the scripts that a document runs and no manifest defines, and its calls of another package manager.
+func (p *project) checkCommands(r *results, t *document) {
 	var calls []command
-	for _, ref := range t.References {
+	for _, ref := range t.references {
 		c, ok := p.command(t, ref)
 		if !ok {
 			continue
 		}
-		before := len(missing)
+		before := len(r.MissingScripts)
 		for _, script := range c.Scripts {
 			if fact, ok := p.checkScript(t, c, script); ok {
-				missing = append(missing, fact)
+				r.MissingScripts = append(r.MissingScripts, fact)
 			}
 		}
-		if len(missing) == before && lockFiles[c.Runner] != nil {
+		if len(r.MissingScripts) == before && lockFiles[c.Runner] != nil {
 			calls = append(calls, c)
 		}
 	}
+	if !slices.ContainsFunc(p.manifests.current(), func(file manifestFile) bool { return lockFiles[file.Runner] != nil }) {
+		return
+	}
 	for _, c := range append(calls, namedManagers(t)...) {
-		if fact, ok := p.checkManager(t, c); ok {
-			others = append(others, fact)
+		if fact, cue := p.checkManager(t, c); fact != nil {
+			record(r, &r.OtherManagers, &r.Doubted.OtherManagers, fact, &fact.Mention, cue)
 		}
 	}
-	return missing, others
 }
 
 // command is false for what is no call of a runner, or runs in a folder that is not known.
-func (p *Project) command(t *Text, ref markdown.Reference) (command, bool) {
+func (p *project) command(t *document, ref markdown.Reference) (command, bool) {
 	if ref.Command == nil {
 		return command{}, false
 	}
@@ -88,14 +90,14 @@ func (c command) near(name string) bool {
 }
 
 // reaches says whether a command may take a script from a manifest. Only Yarn looks beyond a package that was chosen.
-func (p *Project) reaches(c command, name string) bool {
+func (p *project) reaches(c command, name string) bool {
 	if own := path.Join(c.folder, "package.json"); c.pinned && c.Runner == manifest.Package && c.Tool != "yarn" && p.has(own) {
 		return name == own
 	}
 	return c.near(name)
 }
 
-func (p *Project) checkScript(t *Text, c command, script string) (facts.MissingScript, bool) {
+func (p *project) checkScript(t *document, c command, script string) (facts.MissingScript, bool) {
 	fact := facts.MissingScript{Tool: c.Tool, Name: script, Certain: !c.Loose}
 	elsewhere := false
 	for _, file := range p.manifests.current() {
@@ -126,13 +128,13 @@ func (p *Project) checkScript(t *Text, c command, script string) (facts.MissingS
 		fact.Manifest = had
 	}
 	c.Placeholder = markdown.IsPlaceholder(script)
-	fact.Mention, fact.Past, fact.Certain = t.Mention(c.Reference), past, fact.Certain && fact.Manifest != ""
+	fact.Mention, fact.Past, fact.Certain = t.mention(c.Reference), past, fact.Certain && fact.Manifest != ""
 	fact.Shown = strings.Contains(t.Text, `"`+script+`":`) || c.Runner != manifest.Package && strings.Contains(t.Text, "\n"+script+":")
 	return fact, had != "" || !elsewhere
 }
 
 // hidesManifest says whether a sparse checkout keeps some manifest off the disk.
-func (p *Project) hidesManifest() bool {
+func (p *project) hidesManifest() bool {
 	for _, names := range p.index().hidden {
 		if slices.ContainsFunc(names, func(name string) bool { _, ok := manifest.FormatOf(name); return ok && !p.has(name) }) {
 			return true

@@ -62,8 +62,8 @@ func (c catalogue) hasVariant(key string) bool {
 	return slices.ContainsFunc([]string{"", "js", "-js", "-es", "2"}, func(suffix string) bool { return c[key+suffix] != nil })
 }
 
-// Dependencies returns the dependencies that the texts name and the manifests have dropped or moved on from.
-func (p *Project) Dependencies(texts []*Text) (found []facts.DependencyMismatch) {
+// checkDependencies records the dependencies that the documents name and the manifests have dropped or moved on from.
+func (p *project) checkDependencies(r *results) {
 	declared, whole := catalogue{}, true
 	for _, file := range p.manifests.current() {
 		if file.HasDependencies && file.Manifest == nil {
@@ -74,51 +74,56 @@ func (p *Project) Dependencies(texts []*Text) (found []facts.DependencyMismatch)
 	}
 	dropped := catalogue{}
 	if whole && slices.ContainsFunc(p.manifests.current(), func(file manifestFile) bool { return file.HasDependencies }) && !p.hidesManifest() {
-		dropped = p.dropped(texts, declared)
+		dropped = p.dropped(declared)
 	}
 	if len(declared)+len(dropped) == 0 {
-		return nil
+		return
 	}
-	for _, t := range texts {
-		wanted := func(name string) bool { key := nameKey(name); return declared[key] != nil || dropped[key] != nil }
-		terms := t.terms(wanted)
+	for _, t := range p.documents {
+		terms := t.terms(func(name string) bool { key := nameKey(name); return declared[key] != nil || dropped[key] != nil })
+		versions := versionsGiven(terms)
 		for _, term := range terms {
-			fact, ok := p.checkVersion(t, term, declared[nameKey(term.Name)])
-			if !ok {
-				fact, ok = p.checkDropped(t, term, dropped[nameKey(term.Name)])
+			key := nameKey(term.Name)
+			fact, cue := p.checkVersion(t, term, declared[key])
+			if fact == nil {
+				fact, cue = p.checkDropped(t, term, dropped[key])
 			}
-			if ok {
-				fact.Mention = t.mention(term.Start, term.End, term.Form, term.Cues)
-				fact.NamesCurrent = namesCurrent(terms, term.Name, declaration{name: fact.Name, version: fact.Declared})
-				found = append(found, fact)
+			if fact != nil {
+				d := declaration{name: fact.Name, version: fact.Declared}
+				fact.Mention = t.mentionAt(term.Start, term.End, term.Form, term.Cues)
+				fact.NamesCurrent = d.version != "" && slices.ContainsFunc(versions[key], d.is)
+				record(r, &r.DependencyMismatches, &r.Doubted.DependencyMismatches, fact, &fact.Mention, cue)
 			}
 		}
 	}
-	return found
 }
 
-// namesCurrent says whether one of the terms gives a dependency in its declared version.
-func namesCurrent(terms []markdown.Term, name string, d declaration) bool {
-	return d.version != "" && slices.ContainsFunc(terms, func(term markdown.Term) bool {
-		return term.Version != "" && nameKey(term.Name) == nameKey(name) && d.compare(term.Version) == 0
-	})
+// versionsGiven lists, for each name, the distinct versions that the terms give it.
+func versionsGiven(terms []markdown.Term) map[string][]string {
+	versions := map[string][]string{}
+	for _, term := range terms {
+		if key := nameKey(term.Name); term.Version != "" && !slices.Contains(versions[key], term.Version) {
+			versions[key] = append(versions[key], term.Version)
+		}
+	}
+	return versions
 }
 
 // dropped lists what the manifests declared at some time when a text was edited, and declare no more.
-func (p *Project) dropped(texts []*Text, declared catalogue) catalogue {
+func (p *project) dropped(declared catalogue) catalogue {
 	times := map[int]bool{0: true}
-	for _, t := range texts {
+	for _, t := range p.documents {
 		p.noteEdits(t, times)
 	}
 	orders, all, seen := slices.Sorted(maps.Keys(times)), catalogue{}, map[string]bool{}
 	for _, name := range p.manifests.known(func(f manifest.Format) bool { return f.HasDependencies }) {
-		ids := []string{p.objects.at(p.history.head(), name)}
+		ids := []string{p.history.atHead(name)}
 		edits := p.history.edits[name]
 		for i, edit := range edits {
 			// The version before this edit matters if a text was edited while it stood.
 			at, _ := slices.BinarySearch(orders, edit.commit.order+1)
 			if at < len(orders) && (i+1 == len(edits) || orders[at] <= edits[i+1].commit.order) {
-				ids = append(ids, edit.before)
+				ids = append(ids, edit.Before)
 			}
 		}
 		for _, id := range ids {
@@ -135,8 +140,8 @@ func (p *Project) dropped(texts []*Text, declared catalogue) catalogue {
 }
 
 // noteEdits marks the commits that stand for the times when a text was written.
-func (p *Project) noteEdits(t *Text, times map[int]bool) {
-	if t.name == "" || p.objects.at(p.history.head(), t.name) == "" {
+func (p *project) noteEdits(t *document, times map[int]bool) {
+	if t.name == "" || p.history.atHead(t.name) == "" {
 		if when, _ := p.dated(t, 0); when != nil {
 			times[when.order] = true
 		}
@@ -149,7 +154,7 @@ func (p *Project) noteEdits(t *Text, times map[int]bool) {
 			if edit.commit.order <= since {
 				continue
 			}
-			if times[edit.commit.order] = true; edit.status == 'A' {
+			if times[edit.commit.order] = true; edit.Status == 'A' {
 				name, since = formerName(edit), edit.commit.order
 				break
 			}
@@ -160,56 +165,62 @@ func (p *Project) noteEdits(t *Text, times map[int]bool) {
 // formerName returns the file that an added one replaces: one of the same content or name.
 func formerName(added edit) string {
 	for _, other := range added.commit.changes {
-		if other.status == 'D' && (other.before == added.after || path.Base(other.path) == path.Base(added.path)) {
-			return other.path
+		if other.Status == 'D' && (other.Before == added.After || path.Base(other.Path) == path.Base(added.Path)) {
+			return other.Path
 		}
 	}
 	return ""
 }
 
-func (p *Project) checkDropped(t *Text, term markdown.Term, former []declaration) (facts.DependencyMismatch, bool) {
+func (p *project) checkDropped(t *document, term markdown.Term, former []declaration) (fact *facts.DependencyMismatch, cue string) {
 	// A file or folder of that name is likelier meant, and shows that the thing is still in use.
-	if len(former) == 0 || !term.Named && term.Version == "" || p.present()[stemKey(term.Name)] != nil {
-		return facts.DependencyMismatch{}, false
+	if len(former) == 0 || p.present()[stemKey(term.Name)] != nil {
+		return nil, ""
 	}
 	for _, d := range former {
 		if !isUnder(t.scope, d.manifest) && !isUnder(path.Dir(d.manifest), t.scope+"/") {
 			continue
+		}
+		if !term.Named && term.Version == "" {
+			return &facts.DependencyMismatch{Past: facts.Past{Existed: facts.Once}, Name: d.name, Manifest: d.manifest}, cueWordlike
 		}
 		past, had := p.manifests.past(t, term.Start, func() []string { return []string{d.manifest} }, func(m *manifest.Manifest) bool {
 			// An indirect Go requirement has no version, and comes and goes unasked.
 			return hasDependency(m, d.name) && (m.Dependencies[d.name] != "" || path.Base(d.manifest) != "go.mod")
 		})
 		if had != "" {
-			return facts.DependencyMismatch{Past: past, Name: d.name, Manifest: had}, true
+			return &facts.DependencyMismatch{Past: past, Name: d.name, Manifest: had}, ""
 		}
 	}
-	return facts.DependencyMismatch{}, false
+	return nil, ""
 }
 
-// checkVersion is quiet when any manifest has the version, or the line gives the current one too.
-func (p *Project) checkVersion(t *Text, term markdown.Term, current []declaration) (facts.DependencyMismatch, bool) {
+// checkVersion gives nil when any manifest has the version.
+func (p *project) checkVersion(t *document, term markdown.Term, current []declaration) (fact *facts.DependencyMismatch, cue string) {
 	own := slices.DeleteFunc(slices.Clone(current), func(d declaration) bool { return !isUnder(t.scope, d.manifest) })
 	if len(own) > 0 {
 		current = own
 	}
 	current = slices.DeleteFunc(slices.Clone(current), func(d declaration) bool { return !firstVersion.MatchString(d.version) })
 	if term.Version == "" || len(current) == 0 || slices.ContainsFunc(current, func(d declaration) bool { return d.allows(term.Version) }) {
-		return facts.DependencyMismatch{}, false
+		return nil, ""
 	}
 	d := current[0]
-	line := t.Text[term.End : term.End+len(strings.SplitN(t.Text[term.End:], "\n", 2)[0])]
-	if slices.ContainsFunc(firstVersion.FindAllString(line, -1), func(version string) bool { return d.compare(version) == 0 }) {
-		return facts.DependencyMismatch{}, false
+	fact = &facts.DependencyMismatch{
+		Past: facts.Past{Existed: facts.NotKnown},
+		Name: d.name, Manifest: d.manifest, Declared: d.version, Older: d.compare(term.Version) < 0, AtLeast: term.AtLeast,
 	}
-	past, _ := p.manifests.past(t, term.Start, func() []string { return []string{d.manifest} }, func(m *manifest.Manifest) bool {
+	if slices.ContainsFunc(firstVersion.FindAllString(t.restOfLine(term.End), -1), d.is) {
+		return fact, cueAlternative
+	}
+	fact.Past, _ = p.manifests.past(t, term.Start, func() []string { return []string{d.manifest} }, func(m *manifest.Manifest) bool {
 		then := declaration{d.name, m.Dependencies[d.name], d.manifest}
-		return firstVersion.MatchString(then.version) && then.compare(term.Version) == 0
+		return firstVersion.MatchString(then.version) && then.is(term.Version)
 	})
-	return facts.DependencyMismatch{
-		Past: past, Name: d.name, Manifest: d.manifest, Declared: d.version, Older: d.compare(term.Version) < 0, AtLeast: term.AtLeast,
-	}, true
+	return fact, ""
 }
+
+func (d declaration) is(version string) bool { return d.compare(version) == 0 }
 
 var firstVersion = regexp.MustCompile(`\d+(\.\d+)*`)
 

@@ -1,7 +1,7 @@
 package staleness
 
 import (
-	"os"
+	"cmp"
 	"path"
 	"path/filepath"
 	"slices"
@@ -13,13 +13,13 @@ import (
 	"agy-audit/scanner/internal/memory"
 )
 
-// Text is a memory file as seen from one project.
-type Text struct {
+// document is a memory file as seen from one project.
+type document struct {
 	*memory.Document
-	// References have offsets in the document's Text.
-	References []markdown.Reference
-	// Cites is true when an agent listed these paths as its sources, so they were there at the time.
-	Cites bool
+	// references have offsets in the document's Text.
+	references []markdown.Reference
+	// cites is true when an agent listed these paths as its sources, so they were there at the time.
+	cites bool
 
 	// name is the file's path in the project, or "" if it is kept outside.
 	name string
@@ -27,17 +27,18 @@ type Text struct {
 	folder, scope string
 	prompt        *markdown.Prompt
 	lines         []string
-	births        map[int]*commit
+	// births caches the commit that added each line.
+	births map[int]*commit
 }
 
-// Parse finds what the text's body names, leaving out the includes that an agent tries to
-// inline, since their own policy reports them. Texts may be parsed side by side.
-func (t *Text) Parse(includes []facts.Span) {
+// findReferences finds what the body names, leaving out the includes that an agent tries to
+// inline, since their own policy reports them. Documents may do so side by side.
+func (t *document) findReferences(includes []facts.Span) {
 	t.prompt = markdown.ParsePrompt(t.Body())
-	t.References = t.prompt.References()
-	for i := range t.References {
-		t.References[i].Start += t.BodyStart
-		t.References[i].End += t.BodyStart
+	t.references = t.prompt.References()
+	for i := range t.references {
+		t.references[i].Start += t.BodyStart
+		t.references[i].End += t.BodyStart
 	}
 	if t.Kind == facts.KindSkill {
 		t.doubtClonedPaths()
@@ -45,32 +46,33 @@ func (t *Text) Parse(includes []facts.Span) {
 	if len(includes) == 0 {
 		return
 	}
-	t.References = slices.DeleteFunc(t.References, func(ref markdown.Reference) bool {
+	byStart := func(a, b facts.Span) int { return cmp.Or(a.Line-b.Line, a.Column-b.Column) }
+	includes = slices.SortedFunc(slices.Values(includes), byStart)
+	t.references = slices.DeleteFunc(t.references, func(ref markdown.Reference) bool {
 		at := t.Span(ref.Start, ref.End)
-		return !isMachinePath(ref) && slices.ContainsFunc(includes, func(include facts.Span) bool {
-			return include.Line == at.Line && include.Column <= at.Column && at.Column < include.EndColumn
-		})
+		i, same := slices.BinarySearchFunc(includes, at, byStart)
+		return !isMachinePath(ref) && (same || i > 0 && includes[i-1].Line == at.Line && at.Column < includes[i-1].EndColumn)
 	})
 }
 
 // doubtClonedPaths marks the arguments that follow a "git clone" in a skill. Its own
 // installation notes are about the repository that it came from.
-func (t *Text) doubtClonedPaths() {
+func (t *document) doubtClonedPaths() {
 	const reach = 400 // bytes
 	end := 0
-	for i, ref := range t.References {
+	for i, ref := range t.references {
 		if len(ref.Command) > 2 && ref.Command[0] == "git" && ref.Command[1] == "clone" {
 			end = ref.End + reach
 		} else if ref.Form == markdown.FormArgument && ref.Start < end {
-			t.References[i].Conditional = true
+			t.references[i].Conditional = true
 		}
 	}
 }
 
-// NewText places a document in the project.
-func (p *Project) NewText(doc *memory.Document, refs []markdown.Reference) *Text {
-	t := &Text{Document: doc, References: refs, folder: ".", scope: ".", births: map[int]*commit{}}
-	if name, ok := memory.Below(p.root, doc.Disk); ok {
+// locate sets where a document lies in the project.
+func (p *project) locate(t *document) *document {
+	t.folder, t.scope, t.births = ".", ".", map[int]*commit{}
+	if name, ok := memory.Below(p.root, t.Disk); ok {
 		t.name, t.folder = name, path.Dir(name)
 		// web/.agents/rules/a.md speaks for web.
 		above, _, _ := strings.Cut("/"+t.folder, "/.")
@@ -80,7 +82,7 @@ func (p *Project) NewText(doc *memory.Document, refs []markdown.Reference) *Text
 }
 
 // ownFolder is the folder whose paths the text means before any others.
-func (t *Text) ownFolder() string {
+func (t *document) ownFolder() string {
 	if t.Kind == facts.KindSkill {
 		return t.folder
 	}
@@ -88,34 +90,34 @@ func (t *Text) ownFolder() string {
 }
 
 // hasBeside says whether a file that is kept outside the project names one of its own neighbours.
-func (t *Text) hasBeside(ref markdown.Reference) bool {
+func (p *project) hasBeside(t *document, ref markdown.Reference) bool {
 	if t.name != "" || absolutePath.MatchString(ref.Path) {
 		return false
 	}
-	_, err := os.Lstat(filepath.Join(filepath.Dir(t.Disk), ref.Path))
+	_, err := p.source.Lstat(filepath.Join(filepath.Dir(t.Disk), ref.Path))
 	return err == nil
 }
 
 // saved is the file's own date.
-func (t *Text) saved() time.Time {
-	info, err := os.Stat(t.Disk)
+func (p *project) saved(t *document) time.Time {
+	info, err := p.source.Stat(t.Disk)
 	if err != nil {
 		return time.Time{}
 	}
 	return info.ModTime().Truncate(time.Second)
 }
 
-func (t *Text) mention(start, end int, form markdown.Form, cues markdown.Cues) facts.Mention {
+func (t *document) mentionAt(start, end int, form markdown.Form, cues markdown.Cues) facts.Mention {
 	return facts.Mention{Path: t.Path, Span: t.Span(start, end), Written: t.Text[start:end], Form: string(form), Cues: cues.Names()}
 }
 
-// Mention describes the place of a reference.
-func (t *Text) Mention(ref markdown.Reference) facts.Mention {
-	return t.mention(ref.Start, ref.End, ref.Form, ref.Cues)
+// mention describes the place of a reference.
+func (t *document) mention(ref markdown.Reference) facts.Mention {
+	return t.mentionAt(ref.Start, ref.End, ref.Form, ref.Cues)
 }
 
 // terms returns the wanted words of the body, with offsets in the whole text.
-func (t *Text) terms(wanted func(name string) bool) []markdown.Term {
+func (t *document) terms(wanted func(name string) bool) []markdown.Term {
 	terms := t.prompt.Terms(wanted)
 	for i := range terms {
 		terms[i].Start += t.BodyStart
@@ -124,19 +126,27 @@ func (t *Text) terms(wanted func(name string) bool) []markdown.Term {
 	return terms
 }
 
+// lineReach bounds what is read of a very long line, on each side of a reference.
+const lineReach = 2048
+
 // lineAround returns the line that holds an offset.
-func (t *Text) lineAround(offset int) string {
-	line, _, _ := strings.Cut(t.Text[strings.LastIndexByte(t.Text[:offset], '\n')+1:], "\n")
-	return line
+func (t *document) lineAround(offset int) string {
+	before := t.Text[max(0, offset-lineReach):offset]
+	return before[strings.LastIndexByte(before, '\n')+1:] + t.restOfLine(offset)
+}
+
+func (t *document) restOfLine(offset int) string {
+	rest, _, _ := strings.Cut(t.Text[offset:min(len(t.Text), offset+lineReach)], "\n")
+	return rest
 }
 
 // dated returns the commit that stands for the time when a line was written, and how good
 // that evidence is. A file that git does not hold is dated by its own date.
-func (p *Project) dated(t *Text, offset int) (*commit, facts.Existence) {
-	if c := p.writtenIn(t, t.Line(offset)); c != nil || t.name != "" && p.objects.at(p.history.head(), t.name) != "" {
+func (p *project) dated(t *document, offset int) (*commit, facts.Existence) {
+	if c := p.writtenIn(t, t.Line(offset)); c != nil || t.name != "" && p.history.atHead(t.name) != "" {
 		return c, facts.WhenWritten
 	}
-	saved := t.saved()
+	saved := p.saved(t)
 	for i := 0; i < len(p.history.commits) || p.history.readCommit(); i++ {
 		if c := p.history.commits[i]; c.time.Before(saved) {
 			if i == 0 && t.name != "" {

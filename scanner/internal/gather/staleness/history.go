@@ -2,25 +2,28 @@ package staleness
 
 import (
 	"context"
+	"errors"
 	"iter"
 	"path"
-	"strconv"
 	"strings"
 	"time"
 
+	"agy-audit/internal/textfile"
 	"agy-audit/scanner/facts"
+	"agy-audit/scanner/internal/git"
+	"agy-audit/scanner/internal/memory"
 )
 
 // mostCommits bounds the time spent in a very long history.
 const mostCommits = 20_000
 
 type commit struct {
-	id, tree string
-	time     time.Time
-	// order is 0 for HEAD and grows into the past.
+	id   string
+	time time.Time
+	// order is 0 for the head and grows into the past.
 	order int
 	// changes is empty for a merge.
-	changes []change
+	changes []git.Change
 }
 
 func (c *commit) short() string { return c.id[:7] }
@@ -32,18 +35,19 @@ func (c *commit) removal() *facts.Removal {
 
 // edit is a change with its commit.
 type edit struct {
-	*change
+	*git.Change
 	commit *commit
 }
 
-// history is one "git log". It runs beside the rest of the scan, and a question waits only for the commits that it needs.
+// history indexes the commits that lead to the one that is scanned. A question reads only as many as it needs.
 type history struct {
-	log *process
-	// arriving is nil when there is no history. Once it is closed, unread says whether older commits were left out.
-	arriving chan *commit
-	unread   bool
-	// cut is true once a question has reached the end of a log that left out older commits.
+	repository *git.Repository
+	next       func() (*git.Commit, error, bool)
+	stop       func()
+	// cut is true once a question has needed commits that could not be read, or lie past mostCommits.
 	cut bool
+	// failure is the first reason why git could not give something.
+	failure error
 
 	commits []*commit
 	// edits holds each file's changes, newest first.
@@ -52,74 +56,52 @@ type history struct {
 	removals map[string]*commit
 }
 
-func (h *history) start(ctx context.Context, root string) {
-	h.log = start(ctx, root, "log", "--format=%H %T %ct", "--raw", "-z", "--root", "--no-abbrev", "--no-renames",
-		"--no-color", "--no-ext-diff", "--no-textconv", "HEAD", "--")
-	h.arriving = make(chan *commit, mostCommits)
-	go func() {
-		defer close(h.arriving)
-		whole := h.log.commits(h.arriving)
-		if !whole {
-			h.log.stop()
+// newHistory starts from a commit, or from HEAD if that is "". It does not wait for git.
+func newHistory(ctx context.Context, repository *git.Repository, from string) *history {
+	h := &history{repository: repository, edits: map[string][]edit{}, removals: map[string]*commit{}}
+	h.next, h.stop = iter.Pull2(func(yield func(*git.Commit, error) bool) {
+		if from == "" {
+			from, _ = repository.Head() // lackOfHistory reports why there is none.
 		}
-		h.unread = h.log.cmd.Wait() != nil || !whole
-	}()
+		if from != "" {
+			repository.History(ctx, from)(yield)
+		}
+	})
+	return h
 }
 
-// commits sends those of a log, up to mostCommits, and says whether that was all.
-func (p *process) commits(to chan<- *commit) bool {
-	next, _ := p.field()
-	for order := range mostCommits {
-		header := strings.Fields(next)
-		if len(header) != 3 {
-			break
-		}
-		seconds, _ := strconv.ParseInt(header[2], 10, 64)
-		c := &commit{id: header[0], tree: header[1], time: time.Unix(seconds, 0).UTC(), order: order}
-		for next, _ = p.field(); strings.HasPrefix(strings.TrimLeft(next, "\n"), ":"); next, _ = p.field() {
-			if change, ok := p.change(next); ok {
-				c.changes = append(c.changes, change)
-			}
-		}
-		to <- c
-	}
-	return next == ""
-}
-
-// close ends the log, and waits until git is gone.
-func (h *history) close() {
-	if h.log == nil {
-		return
-	}
-	h.log.stop()
-	for range h.arriving {
-		continue
+// note keeps the reason for a missing answer, so that the scan can report it.
+func (h *history) note(err error) {
+	if h.failure == nil && (errors.Is(err, git.ErrPartial) || errors.Is(err, git.ErrDamaged)) {
+		h.failure = err
 	}
 }
 
 // readCommit adds the next older commit, and says whether there was one.
 func (h *history) readCommit() bool {
-	if h.arriving == nil {
-		return false
-	}
-	c, ok := <-h.arriving
+	logged, err, ok := h.next()
 	if !ok {
-		h.cut = h.unread
 		return false
 	}
-	h.add(c)
-	return true
-}
-
-func (h *history) add(c *commit) {
+	if err != nil || len(h.commits) == mostCommits {
+		h.note(err)
+		h.stop()
+		h.cut = true
+		return false
+	}
+	c := &commit{id: logged.ID, time: logged.Time, order: len(h.commits)}
+	if len(logged.Parents) < 2 {
+		c.changes = logged.Changes
+	}
 	h.commits = append(h.commits, c)
 	for i := range c.changes {
 		change := &c.changes[i]
-		h.edits[change.path] = append(h.edits[change.path], edit{change, c})
-		for name := change.path; change.status == 'D' && name != "." && h.removals[name] == nil; name = path.Dir(name) {
+		h.edits[change.Path] = append(h.edits[change.Path], edit{change, c})
+		for name := change.Path; change.Status == 'D' && name != path.Dir(name) && h.removals[name] == nil; name = path.Dir(name) {
 			h.removals[name] = c
 		}
 	}
+	return true
 }
 
 func (h *history) readAll() {
@@ -150,4 +132,27 @@ func (h *history) editsOf(name string) iter.Seq[edit] {
 			}
 		}
 	}
+}
+
+// at returns the ID of the file or folder at a path in a commit, or "". The commit may be nil.
+func (h *history) at(c *commit, name string) string {
+	if c == nil {
+		return ""
+	}
+	id, err := h.repository.Lookup(c.id, name)
+	h.note(err)
+	return id
+}
+
+func (h *history) atHead(name string) string { return h.at(h.head(), name) }
+
+// text returns a committed file with LF line ends, or "" if it is absent, too large or no text.
+func (h *history) text(id string) string {
+	if id == "" {
+		return ""
+	}
+	content, err := h.repository.Blob(id, memory.MaxBytes)
+	h.note(err)
+	text, _ := textfile.Decode(content)
+	return strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n")
 }

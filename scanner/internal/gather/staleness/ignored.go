@@ -1,62 +1,48 @@
 package staleness
 
 import (
-	"os"
 	"path"
-	"slices"
 	"strings"
 
-	"agy-audit/internal/glob"
+	"github.com/go-git/go-git/v5/plumbing/format/gitignore"
+
 	"agy-audit/internal/textfile"
-	"agy-audit/scanner/internal/git"
 	"agy-audit/scanner/internal/memory"
 )
 
-// ignored returns those of the paths that the repository's ignore files match, as a file or as a folder.
-func (p *Project) ignored(names []string) map[string]bool {
-	found := map[string]bool{}
+// ignored says which of the paths the project's ignore files match, as a file or as a folder.
+func (p *project) ignored(names []string) map[string]bool {
 	if len(names) == 0 {
-		return found
+		return nil
 	}
-	if !p.usesGit {
-		patterns := p.rootIgnorePatterns()
-		for _, name := range names {
-			found[name] = glob.MatchAny(patterns, name)
-		}
-		return found
+	if p.commit == "" && p.repository.Usable() {
+		return p.repository.Ignored(names)
 	}
-	var question strings.Builder
+	// git can speak neither for an unpacked archive nor for a commit that is not checked out.
+	matcher, found := gitignore.NewMatcher(p.ignorePatterns()), map[string]bool{}
 	for _, name := range names {
-		question.WriteString("./" + name + "\x00./" + name + "/\x00")
-	}
-	// The exit code is 1 when none is ignored.
-	out, _ := git.Output(p.ctx, p.root, strings.NewReader(question.String()),
-		"-c", "core.excludesFile="+os.DevNull, "check-ignore", "--no-index", "--stdin", "--verbose", "-z")
-	const fields = 4 // source, line, pattern and path
-	for match := range slices.Chunk(strings.Split(string(out), "\x00"), fields) {
-		// Git takes a blank line that ends in CR for an empty pattern, which matches whatever ends in a slash.
-		if len(match) == fields && match[2] != "" && match[2][0] != '!' {
-			found[path.Clean(match[3])] = true
+		parts := strings.Split(name, "/")
+		for i := range parts { // No "!" brings back a file from an ignored folder.
+			found[name] = found[name] || matcher.Match(parts[:i+1], true)
 		}
 	}
 	return found
 }
 
-// rootIgnorePatterns stands in for git, as in an unpacked archive. It errs on the quiet side: "!" lines are passed over.
-func (p *Project) rootIgnorePatterns() (patterns []string) {
-	root, err := os.OpenRoot(p.root)
-	if err != nil {
-		return nil
-	}
-	defer root.Close()
-	text, _ := textfile.ReadFS(root.FS(), ".gitignore", memory.MaxBytes) // Without one, nothing is ignored.
-	for line := range strings.Lines(text) {
-		switch line = strings.TrimSuffix(strings.TrimSpace(line), "/"); {
-		case line == "" || line[0] == '#' || line[0] == '!':
-		case strings.Contains(line, "/"):
-			patterns = append(patterns, strings.TrimPrefix(line, "/"))
-		default:
-			patterns = append(patterns, "**/"+line)
+// ignorePatterns reads all .gitignore files, deeper ones last, since those win.
+func (p *project) ignorePatterns() (patterns []gitignore.Pattern) {
+	files := p.source.FS(p.root)
+	for _, dir := range append([]string{"."}, p.tree.Dirs...) {
+		name := path.Join(dir, ".gitignore")
+		if !p.has(name) {
+			continue
+		}
+		folder := strings.Split(name, "/")
+		text, _ := textfile.ReadFS(files, name, memory.MaxBytes) // git, too, passes over one that it cannot read.
+		for line := range strings.SplitSeq(text, "\n") {
+			if strings.TrimSpace(line) != "" && line[0] != '#' {
+				patterns = append(patterns, gitignore.ParsePattern(line, folder[:len(folder)-1]))
+			}
 		}
 	}
 	return patterns

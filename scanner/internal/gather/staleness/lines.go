@@ -2,13 +2,14 @@ package staleness
 
 import (
 	"path"
-	"slices"
+	"path/filepath"
 	"strings"
 	"time"
 
 	"agy-audit/internal/textfile"
 	"agy-audit/scanner/facts"
 	"agy-audit/scanner/internal/memory"
+	"agy-audit/scanner/internal/registry"
 )
 
 // mostSources is how many files of one commit are searched for the origin of a moved line.
@@ -17,14 +18,14 @@ const mostSources = 200
 // writtenIn returns the commit that added a line of a text, or nil if the line is not committed.
 // It does what "git blame -w -C" does, but for all files from one log, and without the
 // filters that blame would run.
-func (p *Project) writtenIn(t *Text, line int) *commit {
+func (p *project) writtenIn(t *document, line int) *commit {
 	if found, ok := t.births[line]; ok {
 		return found
 	}
 	var found *commit
-	if lines := t.savedLines(); t.name != "" && line <= len(lines) {
+	if lines := p.savedLines(t); t.name != "" && line <= len(lines) {
 		wanted := "\n" + lines[line-1] + "\n"
-		if strings.Contains(p.squeezed(p.objects.at(p.history.head(), t.name)), wanted) {
+		if strings.Contains(p.squeezed(p.history.atHead(t.name)), wanted) {
 			found = p.firstHolding(t.name, wanted, nil)
 		}
 	}
@@ -33,13 +34,13 @@ func (p *Project) writtenIn(t *Text, line int) *commit {
 }
 
 // firstHolding returns the commit that added a line to a file, looking only before since.
-func (p *Project) firstHolding(name, line string, since *commit) *commit {
+func (p *project) firstHolding(name, line string, since *commit) *commit {
 	found := since
 	for edit := range p.history.editsOf(name) {
-		if since != nil && edit.commit.order <= since.order || !strings.Contains(p.squeezed(edit.after), line) {
+		if since != nil && edit.commit.order <= since.order || !strings.Contains(p.squeezed(edit.After), line) {
 			continue
 		}
-		if found = edit.commit; strings.Contains(p.squeezed(edit.before), line) {
+		if found = edit.commit; strings.Contains(p.squeezed(edit.Before), line) {
 			continue
 		}
 		if source := p.movedFrom(edit.commit, line); source != "" {
@@ -51,14 +52,14 @@ func (p *Project) firstHolding(name, line string, since *commit) *commit {
 }
 
 // movedFrom returns a file that had the line before a commit changed it.
-func (p *Project) movedFrom(c *commit, line string) string {
+func (p *project) movedFrom(c *commit, line string) string {
 	searched := 0
 	for _, change := range c.changes {
-		if change.status == 'A' || !slices.Contains(proseExtensions, path.Ext(change.path)) {
+		if change.Status == 'A' || !isProse(change.Path) {
 			continue
 		}
-		if strings.Contains(p.squeezed(change.before), line) {
-			return change.path
+		if strings.Contains(p.squeezed(change.Before), line) {
+			return change.Path
 		}
 		if searched++; searched == mostSources {
 			break
@@ -67,13 +68,15 @@ func (p *Project) movedFrom(c *commit, line string) string {
 	return ""
 }
 
-var proseExtensions = []string{".md", ".mdc", ".cursorrules", ".windsurfrules"}
+func isProse(name string) bool {
+	return path.Ext(name) == ".md" || path.Ext(name) == ".mdc" || path.Ext(name) == path.Base(name) && registry.IsMemoryName(path.Base(name))
+}
 
 // squeezed returns a committed text without its spaces, and with a line end on both sides.
-func (p *Project) squeezed(id string) string {
+func (p *project) squeezed(id string) string {
 	text, ok := p.versions[id]
 	if !ok {
-		text = "\n" + squeeze(p.objects.text(id)) + "\n"
+		text = "\n" + squeeze(p.history.text(id)) + "\n"
 		p.versions[id] = text
 	}
 	return text
@@ -82,9 +85,9 @@ func (p *Project) squeezed(id string) string {
 var squeeze = strings.NewReplacer(" ", "", "\t", "").Replace
 
 // savedLines reads the file again, since a line with a masked secret would match no commit.
-func (t *Text) savedLines() []string {
+func (p *project) savedLines(t *document) []string {
 	if t.lines == nil {
-		saved, err := textfile.Read(t.Disk, memory.MaxBytes)
+		saved, err := textfile.ReadFS(p.source.FS(filepath.Dir(t.Disk)), filepath.Base(t.Disk), memory.MaxBytes)
 		if err != nil {
 			saved = t.Text
 		}
@@ -93,11 +96,11 @@ func (t *Text) savedLines() []string {
 	return t.lines
 }
 
-// LastEdit finds the last commit that changed a text's words. Moving the file is no change.
-func (p *Project) LastEdit(t *Text, now time.Time) (facts.LastEdit, bool) {
+// lastEdit finds the last commit that changed a text's words. Moving the file is no change.
+func (p *project) lastEdit(t *document, now time.Time) (facts.LastEdit, bool) {
 	head := p.history.head()
-	id := p.objects.at(head, t.name)
-	if id == "" || p.squeezed(id) != "\n"+strings.Join(t.savedLines(), "\n")+"\n" {
+	id := p.history.at(head, t.name)
+	if id == "" || p.squeezed(id) != "\n"+strings.Join(p.savedLines(t), "\n")+"\n" {
 		return facts.LastEdit{}, false
 	}
 	last := p.lastChange(t.name, id, nil)
@@ -110,14 +113,14 @@ func (p *Project) LastEdit(t *Text, now time.Time) (facts.LastEdit, bool) {
 	}, true
 }
 
-func (p *Project) lastChange(name, id string, since *commit) *commit {
+func (p *project) lastChange(name, id string, since *commit) *commit {
 	for edit := range p.history.editsOf(name) {
 		if since != nil && edit.commit.order <= since.order {
 			continue
 		}
 		for _, other := range edit.commit.changes {
-			if edit.status == 'A' && other.status == 'D' && other.before == id {
-				return p.lastChange(other.path, id, edit.commit)
+			if edit.Status == 'A' && other.Status == 'D' && other.Before == id {
+				return p.lastChange(other.Path, id, edit.commit)
 			}
 		}
 		return edit.commit

@@ -21,8 +21,9 @@ var lockFiles = map[manifest.Runner]map[string][]string{
 
 // familyOf returns "" for a name that is no package manager's.
 func familyOf(name string) manifest.Runner {
-	for family, managers := range lockFiles {
-		if managers[strings.ToLower(name)] != nil {
+	name = strings.ToLower(name)
+	for _, family := range []manifest.Runner{manifest.Package, manifest.Python} {
+		if lockFiles[family][name] != nil {
 			return family
 		}
 	}
@@ -30,7 +31,7 @@ func familyOf(name string) manifest.Runner {
 }
 
 // namedManagers finds "use Yarn" and "Package manager: npm", but not "the npm registry".
-func namedManagers(t *Text) (named []command) {
+func namedManagers(t *document) (named []command) {
 	for _, term := range t.terms(func(name string) bool { return familyOf(name) != "" }) {
 		if term.Chosen || strings.Contains(strings.ToLower(t.lineAround(term.Start)), "package manager") {
 			named = append(named, command{
@@ -43,17 +44,19 @@ func namedManagers(t *Text) (named []command) {
 	return named
 }
 
-// checkManager is quiet when any package in reach uses the tool, or when the line offers the right one too.
-func (p *Project) checkManager(t *Text, c command) (facts.OtherManager, bool) {
-	fact := facts.OtherManager{Tool: c.Tool, Installs: c.Installs, Past: facts.Past{Existed: facts.NotKnown}}
+// checkManager gives nil when any package in reach uses the tool.
+func (p *project) checkManager(t *document, c command) (fact *facts.OtherManager, cue string) {
+	fact = &facts.OtherManager{Tool: c.Tool, Installs: c.Installs, Past: facts.Past{Existed: facts.NotKnown}}
 	for _, file := range p.manifests.current() {
 		if file.Runner != c.Runner || !c.near(file.path) {
 			continue
 		}
 		managers := p.managersOf(file)
-		// To install one of the project's own packages is advice for its users.
-		if file.Manifest == nil || managers[c.Tool] != "" || c.Installs && c.Workspace == "" && slices.Contains(c.Command, file.Name) {
-			return fact, false
+		if file.Manifest == nil || managers[c.Tool] != "" {
+			return nil, ""
+		}
+		if c.Installs && c.Workspace == "" && slices.Contains(c.Command, file.Name) {
+			cue = cueForUsers
 		}
 		for _, manager := range slices.Sorted(maps.Keys(managers)) {
 			if source := managers[manager]; fact.Source == "" || source == file.path && path.Dir(source) == path.Dir(fact.Source) ||
@@ -62,18 +65,23 @@ func (p *Project) checkManager(t *Text, c command) (facts.OtherManager, bool) {
 			}
 		}
 	}
-	if fact.Manager == "" || offers(t.lineAround(c.Start), fact.Manager) {
-		return fact, false
+	if fact.Manager == "" {
+		return nil, ""
 	}
-	fact.Mention = t.Mention(c.Reference)
+	if offers(t.lineAround(c.Start), fact.Manager) {
+		cue = cueAlternative
+	}
+	if fact.Mention = t.mention(c.Reference); cue != "" {
+		return fact, cue
+	}
 	when, evidence := p.dated(t, c.Start)
 	for _, lock := range lockFiles[c.Runner][c.Tool] {
-		if lock = path.Join(path.Dir(fact.Source), lock); !p.has(lock) && p.objects.at(when, lock) != "" {
+		if lock = path.Join(path.Dir(fact.Source), lock); !p.has(lock) && p.history.at(when, lock) != "" {
 			fact.Existed = evidence
 			fact.Removal, _ = p.removalOf(lock)
 		}
 	}
-	return fact, true
+	return fact, ""
 }
 
 // offers says whether a line names a manager, other than to rule it out.
@@ -84,7 +92,7 @@ func offers(line, manager string) bool {
 }
 
 // managersOf maps a package's managers to the files that show them.
-func (p *Project) managersOf(file manifestFile) map[string]string {
+func (p *project) managersOf(file manifestFile) map[string]string {
 	managers := map[string]string{}
 	for manager, locks := range lockFiles[file.Runner] {
 		for _, lock := range locks {

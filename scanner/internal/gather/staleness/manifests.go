@@ -18,23 +18,24 @@ type manifestFile struct {
 
 // manifests reads a project's manifests, as they are and as they were.
 type manifests struct {
-	project *Project
+	project *project
 	// current lists those on disk.
 	current func() []manifestFile
 	// committed caches old versions by object ID.
 	committed map[string]*manifest.Manifest
-	unread    map[string]error
+	// unread says why each manifest that was needed could not be read.
+	unread map[string]error
 	// paths are the manifests among the files of the commits up to seen.
 	paths map[string]manifest.Format
 	seen  int
 }
 
-func newManifests(p *Project) *manifests {
+func newManifests(p *project) *manifests {
 	m := &manifests{project: p, committed: map[string]*manifest.Manifest{}, unread: map[string]error{}, paths: map[string]manifest.Format{}}
 	m.current = sync.OnceValue(func() (files []manifestFile) {
 		for _, name := range p.tree.Files {
-			if format, ok := manifest.FormatOf(name); ok && !shelf.MatchString(name) {
-				parsed, err := manifest.Read(p.root, name, format)
+			if format, ok := manifest.FormatOf(name); ok && !retiredFolder.MatchString(name) {
+				parsed, err := manifest.Read(p.source.FS(p.root), name, format)
 				if err != nil {
 					m.unread[name] = err
 				}
@@ -46,9 +47,6 @@ func newManifests(p *Project) *manifests {
 	return m
 }
 
-// UnreadManifests says why each manifest that was needed could not be read.
-func (p *Project) UnreadManifests() map[string]error { return p.manifests.unread }
-
 // known lists the manifests of HEAD and of the commits read so far, whether or not they are still there.
 func (m *manifests) known(wanted func(manifest.Format) bool) []string {
 	if m.seen == 0 {
@@ -59,8 +57,8 @@ func (m *manifests) known(wanted func(manifest.Format) bool) []string {
 	}
 	for commits := m.project.history.commits; m.seen < len(commits); m.seen++ {
 		for _, change := range commits[m.seen].changes {
-			if change.status != 'M' {
-				m.note(change.path)
+			if change.Status != 'M' {
+				m.note(change.Path)
 			}
 		}
 	}
@@ -69,7 +67,7 @@ func (m *manifests) known(wanted func(manifest.Format) bool) []string {
 
 func (m *manifests) note(names ...string) {
 	for _, name := range names {
-		if format, ok := manifest.FormatOf(name); ok && !shelf.MatchString(name) {
+		if format, ok := manifest.FormatOf(name); ok && !retiredFolder.MatchString(name) {
 			m.paths[name] = format
 		}
 	}
@@ -81,7 +79,7 @@ func (m *manifests) version(name, id string) *manifest.Manifest {
 	if !ok {
 		format, _ := manifest.FormatOf(name)
 		var err error
-		if parsed, err = format.Parse(m.project.objects.text(id)); err != nil {
+		if parsed, err = format.Parse(m.project.history.text(id)); err != nil {
 			parsed = &manifest.Manifest{}
 		}
 		m.committed[id] = parsed
@@ -90,11 +88,11 @@ func (m *manifests) version(name, id string) *manifest.Manifest {
 }
 
 // past says whether one of the manifests declared something when a line was written, and which.
-func (m *manifests) past(t *Text, offset int, names func() []string, declares func(*manifest.Manifest) bool) (facts.Past, string) {
+func (m *manifests) past(t *document, offset int, names func() []string, declares func(*manifest.Manifest) bool) (facts.Past, string) {
 	p := m.project
 	when, evidence := p.dated(t, offset)
 	for _, name := range names() {
-		if declares(m.version(name, p.objects.at(when, name))) {
+		if declares(m.version(name, p.history.at(when, name))) {
 			return facts.Past{Existed: evidence, Removal: m.removal(name, declares)}, name
 		}
 	}
@@ -104,11 +102,11 @@ func (m *manifests) past(t *Text, offset int, names func() []string, declares fu
 // removal finds the newest change after which a manifest no longer declared something.
 func (m *manifests) removal(name string, declares func(*manifest.Manifest) bool) *facts.Removal {
 	p := m.project
-	if declares(m.version(name, p.objects.at(p.history.head(), name))) {
+	if declares(m.version(name, p.history.atHead(name))) {
 		return &facts.Removal{State: "unstaged"}
 	}
 	for edit := range p.history.editsOf(name) {
-		if declares(m.version(name, edit.before)) && !declares(m.version(name, edit.after)) {
+		if declares(m.version(name, edit.Before)) && !declares(m.version(name, edit.After)) {
 			return edit.commit.removal()
 		}
 	}

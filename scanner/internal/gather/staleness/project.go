@@ -1,120 +1,45 @@
-// Package staleness says what a project's files, manifests and history know about
-// the things that a memory file names.
-//
-// However many files and references there are, a project costs a fixed number of git
-// calls. All but the log start only when a question needs them.
 package staleness
 
 import (
 	"context"
-	"errors"
-	"fmt"
-	"os"
-	"os/exec"
+	"io/fs"
 	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
 
-	"agy-audit/internal/text"
-	"agy-audit/scanner/facts"
 	"agy-audit/scanner/internal/git"
 	"agy-audit/scanner/internal/memory"
 )
 
-// Project is a folder, with its history if it has one. Close it after use.
-type Project struct {
-	ctx  context.Context
-	root string
-	tree *memory.Tree
-	// lack is why there is no whole history, if there is none.
-	lack facts.MissingEvidence
-	// usesGit is true when git can answer at all.
-	usesGit bool
+// project is a folder, with its history if it has one, and the documents that speak of it.
+type project struct {
+	root   string
+	source memory.Source
+	tree   *memory.Tree
+	// commit is the one that source shows, or "" for the work tree.
+	commit     string
+	repository *git.Repository
+	history    *history
 
-	history *history
-	objects *objects
-	differ  *process
-	diffs   map[*commit][]change
+	// documents have all their references checked, and citing only their paths.
+	documents, citing []*document
+
+	renames map[*commit][]git.Change
 	// versions caches committed texts by object ID.
 	versions map[string]string
-
-	index func() *index
+	index    func() *index
 	// present and former list the paths that are there, and those that git has ever held.
 	present, former func() pathSet
 	manifests       *manifests
 }
 
-// Open prepares questions about the project at root, which tree lists.
-func Open(ctx context.Context, root string, tree *memory.Tree) *Project {
-	p := &Project{
-		ctx: ctx, root: root, tree: tree, diffs: map[*commit][]change{}, versions: map[string]string{},
-		history: &history{edits: map[string][]edit{}, removals: map[string]*commit{}},
-		objects: &objects{ctx: ctx, root: root, trees: map[string]map[string]string{}},
-	}
+// open readies the questions. git is asked only when one of them needs it.
+func (p *project) open(ctx context.Context) {
+	p.history, p.manifests = newHistory(ctx, p.repository, p.commit), newManifests(p)
+	p.renames, p.versions = map[*commit][]git.Change{}, map[string]string{}
 	p.index, p.former = sync.OnceValue(p.readIndex), sync.OnceValue(p.listFormer)
-	p.present = sync.OnceValue(func() pathSet { return newPathSet(tree.Files, tree.Dirs) })
-	p.manifests = newManifests(p)
-	if p.probe() {
-		p.history.start(ctx, root)
-	}
-	return p
-}
-
-// Close ends the project's git processes.
-func (p *Project) Close() {
-	p.history.close()
-	p.objects.batch.close()
-	p.differ.close()
-}
-
-const unproven = "so no path, command or dependency can be proved stale."
-
-// probe finds out how much history there is, and says whether there is any.
-func (p *Project) probe() bool {
-	if _, err := os.Lstat(filepath.Join(p.root, ".git")); err != nil {
-		p.lack = facts.MissingEvidence{Kind: "no-git", Message: "The folder is not a git repository, " + unproven}
-		return false
-	}
-	out, err := git.Output(p.ctx, p.root, nil, "rev-parse", "--is-shallow-repository", "--show-prefix", "--verify", "--quiet", "HEAD")
-	shallow, rest, _ := strings.Cut(string(out), "\n")
-	p.usesGit = strings.HasPrefix(rest, "\n") // With a prefix, git has passed over a broken .git to one further up.
-	switch {
-	case errors.Is(err, exec.ErrNotFound):
-		p.lack = facts.MissingEvidence{Kind: "no-git", Message: "The git program was not found, " + unproven + " Install git."}
-	case !p.usesGit:
-		p.lack = facts.MissingEvidence{Kind: "no-git", Message: "Git cannot read the repository, " + unproven + ` Run "git status" to see why.`}
-	case err != nil:
-		p.lack = facts.MissingEvidence{Kind: "no-commits", Message: "The repository has no commits, " + unproven}
-	case shallow == "true":
-		p.lack = facts.MissingEvidence{Kind: "shallow-clone", Message: "The clone is shallow, so what was removed before its oldest commit " +
-			`cannot be proved stale. Run "git fetch --unshallow", or set fetch-depth: 0 for actions/checkout.`}
-	}
-	return err == nil && p.usesGit
-}
-
-// MissingEvidence lists what the answers so far had to do without.
-func (p *Project) MissingEvidence() (missing []facts.MissingEvidence) {
-	if p.lack.Kind != "" {
-		missing = append(missing, p.lack)
-	}
-	if len(p.history.commits) == mostCommits && p.history.cut {
-		missing = append(missing, facts.MissingEvidence{Kind: "long-history", Message: fmt.Sprintf(
-			"Only the newest %s commits were read, so what was removed earlier cannot be proved stale.", text.Number(mostCommits))})
-	} else if p.history.cut || p.objects.incomplete() {
-		missing = append(missing, facts.MissingEvidence{Kind: "partial-clone", Message: "The clone is partial: it lacks old files, " +
-			"and a scan fetches nothing, so some lines cannot be dated or proved stale. Clone without --filter."})
-	}
-	return missing
-}
-
-// neverOrUnknown is what can be said of something that the history does not show.
-func (p *Project) neverOrUnknown() facts.Existence {
-	if p.lack.Kind != "" || p.history.cut {
-		return facts.NotKnown
-	}
-	return facts.NeverThere
+	p.present = sync.OnceValue(func() pathSet { return newPathSet(p.tree.Files, p.tree.Dirs) })
 }
 
 // index is what git has staged.
@@ -132,24 +57,34 @@ func (i *index) has(name string) bool {
 	return isFile || at < len(i.files) && strings.HasPrefix(i.files[at], name+"/")
 }
 
-func (p *Project) readIndex() *index {
-	var out []byte
-	if p.usesGit {
-		out, _ = git.Output(p.ctx, p.root, nil, "ls-files", "--stage", "-t", "-z") // Without an index, nothing is staged.
-	}
+func (p *project) readIndex() *index {
+	staged, err := p.staged()
+	p.history.note(err)
 	var files, hidden []string
-	for entry := range strings.SplitSeq(string(out), "\x00") {
-		if about, name, ok := strings.Cut(entry, "\t"); ok {
-			files = append(files, name)
-			if about[0] == 'S' || strings.HasPrefix(about[1:], " 160000") || p.isOpaque(name) {
-				hidden = append(hidden, name)
-			}
+	for _, file := range staged {
+		if files = append(files, file.Path); file.OffDisk || p.isOpaque(file.Path) {
+			hidden = append(hidden, file.Path)
 		}
 	}
+	slices.Sort(files)
 	return &index{files: files, hidden: newPathSet(hidden, foldersOf(hidden))}
 }
 
-func (p *Project) listFormer() pathSet {
+// staged gives the index or, for a commit, what it would hold on a clean checkout.
+func (p *project) staged() (files []git.Staged, err error) {
+	if p.commit == "" {
+		return p.repository.Index()
+	}
+	entries, err := p.repository.Tree(p.commit)
+	for _, entry := range entries {
+		if !entry.Mode.IsDir() {
+			files = append(files, git.Staged{Path: entry.Path, OffDisk: entry.Mode == fs.ModeIrregular})
+		}
+	}
+	return files, err
+}
+
+func (p *project) listFormer() pathSet {
 	p.history.readAll()
 	var files []string
 	for name := range p.history.edits {
@@ -168,13 +103,13 @@ func (p *Project) listFormer() pathSet {
 }
 
 // has says whether a path is on disk, in exactly that case.
-func (p *Project) has(name string) bool { return sortedHas(p.tree.Files, name) || p.isFolder(name) }
+func (p *project) has(name string) bool { return sortedHas(p.tree.Files, name) || p.isFolder(name) }
 
-func (p *Project) isFolder(name string) bool { return name == "." || sortedHas(p.tree.Dirs, name) }
+func (p *project) isFolder(name string) bool { return name == "." || sortedHas(p.tree.Dirs, name) }
 
 // isOpaque says whether a path lies where the listing did not go: in a dependency,
 // another repository or behind a link.
-func (p *Project) isOpaque(name string) bool {
+func (p *project) isOpaque(name string) bool {
 	for dir := path.Dir(name); dir != "." && dir != "/"; dir = path.Dir(dir) {
 		if sortedHas(p.tree.Closed, dir) || sortedHas(p.tree.Files, dir) {
 			return true

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"agy-audit/scanner/facts"
+	"agy-audit/scanner/internal/git"
 )
 
 const (
@@ -13,15 +14,13 @@ const (
 	closeSimilarity = 70
 )
 
-var renameOptions = []string{"-r", "-z", "--raw", "--no-abbrev", "--find-renames", "-l300", "--no-ext-diff", "--no-textconv"}
-
 // removalOf returns what took a missing path away, if git knows, with the commit if there is one.
-func (p *Project) removalOf(name string) (*facts.Removal, *commit) {
+func (p *project) removalOf(name string) (*facts.Removal, *commit) {
 	p.history.readAll()
 	switch c := p.history.removals[name]; {
 	case p.index().has(name):
 		return &facts.Removal{State: "unstaged"}, nil
-	case p.objects.at(p.history.head(), name) != "":
+	case p.history.atHead(name) != "":
 		return &facts.Removal{State: "staged"}, nil
 	case c != nil:
 		return c.removal(), c
@@ -30,7 +29,7 @@ func (p *Project) removalOf(name string) (*facts.Removal, *commit) {
 }
 
 // renamed follows a missing path to where it is now. sure is false if a step leaves doubt.
-func (p *Project) renamed(name string) (to string, sure bool) {
+func (p *project) renamed(name string) (to string, sure bool) {
 	sure = true
 	for range mostRenames {
 		removal, c := p.removalOf(name)
@@ -49,37 +48,33 @@ func (p *Project) renamed(name string) (to string, sure bool) {
 }
 
 // diff returns a commit's changes with renames paired, or the staged changes for nil.
-func (p *Project) diff(c *commit) []change {
-	found, ok := p.diffs[c]
+func (p *project) diff(c *commit) []git.Change {
+	found, ok := p.renames[c]
+	var err error
 	switch {
 	case ok:
 	case c == nil:
-		staged := start(p.ctx, p.root, append(append([]string{"diff-index", "--cached"}, renameOptions...), "HEAD", "--")...)
-		found = staged.changes()
-		staged.close()
+		found, err = p.repository.StagedRenames()
 	default:
-		if p.differ == nil {
-			p.differ = start(p.ctx, p.root, append([]string{"diff-tree", "--stdin", "--no-commit-id"}, renameOptions...)...)
-		}
-		p.differ.ask(c.id + "\nend") // git echoes a line that names no commit.
-		found = p.differ.changes()
+		found, err = p.repository.Renames(c.id)
 	}
-	p.diffs[c] = found
+	p.history.note(err)
+	p.renames[c] = found
 	return found
 }
 
 // successor returns the new name of a file, or of a folder whose files mostly went to one place.
-func successor(name string, changes []change) (to string, sure bool) {
+func successor(name string, changes []git.Change) (to string, sure bool) {
 	votes, left := map[string]int{}, 0
 	for _, c := range changes {
-		if c.from == name {
+		if c.From == name {
 			return fileSuccessor(c, changes)
 		}
-		if c.status == 'D' && strings.HasPrefix(c.path, name+"/") {
+		if c.Status == 'D' && strings.HasPrefix(c.Path, name+"/") {
 			left++
-		} else if strings.HasPrefix(c.from, name+"/") {
+		} else if strings.HasPrefix(c.From, name+"/") {
 			left++
-			if folder, ok := strings.CutSuffix(c.path, c.from[len(name):]); ok {
+			if folder, ok := strings.CutSuffix(c.Path, c.From[len(name):]); ok {
 				votes[folder]++
 			}
 		}
@@ -93,16 +88,16 @@ func successor(name string, changes []change) (to string, sure bool) {
 }
 
 // fileSuccessor distrusts a pair that git picked among files of equal content.
-func fileSuccessor(rename change, changes []change) (to string, sure bool) {
-	sameName := path.Base(rename.from) == path.Base(rename.path)
-	sure = sameName || rename.similarity >= closeSimilarity
+func fileSuccessor(rename git.Change, changes []git.Change) (to string, sure bool) {
+	sameName := path.Base(rename.From) == path.Base(rename.Path)
+	sure = sameName || rename.Similarity >= closeSimilarity
 	for _, other := range changes {
-		if other != rename && other.status != 'M' && (other.before == rename.before || other.after == rename.after) {
+		if other != rename && other.Status != 'M' && (other.Before == rename.Before || other.After == rename.After) {
 			if !sameName {
 				return "", false
 			}
-			sure = sure && path.Base(other.path) != path.Base(rename.path)
+			sure = sure && path.Base(other.Path) != path.Base(rename.Path)
 		}
 	}
-	return rename.path, sure
+	return rename.Path, sure
 }

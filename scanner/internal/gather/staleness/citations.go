@@ -1,71 +1,59 @@
-package scanner
+package staleness
 
 import (
-	"context"
 	"encoding/json"
 	"errors"
 	"io/fs"
-	"maps"
-	"os"
 	"path"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"agy-audit/scanner/facts"
-	"agy-audit/scanner/internal/gather/staleness"
 	"agy-audit/scanner/internal/markdown"
 	"agy-audit/scanner/internal/memory"
 )
 
-// placeCitations handles a file that belongs to no one project. An absolute path says which
+// attachCitations handles a file that belongs to no one project. An absolute path says which
 // project it means. A relative one may mean a skill's own file, or one of the project that a
 // knowledge item cites.
-func (p projectSet) placeCitations(ctx context.Context, doc *memory.Document) error {
-	isMetadata := isItemMetadata(doc)
-	var refs []markdown.Reference
-	if isMetadata {
-		refs = citedFiles(doc.Text)
-	} else if doc.Kind != facts.KindKnowledge || path.Ext(doc.Path) != ".json" {
-		text := &staleness.Text{Document: doc}
-		p.parse(text)
-		refs = text.References
+func (c *checker) attachCitations(t *document) {
+	if t.cites = isItemMetadata(t.Document); t.cites {
+		t.references = citedFiles(t.Text)
 	}
-	byRoot, cited := map[string][]markdown.Reference{}, p.citedProject(doc)
-	for _, ref := range refs {
+	byRoot, cited := map[string][]markdown.Reference{}, c.citedProject(t.Document)
+	for _, ref := range t.references {
 		if cited != "" && filepath.IsLocal(ref.Path) {
 			byRoot[cited] = append(byRoot[cited], ref)
-		} else if root := p.scan.projectOfMissing(doc, &ref); root != "" {
+		} else if root := c.projectOfMissing(t, &ref); root != "" {
 			byRoot[root] = append(byRoot[root], ref)
 		}
 	}
-	for _, root := range slices.Sorted(maps.Keys(byRoot)) {
-		project, err := p.open(ctx, root)
-		if err != nil {
-			return err
-		}
-		text := project.NewText(doc, byRoot[root])
-		text.Cites = isMetadata
-		project.citing = append(project.citing, text)
+	for root, refs := range byRoot {
+		p := c.project(root)
+		p.citing = append(p.citing, p.locate(&document{Document: t.Document, references: refs, cites: t.cites}))
 	}
-	return nil
+}
+
+// isItemData says whether a file is part of a knowledge item, but no Markdown.
+func isItemData(t *document) bool {
+	return t.Kind == facts.KindKnowledge && path.Ext(t.Path) == ".json"
 }
 
 // projectsOfItems maps the folder of each knowledge item to the repository that holds the files it cites, if there is just one.
-func (s *scan) projectsOfItems(docs []*memory.Document) map[string]string {
+func (c *checker) projectsOfItems() map[string]string {
 	byItem := map[string]string{}
-	for _, doc := range docs {
+	for _, doc := range c.Documents {
 		if !isItemMetadata(doc) {
 			continue
 		}
 		var roots []string
 		for _, ref := range citedFiles(doc.Text) {
 			if name := filepath.FromSlash(ref.Path); filepath.IsAbs(name) {
-				root, _ := memory.RepoRoot(resolved(nearestFolder(name)))
-				roots = append(roots, root)
+				roots = append(roots, c.repositoryAbove(c.Plan.Source.Resolved(c.nearestFolder(name))))
 			}
 		}
-		if roots = slices.Compact(roots); len(roots) == 1 && roots[0] != "" && !s.isTooWide(roots[0]) {
+		if roots = slices.Compact(roots); len(roots) == 1 && roots[0] != "" {
 			byItem[path.Dir(doc.Path)] = roots[0]
 		}
 	}
@@ -77,9 +65,9 @@ func isItemMetadata(doc *memory.Document) bool {
 }
 
 // citedProject returns the project of the knowledge item that a file is part of, or "".
-func (p projectSet) citedProject(doc *memory.Document) string {
+func (c *checker) citedProject(doc *memory.Document) string {
 	for dir := path.Dir(doc.Path); dir != path.Dir(dir); dir = path.Dir(dir) {
-		if root, ok := p.byItem[dir]; ok {
+		if root, ok := c.byItem[dir]; ok {
 			return root
 		}
 	}
@@ -87,9 +75,9 @@ func (p projectSet) citedProject(doc *memory.Document) string {
 }
 
 // nearestFolder returns the deepest folder above a path that is there.
-func nearestFolder(name string) string {
+func (c *checker) nearestFolder(name string) string {
 	folder := filepath.Dir(name)
-	for isAbsent(folder) && folder != filepath.Dir(folder) {
+	for c.isAbsent(folder) && folder != filepath.Dir(folder) {
 		folder = filepath.Dir(folder)
 	}
 	return folder
@@ -97,43 +85,43 @@ func nearestFolder(name string) string {
 
 // projectOfMissing returns the folder in which to look for a path that is not on disk, or "".
 // It spells the path without "~" and links, as that folder is spelt.
-func (s *scan) projectOfMissing(doc *memory.Document, ref *markdown.Reference) string {
+func (c *checker) projectOfMissing(doc *document, ref *markdown.Reference) string {
 	if ref.Path == "" || ref.Placeholder {
 		return ""
 	}
 	name := filepath.FromSlash(ref.Path)
 	if rest, ok := strings.CutPrefix(ref.Path, "~/"); ok {
-		name = filepath.Join(s.places.Home, rest)
+		name = filepath.Join(c.Plan.Home, rest)
 	}
 	if folder := filepath.Dir(doc.Disk); !filepath.IsAbs(name) {
-		if doc.Kind == facts.KindSkill && filepath.IsLocal(name) && isAbsent(filepath.Join(folder, name)) {
+		if doc.Kind == facts.KindSkill && filepath.IsLocal(name) && c.isAbsent(filepath.Join(folder, name)) {
 			return folder
 		}
 		return ""
 	}
-	if !isAbsent(name) {
+	if !c.isAbsent(name) {
 		return ""
 	}
-	folder := nearestFolder(name)
+	folder := c.nearestFolder(name)
 	rest, _ := memory.Below(folder, name)
-	folder = resolved(folder)
+	folder = c.Plan.Source.Resolved(folder)
 	ref.Path = path.Join(filepath.ToSlash(folder), rest)
 	linked := doc.Kind == facts.KindKnowledge && ref.Form == markdown.FormLink
-	if root, ok := memory.RepoRoot(folder); ok && !s.isTooWide(root) {
+	if root := c.repositoryAbove(folder); root != "" {
 		return root
 	} else if linked && !strings.Contains(rest, "/") {
-		s.inventory.MissingPaths = append(s.inventory.MissingPaths, facts.MissingPath{
-			Mention: (&staleness.Text{Document: doc}).Mention(*ref), Past: facts.Past{Existed: facts.NotKnown},
+		c.MissingPaths = append(c.MissingPaths, facts.MissingPath{
+			Mention: doc.mention(*ref), Past: facts.Past{Existed: facts.NotKnown},
 			Name: ref.Path, Target: rest, IsFile: markdown.HasExtension(rest), FolderExists: true,
 		})
 	} else if linked {
-		s.lackEvidence("project-gone", projectGone)
+		c.omissions.LackEvidence("project-gone", projectGone)
 	}
 	return ""
 }
 
-func isAbsent(name string) bool {
-	_, err := os.Lstat(name)
+func (c *checker) isAbsent(name string) bool {
+	_, err := c.Plan.Source.Lstat(name)
 	return errors.Is(err, fs.ErrNotExist)
 }
 

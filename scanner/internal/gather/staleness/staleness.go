@@ -1,0 +1,203 @@
+// Package staleness is the stage that asks a project's files, manifests and history about
+// the paths, commands and dependencies that memory files name.
+package staleness
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"path/filepath"
+	"runtime"
+	"slices"
+
+	"golang.org/x/sync/errgroup"
+
+	"agy-audit/scanner/facts"
+	"agy-audit/scanner/internal/gather"
+	"agy-audit/scanner/internal/git"
+	"agy-audit/scanner/internal/memory"
+)
+
+// Request is what the stage needs.
+type Request struct {
+	Plan      memory.Plan
+	Documents []*memory.Document
+	// Tree lists the workspace. It is nil when that scope is off.
+	Tree         *memory.Tree
+	Repositories *git.Repositories
+}
+
+// checker is one run of the stage.
+type checker struct {
+	Request
+	results
+	omissions gather.Omissions
+	byRoot    map[string]*project
+	// byItem maps the folder of a knowledge item to the project that it cites.
+	byItem map[string]string
+}
+
+// Check gives each document to the projects that it speaks of, and asks those about what it names.
+func Check(ctx context.Context, request Request) (facts.Staleness, gather.Omissions, error) {
+	c := &checker{Request: request, results: results{doubtsByFile: map[string]int{}}, byRoot: map[string]*project{}}
+	c.byItem = c.projectsOfItems()
+	var documents, unattached []*document
+	for _, doc := range c.Documents {
+		if doc.Problem != nil || !c.Plan.Judges(doc) {
+			continue
+		}
+		t := &document{Document: doc}
+		if root, mayCite := c.rootOf(doc); root != "" {
+			p := c.project(root)
+			p.documents, documents = append(p.documents, p.locate(t)), append(documents, t)
+		} else if mayCite {
+			unattached = append(unattached, t)
+		}
+	}
+	c.findReferences(append(documents, slices.DeleteFunc(slices.Clone(unattached), isItemData)...))
+	for _, t := range unattached {
+		c.attachCitations(t)
+	}
+	for _, root := range slices.Sorted(maps.Keys(c.byRoot)) {
+		if err := c.check(ctx, c.byRoot[root]); err != nil {
+			return facts.Staleness{}, gather.Omissions{}, err
+		}
+		delete(c.byRoot, root)
+	}
+	return c.Staleness, c.omissions, ctx.Err()
+}
+
+// guidanceKinds are the files that tell an agent what to do.
+var guidanceKinds = []facts.Kind{facts.KindInstructions, facts.KindRule, facts.KindSkill, facts.KindWorkflow, facts.KindInclude}
+
+const projectGone = "Some notes are about a project folder that is gone or not known, so the files that they name were not checked."
+
+// rootOf returns the project that a document speaks of. One that has none may still cite the files of some.
+func (c *checker) rootOf(doc *memory.Document) (root string, mayCite bool) {
+	guides := slices.Contains(guidanceKinds, doc.Kind)
+	switch {
+	case doc.Scope == facts.ScopeWorkspace && guides:
+		return c.Plan.Root, false
+	case doc.Scope != facts.ScopeGlobal:
+	case doc.PerProject && doc.Project == "":
+		if doc.Kind == facts.KindAutoMemory { // The others lie above the repository, and speak for several.
+			c.omissions.LackEvidence("project-gone", projectGone)
+		}
+	case doc.Project == "":
+		return "", guides || doc.Kind == facts.KindKnowledge
+	case !c.isTooWide(doc.Project):
+		return cmp.Or(c.repositoryAbove(doc.Project), doc.Project), false
+	}
+	return "", false
+}
+
+// isTooWide says whether a folder is a disk or holds the home, and so is no project for the home's notes.
+func (c *checker) isTooWide(dir string) bool {
+	return memory.IsBelow(dir, c.Plan.Home) || dir == filepath.Dir(dir)
+}
+
+// repositoryAbove returns the root of the repository that holds a folder, or "".
+func (c *checker) repositoryAbove(dir string) string {
+	if root, ok := c.Plan.Source.RepoRoot(dir); ok && !c.isTooWide(root) {
+		return root
+	}
+	return ""
+}
+
+// project returns the one at root. Its log starts now, so that all logs are read side by side.
+func (c *checker) project(root string) *project {
+	if c.byRoot[root] == nil {
+		p := &project{root: root, source: c.Plan.Source, repository: c.Repositories.Open(root)}
+		if root == c.Plan.Root {
+			p.tree, p.commit = c.Tree, c.Plan.Commit
+		}
+		c.byRoot[root] = p
+	}
+	return c.byRoot[root]
+}
+
+// mostReferences bounds the work on one file. The longest files seen have a few hundred.
+const mostReferences = 2000
+
+func (c *checker) findReferences(documents []*document) {
+	includes := includesByFile(c.Documents)
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for _, t := range documents {
+		group.Go(func() error { t.findReferences(includes[t.Path]); return nil })
+	}
+	_ = group.Wait() // Parsing cannot fail.
+	for _, t := range documents {
+		if len(t.references) > mostReferences {
+			last := t.Line(t.references[mostReferences].Start)
+			c.omissions.AddGap(t.Path, "too many references", fmt.Sprintf("its paths and commands were checked up to line %d", last))
+			t.references = t.references[:mostReferences]
+		}
+	}
+}
+
+// includesByFile returns where each file has an include to inline. Those of an included file are listed with its host.
+func includesByFile(docs []*memory.Document) map[string][]facts.Span {
+	spans := map[string][]facts.Span{}
+	for _, doc := range docs {
+		for _, reading := range doc.Readings {
+			for _, include := range reading.Includes {
+				if include.State != "pointer" {
+					spans[include.Path] = append(spans[include.Path], include.Span)
+				}
+			}
+		}
+	}
+	return spans
+}
+
+func (c *checker) check(ctx context.Context, p *project) (err error) {
+	isWorkspace := p.tree != nil
+	if !isWorkspace {
+		if p.tree, err = p.source.ListTree(ctx, p.root, func(string) bool { return c.isTooWide(p.root) }); err != nil {
+			return err
+		}
+	}
+	p.open(ctx)
+	defer p.history.stop()
+	p.checkPaths(&c.results, slices.Concat(p.documents, p.citing))
+	if len(p.documents) == 0 {
+		return nil
+	}
+	p.checkDependencies(&c.results)
+	for _, t := range p.documents {
+		if p.checkCommands(&c.results, t); t.Scope != facts.ScopeWorkspace {
+			continue
+		}
+		if c.MachinePaths = append(c.MachinePaths, p.machinePaths(t)...); !t.AlwaysOn() {
+			continue
+		}
+		if edit, ok := p.lastEdit(t, c.Plan.Now); ok {
+			c.LastEdits = append(c.LastEdits, edit)
+		}
+	}
+	c.noteMissingEvidence(p, isWorkspace)
+	return nil
+}
+
+func (c *checker) noteMissingEvidence(p *project, isWorkspace bool) {
+	about := ""
+	if !isWorkspace {
+		about = c.Plan.InHome(p.root) + ": "
+	}
+	for _, missing := range p.missingEvidence() {
+		c.omissions.LackEvidence(missing.Kind, about+missing.Message)
+	}
+	for _, name := range slices.Sorted(maps.Keys(p.manifests.unread)) {
+		file := filepath.Join(p.root, name)
+		shown, scope := c.Plan.InHome(file), facts.ScopeGlobal
+		if isWorkspace {
+			shown, _ = c.Plan.InRepo(file)
+			scope = facts.ScopeWorkspace
+		}
+		if !c.Plan.Excludes(shown, scope) {
+			c.omissions.LackEvidence("unread-manifest", "Commands and dependencies were not checked against "+shown+": "+p.manifests.unread[name].Error()+".")
+		}
+	}
+}
