@@ -2,7 +2,6 @@ package scanner
 
 import (
 	"context"
-	"fmt"
 	"time"
 
 	"agy-audit/scanner/facts"
@@ -22,20 +21,6 @@ type HistoryOptions struct {
 	Cleanup bool
 	// Progress, if set, is told how many bytes have been read. It is called from one goroutine at a time.
 	Progress func(done, total int64)
-}
-
-// KnownProjects returns the folders on this machine that saved conversations
-// name as their workspace, sorted. Some may be gone. It reads indexes and headers only.
-func KnownProjects(ctx context.Context, options Options) ([]string, error) {
-	s, err := newScan(options)
-	if err != nil {
-		return nil, err
-	}
-	projects := s.history.Projects(ctx, s.plan)
-	if err := ctx.Err(); err != nil {
-		return nil, fmt.Errorf("cannot list the projects: %w", err)
-	}
-	return projects, nil
 }
 
 func (s *scan) readHistory(ctx context.Context) error {

@@ -46,7 +46,7 @@ func (s *Session) plan(ctx context.Context, options Options) (plan memory.Plan, 
 	plan = memory.Plan{
 		Places: memory.Places{Getenv: options.Getenv, Machine: options.Getenv != nil},
 		Now:    options.Now, Scopes: options.Scopes, Agents: options.Agents,
-		Exclude: options.Exclude, RepoExclude: options.RepoExclude, Review: options.Review,
+		Exclude: options.Exclude, RepoExclude: options.RepoExclude, Review: options.Review || options.ReviewFile != "",
 	}
 	if len(plan.Scopes) == 0 {
 		plan.Scopes = []facts.Scope{facts.ScopeWorkspace, facts.ScopeGlobal, facts.ScopeHistory}

@@ -4,13 +4,12 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
 	"agy-audit/scanner/facts"
+	"agy-audit/scanner/internal/gather/proposals"
 	"agy-audit/scanner/internal/git"
 	"agy-audit/scanner/internal/memory"
 	"agy-audit/scanner/internal/proposal"
@@ -42,10 +41,7 @@ type proposalReader struct {
 
 // readProposals finds what each proposal would change, and what would follow.
 func (s *scan) readProposals(ctx context.Context) error {
-	docs, err := s.proposalsToRead()
-	if err != nil {
-		return err
-	}
+	docs := proposals.NewestFirst(s.plan, s.store.Documents())
 	r, tracked := proposalReader{scan: s, projects: s.projects()}, s.trackedAmong(ctx, docs)
 	for _, doc := range docs {
 		fact := r.read(doc)
@@ -53,71 +49,6 @@ func (s *scan) readProposals(ctx context.Context) error {
 		s.inventory.Proposals = append(s.inventory.Proposals, fact)
 	}
 	return nil
-}
-
-// proposalsToRead returns the proposals, newest first, or only the one to judge alone.
-func (s *scan) proposalsToRead() ([]*memory.Document, error) {
-	if s.options.ReviewFile != "" {
-		return s.openForReview(s.options.ReviewFile)
-	}
-	var docs []*memory.Document
-	written := map[*memory.Document]time.Time{}
-	for _, doc := range s.store.Documents() {
-		// Earlier revisions are proposals too, under longer names.
-		isLatest := doc.Kind == facts.KindProposal && memory.IsProposal(filepath.Base(doc.Path))
-		if !isLatest || s.only != "" && doc.Path != s.inventory.Only {
-			continue
-		}
-		if info, err := os.Stat(doc.Disk); err == nil {
-			written[doc] = info.ModTime()
-		}
-		docs = append(docs, doc)
-	}
-	slices.SortStableFunc(docs, func(a, b *memory.Document) int { return written[b].Compare(written[a]) })
-	switch {
-	case !s.options.Review:
-		return docs, nil
-	case len(docs) == 0:
-		return s.narrowToNothing()
-	}
-	return s.narrowTo(docs[0])
-}
-
-// narrowToNothing names a proposal that is not there, so that a review judges no other file.
-func (s *scan) narrowToNothing() ([]*memory.Document, error) {
-	const absent = "learning_proposal.md"
-	s.only, s.plan.Only, s.inventory.Only = absent, absent, absent
-	return nil, nil
-}
-
-func (s *scan) narrowTo(doc *memory.Document) ([]*memory.Document, error) {
-	if doc.Problem != nil {
-		return nil, fmt.Errorf("cannot review %s: %s", doc.Path, doc.Problem.Detail)
-	}
-	s.only, s.plan.Only, s.inventory.Only = doc.Disk, doc.Disk, doc.Path
-	return []*memory.Document{doc}, nil
-}
-
-func (s *scan) openForReview(name string) ([]*memory.Document, error) {
-	_, file, err := locate(s.plan.Source, name)
-	if err != nil {
-		return nil, err
-	}
-	if file == "" {
-		return nil, fmt.Errorf("cannot review %s: it is a folder, not a proposal", name)
-	}
-	within := facts.ScopeHistory
-	if isBelow(s.places.Root, file) && !isBelow(s.places.Gemini, file) {
-		within = facts.ScopeWorkspace
-	}
-	if !s.covers(within) {
-		return s.narrowToNothing()
-	}
-	doc := s.store.Open(file, within, facts.KindProposal)
-	if doc == nil {
-		return nil, fmt.Errorf("cannot review %s: the settings exclude it", name)
-	}
-	return s.narrowTo(doc)
 }
 
 func isBelow(dir, path string) bool {

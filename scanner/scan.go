@@ -52,7 +52,9 @@ func (session *Session) Scan(ctx context.Context, options Options) (*facts.Inven
 	defer cancel() // ends what a stage has left running
 	stages := []func(context.Context) error{s.readMemory}
 	if !options.LoadingOnly {
-		stages = append(stages, s.readHistory, s.readProposals, s.readSkills, s.readProse, s.checkReferences, s.traceSecrets)
+		stages = append(stages, s.readHistory, s.openOnly, s.readProposals, s.readSkills, s.readProse, s.checkReferences, s.traceSecrets)
+	} else {
+		stages = append(stages, s.openOnly)
 	}
 	for _, stage := range stages {
 		if err := cmp.Or(stage(ctx), ctx.Err()); err != nil {
@@ -61,10 +63,6 @@ func (session *Session) Scan(ctx context.Context, options Options) (*facts.Inven
 	}
 	s.finish()
 	return new(s.inventory), nil // a copy, since the scan holds secrets' values
-}
-
-func newScan(options Options) (*scan, error) {
-	return NewSession().newScan(context.Background(), options)
 }
 
 func (session *Session) newScan(ctx context.Context, options Options) (*scan, error) {
@@ -81,22 +79,34 @@ func (session *Session) newScan(ctx context.Context, options Options) (*scan, er
 		name, _ := s.places.InRepo(cmp.Or(s.only, plan.Start))
 		s.inventory.Workspace = &facts.Workspace{Name: filepath.Base(s.places.Root), Start: name, Git: plan.InGit}
 	}
+	if s.tree, s.omissions, err = loading.ListWorkspace(ctx, plan); err != nil {
+		return nil, err
+	}
 	if s.masker, err = awaitMasker(); err != nil {
 		return nil, err
+	}
+	if plan.Review {
+		if s.plan, err = session.planReview(ctx, plan, options, s.tree, s.masker); err != nil {
+			return nil, err
+		}
+		s.only = s.plan.Only
 	}
 	s.store = memory.NewStore(s.plan, s.masker, &session.derived)
 	s.dismissals, err = secrets.ReadDismissals(options.DismissalsFile)
 	return s, err
 }
 
-func (s *scan) readMemory(ctx context.Context) (err error) {
-	var unlisted, unloaded, unopened gather.Omissions
-	if s.tree, unlisted, err = loading.ListWorkspace(ctx, s.plan); err != nil {
-		return err
-	}
-	s.inventory.Memory, unloaded = loading.Read(s.loadRequest(s.store, s.tree))
-	s.inventory.Only, unopened = loading.OpenOnly(s.plan, s.store)
-	s.omissions.Add(unlisted, unloaded, unopened)
+func (s *scan) readMemory(context.Context) error {
+	loaded, omissions := loading.Read(s.loadRequest(s.store, s.tree))
+	s.inventory.Memory = loaded
+	s.omissions.Add(omissions)
+	return nil
+}
+
+func (s *scan) openOnly(context.Context) error {
+	name, omissions := loading.OpenOnly(s.plan, s.store)
+	s.inventory.Only = name
+	s.omissions.Add(omissions)
 	return nil
 }
 

@@ -16,12 +16,12 @@ import (
 // or false, in options.DismissalsFile. A fingerprint says nothing of a value, so it
 // scans to find them. It returns their places as they were before, and changes
 // nothing unless every fingerprint is found.
-func Dismiss(ctx context.Context, options Options, fingerprints []string, reason string) ([]facts.Secret, error) {
+func (s *Session) Dismiss(ctx context.Context, options Options, fingerprints []string, reason string) ([]facts.Secret, error) {
 	if options.DismissalsFile == "" {
 		return nil, errors.New("there is no file to keep dismissed secrets in")
 	}
 	options.values = map[string]secrets.Match{}
-	inventory, err := Scan(ctx, options)
+	inventory, err := s.Scan(ctx, options)
 	if err != nil {
 		return nil, err
 	}

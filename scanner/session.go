@@ -2,11 +2,13 @@ package scanner
 
 import (
 	"context"
+	"fmt"
 	"os"
 	"sync"
 	"time"
 
 	"agy-audit/scanner/facts"
+	"agy-audit/scanner/internal/gather/conversations"
 	"agy-audit/scanner/internal/git"
 	"agy-audit/scanner/internal/memory"
 	"agy-audit/scanner/internal/secrets"
@@ -56,8 +58,30 @@ func Scan(ctx context.Context, options Options) (*facts.Inventory, error) {
 	return session.Scan(ctx, options)
 }
 
+// KnownProjects is Session.KnownProjects in a session of its own.
+func KnownProjects(ctx context.Context, options Options) ([]string, error) {
+	session := NewSession()
+	defer session.Close()
+	return session.KnownProjects(ctx, options)
+}
+
 // KnownProjects returns the folders on this machine that saved conversations
 // name as their workspace, sorted. Some may be gone. It reads indexes and headers only.
 func (s *Session) KnownProjects(ctx context.Context, options Options) ([]string, error) {
-	return KnownProjects(ctx, options)
+	plan, err := s.plan(ctx, options)
+	if err != nil {
+		return nil, err
+	}
+	projects := new(conversations.Result).Projects(ctx, plan)
+	if err := ctx.Err(); err != nil {
+		return nil, fmt.Errorf("cannot list the projects: %w", err)
+	}
+	return projects, nil
+}
+
+// Dismiss is Session.Dismiss in a session of its own.
+func Dismiss(ctx context.Context, options Options, fingerprints []string, reason string) ([]facts.Secret, error) {
+	session := NewSession()
+	defer session.Close()
+	return session.Dismiss(ctx, options, fingerprints, reason)
 }

@@ -1,7 +1,9 @@
 package scanner_test
 
 import (
+	"bytes"
 	"encoding/json"
+	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -110,13 +112,21 @@ func (w world) scanAfresh(name string) *facts.Inventory {
 func (w world) wantSame(got, want *facts.Inventory) {
 	w.Helper()
 	got.Today = want.Today // midnight may have passed
-	gotJSON, err := json.Marshal(got)
-	w.check(err)
-	wantJSON, err := json.Marshal(want)
-	w.check(err)
-	if string(gotJSON) != string(wantJSON) {
-		w.Errorf("the facts differ:\n got %s\nwant %s", gotJSON, wantJSON)
+	gotParts, wantParts := w.parts(got), w.parts(want)
+	names := maps.Clone(gotParts)
+	maps.Copy(names, wantParts)
+	for name := range names {
+		if !bytes.Equal(gotParts[name], wantParts[name]) {
+			w.Errorf("%s differ:\n got %s\nwant %s", name, gotParts[name], wantParts[name])
+		}
 	}
+}
+
+func (w world) parts(inventory *facts.Inventory) (parts map[string]json.RawMessage) {
+	data, err := json.Marshal(inventory)
+	w.check(err)
+	w.check(json.Unmarshal(data, &parts))
+	return parts
 }
 
 func (w world) wantFiles(inventory *facts.Inventory, want ...string) {

@@ -32,8 +32,11 @@ type Document struct {
 	positions atomic.Pointer[textIndex]
 }
 
-// IsProposal says whether a file's name is the one that /learn writes.
-func IsProposal(name string) bool { return strings.EqualFold(name, "learning_proposal.md") }
+// ProposalName is the name of the file that /learn writes.
+const ProposalName = "learning_proposal.md"
+
+// IsProposal says whether a file's name is ProposalName.
+func IsProposal(name string) bool { return strings.EqualFold(name, ProposalName) }
 
 // Body is the text after the frontmatter.
 func (d *Document) Body() string { return d.Text[d.BodyStart:] }

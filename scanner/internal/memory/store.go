@@ -40,9 +40,6 @@ func (s *Store) Aside(places Places) *Store {
 	return NewStore(Plan{Places: places, Now: s.plan.Now}, s.masker, s.derived)
 }
 
-// IsPretended is never true.
-func (s *Store) IsPretended(*Document) bool { return false }
-
 // Open reads the file at an absolute path. It returns nil when there is none, or
 // when the settings exclude it. A file that cannot be read has a Problem.
 func (s *Store) Open(path string, scope facts.Scope, kind facts.Kind) *Document {
