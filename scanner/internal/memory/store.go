@@ -82,6 +82,9 @@ func (s *Store) OpenIfText(path string, scope facts.Scope, kind facts.Kind) *Doc
 	return doc
 }
 
+// Opened returns the document that was opened for a path free of links, or nil.
+func (s *Store) Opened(disk string) *Document { return s.byTarget[disk] }
+
 // Excludes says whether the settings leave a path out.
 func (s *Store) Excludes(path string, scope facts.Scope) bool {
 	return s.plan.Excludes(s.Name(path, scope), scope)

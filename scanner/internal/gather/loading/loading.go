@@ -65,8 +65,8 @@ func OpenProposals(store *memory.Store, tree *memory.Tree) {
 // looks at it. It returns that file's name in the reports, or "" if all are judged.
 func OpenOnly(plan memory.Plan, store *memory.Store) (name string, omissions gather.Omissions) {
 	if plan.Named.Path == "" {
-		if docs := slices.DeleteFunc(store.Documents(), func(doc *memory.Document) bool { return doc.Disk != plan.Only }); len(docs) > 0 {
-			return docs[0].Path, omissions
+		if doc := store.Opened(plan.Only); doc != nil {
+			return doc.Path, omissions
 		}
 		return plan.Only, omissions
 	}
