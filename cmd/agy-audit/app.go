@@ -9,11 +9,11 @@ import (
 	"runtime/debug"
 	"strconv"
 	"strings"
-	"sync"
 	"time"
 
 	"golang.org/x/term"
 
+	"agy-audit/cmd/agy-audit/internal/audit"
 	"agy-audit/internal/text"
 	"agy-audit/report"
 	"agy-audit/scanner"
@@ -36,8 +36,7 @@ var version string
 type app struct {
 	stdout, stderr io.Writer
 	now            func() time.Time
-	// warned holds the warnings that have been given.
-	warned sync.Map
+	engine         *audit.Engine
 }
 
 // run carries out one command line and returns its exit code.
@@ -48,6 +47,8 @@ func (a *app) run(ctx context.Context, args []string) (code int) {
 			code = exitFailure
 		}
 	}()
+	a.engine = audit.New(audit.Host{Now: a.now, Warn: a.warn, Progress: a.startProgress})
+	defer a.engine.Close()
 	root := newRootCommand(a)
 	root.SetArgs(append([]string{}, args...)) // cobra reads os.Args in place of nil
 	err := root.ExecuteContext(ctx)
@@ -70,20 +71,16 @@ func (a *app) warn(message string) {
 	fmt.Fprint(a.stderr, "agy-audit: ", safeLines(scanner.Redact(strings.TrimSpace(message)), "  "))
 }
 
-// warnOnce gives the warnings that no earlier job of this run has given.
-func (a *app) warnOnce(messages []string) {
-	for _, message := range messages {
-		if _, given := a.warned.LoadOrStore(message, true); !given {
-			a.warn(message)
-		}
-	}
-}
-
 // say writes a paragraph to stdout.
 func (a *app) say(format string, args ...any) {
 	for _, line := range text.Wrap(fmt.Sprintf(format, args...), a.terminal().Width) {
 		fmt.Fprintln(a.stdout, line)
 	}
+}
+
+// sayWhole is say without wrapping, for a line whose path or command must stay whole.
+func (a *app) sayWhole(format string, args ...any) {
+	fmt.Fprintln(a.stdout, text.Safe(fmt.Sprintf(format, args...)))
 }
 
 // safeLines makes each line inert, and indents all but the first.

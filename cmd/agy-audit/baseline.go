@@ -39,39 +39,38 @@ never recorded. Run it again to drop what has been fixed.`,
 }
 
 func (j *job) recordBaseline(ctx context.Context) error {
-	path := j.settings.Baseline
+	path := j.Settings.Baseline
 	if path.Disk == "" {
 		return errors.New("the baseline setting is empty: name a file")
 	}
-	before, err := j.settings.ReadBaseline(true)
+	before, err := j.Settings.ReadBaseline(true)
 	if err != nil {
 		return err
 	}
 	if err := checkWritable(path.Disk); err != nil {
 		return fmt.Errorf("cannot write %s: %w", path.Name, err)
 	}
-	j.options.Path = j.root
-	result, sorter, err := j.auditAgainst(ctx, before)
+	j.Options.Path = j.Root
+	result, err := j.AuditAgainst(ctx, before)
 	if err != nil {
 		return err
 	}
-	var unchecked int
-	sorter.Baseline, unchecked = sorter.Record(result.Outcome)
-	content, err := json.MarshalIndent(sorter.Baseline, "", "  ")
+	recorded := result.Record()
+	content, err := json.MarshalIndent(recorded.Baseline, "", "  ")
 	if err != nil {
 		return err
 	}
 	if err := writeFile(path.Disk, append(content, '\n'), sharedFile); err != nil {
 		return err
 	}
-	j.app.say("Recorded %s in %s%s. Commit it.", text.Count(len(sorter.Baseline.Entries), "finding"), path.Name, changes(before, sorter.Baseline))
-	if unchecked > 0 {
+	j.app.say("Recorded %s in %s%s. Commit it.", text.Count(len(recorded.Baseline.Entries), "finding"), path.Name, changes(before, recorded.Baseline))
+	if recorded.Unchecked > 0 {
 		j.app.say("Kept unchecked: %s, whose policy did not run, lacked evidence or skipped the file. To drop those, delete the baseline first.",
-			text.Count(unchecked, "entry"))
+			text.Count(recorded.Unchecked, "entry"))
 	}
-	if secrets := len(sorter.Apply(result.Outcome.Active).Active); secrets > 0 {
+	if recorded.Secrets > 0 {
 		j.app.say(`Not recorded: %s. A secret is never baselined: rotate it and remove it, or waive it by its fingerprint. "agy-audit scan" lists them.`,
-			text.Count(secrets, "secret"))
+			text.Count(recorded.Secrets, "secret"))
 	}
 	for _, missing := range result.Inventory.MissingEvidence {
 		j.app.say("%s", missing.Message)

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -9,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"agy-audit/cmd/agy-audit/internal/config"
 	"agy-audit/report"
 	"agy-audit/scanner/facts"
 )
@@ -34,17 +34,17 @@ at the end compares them. No agent is run.`,
 			if err := checkContextPlace(j); err != nil {
 				return err
 			}
-			j.options.LoadingOnly = true
+			j.Options.LoadingOnly = true
 			if forFile != "" {
-				if j.options.ForFile, err = fileInProject(j.root, forFile); err != nil {
+				if j.Options.ForFile, err = fileInProject(j.Root, forFile); err != nil {
 					return err
 				}
 			}
-			inventory, err := j.scan(cmd.Context())
+			inventory, err := j.Scan(cmd.Context())
 			if err != nil {
 				return err
 			}
-			return j.write(report.Contexts{Inventory: inventory, File: j.options.ForFile, Verbose: j.settings.Verbose}, privateFile)
+			return j.write(report.Contexts{Inventory: inventory, File: j.Options.ForFile, Verbose: j.Settings.Verbose}, privateFile)
 		},
 	}
 	addPlaceFlags(cmd)
@@ -57,10 +57,10 @@ at the end compares them. No agent is run.`,
 }
 
 func checkContextPlace(j *job) error {
-	if info, err := os.Stat(j.options.Path); err == nil && !info.IsDir() {
-		return fmt.Errorf("%s is a file: PATH is the folder that the agent starts in, and --file names a file to work on", j.options.Path)
+	if info, err := os.Stat(j.Options.Path); err == nil && !info.IsDir() {
+		return fmt.Errorf("%s is a file: PATH is the folder that the agent starts in, and --file names a file to work on", j.Options.Path)
 	}
-	if !j.covers(facts.ScopeWorkspace) && !j.covers(facts.ScopeGlobal) {
+	if !j.Covers(facts.ScopeWorkspace) && !j.Covers(facts.ScopeGlobal) {
 		return errors.New("a new session loads no history: use the scope workspace or global")
 	}
 	return nil
@@ -73,7 +73,7 @@ func fileInProject(root, file string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	for _, path := range []string{withoutLinks(abs), filepath.Join(root, file)} {
+	for _, path := range []string{config.ResolveLinks(abs), filepath.Join(root, file)} {
 		if name, err := filepath.Rel(root, path); err == nil && filepath.IsLocal(name) {
 			return filepath.ToSlash(name), nil
 		}
@@ -82,12 +82,4 @@ func fileInProject(root, file string) (string, error) {
 		}
 	}
 	return "", fmt.Errorf("--file %s: it is not in the project at %s", file, root)
-}
-
-// withoutLinks resolves the links in the part of an absolute path that exists.
-func withoutLinks(path string) string {
-	if target, err := filepath.EvalSymlinks(path); err == nil || path == filepath.Dir(path) {
-		return cmp.Or(target, path)
-	}
-	return filepath.Join(withoutLinks(filepath.Dir(path)), filepath.Base(path))
 }

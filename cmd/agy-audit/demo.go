@@ -41,11 +41,11 @@ you can try the other commands on it.`,
 			if err != nil {
 				return err
 			}
-			result, err := j.audit(cmd.Context())
+			result, err := j.Audit(cmd.Context())
 			if err != nil {
 				return err
 			}
-			if err := j.write(result, privateFile); err != nil {
+			if err := j.write(j.printable(result), privateFile); err != nil {
 				return err
 			}
 			advice := a.stderr

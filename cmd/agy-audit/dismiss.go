@@ -1,15 +1,14 @@
 package main
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"agy-audit/cmd/agy-audit/internal/triage"
 	"agy-audit/internal/text"
-	"agy-audit/scanner"
 	"agy-audit/scanner/facts"
 )
 
@@ -33,7 +32,7 @@ dismissed.json beside your config; delete its entry there to undo this.`,
 			if err != nil {
 				return err
 			}
-			places, err := j.dismiss(cmd.Context(), fingerprints, reason)
+			places, err := j.Dismiss(cmd.Context(), fingerprints, reason)
 			if err != nil {
 				return err
 			}
@@ -49,21 +48,13 @@ dismissed.json beside your config; delete its entry there to undo this.`,
 	return cmd
 }
 
-func (j *job) dismiss(ctx context.Context, fingerprints []string, reason string) ([]facts.Secret, error) {
-	if bar := j.app.newProgress(); bar != nil {
-		defer bar.clear()
-		j.options.Progress = bar.update
-	}
-	return scanner.Dismiss(ctx, j.options, fingerprints, reason)
-}
-
 // checkDismissal never repeats an argument, since someone may give the secret itself.
 func checkDismissal(fingerprints []string, reason string) error {
 	if len(fingerprints) == 0 {
 		return errors.New("give the fingerprint from a secret's hint, as in: agy-audit dismiss FINGERPRINT --reason rotated")
 	}
 	for _, fingerprint := range fingerprints {
-		if len(fingerprint) != 16 || strings.Trim(fingerprint, "0123456789abcdef") != "" {
+		if !triage.IsFingerprint(fingerprint) {
 			return errors.New("a fingerprint is the 16 hex digits in a secret's hint, not the secret itself")
 		}
 	}

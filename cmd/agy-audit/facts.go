@@ -32,7 +32,7 @@ repository get what --scope workspace prints.`,
 			if err != nil {
 				return err
 			}
-			inventory, err := j.scan(cmd.Context())
+			inventory, err := j.Scan(cmd.Context())
 			if err != nil {
 				return err
 			}

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"agy-audit/cmd/agy-audit/internal/config"
 )
@@ -12,6 +13,18 @@ import (
 
 // formatsKey is the annotation that lists a command's formats.
 const formatsKey = "formats"
+
+// givenFlags returns the values of the flags that are on the command line.
+func givenFlags(cmd *cobra.Command) config.Flags {
+	given := config.Flags{}
+	cmd.Flags().Visit(func(flag *pflag.Flag) {
+		given[flag.Name] = []string{flag.Value.String()}
+		if list, ok := flag.Value.(pflag.SliceValue); ok {
+			given[flag.Name] = list.GetSlice()
+		}
+	})
+	return given
+}
 
 // addScanFlags adds every flag that decides what is read and how it is judged.
 func addScanFlags(cmd *cobra.Command) {

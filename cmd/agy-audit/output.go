@@ -108,7 +108,7 @@ func (j *job) terminal() report.Terminal {
 	t := j.app.terminal()
 	cwd, _ := os.Getwd()
 	cwd, _ = filepath.EvalSymlinks(cwd)
-	if dir, err := filepath.Rel(j.root, cwd); err == nil && filepath.IsLocal(dir) && dir != "." {
+	if dir, err := filepath.Rel(j.Root, cwd); err == nil && filepath.IsLocal(dir) && dir != "." {
 		t.Dir = filepath.ToSlash(dir)
 	}
 	return t

@@ -43,16 +43,8 @@ func (a *app) listPolicies(cmd *cobra.Command) (*job, []finding.Policy, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	judges, err := j.loadPanel()
-	if err != nil {
-		return nil, nil, err
-	}
-	a.warnOnce(judges.tuning.Warnings)
-	listed := make([]finding.Policy, len(judges.policies))
-	for i, policy := range judges.policies {
-		listed[i] = tuned(policy, judges.tuning.Repo)
-	}
-	return j, listed, judges.compile(cmd.Context())
+	listed, err := j.Policies(cmd.Context())
+	return j, listed, err
 }
 
 func newPoliciesTestCommand(a *app) *cobra.Command {

@@ -18,12 +18,13 @@ type progress struct {
 	bar  *progressbar.ProgressBar
 }
 
-// newProgress returns nil unless stderr is a terminal that can redraw a line.
-func (a *app) newProgress() *progress {
+// startProgress shows nothing unless stderr is a terminal that can redraw a line.
+func (a *app) startProgress() (update func(done, total int64), end func()) {
 	if _, isTerminal := terminalWidth(a.stderr); !isTerminal || os.Getenv("TERM") == "dumb" {
-		return nil
+		return nil, nil
 	}
-	return &progress{to: a.stderr, from: time.Now().Add(progressDelay)}
+	p := &progress{to: a.stderr, from: time.Now().Add(progressDelay)}
+	return p.update, p.clear
 }
 
 func (p *progress) update(done, total int64) {

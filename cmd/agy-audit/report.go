@@ -2,7 +2,7 @@ package main
 
 import (
 	"bytes"
-	"context"
+	"cmp"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -12,10 +12,10 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/sync/errgroup"
 
+	"agy-audit/cmd/agy-audit/internal/audit"
 	"agy-audit/cmd/agy-audit/internal/config"
 	"agy-audit/internal/cleanup"
 	"agy-audit/report"
-	"agy-audit/scanner/facts"
 )
 
 // defaultKeep is a quarter of weekly reports.
@@ -116,7 +116,7 @@ func (r *reportCommand) run(args []string) error {
 	if earlier != nil {
 		result.Compare(earlier)
 	}
-	doc := report.Cleanup{Report: result, Verbose: j.settings.Verbose}
+	doc := report.Cleanup{Report: result, Verbose: j.Settings.Verbose}
 	if archive != nil {
 		if err := r.save(archive, doc); err != nil {
 			return err
@@ -126,7 +126,7 @@ func (r *reportCommand) run(args []string) error {
 		return err
 	}
 	// A config's fail-on is meant for scan: a weekly report must not look failed for having findings.
-	fails := func(f cleanup.Finding) bool { return j.settings.Fails(f.Finding) }
+	fails := func(f cleanup.Finding) bool { return j.Settings.Fails(f.Finding) }
 	if r.cmd.Flags().Changed("fail-on") && slices.ContainsFunc(result.Findings, fails) {
 		return errFindings
 	}
@@ -137,7 +137,7 @@ func (r *reportCommand) run(args []string) error {
 // repositories, the one in the working folder has no say in them.
 func (r *reportCommand) leadJob(args []string) (*job, error) {
 	if r.from != nil || r.allWorkspaces {
-		return r.newJob(r.cmd, ".", facts.ScopeGlobal, facts.ScopeHistory)
+		return r.newJobFor(r.cmd, ".", config.Request{Scopes: audit.HomeScopes})
 	}
 	return r.newJob(r.cmd, pathArgument(args))
 }
@@ -147,45 +147,9 @@ func (r *reportCommand) gather(j *job, args []string) (*cleanup.Report, error) {
 	case r.from != nil:
 		return mergeSaved(slices.Concat(r.from, args))
 	case r.allWorkspaces:
-		return r.auditAll(j, args)
+		return r.engine.AllWorkspaces(r.cmd.Context(), config.Request{Flags: givenFlags(r.cmd)}, cmp.Or(args...))
 	}
-	j.options.Cleanup = true
-	return j.auditForReport(r.cmd.Context(), r.name)
-}
-
-func (j *job) auditForReport(ctx context.Context, name string) (*cleanup.Report, error) {
-	result, err := j.audit(ctx)
-	if err != nil {
-		return nil, err
-	}
-	return j.assemble(result, name)
-}
-
-// assemble makes the cleanup report of one audit. name, if given, labels the repository.
-func (j *job) assemble(result report.Scan, name string) (*cleanup.Report, error) {
-	judges, err := j.loadPanel()
-	if err != nil {
-		return nil, err
-	}
-	audit := cleanup.Audit{
-		Inventory: result.Inventory, Outcome: result.Outcome, Policies: result.Policies, Name: name,
-		Agents: j.options.Agents, Exclude: j.options.Exclude, RepoExclude: j.options.RepoExclude,
-	}
-	for _, catalog := range judges.catalogs {
-		for _, policy := range catalog.Policies() {
-			repo, outside := j.runsOn(judges, catalog, policy)
-			if repo {
-				audit.RepoPolicies = append(audit.RepoPolicies, policy.ID)
-			}
-			if outside {
-				audit.HomePolicies = append(audit.HomePolicies, policy.ID)
-			}
-		}
-	}
-	if name == "" {
-		audit.Path = j.fromHome(j.root)
-	}
-	return cleanup.Assemble(audit), nil
+	return j.CleanupReport(r.cmd.Context(), r.name)
 }
 
 func mergeSaved(files []string) (*cleanup.Report, error) {

@@ -22,18 +22,18 @@ a rule or leak a secret. It changes nothing, and reads no conversation's body.`,
 			if err != nil {
 				return err
 			}
-			j.options.Review = true
+			j.Options.Review = true
 			if len(args) > 0 {
-				j.options.ReviewFile = args[0]
+				j.Options.ReviewFile = args[0]
 			}
-			result, err := j.audit(cmd.Context())
+			result, err := j.Audit(cmd.Context())
 			if err != nil {
 				return err
 			}
-			if err := j.write(report.Review{Scan: result}, privateFile); err != nil {
+			if err := j.write(report.Review{Scan: j.printable(result)}, privateFile); err != nil {
 				return err
 			}
-			return j.verdict(result.Outcome)
+			return verdict(result)
 		},
 	}
 	addPlaceFlags(cmd)

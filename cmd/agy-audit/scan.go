@@ -1,8 +1,17 @@
 package main
 
 import (
+	"io"
+	"slices"
+
 	"github.com/spf13/cobra"
+
+	"agy-audit/cmd/agy-audit/internal/audit"
+	"agy-audit/report"
 )
+
+// scanFormats are a scan's own formats, and the page of the cleanup report.
+var scanFormats = append(slices.Clone(report.ScanFormats), "html")
 
 func newScanCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
@@ -20,22 +29,35 @@ conversations. If PATH is a file, judge that file alone. A scan changes nothing.
 			if err != nil {
 				return err
 			}
-			result, err := j.audit(cmd.Context())
+			result, err := j.Audit(cmd.Context())
 			if err != nil {
 				return err
 			}
 			mode := privateFile
-			if j.workspaceOnly() {
+			if j.WorkspaceOnly() {
 				mode = sharedFile // a later CI step may run as another user
 			}
-			if err := j.write(j.withPage(result), mode); err != nil {
+			if err := j.write(scanWithPage{j.printable(result), result}, mode); err != nil {
 				return err
 			}
-			return j.verdict(result.Outcome)
+			return verdict(result)
 		},
 	}
 	addScanFlags(cmd)
 	addOutputFlags(cmd, scanFormats)
 	addVerdictFlags(cmd)
 	return cmd
+}
+
+// scanWithPage is a scan that can be written in any of scanFormats.
+type scanWithPage struct {
+	report.Scan
+	result *audit.Result
+}
+
+func (s scanWithPage) Write(w io.Writer, format string, t report.Terminal) error {
+	if format == "html" {
+		return report.Cleanup{Report: s.result.Assemble("")}.Write(w, format, t)
+	}
+	return s.Scan.Write(w, format, t)
 }

@@ -8,9 +8,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"agy-audit/cmd/agy-audit/internal/audit"
+	"agy-audit/cmd/agy-audit/internal/config"
 	"agy-audit/cmd/agy-audit/internal/schedule"
 	"agy-audit/internal/cleanup"
-	"agy-audit/scanner/facts"
 )
 
 func newScheduleCommand(a *app) *cobra.Command {
@@ -56,7 +57,7 @@ type planner struct {
 func (a *app) scheduleAction(use, short string, act func(*planner, context.Context) error) *cobra.Command {
 	var name string
 	cmd := &cobra.Command{Use: use, Short: short, Args: cobra.NoArgs, RunE: func(cmd *cobra.Command, _ []string) error {
-		j, err := a.newJob(cmd, ".", facts.ScopeGlobal) // no repository has a say in the schedule
+		j, err := a.newJobFor(cmd, ".", config.Request{Scopes: audit.HomeScopes}) // no repository has a say in the schedule
 		if err != nil {
 			return err
 		}
@@ -74,7 +75,7 @@ func (a *app) scheduleAction(use, short string, act func(*planner, context.Conte
 
 func (j *job) account() schedule.Account {
 	own, _ := os.UserHomeDir()
-	return schedule.Account{Home: j.options.Home, ConfigHome: filepath.Dir(j.settings.UserDir), Foreign: !sameFile(own, j.options.Home)}
+	return schedule.Account{Home: j.Options.Home, ConfigHome: filepath.Dir(j.Settings.UserDir), Foreign: !sameFile(own, j.Options.Home)}
 }
 
 func sameFile(a, b string) bool {

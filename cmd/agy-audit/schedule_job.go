@@ -10,7 +10,6 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
-	"github.com/spf13/pflag"
 
 	"agy-audit/cmd/agy-audit/internal/schedule"
 )
@@ -53,7 +52,7 @@ func (p *planner) weeklyJob() (weekly schedule.Job, err error) {
 		return weekly, err
 	}
 	weekly.Command = []string{program, "report", "--all-workspaces", "--archive", weekly.Archive, "--keep", flag("keep")}
-	if p.options.Getenv == nil { // the home was given
+	if p.Options.Getenv == nil { // the home was given
 		weekly.Command = append(weekly.Command, "--home", p.account.Home)
 	}
 	forwarded, err := p.forwardedFlags()
@@ -85,16 +84,9 @@ func (p *planner) absolute(path string) (string, error) {
 }
 
 func (p *planner) forwardedFlags() (args []string, err error) {
+	given := givenFlags(p.cmd)
 	for _, name := range slices.Concat(forwardedPaths, forwardedWords) {
-		flag := p.cmd.Flag(name)
-		if !flag.Changed {
-			continue
-		}
-		values := []string{flag.Value.String()}
-		if list, ok := flag.Value.(pflag.SliceValue); ok {
-			values = list.GetSlice()
-		}
-		for _, value := range values {
+		for _, value := range given[name] {
 			if value != "" && slices.Contains(forwardedPaths, name) {
 				if value, err = p.absolute(value); err != nil {
 					return nil, err
@@ -110,8 +102,8 @@ func (p *planner) forwardedFlags() (args []string, err error) {
 func (p *planner) jobEnvironment() map[string]string {
 	env := map[string]string{}
 	for _, name := range agentVariables {
-		if p.options.Getenv != nil && p.options.Getenv(name) != "" {
-			env[name] = p.options.Getenv(name)
+		if p.Options.Getenv != nil && p.Options.Getenv(name) != "" {
+			env[name] = p.Options.Getenv(name)
 		}
 	}
 	if git, err := exec.LookPath("git"); err == nil && !slices.Contains(systemPath, filepath.Dir(git)) {

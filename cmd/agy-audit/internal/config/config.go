@@ -13,7 +13,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/spf13/pflag"
 	"go.yaml.in/yaml/v3"
 
 	"agy-audit/cmd/agy-audit/internal/triage"
@@ -37,14 +36,17 @@ type Settings struct {
 	UserDir             string
 	Format              string
 	ShowHidden, Verbose bool
-	PolicyDirs          []Path
+	// RepoPolicies are the policy folders that lie in the repository, and UserPolicies the others.
+	UserPolicies, RepoPolicies []Path
 	// Baseline is empty if none is to be used.
 	Baseline Path
 	// Warnings are about settings that look like mistakes.
 	Warnings []string
 
-	places
-	baselineChosen bool
+	pathBases
+	// scopes are those that the user chose, whatever the command asks.
+	scopes                          []facts.Scope
+	baselineChosen, policiesLeftOut bool
 	// repo has heard the repository's config, and outside has not.
 	repo, outside             layers
 	repoFailOn, outsideFailOn finding.Severity
@@ -84,17 +86,25 @@ func (s *Settings) Fails(f finding.Finding) bool {
 	return f.Severity.AtLeast(s.outsideFailOn)
 }
 
-// Request is what a command asks of the settings, beyond its flags.
+// Chosen narrows scopes to those that the user's choice of scope allows.
+func (s *Settings) Chosen(scopes ...facts.Scope) []facts.Scope {
+	return slices.DeleteFunc(slices.Clone(scopes), func(scope facts.Scope) bool { return !slices.Contains(s.scopes, scope) })
+}
+
+// Request is what a command asks of the settings. With the zero value they come from variables and config files alone.
 type Request struct {
+	Flags Flags
 	// Scopes, if given, replace --scope. Without the workspace scope, the repository's config is not read.
 	Scopes []facts.Scope
 	// ForTeam leaves out the user's config, so that everyone gets the same result.
 	ForTeam bool
+	// WithoutRepoPolicies leaves out the Rego that lies in the repository. The rest of its config holds.
+	WithoutRepoPolicies bool
 }
 
 // Load resolves the settings for the repository at root.
-func Load(flags *pflag.FlagSet, root string, request Request) (*Settings, error) {
-	s, p := &Settings{places: places{root: root}}, &problems{}
+func Load(root string, request Request) (*Settings, error) {
+	s, p, flags := &Settings{pathBases: pathBases{root: root}}, &problems{}, request.Flags
 	if refuseEmptyFlags(flags, p); p.err() != nil {
 		return nil, p.err()
 	}
@@ -115,6 +125,9 @@ func Load(flags *pflag.FlagSet, root string, request Request) (*Settings, error)
 	}
 	s.repo = newLayers(flags, p, slices.Concat(trusted, repo)...)
 	s.readShared()
+	if request.WithoutRepoPolicies {
+		s.policiesLeftOut, s.RepoPolicies = len(s.RepoPolicies) > 0, nil
+	}
 	return s, p.err()
 }
 
@@ -199,10 +212,10 @@ func (s *Settings) readPersonal(scopes []facts.Scope) {
 	chosen := get("scope").choices("scope", Scopes())
 	for _, scope := range Scopes() {
 		if len(chosen) == 0 || slices.Contains(chosen, scope) {
-			o.Scopes = append(o.Scopes, facts.Scope(scope))
+			s.scopes = append(s.scopes, facts.Scope(scope))
 		}
 	}
-	if len(scopes) > 0 {
+	if o.Scopes = s.scopes; len(scopes) > 0 {
 		o.Scopes = scopes
 	}
 }
@@ -222,11 +235,21 @@ func (s *Settings) readShared() {
 	for _, v := range s.repo.all("policy") {
 		if v.isSet() && v.node.Kind == yaml.MappingNode {
 			v.failf(`"policy" names a folder of Rego files: did you mean "policies"?`)
-		} else if dir := s.locate(v); dir.Disk != "" && !slices.ContainsFunc(s.PolicyDirs, func(p Path) bool { return p.Disk == dir.Disk }) {
-			s.PolicyDirs = append(s.PolicyDirs, dir)
+		} else {
+			s.addPolicyDir(s.locate(v))
 		}
 	}
 	s.chooseBaseline(s.repo.get("baseline"))
+}
+
+func (s *Settings) addPolicyDir(dir Path) {
+	dirs := &s.UserPolicies
+	if dir.InRepo {
+		dirs = &s.RepoPolicies
+	}
+	if dir.Disk != "" && !slices.ContainsFunc(*dirs, func(p Path) bool { return p.Disk == dir.Disk }) {
+		*dirs = append(*dirs, dir)
+	}
 }
 
 func (l layers) failOn() finding.Severity {

@@ -2,14 +2,13 @@ package config
 
 import (
 	"encoding/json"
-	"errors"
 	"os"
 	"path/filepath"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 
-	"github.com/spf13/pflag"
 	"golang.org/x/text/encoding/unicode"
 
 	"agy-audit/cmd/agy-audit/internal/triage"
@@ -24,12 +23,10 @@ var testPolicies = []finding.Policy{{ID: "review-due", Params: map[string]any{
 func load(tb testing.TB, config string) (*Settings, Tuning, error) {
 	tb.Helper()
 	root, _ := filepath.EvalSymlinks(tb.TempDir())
-	flags := pflag.NewFlagSet("test", pflag.ContinueOnError)
-	flags.String("home", "", "")
-	if err := errors.Join(flags.Set("home", filepath.Join(root, "home")), os.WriteFile(filepath.Join(root, repoConfigName), []byte(config), 0o600)); err != nil {
+	if err := os.WriteFile(filepath.Join(root, repoConfigName), []byte(config), 0o600); err != nil {
 		tb.Fatal(err)
 	}
-	settings, err := Load(flags, root, Request{})
+	settings, err := Load(root, Request{Flags: Flags{"home": {filepath.Join(root, "home")}}})
 	if err != nil {
 		return nil, Tuning{}, err
 	}
@@ -151,7 +148,7 @@ func FuzzRepoConfig(f *testing.F) {
 		if got, want := outside(settings, tuning), outside(plain, untuned); got != want {
 			t.Errorf("got %s, want %s", got, want)
 		}
-		for _, path := range append(settings.PolicyDirs, settings.Baseline) {
+		for _, path := range slices.Concat(settings.UserPolicies, settings.RepoPolicies, []Path{settings.Baseline}) {
 			if path.Disk != "" && !path.InRepo {
 				t.Errorf("it names %s", path.Disk)
 			}

@@ -6,9 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/spf13/pflag"
-	"github.com/spf13/viper"
-
 	"agy-audit/internal/nearest"
 )
 
@@ -18,25 +15,23 @@ var envSpelling = strings.NewReplacer("-", "_", ".", "_")
 
 func envName(key string) string { return envPrefix + strings.ToUpper(envSpelling.Replace(key)) }
 
+// Flags holds the values of the flags that were given, by name. A list has its items, and any other flag one.
+type Flags map[string][]string
+
 // layers ranks the sources of a setting: flags, variables, then config files from last to first.
-//
-// Viper holds each file's values as opaque leaves. That keeps their lines for
-// messages, and keeps viper from lower-casing the keys within them.
 type layers struct {
-	viper    *viper.Viper
-	flags    *pflag.FlagSet
-	files    []*file
-	problems *problems
+	flags Flags
+	files []*file
+	// fromFiles holds the strongest value that the files give each key. A nested key is joined with dots.
+	fromFiles map[string]value
+	problems  *problems
 }
 
-func newLayers(flags *pflag.FlagSet, p *problems, files ...*file) layers {
-	l := layers{viper: viper.New(), flags: flags, files: files, problems: p}
-	_ = l.viper.BindPFlags(flags) // fails only for a nil flag
+func newLayers(flags Flags, p *problems, files ...*file) layers {
+	l := layers{flags: flags, files: files, fromFiles: map[string]value{}, problems: p}
 	for _, f := range files {
 		for key, v := range f.keys {
-			if key != "policies" && key != "limits" {
-				l.add(key, v)
-			}
+			l.add(key, v)
 		}
 	}
 	return l
@@ -45,39 +40,36 @@ func newLayers(flags *pflag.FlagSet, p *problems, files ...*file) layers {
 // add puts a file's value above those added before it.
 func (l layers) add(key string, v value) {
 	if v.isSet() {
-		l.viper.SetDefault(key, v)
+		l.fromFiles[key] = v
 	}
 }
 
-// get returns the strongest value of a key.
+// get returns the strongest value of a key. An empty variable counts as unset.
 func (l layers) get(key string) value {
-	v := value{name: envName(key), problems: l.problems}
-	// With AutomaticEnv, a stray AGY_AUDIT_POLICIES would hide every key below "policies".
-	l.viper.MustBindEnv(key, v.name)
-	if l.flags.Changed(key) {
-		v.name = "--" + key
-	}
-	if !l.viper.IsSet(key) {
+	if items, given := l.flags[key]; given {
+		v := value{name: "--" + key, node: sequence(items), problems: l.problems}
+		if len(items) == 1 {
+			v.node = scalar(items[0], 0)
+		}
 		return v
 	}
-	switch found := l.viper.Get(key).(type) {
-	case value:
+	v := value{name: envName(key), problems: l.problems}
+	if text := os.Getenv(v.name); text != "" {
+		v.node = scalar(text, 0)
+	} else if found, ok := l.fromFiles[key]; ok {
 		return found
-	case []string:
-		v.node = sequence(found)
-	default:
-		v.node = scalar(fmt.Sprint(found), 0)
 	}
 	return v
 }
 
 // all returns the items of a list that adds up: those of every file, then those of the flag or variable.
+// A lone empty flag adds none.
 func (l layers) all(key string) []value {
 	var items []value
 	for _, f := range l.files {
 		items = append(items, f.keys[key].list()...)
 	}
-	if strongest := l.get(key); strongest.file == nil {
+	if strongest := l.get(key); strongest.file == nil && !slices.Equal(l.flags[key], []string{""}) {
 		items = append(items, strongest.list()...)
 	}
 	return items
@@ -85,17 +77,9 @@ func (l layers) all(key string) []value {
 
 // refuseEmptyFlags keeps an unset shell variable from widening a scan, or dropping its policies, in silence.
 // An empty --config or --baseline means none.
-func refuseEmptyFlags(flags *pflag.FlagSet, p *problems) {
+func refuseEmptyFlags(flags Flags, p *problems) {
 	for _, name := range []string{"home", "gemini-dir", "scope", "agent", "newer-than", "policy", "secret-rules", "format"} {
-		flag := flags.Lookup(name)
-		if flag == nil || !flag.Changed {
-			continue
-		}
-		items := []string{flag.Value.String()}
-		if list, ok := flag.Value.(pflag.SliceValue); ok {
-			items = list.GetSlice()
-		}
-		if len(items) == 0 || slices.Contains(items, "") {
+		if items, given := flags[name]; given && (len(items) == 0 || slices.Contains(items, "")) {
 			value{name: "--" + name, problems: p}.failf("the value is empty")
 		}
 	}

@@ -24,11 +24,11 @@ type Path struct {
 	InRepo bool
 }
 
-// places are what paths are resolved against.
-type places struct{ root, home string }
+// pathBases are the folders that paths are resolved against.
+type pathBases struct{ root, home string }
 
 // absolute resolves the path in a value, if it has one. A config's paths start from its own folder.
-func (p places) absolute(v value) string {
+func (p pathBases) absolute(v value) string {
 	if v.text() == "" {
 		return ""
 	}
@@ -41,7 +41,7 @@ func (p places) absolute(v value) string {
 }
 
 // locate also finds out whose the path is. What the repository names or holds may not lead out of it.
-func (p places) locate(v value) Path {
+func (p pathBases) locate(v value) Path {
 	typed, disk := v.text(), p.absolute(v)
 	if disk == "" {
 		return Path{}
@@ -63,13 +63,13 @@ func (p places) locate(v value) Path {
 }
 
 // classify finds out whether an absolute path is the repository's.
-func (p places) classify(disk string) (Path, error) {
-	target := resolveLinks(disk)
+func (p pathBases) classify(disk string) (Path, error) {
+	target := ResolveLinks(disk)
 	if _, inRepo := below(p.root, target); inRepo {
 		return Path{Name: p.name(disk), Disk: target, InRepo: true}, nil
 	}
 	for dir := filepath.Dir(disk); dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
-		if _, inRepo := below(p.root, resolveLinks(dir)); inRepo {
+		if _, inRepo := below(p.root, ResolveLinks(dir)); inRepo {
 			return Path{}, fmt.Errorf("%s leads out of the repository through a link", p.name(disk))
 		}
 	}
@@ -77,7 +77,7 @@ func (p places) classify(disk string) (Path, error) {
 }
 
 // name writes a path as reports do.
-func (p places) name(disk string) string {
+func (p pathBases) name(disk string) string {
 	if name, ok := below(p.root, disk); ok {
 		return name
 	}
@@ -92,12 +92,12 @@ func below(dir, path string) (string, bool) {
 	return filepath.ToSlash(rel), err == nil && filepath.IsLocal(rel)
 }
 
-// resolveLinks follows the links in a path, as far as it exists.
-func resolveLinks(path string) string {
+// ResolveLinks follows the links in a path, as far as it exists.
+func ResolveLinks(path string) string {
 	if target, err := filepath.EvalSymlinks(path); err == nil || path == filepath.Dir(path) {
 		return cmp.Or(target, path)
 	}
-	return filepath.Join(resolveLinks(filepath.Dir(path)), filepath.Base(path))
+	return filepath.Join(ResolveLinks(filepath.Dir(path)), filepath.Base(path))
 }
 
 func expandHome(path, home string) string {

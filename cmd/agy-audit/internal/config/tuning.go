@@ -11,6 +11,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"agy-audit/cmd/agy-audit/internal/triage"
+	"agy-audit/internal/nearest"
 	"agy-audit/policies/finding"
 )
 
@@ -42,10 +43,17 @@ func (s *Settings) Tune(policies []finding.Policy) (Tuning, error) {
 			keys = append(keys, paramKey(policy.ID, name))
 		}
 	}
-	tuning := Tuning{Repo: s.repo.overrides(policies, ids), Outside: s.outside.overrides(policies, ids)}
+	// An unknown ID may be that of a policy that was left out.
+	checkID := func(id string) error {
+		if s.policiesLeftOut {
+			return nil
+		}
+		return nearest.Check("policy", id, ids)
+	}
+	tuning := Tuning{Repo: s.repo.overrides(policies, checkID), Outside: s.outside.overrides(policies, checkID)}
 	for _, f := range slices.Backward(s.repo.files) {
 		for _, item := range f.keys["waivers"].list() {
-			tuning.Waivers = append(tuning.Waivers, item.waiver(ids))
+			tuning.Waivers = append(tuning.Waivers, item.waiver(checkID))
 		}
 	}
 	fileOnly := []string{"version", "policies", "limits", "waivers"}
@@ -57,9 +65,9 @@ func (s *Settings) Tune(policies []finding.Policy) (Tuning, error) {
 func severityKey(id string) string    { return "policies." + id + ".severity" }
 func paramKey(id, name string) string { return "policies." + id + ".params." + name }
 
-func (l layers) overrides(policies []finding.Policy, ids []string) Overrides {
+func (l layers) overrides(policies []finding.Policy, checkID func(string) error) Overrides {
 	for _, f := range l.files {
-		entries := f.keys["policies"].fields("policy", ids)
+		entries := f.keys["policies"].mapping(checkID)
 		for _, policy := range policies {
 			l.addPolicy(policy, entries[policy.ID])
 		}

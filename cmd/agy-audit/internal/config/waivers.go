@@ -5,19 +5,18 @@ import (
 	"time"
 
 	"agy-audit/cmd/agy-audit/internal/triage"
-	"agy-audit/internal/nearest"
 )
 
 var waiverKeys = []string{"policy", "path", "fingerprint", "reason", "until"}
 
-func (v value) waiver(ids []string) triage.Waiver {
+func (v value) waiver(checkID func(string) error) triage.Waiver {
 	fields := v.fields("key", waiverKeys)
 	w := triage.Waiver{
 		Policy: fields["policy"].text(), Fingerprint: fields["fingerprint"].text(), Reason: strings.TrimSpace(fields["reason"].text()),
 		Until: fields["until"].date(), Owner: v.file.owner, Source: v.where(),
 	}
 	if w.Policy != "" {
-		fields["policy"].check(nearest.Check("policy", w.Policy, ids))
+		fields["policy"].check(checkID(w.Policy))
 	}
 	if fields["path"].isSet() {
 		w.Path = fields["path"].pattern()

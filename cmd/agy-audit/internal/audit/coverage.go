@@ -1,4 +1,4 @@
-package main
+package audit
 
 import (
 	"slices"
@@ -10,10 +10,10 @@ import (
 )
 
 // coverage says what the scan looked at in full.
-func (j *job) coverage(inventory *facts.Inventory, ran []finding.Policy) triage.Coverage {
-	o := j.options
+func (t *Target) coverage(inventory *facts.Inventory, ran []finding.Policy) triage.Coverage {
+	o := t.Options
 	whole := len(o.Agents) == 0 && !o.LoadingOnly && inventory.Only == "" && (inventory.Workspace == nil || inventory.Workspace.Start == ".")
-	allHistory := j.covers(facts.ScopeHistory) && !o.Here && o.NewerThan == 0 && !o.SkipBodies
+	allHistory := t.Covers(facts.ScopeHistory) && !o.Here && o.NewerThan == 0 && !o.SkipBodies
 	unread := map[string]bool{}
 	for _, file := range inventory.Files {
 		unread[file.Path] = file.Problem != nil
@@ -22,8 +22,8 @@ func (j *job) coverage(inventory *facts.Inventory, ran []finding.Policy) triage.
 		unread[gap.Path] = true
 	}
 	coverage := triage.Coverage{
-		Repo:     whole && j.covers(facts.ScopeWorkspace),
-		Outside:  whole && j.covers(facts.ScopeGlobal) && allHistory,
+		Repo:     whole && t.Covers(facts.ScopeWorkspace),
+		Outside:  whole && t.Covers(facts.ScopeGlobal) && allHistory,
 		Policies: map[string]bool{},
 		Skipped:  func(path string) bool { return unread[path] || glob.MatchAny(o.Exclude, path) },
 	}

@@ -1,0 +1,50 @@
+package audit
+
+import (
+	"context"
+	"path/filepath"
+
+	"agy-audit/internal/cleanup"
+)
+
+// CleanupReport audits with the cleanup policies too. name, if given, labels the repository.
+func (t *Target) CleanupReport(ctx context.Context, name string) (*cleanup.Report, error) {
+	withCleanup := *t
+	withCleanup.Options.Cleanup = true
+	result, err := withCleanup.Audit(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return result.Assemble(name), nil
+}
+
+// Assemble gives an audit the form of a cleanup report. name, if given, labels the repository.
+func (r *Result) Assemble(name string) *cleanup.Report {
+	t := &r.target
+	audit := cleanup.Audit{
+		Inventory: r.Inventory, Outcome: r.Outcome, Policies: r.Policies, Name: name,
+		Agents: t.Options.Agents, Exclude: t.Options.Exclude, RepoExclude: t.Options.RepoExclude,
+	}
+	for _, policy := range r.Policies {
+		repo, outside := t.runsOn(r.policies, policy)
+		if repo {
+			audit.RepoPolicies = append(audit.RepoPolicies, policy.ID)
+		}
+		if outside {
+			audit.HomePolicies = append(audit.HomePolicies, policy.ID)
+		}
+	}
+	if name == "" {
+		audit.Path = t.fromHome(t.Root)
+	}
+	return cleanup.Assemble(audit)
+}
+
+// fromHome names a folder as reports do: from "~" where it can.
+func (t *Target) fromHome(dir string) string {
+	home, _ := filepath.EvalSymlinks(t.Options.Home)
+	if rel, err := filepath.Rel(home, dir); err == nil && filepath.IsLocal(rel) {
+		dir = filepath.Join("~", rel)
+	}
+	return filepath.ToSlash(dir)
+}

@@ -1,0 +1,72 @@
+// Package audit is the engine behind the commands: it decides whom to trust, scans, judges and triages.
+// It knows no flag set and prints nothing.
+package audit
+
+import (
+	"fmt"
+	"sync"
+	"time"
+
+	"agy-audit/cmd/agy-audit/internal/config"
+	"agy-audit/policies"
+	"agy-audit/scanner"
+)
+
+// Host is what the engine needs of the program around it. Only Now is required.
+type Host struct {
+	Now func() time.Time
+	// Warn gets each distinct warning once.
+	Warn func(message string)
+	// Progress is called as a scan starts. update hears how many bytes of conversations
+	// have been read, and end is called when the scan is over. It may return two nils.
+	Progress func() (update func(done, total int64), end func())
+}
+
+// Engine is built once in a process, and keeps what its audits share: a scanner
+// session and the user's compiled policies. It is safe for concurrent use.
+type Engine struct {
+	host    Host
+	session *scanner.Session
+	// warned holds the warnings that have been given.
+	warned sync.Map
+	// userCatalogs holds a func() (*policies.Catalog, error) for each list of folders.
+	userCatalogs sync.Map
+}
+
+// New returns an engine that has read and compiled nothing yet. Close it after the last audit.
+func New(host Host) *Engine { return &Engine{host: host, session: scanner.NewSession()} }
+
+// Close ends the processes that the audits started.
+func (e *Engine) Close() { e.session.Close() }
+
+// Open resolves the settings for a folder, or for a file to judge alone.
+func (e *Engine) Open(path string, request config.Request) (*Target, error) {
+	root, err := scanner.Root(path)
+	if err != nil {
+		return nil, err
+	}
+	settings, err := config.Load(root, request)
+	if err != nil {
+		return nil, err
+	}
+	e.warn(settings.Warnings...)
+	t := &Target{Root: root, Settings: settings, Options: settings.Scanner, engine: e}
+	t.Options.Path, t.Options.Now = path, e.host.Now()
+	t.policySet = sync.OnceValues(func() (*policySet, error) { return e.loadPolicies(root, settings) })
+	return t, nil
+}
+
+func (e *Engine) warn(messages ...string) {
+	for _, message := range messages {
+		if _, given := e.warned.LoadOrStore(message, true); !given && e.host.Warn != nil {
+			e.host.Warn(message)
+		}
+	}
+}
+
+// userCatalog loads policies from outside the repository once, however many workspaces they judge.
+func (e *Engine) userCatalog(dirs []config.Path, builtin *policies.Catalog) (*policies.Catalog, error) {
+	load := sync.OnceValues(func() (*policies.Catalog, error) { return loadCatalog("", dirs, builtin) })
+	first, _ := e.userCatalogs.LoadOrStore(fmt.Sprintf("%#v", dirs), load)
+	return first.(func() (*policies.Catalog, error))()
+}

@@ -1,0 +1,80 @@
+package audit
+
+import (
+	"cmp"
+	"context"
+	"reflect"
+	"slices"
+
+	"agy-audit/cmd/agy-audit/internal/config"
+	"agy-audit/policies"
+	"agy-audit/policies/finding"
+	"agy-audit/scanner/facts"
+)
+
+// judge evaluates every catalog, and gives the findings their configured severities.
+func (t *Target) judge(ctx context.Context, set *policySet, inventory *facts.Inventory) (findings []finding.Finding, err error) {
+	for _, catalog := range set.catalogs {
+		var found []finding.Finding
+		if catalog == set.repo {
+			found, err = t.evaluateRepo(ctx, set, inventory)
+		} else {
+			found, err = t.evaluateTrusted(ctx, set, catalog, inventory)
+		}
+		if err != nil {
+			return nil, err
+		}
+		findings = append(findings, found...)
+	}
+	for i, f := range findings {
+		overrides := set.tuning.Outside
+		if f.InRepo() {
+			overrides = set.tuning.Repo
+		}
+		findings[i].Severity = cmp.Or(overrides.Severities[f.Policy], f.Severity)
+	}
+	return slices.DeleteFunc(findings, func(f finding.Finding) bool { return f.Severity == config.Off }), nil
+}
+
+// evaluateTrusted lets a catalog see all the facts. A policy whose parameters the
+// repository has set runs twice, so that they cannot silence anything outside it.
+func (t *Target) evaluateTrusted(ctx context.Context, set *policySet, catalog *policies.Catalog, inventory *facts.Inventory) ([]finding.Finding, error) {
+	inRepo, outside := set.tuning.Repo.Params, set.tuning.Outside.Params
+	runs, twice := map[string]bool{}, map[string]bool{}
+	for _, policy := range catalog.Policies() {
+		onRepo, onRest := t.runsOn(set, policy)
+		runs[policy.ID] = onRepo || onRest
+		if onRest && !reflect.DeepEqual(inRepo[policy.ID], outside[policy.ID]) {
+			twice[policy.ID] = true
+		}
+	}
+	findings, err := catalog.Evaluate(ctx, inventory, policies.Options{Params: inRepo, Skip: func(p finding.Policy) bool { return !runs[p.ID] }})
+	if err != nil || len(twice) == 0 {
+		return findings, err
+	}
+	again, err := catalog.Evaluate(ctx, inventory, policies.Options{Params: outside, Skip: func(p finding.Policy) bool { return !twice[p.ID] }})
+	return append(
+		slices.DeleteFunc(findings, func(f finding.Finding) bool { return twice[f.Policy] && !f.InRepo() }),
+		slices.DeleteFunc(again, finding.Finding.InRepo)...), err
+}
+
+// evaluateRepo shows the repository's policies a scan of the workspace alone. Filtering the full inventory
+// would leak whichever fact the filter forgot. The session has the files' analysis and git's log already.
+func (t *Target) evaluateRepo(ctx context.Context, set *policySet, inventory *facts.Inventory) ([]finding.Finding, error) {
+	if !t.Covers(facts.ScopeWorkspace) {
+		t.engine.warn("the policies in the repository did not run: they see only the workspace scope")
+		return nil, nil
+	}
+	if !t.WorkspaceOnly() {
+		options := t.Options
+		options.Scopes = []facts.Scope{facts.ScopeWorkspace}
+		var err error
+		if inventory, err = t.engine.session.Scan(ctx, options); err != nil {
+			return nil, err
+		}
+	}
+	return set.repo.Evaluate(ctx, inventory, policies.Options{Params: set.tuning.Repo.Params, RepoOnly: true, Skip: func(p finding.Policy) bool {
+		onRepo, _ := t.runsOn(set, p)
+		return !onRepo
+	}})
+}

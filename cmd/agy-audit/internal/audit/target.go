@@ -1,0 +1,152 @@
+package audit
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"agy-audit/cmd/agy-audit/internal/config"
+	"agy-audit/cmd/agy-audit/internal/triage"
+	"agy-audit/policies/finding"
+	"agy-audit/scanner"
+	"agy-audit/scanner/facts"
+)
+
+// Target is a path with its settings and policies. It can be audited any number of times. To compare
+// before with after, change Options.Drafts or Options.Commit between audits, or in a copy.
+type Target struct {
+	// Root is the folder that the paths in findings are relative to.
+	Root     string
+	Settings *config.Settings
+	// Options start as the settings give them. Cleanup also turns on the cleanup policies.
+	Options scanner.Options
+
+	engine    *Engine
+	policySet func() (*policySet, error)
+}
+
+// Result is one audit.
+type Result struct {
+	Inventory *facts.Inventory
+	Outcome   finding.Outcome
+	// Policies are those that ran, as the settings tune them.
+	Policies []finding.Policy
+
+	// target is as it stood for this audit.
+	target   Target
+	policies *policySet
+	triage   triage.Triage
+}
+
+// Covers says whether a scope is scanned.
+func (t *Target) Covers(scope facts.Scope) bool {
+	return len(t.Options.Scopes) == 0 || slices.Contains(t.Options.Scopes, scope)
+}
+
+// WorkspaceOnly says whether nothing of the user's own is scanned.
+func (t *Target) WorkspaceOnly() bool {
+	return !t.Covers(facts.ScopeGlobal) && !t.Covers(facts.ScopeHistory)
+}
+
+// Scan gathers the facts and judges nothing.
+func (t *Target) Scan(ctx context.Context) (*facts.Inventory, error) {
+	options, end := t.withProgress()
+	defer end()
+	return t.engine.session.Scan(ctx, options)
+}
+
+// Dismiss marks the secrets that have these fingerprints as rotated or false, and returns their places.
+func (t *Target) Dismiss(ctx context.Context, fingerprints []string, reason string) ([]facts.Secret, error) {
+	options, end := t.withProgress()
+	defer end()
+	return scanner.Dismiss(ctx, options, fingerprints, reason)
+}
+
+func (t *Target) withProgress() (options scanner.Options, end func()) {
+	if options = t.Options; t.engine.host.Progress != nil {
+		options.Progress, end = t.engine.host.Progress()
+	}
+	if end == nil {
+		end = func() {}
+	}
+	return options, end
+}
+
+// Audit scans, judges, and hides what is baselined, waived or dismissed.
+func (t *Target) Audit(ctx context.Context) (*Result, error) {
+	if !t.Covers(facts.ScopeWorkspace) {
+		return t.AuditAgainst(ctx, triage.Baseline{})
+	}
+	baseline, err := t.Settings.ReadBaseline(false)
+	if err != nil {
+		return nil, err
+	}
+	return t.AuditAgainst(ctx, baseline)
+}
+
+// AuditAgainst is Audit with a given baseline.
+func (t *Target) AuditAgainst(ctx context.Context, baseline triage.Baseline) (*Result, error) {
+	inventory, set, err := t.scanAndCompile(ctx)
+	if err != nil {
+		return nil, err
+	}
+	findings, err := t.judge(ctx, set, inventory)
+	if err != nil {
+		return nil, err
+	}
+	if only := inventory.Only; only != "" {
+		findings = slices.DeleteFunc(findings, func(f finding.Finding) bool { return !concerns(f, only) })
+	}
+	ran := t.policiesRun(set)
+	finding.Sort(findings, ran)
+	result := &Result{Inventory: inventory, Policies: ran, target: *t, policies: set, triage: triage.Triage{
+		Policies: ran, Waivers: set.tuning.Waivers, Baseline: baseline, Today: inventory.Today, Coverage: t.coverage(inventory, ran),
+	}}
+	result.Outcome = result.triage.Apply(findings)
+	return result, nil
+}
+
+// concerns says whether a finding is in a file, or points to it.
+func concerns(f finding.Finding, path string) bool {
+	return f.Path == path || slices.ContainsFunc(f.Related, func(r finding.Related) bool { return r.Path == path })
+}
+
+// scanAndCompile prepares the policies while the scan runs. A mistake in them ends the scan early.
+func (t *Target) scanAndCompile(ctx context.Context) (*facts.Inventory, *policySet, error) {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	var set *policySet
+	compiled := make(chan error, 1)
+	go func() {
+		var err error
+		if set, err = t.compiledPolicies(ctx); err != nil {
+			cancel()
+		}
+		compiled <- err
+	}()
+	inventory, scanErr := t.Scan(ctx)
+	if err := cmp.Or(<-compiled, scanErr); err != nil {
+		return nil, nil, err
+	}
+	t.engine.warn(set.tuning.Warnings...)
+	return inventory, set, nil
+}
+
+// Fails says whether an active finding reaches the level of fail-on.
+func (r *Result) Fails() bool { return slices.ContainsFunc(r.Outcome.Active, r.target.Settings.Fails) }
+
+// Recording is the baseline that accepts an audit's findings.
+type Recording struct {
+	Baseline triage.Baseline
+	// Unchecked counts the earlier entries that were kept because the audit did not look for them.
+	Unchecked int
+	// Secrets counts the findings that stay active, since a secret is never recorded.
+	Secrets int
+}
+
+// Record returns the baseline to replace the one that the audit ran against.
+func (r *Result) Record() Recording {
+	next, unchecked := r.triage, 0
+	next.Baseline, unchecked = r.triage.Record(r.Outcome)
+	return Recording{Baseline: next.Baseline, Unchecked: unchecked, Secrets: len(next.Apply(r.Outcome.Active).Active)}
+}
