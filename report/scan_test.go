@@ -190,8 +190,8 @@ func TestVerdict(t *testing.T) {
 	} {
 		s := scanOf()
 		c.change(&s)
-		if got, tone := s.view().Verdict(); got != c.want || tone != c.tone {
-			t.Errorf("got %q in tone %d, want %q in %d", got, tone, c.want, c.tone)
+		if got := s.view().Verdict(); got != c.tone.Cell(c.want) {
+			t.Errorf("got %q in tone %d, want %q in %d", got.Text, got.Tone, c.want, c.tone)
 		}
 	}
 }

@@ -45,8 +45,7 @@ func WriteAnnotations(w io.Writer, s view.Scan) error {
 	for _, line := range slices.Concat(plainLines, s.Caveats(), s.Remarks()) {
 		lines = append(lines, text.Safe(line))
 	}
-	verdict, _ := s.Verdict()
-	verdict = text.Safe(verdict)
+	verdict := text.Safe(s.Verdict().Text)
 	if s.ReadNothing() {
 		// Nobody opens the log of a green check.
 		verdict = "::warning title=agy-audit::" + escapeData.Replace(verdict)

@@ -21,20 +21,18 @@ const (
 
 // boundedText takes whole blocks until one does not fit, and none after that.
 type boundedText struct {
-	text  strings.Builder
+	strings.Builder
 	limit int
 	full  bool
 }
 
 func (b *boundedText) add(block string) bool {
-	b.full = b.full || b.text.Len()+len(block) > b.limit
+	b.full = b.full || b.Len()+len(block) > b.limit
 	if !b.full {
-		b.text.WriteString(block)
+		b.WriteString(block)
 	}
 	return !b.full
 }
-
-func (b *boundedText) String() string { return b.text.String() }
 
 // WriteScanMarkdown writes a scan as a job summary.
 func WriteScanMarkdown(w io.Writer, s view.Scan) error {
@@ -53,11 +51,10 @@ func WriteScanMarkdown(w io.Writer, s view.Scan) error {
 		caveats.add("- " + markdownWords(sentence) + "\n")
 	}
 	if caveats.full {
-		caveats.text.WriteString("- More is left out here; JSON has it all.\n")
+		caveats.WriteString("- More is left out here; JSON has it all.\n")
 	}
-	verdict, _ := s.Verdict()
-	page := "## agy-audit\n\n**" + markdownWords(verdict) + "**\n"
-	if caveats.text.Len() > 0 {
+	page := "## agy-audit\n\n**" + markdownWords(s.Verdict().Text) + "**\n"
+	if caveats.Len() > 0 {
 		page += "\n" + caveats.String()
 	}
 	_, err := io.WriteString(w, page+findings.String())
@@ -67,14 +64,12 @@ func WriteScanMarkdown(w io.Writer, s view.Scan) error {
 // WriteReviewMarkdown writes a review as a job summary.
 func WriteReviewMarkdown(w io.Writer, s view.Scan) error {
 	proposal, page := s.Proposal(), boundedText{limit: summaryFindingBytes}
-	verdict, _ := s.ReviewVerdict()
-	page.add("## agy-audit review\n\n**" + markdownWords(verdict) + "**\n")
+	page.add("## agy-audit review\n\n**" + markdownWords(s.ReviewVerdict().Text) + "**\n")
 	if proposal != nil {
 		page.add("\n" + text.MarkdownCode(proposal.Path) + ". " + markdownWords(view.Provenance(proposal)) + "\n")
 		heading := "\n| Target | Change | Once applied |\n|---|--:|---|\n"
 		for _, target := range proposal.Targets {
-			fate, _ := view.FateOnceApplied(target)
-			page.add(fmt.Sprintf("%s| %s | %s | %s |\n", heading, markdownWords(target.Path), view.Growth(target), markdownWords(fate)))
+			page.add(fmt.Sprintf("%s| %s | %s | %s |\n", heading, markdownWords(target.Path), view.Growth(target), markdownWords(view.FateOnceApplied(target).Text)))
 			heading = ""
 		}
 		for _, budget := range view.Budgets(proposal) {

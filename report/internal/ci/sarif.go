@@ -180,8 +180,7 @@ func sarifInvocation(s view.Scan, cut string) *sarif.Invocation {
 		sentences = append(sentences, cut)
 	}
 	if s.ReadNothing() {
-		verdict, _ := s.Verdict()
-		sentences = append(sentences, verdict)
+		sentences = append(sentences, s.Verdict().Text)
 	}
 	invocation := &sarif.Invocation{ExecutionSuccessful: new(true)}
 	for _, sentence := range sentences {

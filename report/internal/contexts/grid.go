@@ -2,6 +2,7 @@ package contexts
 
 import (
 	"cmp"
+	"fmt"
 	"maps"
 	"path"
 	"slices"
@@ -170,13 +171,7 @@ func gridCell(fate facts.Fate) view.Cell {
 // A file that is cut or demoted keeps its own.
 func foldSiblings(rows []*gridRow) (folded []*gridRow) {
 	const many = 4
-	key := func(row *gridRow) string {
-		parts := []string{row.folder()}
-		for _, c := range row.cells {
-			parts = append(parts, c.Text)
-		}
-		return strings.Join(parts, "\n")
-	}
+	key := func(row *gridRow) string { return fmt.Sprint(row.folder(), "\n", row.cells) }
 	alike, done := map[string]int{}, map[string]bool{}
 	for _, row := range rows {
 		alike[key(row)]++

@@ -33,7 +33,8 @@ func (s *Screen) Findings(findings []finding.Finding, verbose bool) {
 	wide := s.Width >= wideScreen
 	if wide {
 		columns = slices.Insert(columns, 1, Column{Title: "POLICY"})
-		body.width -= widestLabel(runs) + len(Gutter)
+		labelWidths := view.Map(runs, func(r view.Run) int { return text.Width(r.Label()) })
+		body.width -= max(len("POLICY"), slices.Max(labelWidths)) + len(Gutter)
 	}
 	var lines [][]string
 	for i, r := range runs {
@@ -49,14 +50,6 @@ func (s *Screen) Findings(findings []finding.Finding, verbose bool) {
 		}
 	}
 	s.Grid(columns, lines)
-}
-
-func widestLabel(runs []view.Run) int {
-	width := len("POLICY")
-	for _, r := range runs {
-		width = max(width, text.Width(r.Label()))
-	}
-	return width
 }
 
 // runPrinter lays out the last column of the table of findings.

@@ -34,8 +34,7 @@ func (s *Screen) WriteScan(w io.Writer, scan view.Scan) error {
 	for _, remark := range scan.Remarks() {
 		s.Paragraph("", view.Plain, remark)
 	}
-	verdict, tone := scan.Verdict()
-	s.Paragraph("", tone, verdict)
+	s.Say(scan.Verdict())
 	return s.Flush(w)
 }
 
@@ -94,8 +93,7 @@ func (s *Screen) WriteReview(w io.Writer, r view.Scan) error {
 	for _, caveat := range r.Caveats() {
 		s.Paragraph("", view.Caution, caveat)
 	}
-	verdict, tone := r.ReviewVerdict()
-	s.Paragraph("", tone, verdict)
+	s.Say(r.ReviewVerdict())
 	return s.Flush(w)
 }
 
@@ -118,10 +116,8 @@ func (s *Screen) targets(targets []facts.Target) {
 	if len(targets) == 0 {
 		return
 	}
-	rows := make([][]view.Cell, len(targets))
-	for i, target := range targets {
-		fate, tone := view.FateOnceApplied(target)
-		rows[i] = []view.Cell{view.Path.Cell(s.FromDir(target.Path)), view.Plain.Cell(view.Growth(target)), tone.Cell(fate)}
-	}
+	rows := view.Map(targets, func(target facts.Target) []view.Cell {
+		return []view.Cell{view.Path.Cell(s.FromDir(target.Path)), {Text: view.Growth(target)}, view.FateOnceApplied(target)}
+	})
 	s.Table([]Column{{Title: "TARGET", Overflow: WrapCell}, {Title: "CHANGE", Right: true}, {Title: "ONCE APPLIED", Overflow: WrapCell}}, rows)
 }

@@ -70,6 +70,9 @@ func (s *Screen) Paragraph(lead string, tone view.Tone, words string) {
 	}
 }
 
+// Say prints a paragraph with no lead.
+func (s *Screen) Say(words view.Cell) { s.Paragraph("", words.Tone, words.Text) }
+
 // Hang gives the lines of a paragraph of the given width.
 func (s *Screen) Hang(lead string, tone view.Tone, words string, width int) []string {
 	indent := text.Width(lead)

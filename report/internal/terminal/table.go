@@ -45,9 +45,7 @@ func (s *Screen) Table(columns []Column, rows [][]view.Cell) {
 	for _, row := range rows {
 		cells := make([][]string, len(columns))
 		for i, c := range row {
-			for _, line := range columns[i].fit(c.Text, widths[i]) {
-				cells[i] = append(cells[i], s.Paint(c.Tone, line))
-			}
+			cells[i] = view.Map(columns[i].fit(c.Text, widths[i]), func(line string) string { return s.Paint(c.Tone, line) })
 		}
 		lines = append(lines, SideBySide(cells...)...)
 	}

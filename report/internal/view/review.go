@@ -21,11 +21,11 @@ func (s Scan) Proposal() *facts.Proposal {
 	return nil
 }
 
-// ReviewVerdict is the last sentence of a review. It is green only when every target was judged and nothing was found.
-func (s Scan) ReviewVerdict() (string, Tone) {
+// ReviewVerdict is the last sentence of a review. It is Good only when every target was judged and nothing was found.
+func (s Scan) ReviewVerdict() Cell {
 	proposal := s.Proposal()
 	if proposal == nil {
-		return NoProposal, Caution
+		return Caution.Cell(NoProposal)
 	}
 	sum, states := s.Summary(), map[facts.TargetState]int{}
 	for _, target := range proposal.Targets {
@@ -54,7 +54,7 @@ func (s Scan) ReviewVerdict() (string, Tone) {
 	if tone == Good && (unjudged > 0 || len(proposal.Targets) == 0) {
 		tone = Caution
 	}
-	return strings.Join(sentences, " "), tone
+	return tone.Cell(strings.Join(sentences, " "))
 }
 
 // Provenance says when a proposal was written, and where it was judged.
@@ -88,27 +88,27 @@ var activationWords = map[facts.Activation]string{
 }
 
 // FateOnceApplied says how the agent would load a target.
-func FateOnceApplied(target facts.Target) (string, Tone) {
+func FateOnceApplied(target facts.Target) Cell {
 	effect := target.Effect
 	switch {
 	case target.State == facts.TargetApplied:
-		return "already holds the text", Faint
+		return Faint.Cell("already holds the text")
 	case target.State == facts.TargetNoText:
-		return "not judged: no text for it was found", Caution
+		return Caution.Cell("not judged: no text for it was found")
 	case effect == nil:
-		return "not judged: " + target.Why, Caution
+		return Caution.Cell("not judged: " + target.Why)
 	case effect.Obstacle != nil:
-		return activationWords[effect.Activation] + ": " + effect.Obstacle.Detail, Bad
+		return Bad.Cell(activationWords[effect.Activation] + ": " + effect.Obstacle.Detail)
 	case effect.Undescribed:
-		return "may never load: it has no description", Bad
+		return Bad.Cell("may never load: it has no description")
 	case slices.Contains(effect.Demoted, target.Path):
-		return "demoted: over the budget", Bad
+		return Bad.Cell("demoted: over the budget")
 	case effect.Cut != nil:
-		return "cut at line " + strconv.Itoa(effect.Cut.Line), Bad
+		return Bad.Cell("cut at line " + strconv.Itoa(effect.Cut.Line))
 	case target.Global:
-		return activationWords[effect.Activation] + ", in every project", Good
+		return Good.Cell(activationWords[effect.Activation] + ", in every project")
 	}
-	return activationWords[effect.Activation], Good
+	return Good.Cell(activationWords[effect.Activation])
 }
 
 // ProposedLoad is one agent's always-on text with all the changes made.
@@ -120,20 +120,15 @@ type ProposedLoad struct {
 
 // Budgets has one load for each agent that a proposal touches.
 func Budgets(proposal *facts.Proposal) []ProposedLoad {
-	var loads []ProposedLoad
-	for _, target := range proposal.Targets {
-		effect := target.Effect
-		if effect == nil {
-			continue
+	judged := slices.DeleteFunc(slices.Clone(proposal.Targets), func(t facts.Target) bool { return t.Effect == nil })
+	return Map(GroupBy(judged, func(t facts.Target) string { return t.Effect.AgentName }), func(targets []facts.Target) ProposedLoad {
+		load := ProposedLoad{Load: targets[0].Effect.Before, agent: targets[0].Effect.AgentName}
+		for _, target := range targets {
+			load.addedBytes += target.Effect.After.Bytes - target.Effect.Before.Bytes
 		}
-		i := slices.IndexFunc(loads, func(l ProposedLoad) bool { return l.agent == effect.AgentName })
-		if i < 0 {
-			i, loads = len(loads), append(loads, ProposedLoad{Load: effect.Before, agent: effect.AgentName})
-		}
-		added := effect.After.Bytes - effect.Before.Bytes
-		loads[i].Bytes, loads[i].addedBytes = loads[i].Bytes+added, loads[i].addedBytes+added
-	}
-	return loads
+		load.Bytes += load.addedBytes
+		return load
+	})
 }
 
 func (l ProposedLoad) tokens(bytes int) int { return estimate.Tokens(bytes, l.BytesPerToken) }

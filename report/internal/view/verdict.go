@@ -10,9 +10,9 @@ import (
 	"agy-audit/scanner/facts"
 )
 
-// Verdict is the last sentence of a scan. It is green only for a scan that
+// Verdict is the last sentence of a scan. It is Good only for a scan that
 // read something, read all of it and found nothing.
-func (s Scan) Verdict() (string, Tone) {
+func (s Scan) Verdict() Cell {
 	sum := s.Summary()
 	found := BySeverity(s.Outcome.Active)
 	sentence, tone := strings.Join(found, ", "), Good
@@ -32,7 +32,7 @@ func (s Scan) Verdict() (string, Tone) {
 	if tone == Good && (sum.Gaps > 0 || s.emptyWorkspace()) {
 		tone = Caution
 	}
-	return sentence, tone
+	return tone.Cell(sentence)
 }
 
 func (s Scan) whatWasRead(sum Summary) string {

@@ -158,8 +158,8 @@ func (c conversationRow) verdictAndReasons() string {
 
 // removalExamples shows for each agent how one of its conversations is removed,
 // for the formats that cannot fold that away in every row.
-func (v summary) removalExamples() []string {
-	var examples []string
+func (v summary) removalExamples() []listItem {
+	var examples []listItem
 	for _, list := range view.GroupBy(v.Conversations, func(c cleanup.Conversation) string { return c.Agent }) {
 		list = slices.DeleteFunc(list, func(c cleanup.Conversation) bool {
 			return c.HowToRemove == "" || c.State != facts.ConversationOK || c.Relation == facts.RelationSubagent
@@ -167,7 +167,7 @@ func (v summary) removalExamples() []string {
 		if len(list) > 0 {
 			// Deleting files by hand takes more words than the agent's own way.
 			c := slices.MinFunc(list, func(a, b cleanup.Conversation) int { return len(a.HowToRemove) - len(b.HowToRemove) })
-			examples = append(examples, v.agentName(c.Agent)+", for example: "+c.HowToRemove+".")
+			examples = append(examples, listItem{Words: v.agentName(c.Agent) + ", for example: " + c.HowToRemove + "."})
 		}
 	}
 	return examples

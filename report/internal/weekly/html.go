@@ -45,7 +45,6 @@ var pageTemplate = sync.OnceValues(func() (*template.Template, error) {
 		"size":     text.Size[int64],
 		"count":    text.Count,
 		"describe": describeAction,
-		"label":    secretLabel,
 		"prose":    proseMarkup,
 		"path":     pathMarkup,
 		"percent":  percent,
@@ -59,7 +58,7 @@ type page struct {
 	Style            template.CSS
 	Script           template.JS
 	Budgets          folded[budgetChart]
-	Trails           folded[cleanup.Secret]
+	Trails           folded[trail]
 	Workspaces       []conversationGroup
 	ConversationRows folded[conversationRow]
 	FindingRows      folded[cleanup.Finding]
@@ -78,7 +77,7 @@ func WriteHTML(w io.Writer, r *cleanup.Report) error {
 		Style:       template.CSS(baseStyle + picturesStyle + tablesStyle), //nolint:gosec // It is the embedded file.
 		Script:      template.JS(pageScript),                               //nolint:gosec // It is the embedded file.
 		Budgets:     foldAway(v.budgetCharts(), pageUnfolded, pageFigures),
-		Trails:      foldAway(v.Secrets, pageUnfolded, pageFigures),
+		Trails:      foldAway(view.Map(v.Secrets, v.trailOf), pageUnfolded, pageFigures),
 		Workspaces:  v.workspaces(),
 		FindingRows: foldAway(v.Listed, pageRows, pageRows),
 		RemovalNote: removalNote,
@@ -121,16 +120,6 @@ func (*page) FoldItems(items []listItem) folded[listItem] {
 }
 
 func (*page) FoldPaths(paths []string) folded[string] { return foldAway(paths, pageRows, pageRows) }
-
-// trail is a secret with its places in words.
-type trail struct {
-	cleanup.Secret
-	Stops []trailStop
-}
-
-func (p *page) WithStops(secrets []cleanup.Secret) []trail {
-	return view.Map(secrets, func(s cleanup.Secret) trail { return trail{s, p.trailStops(s)} })
-}
 
 func percent(fraction float64) string { return strconv.FormatFloat(100*fraction, 'f', 2, 64) + "%" }
 

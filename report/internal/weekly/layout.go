@@ -147,8 +147,9 @@ func (l layout) secrets() {
 	upTo(l.sheet, l.Secrets, l.few, "secret", func(secrets []cleanup.Secret) {
 		l.sheet.heading("Where each secret went")
 		for _, secret := range secrets {
-			l.sheet.subheading(secretLabel(secret), view.SeverityTone(secret.Severity).Cell(string(secret.Severity)))
-			for _, stop := range l.trailStops(secret) {
+			trail := l.trailOf(secret)
+			l.sheet.subheading(trail.Label, view.SeverityTone(secret.Severity).Cell(string(secret.Severity)))
+			for _, stop := range trail.Stops {
 				l.sheet.item(listItem{Words: stop.Date + " " + stop.Kind + " " + stop.Detail, Places: []string{stop.Where}})
 			}
 		}
@@ -174,7 +175,7 @@ func (l layout) byWorkspace() {
 	upTo(l.sheet, l.workspaces(), l.many, "workspace", func(groups []conversationGroup) {
 		l.sheet.heading("Conversations by workspace")
 		l.sheet.say(view.Plain, removalNote)
-		l.items(view.Map(l.removalExamples(), func(words string) listItem { return listItem{Words: words} }))
+		l.items(l.removalExamples())
 		for _, group := range groups {
 			l.sheet.subheading(group.Name, view.Cell{Text: group.summary()})
 			upTo(l.sheet, group.Conversations, each, "conversation", func(list []cleanup.Conversation) { l.sheet.conversations(rowsOf(list)) })

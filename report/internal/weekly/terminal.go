@@ -91,7 +91,7 @@ func (s terminalSheet) table(columns []terminal.Column, rows [][]view.Cell) {
 	for i := range columns {
 		columns[i].Title = strings.ToUpper(columns[i].Title)
 	}
-	s.Screen.Table(columns, rows)
+	s.Table(columns, rows)
 }
 
 func (s terminalSheet) meter(tone view.Tone, used, limit int) {
@@ -132,6 +132,6 @@ func (s terminalSheet) findings(v summary) {
 	for _, group := range view.GroupBy(v.Listed, func(f cleanup.Finding) string { return v.within(f.Repository, "") }) {
 		s.heading("Findings")
 		s.say(view.Strong, strings.TrimSuffix(v.within(group[0].Repository, ""), ": "))
-		s.Screen.Findings(plainFindings(group), true)
+		s.Findings(plainFindings(group), true)
 	}
 }

@@ -133,7 +133,13 @@ var (
 	authorWords = map[string]string{"typed": "Typed in a chat", "tool-output": "Printed by a tool", "model": "Written by the model"}
 )
 
-func (v summary) trailStops(s cleanup.Secret) []trailStop {
+// trail is a secret with its places in words.
+type trail struct {
+	Label, Severity string
+	Stops           []trailStop
+}
+
+func (v summary) trailOf(s cleanup.Secret) trail {
 	var stops []trailStop
 	for _, place := range s.Trail {
 		stop := trailStop{
@@ -151,7 +157,7 @@ func (v summary) trailStops(s cleanup.Secret) []trailStop {
 	if s.More > 0 {
 		stops = append(stops, trailStop{Kind: text.Count(s.More, "more copy")})
 	}
-	return stops
+	return trail{secretLabel(s), string(s.Severity), stops}
 }
 
 // changeList is the new findings, the fixed ones, or the budgets that moved.
@@ -165,14 +171,7 @@ func (v summary) ChangeLists() []changeList {
 	item := func(f cleanup.Finding) listItem {
 		return listItem{Words: leadSentence(f.Message), Places: []string{v.Where(f.Repository, f.Place)}}
 	}
-	for _, f := range v.Listed {
-		if f.New {
-			added.Items = append(added.Items, item(f))
-		}
-	}
-	for _, f := range withoutMarks(v.Changes.Fixed) {
-		fixed.Items = append(fixed.Items, item(f))
-	}
+	added.Items, fixed.Items = view.Map(onlyNew(v.Listed), item), view.Map(withoutMarks(v.Changes.Fixed), item)
 	for _, m := range v.Changes.Budgets {
 		direction, size := "up", m.After-m.Before
 		if size < 0 {
@@ -197,12 +196,15 @@ func (v summary) ChangeTally() string {
 			sentences = append(sentences, fmt.Sprintf(format, text.Count(n, noun)))
 		}
 	}
-	isOld := func(f cleanup.Finding) bool { return !f.New }
-	say(markedConversations(slices.DeleteFunc(slices.Clone(v.Findings), isOld)), "conversation", "Newly marked for cleanup: %s.")
+	say(markedConversations(onlyNew(v.Findings)), "conversation", "Newly marked for cleanup: %s.")
 	say(markedConversations(v.Changes.Fixed), "conversation", "Tidied or removed: %s.")
 	say(v.Changes.Hidden, "earlier finding", "Baselines, waivers and dismissals now hide %s.")
 	say(v.Changes.Unchecked, "earlier finding", "This report did not look for %s, which may remain.")
 	return strings.Join(sentences, " ")
+}
+
+func onlyNew(findings []cleanup.Finding) []cleanup.Finding {
+	return slices.DeleteFunc(slices.Clone(findings), func(f cleanup.Finding) bool { return !f.New })
 }
 
 func markedConversations(findings []cleanup.Finding) int {
