@@ -12,18 +12,14 @@ import (
 	"github.com/spf13/cobra"
 
 	"agy-audit/cmd/agy-audit/internal/schedule"
+	"agy-audit/scanner"
 )
 
 var (
 	// The flags of install that the report gets too. It starts in another folder, so paths are made absolute.
 	forwardedPaths = []string{"gemini-dir", "config", "secret-rules", "policy"}
 	forwardedWords = []string{"agent", "exclude"}
-	// agentVariables decide what a scan reads. They are set in a shell's profile, which no scheduler reads.
-	agentVariables = []string{
-		"CLAUDE_CODE_DISABLE_AUTO_MEMORY", "CLAUDE_CONFIG_DIR", "CODEX_HOME", "CODEX_SQLITE_HOME", "COPILOT_CUSTOM_INSTRUCTIONS_DIRS",
-		"COPILOT_HOME", "CURSOR_CONFIG_DIR", "GEMINI_CLI_HOME", "GEMINI_HOME", "XDG_CONFIG_HOME",
-	}
-	systemPath = []string{"/usr/bin", "/bin"}
+	systemPath     = []string{"/usr/bin", "/bin"}
 )
 
 func addJobFlags(cmd *cobra.Command) {
@@ -101,7 +97,8 @@ func (p *planner) forwardedFlags() (args []string, err error) {
 // jobEnvironment lets the scheduled run find the same stores and the same git as this one.
 func (p *planner) jobEnvironment() map[string]string {
 	env := map[string]string{}
-	for _, name := range agentVariables {
+	// These are set in a shell's profile, which no scheduler reads.
+	for _, name := range scanner.AgentVariables() {
 		if p.Options.Getenv != nil && p.Options.Getenv(name) != "" {
 			env[name] = p.Options.Getenv(name)
 		}

@@ -7,20 +7,22 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"agy-audit/scanner"
 )
 
 // A variable that the unit lacks would make every scheduled run skip a store in silence.
 func TestScheduleKeepsEveryVariableThatMovesAFolder(t *testing.T) {
 	variable, seen := regexp.MustCompile(`"([A-Z_]+_(?:HOME|DIRS?))"`), 0
-	scanner := os.DirFS("../../scanner")
-	err := fs.WalkDir(scanner, ".", func(path string, _ fs.DirEntry, err error) error {
+	sources := os.DirFS("../../scanner")
+	err := fs.WalkDir(sources, ".", func(path string, _ fs.DirEntry, err error) error {
 		if err != nil || !strings.HasSuffix(path, ".go") || strings.HasSuffix(path, "_test.go") {
 			return err
 		}
-		source, err := fs.ReadFile(scanner, path)
+		source, err := fs.ReadFile(sources, path)
 		for _, match := range variable.FindAllStringSubmatch(string(source), -1) {
-			if seen++; !slices.Contains(agentVariables, match[1]) && !strings.HasPrefix(match[1], "GIT_") {
-				t.Errorf("%s reads %s, which agentVariables lacks", path, match[1])
+			if seen++; !slices.Contains(scanner.AgentVariables(), match[1]) && !strings.HasPrefix(match[1], "GIT_") {
+				t.Errorf("%s reads %s, which no agent registers", path, match[1])
 			}
 		}
 		return err

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+
+	_ "agy-audit/scanner/internal/agents" // registers the names of memory files
 )
 
 // ticks lets a raw string hold Markdown: each ´ is a backtick.

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"agy-audit/internal/lazy"
+	"agy-audit/scanner/internal/registry"
 )
 
 // strength is how surely a mention names a file that is to change.
@@ -32,9 +33,10 @@ var (
 	// candidate matches a link's destination, a code span, or a bare word that ends like a memory file.
 	candidate = lazy.Regexp("\\[[^\\]]*\\]\\(<?([^<>)]+)>?\\)|`([^`]+)`|" +
 		`((?:[A-Za-z]:|file:(?:/+[A-Za-z]:)?)?[^\s\p{Han}\p{Hiragana}\p{Katakana}*"'(),:;<>|\[\]` + "`" + `「」（）：，。]*\.(?:mdc?|\w+rules))\b`)
-	memoryFile = lazy.Regexp(`(?:^|/)(?:(?:AGENTS|GEMINI|CLAUDE)(?:\.local|\.override)?\.md|SKILL\.md|copilot-instructions\.md|global_rules\.md|` +
-		`[^/]+\.instructions\.md|\.(?:cursor|windsurf)rules)$` +
-		`|(?:^|/)(?:[._]agents?|\.gemini|\.claude|\.cursor|\.windsurf|\.devin)/(?:[^/]+/)*(?:rules/(?:[^/]+/)*|(?:global_)?workflows/|skills/)[^/]+\.mdc?$`)
+	// inRulesFolder matches a rule, workflow or loose skill by its path below an agent's folder.
+	inRulesFolder = lazy.Regexp(`^(?:[^/]+/)*(?:rules/(?:[^/]+/)*|(?:global_)?workflows/|skills/)[^/]+\.mdc?$`)
+	// variant matches what people add to a name, whether or not its agent then reads the file.
+	variant = lazy.Regexp(`\.(?:local|override)\.md$`)
 	// shortName matches a file that only a longer mention elsewhere can place.
 	shortName = lazy.Regexp(`^(?:(?:rules|workflows)/)?[^/]+\.mdc?$`)
 	homeName  = lazy.Regexp(`(?i)^(?:\$HOME|\$\{HOME\}|%USERPROFILE%|\$env:USERPROFILE|<home>)/`)
@@ -86,8 +88,16 @@ func mentionsIn(l line, isHeading bool) []mention {
 
 // isTarget says whether a path is an agent's memory file by its name, and names one file.
 func isTarget(target string) bool {
-	return memoryFile().MatchString(target) && !strings.ContainsAny(target, "*<>{}$…") && !strings.Contains(target, ".../") &&
+	return namesMemory(target) && !strings.ContainsAny(target, "*<>{}$…") && !strings.Contains(target, ".../") &&
 		!strings.Contains(target, "://") && !strings.Contains(target, "/brain/") && target != "SKILL.md"
+}
+
+// namesMemory is wider than registry.IsMemoryPath, since a proposal may well choose a file that will not load.
+func namesMemory(target string) bool {
+	steps := strings.Split(target, "/")
+	name, folder := steps[len(steps)-1], slices.IndexFunc(steps, registry.IsAgentFolder)
+	return name == "SKILL.md" || registry.IsMemoryName(name) || registry.IsMemoryName(variant().ReplaceAllString(name, ".md")) ||
+		folder >= 0 && inRulesFolder().MatchString(strings.Join(steps[folder+1:], "/"))
 }
 
 // normalise turns each way of writing a path into one with "/".
@@ -129,7 +139,7 @@ func InGeminiFolder(target string) (rest string, ok bool) {
 	return strings.CutPrefix(target, GlobalScope)
 }
 
-var agentHome = lazy.Regexp(`(?:^~|^/root|(?i:/(?:home|Users))/[^/]+)/\.|/\.(?:gemini|codex|codeium)/`)
+var hiddenInHome = lazy.Regexp(`(?:^~|^/root|(?i:/(?:home|Users))/[^/]+)/\.`)
 
 // unify gives the short mentions of a file its longest name, and drops those that name no memory file.
 func unify(mentions []mention) []mention {
@@ -155,7 +165,7 @@ func longerName(short string, strongest map[string]strength) string {
 		if IsRooted(short) || !strings.HasSuffix(long, "/"+short) {
 			continue
 		}
-		isProjectPath := IsRooted(long) && !agentHome().MatchString(long)
+		isProjectPath := IsRooted(long) && !hiddenInHome().MatchString(long) && !registry.InAgentHome(long)
 		if isProjectPath || !isTarget(short) || strongest[short] < labelled && sureness >= strongest[short] {
 			longer = append(longer, long)
 		}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
+	_ "agy-audit/scanner/internal/agents" // fills the registry
 	"agy-audit/scanner/internal/registry"
 )
 

@@ -55,6 +55,11 @@ func Agents() []Agent {
 	return agents
 }
 
+// IsID says whether a word in lower case is an agent's ID.
+func IsID(word string) bool {
+	return slices.ContainsFunc(Agents(), func(a Agent) bool { return a.ID == word })
+}
+
 // Variables returns the environment variables of all agents, sorted.
 func Variables() []string { return union(func(a Agent) []string { return a.Variables }) }
 
