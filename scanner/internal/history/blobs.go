@@ -145,8 +145,8 @@ func trimPartialRune(text []byte) []byte {
 	return text
 }
 
-// ProtobufEntries is the format of a file that is one message. Each field is scanned on its own, and placed by its first bytes.
-func ProtobufEntries(place func(start Message) Place) Format {
+// ProtobufEntries is the format of a file that is one message. Each field is scanned on its own, and its first bytes give its origin.
+func ProtobufEntries(origin func(start Message) Origin) Format {
 	return func(r *Reader, f *File) error {
 		if !r.WantsText() {
 			return nil
@@ -157,10 +157,10 @@ func ProtobufEntries(place func(start Message) Place) Format {
 		}
 		defer file.Close()
 		valid, err := eachLargeField(io.NewSectionReader(file, 0, f.Size), func(_ FieldNumber, entry *io.SectionReader) error {
-			r.text.begin(f, func([]byte) Place {
+			r.text.begin(f, func([]byte) Origin {
 				start := make(Message, 64)
 				_, _ = entry.ReadAt(start, 0) // the entry may be shorter
-				return place(start)
+				return origin(start)
 			})
 			defer r.text.end()
 			return cmp.Or(r.ctx.Err(), r.text.writeLargeValue(entry, nil, 1))

@@ -23,8 +23,8 @@ type Dialect struct {
 	// Note takes the conversation's details from a record, and says whether the record is of this dialect.
 	Note func(record []byte) (known bool)
 	// Typed returns what the person typed in the record that was last noted.
-	Typed func(record []byte) string
-	Place func(record, found []byte) Place
+	Typed  func(record []byte) string
+	Origin func(record, found []byte) Origin
 	// Done is called once all the records have been noted.
 	Done func()
 }
@@ -45,10 +45,10 @@ func (r *Reader) scanLines(f *File, input *bufio.Reader, d Dialect) error {
 		known, blank = d.Note == nil, true
 		err          error
 	)
-	locate := func(found []byte) Place {
-		place := d.Place(line, found)
-		place.Line = number
-		return place
+	locate := func(found []byte) Origin {
+		origin := d.Origin(line, found)
+		origin.Line = number
+		return origin
 	}
 	for err == nil {
 		if r.Depth == Header && (number == headerLines || known && len(f.Conversation.Workspaces) > 0) {
@@ -117,7 +117,7 @@ func JSONDocument(header, list string, newDialect func(*File) Dialect) Format {
 		known := d.Note([]byte(gjson.GetBytes(content, header).Raw))
 		for _, item := range records {
 			record := []byte(item.Raw)
-			known = r.NoteRecord(f, d, record, func(found []byte) Place { return d.Place(record, found) }) || known
+			known = r.NoteRecord(f, d, record, func(found []byte) Origin { return d.Origin(record, found) }) || known
 		}
 		if whole && known && d.Done != nil && gjson.ValidBytes(content) {
 			d.Done()
@@ -129,19 +129,19 @@ func JSONDocument(header, list string, newDialect func(*File) Dialect) Format {
 			r.Warn(f, errNoRecords.reason, errNoRecords.detail)
 		}
 		return r.withText(f, func(input *bufio.Reader) error {
-			return r.scanLines(f, input, Dialect{Place: func(_, found []byte) Place { return PlaceAmong(records, d, found) }})
+			return r.scanLines(f, input, Dialect{Origin: func(_, found []byte) Origin { return OriginAmong(records, d, found) }})
 		})
 	}
 }
 
-// PlaceAmong places a text by the first of the records that holds it.
-func PlaceAmong(records []gjson.Result, d Dialect, found []byte) Place {
+// OriginAmong gives a text the origin of the first of the records that holds it.
+func OriginAmong(records []gjson.Result, d Dialect, found []byte) Origin {
 	for _, record := range records {
 		if Mentions(record.Raw, found) {
-			return d.Place([]byte(record.Raw), found)
+			return d.Origin([]byte(record.Raw), found)
 		}
 	}
-	return Place{}
+	return Origin{}
 }
 
 // ReadStart returns at most limit bytes of a text file, and says whether that was all of it.

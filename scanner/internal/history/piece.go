@@ -29,8 +29,8 @@ const (
 	System Author = "system"
 )
 
-// Place is where a text lies in its file. What the format does not say is left zero.
-type Place struct {
+// Origin is where a text lies in its file, and who put it there when. What the format does not say is left zero.
+type Origin struct {
 	Line   int
 	Step   *int
 	Author Author
@@ -40,8 +40,8 @@ type Place struct {
 	Workspace      string
 }
 
-// Locator places a record. It is given the text that was found, because one record can have several authors.
-type Locator func(found []byte) Place
+// Locator finds the origin of a record. It is given the text that was found, because one record can have several authors.
+type Locator func(found []byte) Origin
 
 // Piece is a decoded record, or part of a long one. It lasts until the call that passed it returns.
 type Piece struct {
@@ -71,19 +71,19 @@ func (p *Piece) isOpaque(offset int) bool {
 	return p.opaque.contain(offset)
 }
 
-// Place locates Text[start:end]. The record is parsed only now, and only once.
-func (p *Piece) Place(start, end int) Place {
-	if p.record.place == nil {
-		p.record.place = new(p.record.locate(p.Text[start:end]))
+// Origin locates Text[start:end]. The record is parsed only now, and only once.
+func (p *Piece) Origin(start, end int) Origin {
+	if p.record.origin == nil {
+		p.record.origin = new(p.record.locate(p.Text[start:end]))
 	}
-	place := *p.record.place
-	if place.Author == User && p.File.Conversation.Relation == facts.RelationSubagent {
-		place.Author = Model // the parent agent writes a subagent's prompts
+	origin := *p.record.origin
+	if origin.Author == User && p.File.Conversation.Relation == facts.RelationSubagent {
+		origin.Author = Model // the parent agent writes a subagent's prompts
 	}
 	if p.line > 0 {
-		place.Line = p.lineAt(start)
+		origin.Line = p.lineAt(start)
 	}
-	return place
+	return origin
 }
 
 func (p *Piece) lineAt(offset int) int {
@@ -100,7 +100,7 @@ func (p *Piece) lineAt(offset int) int {
 // record is one line, row or text file.
 type record struct {
 	locate Locator
-	place  *Place
+	origin *Origin
 }
 
 // splitter gathers a record's decoded text and passes it on in pieces of a bounded size.
@@ -118,7 +118,7 @@ func (s *splitter) begin(file *File, locate Locator) {
 	s.pending = s.pending[:0]
 }
 
-// beginLines starts a record whose places take their line from the text itself.
+// beginLines starts a record whose origins take their line from the text itself.
 func (s *splitter) beginLines(file *File, locate Locator) {
 	s.begin(file, locate)
 	s.piece.line = 1

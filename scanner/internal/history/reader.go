@@ -76,7 +76,7 @@ func GapOf(path string, err error) Gap {
 type Handlers struct {
 	Text func(*Piece)
 	// Prompt receives what the person typed. The same prompt can come from several copies.
-	Prompt func(text string, file *File, place Place)
+	Prompt func(text string, file *File, origin Origin)
 	// Progress is told of each further stretch of bytes on disk that is done.
 	Progress func(bytes int64)
 }

@@ -17,8 +17,8 @@ type Schema struct {
 	// It is for databases that also hold a sign-in.
 	Only func(table string) string
 	// Skip names the protobuf fields to leave out, by column.
-	Skip  map[string]FieldTree
-	Place func(row TableRow, found []byte) Place
+	Skip   map[string]FieldTree
+	Origin func(row TableRow, found []byte) Origin
 }
 
 // Database is the format of an SQLite file.
@@ -88,7 +88,7 @@ func (r *Reader) scanTable(f *File, db *sqlite.DB, s Schema, table string) error
 	}
 	var rowErr error
 	err := EachRow(db, table, condition, func(row TableRow) {
-		r.text.begin(f, func(found []byte) Place { return s.Place(row, found) })
+		r.text.begin(f, func(found []byte) Origin { return s.Origin(row, found) })
 		defer r.text.end()
 		for i := range row.columns {
 			rowErr = cmp.Or(rowErr, r.scanCell(db, s, row, i))

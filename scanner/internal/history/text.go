@@ -102,14 +102,14 @@ func (u *unpacked) Read(p []byte) (int, error) {
 }
 
 // SideFile is the format of an artifact, a log or any other file that holds no details of its conversation.
-func SideFile(place Place) Format {
+func SideFile(origin Origin) Format {
 	return func(r *Reader, f *File) error {
 		if !r.WantsText() {
 			return nil
 		}
-		place := place
-		place.At = f.Modified
-		locate := func([]byte) Place { return place }
+		origin := origin
+		origin.At = f.Modified
+		locate := func([]byte) Origin { return origin }
 		return r.withText(f, func(input *bufio.Reader) error {
 			head, err := input.Peek(SniffSize)
 			if err != nil && !errors.Is(err, io.EOF) {
@@ -122,7 +122,7 @@ func SideFile(place Place) Format {
 				r.Warn(f, ReasonUnknown, "it is full of NUL bytes, like UTF-16 with no byte order mark, and was scanned only as UTF-8")
 			}
 			if ext := filepath.Ext(f.Path); ext == ".json" || ext == ".jsonl" {
-				return r.scanLines(f, input, Dialect{Place: func(_, found []byte) Place { return locate(found) }})
+				return r.scanLines(f, input, Dialect{Origin: func(_, found []byte) Origin { return locate(found) }})
 			}
 			r.text.beginLines(f, locate)
 			defer r.text.end()
@@ -155,7 +155,7 @@ func refuseBinary(path string, head []byte) error {
 // Salvage scans a file's bytes as they are, for want of a way to decode them.
 func (r *Reader) Salvage(f *File) error {
 	return r.withText(f, func(input *bufio.Reader) error {
-		r.text.begin(f, func([]byte) Place { return Place{} })
+		r.text.begin(f, func([]byte) Origin { return Origin{} })
 		defer r.text.end()
 		_, err := input.WriteTo(&r.text)
 		return err

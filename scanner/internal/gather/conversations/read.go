@@ -59,9 +59,9 @@ func (s *stage) readBodies(ctx context.Context, owners []*history.Conversation) 
 		handlers := history.Handlers{Text: search.inPiece, Progress: progress}
 		typed := instructions.NewCollector(len(owners), s.Masker.Redact)
 		if s.Cleanup {
-			handlers.Prompt = func(text string, file *history.File, place history.Place) {
-				if s.wants(file, place) {
-					typed.Add(text, file, place)
+			handlers.Prompt = func(text string, file *history.File, origin history.Origin) {
+				if s.wants(file, origin) {
+					typed.Add(text, file, origin)
 				}
 			}
 		}

@@ -25,9 +25,9 @@ func (s *stage) repeatedInstructions(typed []instructions.Sentence) (repeated []
 			instruction.Workspace = history.ShowWorkspace(s.Plan.Places, repeat.Workspace)
 		}
 		for _, sentence := range repeat.Sentences[:min(len(repeat.Sentences), listedPlaces)] {
-			place := sentence.Place
+			origin := sentence.Origin
 			instruction.Places = append(instruction.Places, facts.InstructionPlace{
-				Path: s.Plan.InHome(sentence.File.Path), Line: place.Line, Step: place.Step, At: timestamp(place.At),
+				Path: s.Plan.InHome(sentence.File.Path), Line: origin.Line, Step: origin.Step, At: timestamp(origin.At),
 			})
 		}
 		repeated = append(repeated, instruction)

@@ -47,29 +47,29 @@ func (s *search) inPiece(piece *history.Piece) {
 	matches = slices.DeleteFunc(matches, func(m secrets.Match) bool { return !piece.Owns(m.Start, m.End) })
 	// The matches of one line are noted together, and a record has one line unless it is a text file.
 	for len(matches) > 0 {
-		place, n := piece.Place(matches[0].Start, matches[0].End), 1
-		for n < len(matches) && piece.Place(matches[n].Start, matches[n].End).Line == place.Line {
+		origin, n := piece.Origin(matches[0].Start, matches[0].End), 1
+		for n < len(matches) && piece.Origin(matches[n].Start, matches[n].End).Line == origin.Line {
 			n++
 		}
-		if s.stage.wants(piece.File, place) {
-			s.note(piece, matches[:n], place)
+		if s.stage.wants(piece.File, origin) {
+			s.note(piece, matches[:n], origin)
 		}
 		matches = matches[n:]
 	}
 }
 
-func (s *search) note(piece *history.Piece, matches []secrets.Match, place history.Place) {
+func (s *search) note(piece *history.Piece, matches []secrets.Match, origin history.Origin) {
 	if s.file == nil || s.file.Path != piece.File.Path {
 		s.endFile()
 		s.file, s.inFile, s.record = piece.File, sightings.NewSet(), record{}
 	}
 	owner := s.file.Conversation
-	seen := sightings.Sighting{At: place.At, Secret: facts.Secret{
-		Holder: facts.HolderConversation, Path: s.stage.Plan.InHome(s.file.Path), Scope: facts.ScopeHistory, Line: place.Line, Step: place.Step,
-		Chat: &facts.SecretChat{Agent: owner.Agent.ID, ID: cmp.Or(owner.ID, place.ConversationID), Author: string(place.Author)},
+	seen := sightings.Sighting{At: origin.At, Secret: facts.Secret{
+		Holder: facts.HolderConversation, Path: s.stage.Plan.InHome(s.file.Path), Scope: facts.ScopeHistory, Line: origin.Line, Step: origin.Step,
+		Chat: &facts.SecretChat{Agent: owner.Agent.ID, ID: cmp.Or(owner.ID, origin.ConversationID), Author: string(origin.Author)},
 	}}
-	if !place.At.IsZero() {
-		seen.Date = place.At.UTC().Format(time.DateOnly)
+	if !origin.At.IsZero() {
+		seen.Date = origin.At.UTC().Format(time.DateOnly)
 	}
 	if at := seen.Position(); s.record.values == nil || at != s.record.at {
 		s.record = record{at: at, values: map[string]bool{}}

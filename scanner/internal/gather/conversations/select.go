@@ -44,15 +44,15 @@ func (s *stage) selectShared() []*history.Conversation {
 }
 
 // wants applies Here and NewerThan to a record of a file that many conversations share.
-func (s *stage) wants(file *history.File, place history.Place) bool {
+func (s *stage) wants(file *history.File, origin history.Origin) bool {
 	owner := file.Conversation
 	if owner.ID != "" {
 		return true
 	}
-	if copies := s.catalog.Find(owner.Agent.ID, place.ConversationID); len(copies) > 0 {
+	if copies := s.catalog.Find(owner.Agent.ID, origin.ConversationID); len(copies) > 0 {
 		return slices.ContainsFunc(copies, func(c *history.Conversation) bool { return !s.leftOut[c] })
 	}
-	return !s.isOlder(place.At) && (!s.Here || s.isHere(place.Workspace) || s.isHere(owner.Workspaces...))
+	return !s.isOlder(origin.At) && (!s.Here || s.isHere(origin.Workspace) || s.isHere(owner.Workspaces...))
 }
 
 // isOlder is false for an unknown time, so that doubt means reading.

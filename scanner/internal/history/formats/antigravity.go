@@ -46,9 +46,9 @@ func listAntigravity(l *lister) {
 			if path.Ext(name) == ".pb" {
 				return encrypted
 			}
-			return history.SideFile(history.Place{})
+			return history.SideFile(history.Origin{})
 		})
-		l.shareFolder(root, filepath.Join(root, "log"), always(history.SideFile(history.Place{Author: history.System})))
+		l.shareFolder(root, filepath.Join(root, "log"), always(history.SideFile(history.Origin{Author: history.System})))
 	}
 	// An index can name the conversations of another root.
 	for _, root := range roots {
@@ -72,7 +72,7 @@ func listAntigravityRecords(l *lister, root string) {
 				f.Conversation.Encrypted = f.Conversation.Record == f
 			}
 		case "meta", "trajectory.json":
-			if f := l.addFile(root, id, file, history.SideFile(history.Place{})); f != nil && extension == "meta" {
+			if f := l.addFile(root, id, file, history.SideFile(history.Origin{})); f != nil && extension == "meta" {
 				f.Conversation.GuessWorkspaces(gjson.GetBytes(l.content(f), "cwd").Str)
 			}
 		default:
@@ -165,11 +165,11 @@ func brainFormat(name string) history.Format {
 		return overview
 	case stepOutput.MatchString(name):
 		step, _ := strconv.Atoi(stepOutput.FindStringSubmatch(name)[1])
-		return history.SideFile(history.Place{Author: history.Tool, Step: &step})
+		return history.SideFile(history.Origin{Author: history.Tool, Step: &step})
 	case strings.HasPrefix(name, generatedFolder+"/tasks/"):
-		return history.SideFile(history.Place{Author: history.Tool})
+		return history.SideFile(history.Origin{Author: history.Tool})
 	}
-	return history.SideFile(history.Place{Author: history.Model})
+	return history.SideFile(history.Origin{Author: history.Model})
 }
 
 // overview is the log of older IDE builds, which is JSON lines in some and plain text in others.
@@ -177,7 +177,7 @@ func overview(r *history.Reader, f *history.File) error {
 	if start, _, err := r.ReadStart(f, history.SniffSize); err == nil && history.LooksLikeJSON(start) {
 		return history.JSONLines(antigravityLog)(r, f)
 	}
-	return history.SideFile(history.Place{})(r, f)
+	return history.SideFile(history.Origin{})(r, f)
 }
 
 // antigravityLog is the dialect of the transcripts and their chunks.
@@ -213,28 +213,28 @@ func antigravityLog(f *history.File) history.Dialect {
 			}
 			return between(gjson.GetBytes(record, "content").Str, "USER_REQUEST")
 		},
-		Place: placeAntigravityLog,
+		Origin: originInAntigravityLog,
 	}
 }
 
-func placeAntigravityLog(record, _ []byte) history.Place {
-	place := history.Place{At: timeOf(gjson.GetBytes(record, "created_at"))}
+func originInAntigravityLog(record, _ []byte) history.Origin {
+	origin := history.Origin{At: timeOf(gjson.GetBytes(record, "created_at"))}
 	if step, err := strconv.Atoi(gjson.GetBytes(record, "step_index").String()); err == nil {
-		place.Step = &step
+		origin.Step = &step
 	}
 	// Tool output has the source MODEL too, so only the type tells.
 	switch gjson.GetBytes(record, "type").Str {
 	case "":
 	case "USER_INPUT":
-		place.Author = history.User
+		origin.Author = history.User
 	case "PLANNER_RESPONSE":
-		place.Author = history.Model
+		origin.Author = history.Model
 	case "ERROR_MESSAGE", "CHECKPOINT", "EPHEMERAL_MESSAGE", "CONVERSATION_HISTORY", "KNOWLEDGE_ARTIFACTS", "SYSTEM_MESSAGE":
-		place.Author = history.System
+		origin.Author = history.System
 	default:
-		place.Author = history.Tool
+		origin.Author = history.Tool
 	}
-	return place
+	return origin
 }
 
 // noteSubagents learns the children of a conversation from the files that it keeps on them.

@@ -37,9 +37,9 @@ var (
 )
 
 var antigravitySchema = history.Schema{
-	Note:  noteAntigravityDatabase,
-	Skip:  map[string]history.FieldTree{"step_payload": stepNoise, "metadata": metadataNoise},
-	Place: placeAntigravityRow,
+	Note:   noteAntigravityDatabase,
+	Skip:   map[string]history.FieldTree{"step_payload": stepNoise, "metadata": metadataNoise},
+	Origin: originInAntigravityRow,
 }
 
 func noteAntigravityDatabase(r *history.Reader, f *history.File, db *sqlite.DB) error {
@@ -97,8 +97,8 @@ func noteSteps(r *history.Reader, f *history.File, db *sqlite.DB) error {
 			c.SetTitle(payload.Text(30, 4), "checkpoint")
 			c.SetTitle(payload.Text(30, 10), "checkpoint-title")
 		case row.Int(1) == stepUserInput && (source == sourceUser || source == 0) && r.WantsPrompts(c):
-			r.Typed(cmp.Or(payload.Text(19, 2), payload.Text(19, 1)), f, func([]byte) history.Place {
-				return history.Place{Step: new(int(row.Int(0))), Author: history.User, At: timestamp(metadata, 1)}
+			r.Typed(cmp.Or(payload.Text(19, 2), payload.Text(19, 1)), f, func([]byte) history.Origin {
+				return history.Origin{Step: new(int(row.Int(0))), Author: history.User, At: timestamp(metadata, 1)}
 			})
 		}
 	})
@@ -112,21 +112,21 @@ func noteSteps(r *history.Reader, f *history.File, db *sqlite.DB) error {
 	return nil
 }
 
-func placeAntigravityRow(row history.TableRow, _ []byte) history.Place {
+func originInAntigravityRow(row history.TableRow, _ []byte) history.Origin {
 	index, ok := row.Int("idx")
 	if row.Table != "steps" || !ok {
-		return history.Place{Author: history.System}
+		return history.Origin{Author: history.System}
 	}
-	place := history.Place{Step: new(int(index)), At: timestamp(history.Message(row.Bytes("metadata")), 1), Author: history.Tool}
+	origin := history.Origin{Step: new(int(index)), At: timestamp(history.Message(row.Bytes("metadata")), 1), Author: history.Tool}
 	switch kind, _ := row.Int("step_type"); {
 	case kind == 0:
-		place.Author = ""
+		origin.Author = ""
 	case kind == stepUserInput:
-		place.Author = history.User
+		origin.Author = history.User
 	case kind == stepPlannerResponse:
-		place.Author = history.Model
+		origin.Author = history.Model
 	case slices.Contains(systemSteps, kind):
-		place.Author = history.System
+		origin.Author = history.System
 	}
-	return place
+	return origin
 }

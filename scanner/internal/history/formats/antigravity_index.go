@@ -24,17 +24,17 @@ func listAntigravityIndexes(l *lister, root string) {
 		}
 	}
 	for _, file := range l.matching(filepath.Join(root, "annotations"), "*.pbtxt") {
-		if f := l.addFile(root, strings.TrimSuffix(filepath.Base(file), ".pbtxt"), file, history.SideFile(history.Place{Author: history.User})); f != nil {
+		if f := l.addFile(root, strings.TrimSuffix(filepath.Base(file), ".pbtxt"), file, history.SideFile(history.Origin{Author: history.User})); f != nil {
 			noteAnnotation(f.Conversation, string(l.content(f)))
 		}
 	}
-	if f, ok := l.share(root, filepath.Join(root, "conversation_summaries.db"), history.Database(history.Schema{Place: placeSummaryRow})); ok {
+	if f, ok := l.share(root, filepath.Join(root, "conversation_summaries.db"), history.Database(history.Schema{Origin: originInSummaryRow})); ok {
 		l.query(f, func(db *sqlite.DB) error {
 			return history.EachRow(db, "conversation_summaries", "true", func(row history.TableRow) { l.noteSummary(f, "summaries", summaryOfRow(row)) })
 		})
 	}
 	for _, file := range l.matching(root, "*_summaries_proto.pb") {
-		if f, ok := l.share(root, file, history.ProtobufEntries(placeSummaryEntry)); ok {
+		if f, ok := l.share(root, file, history.ProtobufEntries(originInSummaryEntry)); ok {
 			noteProtobufSummaries(l, f)
 		}
 	}
@@ -46,7 +46,7 @@ func listAntigravityIndexes(l *lister, root string) {
 
 func listAntigravityCache(l *lister, root string) {
 	read := func(name string) (*history.File, gjson.Result) {
-		f, _ := l.share(root, filepath.Join(root, "cache", name), history.SideFile(history.Place{}))
+		f, _ := l.share(root, filepath.Join(root, "cache", name), history.SideFile(history.Origin{}))
 		return f, gjson.ParseBytes(l.content(f))
 	}
 	f, metadata := read("conversation_metadata.json")
@@ -100,23 +100,23 @@ func noteProtobufSummaries(l *lister, f *history.File) {
 	}
 }
 
-// placeSummaryRow covers the summaries and their full-text table, whose columns are numbered.
-func placeSummaryRow(row history.TableRow, found []byte) history.Place {
-	place := history.Place{
+// originInSummaryRow covers the summaries and their full-text table, whose columns are numbered.
+func originInSummaryRow(row history.TableRow, found []byte) history.Origin {
+	origin := history.Origin{
 		ConversationID: cmp.Or(row.Text("conversation_id"), row.Text("c0")),
 		At:             parseTime(cmp.Or(row.Text("last_modified_time"), row.Text("c4"))),
 	}
 	switch {
 	case history.Mentions(row.Text("c13"), found) || history.Mentions(row.Text("preview"), found):
-		place.Author = history.User
+		origin.Author = history.User
 	case history.Mentions(row.Text("c14"), found):
-		place.Author = history.Model
+		origin.Author = history.Model
 	}
-	return place
+	return origin
 }
 
-func placeSummaryEntry(start history.Message) history.Place {
-	return history.Place{ConversationID: start.Text(1)}
+func originInSummaryEntry(start history.Message) history.Origin {
+	return history.Origin{ConversationID: start.Text(1)}
 }
 
 // annotationField matches a field of protobuf's text format that has a string or a flag.

@@ -26,13 +26,13 @@ func listClaude(l *lister) {
 	// These hold a folder for each session, beside others.
 	for _, name := range []string{"file-history", "session-env", "tasks"} {
 		for _, entry := range l.matching(filepath.Join(root, name), "*") {
-			l.addSessionFolder(root, entry, always(history.SideFile(history.Place{Author: history.Tool})))
+			l.addSessionFolder(root, entry, always(history.SideFile(history.Origin{Author: history.Tool})))
 		}
 	}
-	l.shareFolder(root, filepath.Join(root, "paste-cache"), always(history.SideFile(history.Place{Author: history.User})))
-	l.shareFolder(root, filepath.Join(root, "plans"), always(history.SideFile(history.Place{Author: history.Model})))
-	l.shareFolder(root, filepath.Join(root, "debug"), always(history.SideFile(history.Place{Author: history.System})))
-	l.shareFolder(root, filepath.Join(root, "shell-snapshots"), always(history.SideFile(history.Place{Author: history.System})))
+	l.shareFolder(root, filepath.Join(root, "paste-cache"), always(history.SideFile(history.Origin{Author: history.User})))
+	l.shareFolder(root, filepath.Join(root, "plans"), always(history.SideFile(history.Origin{Author: history.Model})))
+	l.shareFolder(root, filepath.Join(root, "debug"), always(history.SideFile(history.Origin{Author: history.System})))
+	l.shareFolder(root, filepath.Join(root, "shell-snapshots"), always(history.SideFile(history.Origin{Author: history.System})))
 	if f, ok := l.share(root, filepath.Join(root, "history.jsonl"), history.JSONLines(claudePrompts.dialect)); ok {
 		l.notePromptLog(f, claudePrompts)
 	}
@@ -48,7 +48,7 @@ func listClaudeProject(l *lister, project string) {
 		case isDir(entry):
 			listClaudeSession(l, project, entry)
 		default:
-			l.share(project, entry, history.SideFile(history.Place{}))
+			l.share(project, entry, history.SideFile(history.Origin{}))
 		}
 	}
 }
@@ -59,10 +59,10 @@ func listClaudeSession(l *lister, project, dir string) {
 	l.addFolder(project, session, dir, func(name string) history.Format {
 		base, file := path.Base(name), filepath.Join(dir, filepath.FromSlash(name))
 		if !strings.HasPrefix(name, "subagents/") || !strings.HasPrefix(base, "agent-") {
-			return history.SideFile(history.Place{Author: history.Tool})
+			return history.SideFile(history.Origin{Author: history.Tool})
 		}
 		id, extension, _ := strings.Cut(base, ".")
-		add, format := l.addFile, history.SideFile(history.Place{Author: history.Model})
+		add, format := l.addFile, history.SideFile(history.Origin{Author: history.Model})
 		if extension == "jsonl" {
 			add, format = l.addRecord, history.JSONLines(claudeTranscript)
 		}
@@ -106,8 +106,8 @@ func claudeTranscript(f *history.File) history.Dialect {
 			}
 			return typedText(gjson.GetBytes(record, "message.content"))
 		},
-		Place: placeClaude,
-		Done:  func() { c.SetSteps("transcript", steps) },
+		Origin: originInClaudeRecord,
+		Done:   func() { c.SetSteps("transcript", steps) },
 	}
 }
 
@@ -151,22 +151,22 @@ func claudeUserAuthor(record []byte) history.Author {
 	return history.User
 }
 
-func placeClaude(record, _ []byte) history.Place {
-	place := history.Place{At: timeOf(gjson.GetBytes(record, "timestamp"))}
+func originInClaudeRecord(record, _ []byte) history.Origin {
+	origin := history.Origin{At: timeOf(gjson.GetBytes(record, "timestamp"))}
 	switch claudeKind(record) {
 	case "":
 	case "user":
-		place.Author = claudeUserAuthor(record)
+		origin.Author = claudeUserAuthor(record)
 	case "assistant":
-		place.Author = history.Model
+		origin.Author = history.Model
 	case "queue-operation", "last-prompt":
-		place.Author = history.User
+		origin.Author = history.User
 	case "progress":
-		place.Author = history.Tool
+		origin.Author = history.Tool
 	default:
-		place.Author = history.System
+		origin.Author = history.System
 	}
-	return place
+	return origin
 }
 
 func adviseClaude(c *history.Conversation, in string) history.Advice {

@@ -29,7 +29,7 @@ var codexSchema = history.Schema{
 		}
 		return "true"
 	},
-	Place: placeCodexRow,
+	Origin: originInCodexRow,
 }
 
 func init() {
@@ -43,7 +43,7 @@ func listCodex(l *lister) {
 	for _, name := range []string{"sessions", "archived_sessions"} {
 		listRollouts(&everyLevel, root, filepath.Join(root, name))
 	}
-	if f, ok := l.share(root, filepath.Join(root, "session_index.jsonl"), history.SideFile(history.Place{})); ok {
+	if f, ok := l.share(root, filepath.Join(root, "session_index.jsonl"), history.SideFile(history.Origin{})); ok {
 		l.eachLine(f, func(record []byte) {
 			for _, c := range l.Find(l.agent.ID, gjson.GetBytes(record, "id").Str) {
 				c.SetTitle(gjson.GetBytes(record, "thread_name").Str, "session_index")
@@ -51,7 +51,7 @@ func listCodex(l *lister) {
 		})
 	}
 	l.share(root, filepath.Join(root, "history.jsonl"), history.JSONLines(codexPrompts.dialect))
-	l.shareFolder(root, filepath.Join(root, "shell_snapshots"), always(history.SideFile(history.Place{Author: history.System})))
+	l.shareFolder(root, filepath.Join(root, "shell_snapshots"), always(history.SideFile(history.Origin{Author: history.System})))
 
 	databases := codexDatabaseFolder(l, root)
 	for _, name := range []string{"state", "thread_history", "logs", "memories"} {
@@ -69,7 +69,7 @@ func listRollouts(l *lister, root, dir string) {
 		switch {
 		case strings.HasPrefix(path.Base(name), "."):
 		case match == nil:
-			return history.SideFile(history.Place{})
+			return history.SideFile(history.Origin{})
 		case match[2] == "json":
 			l.addRecord(root, match[1], filepath.Join(dir, name), history.JSONDocument("session", "items", codexRollout))
 		default:
@@ -111,20 +111,20 @@ func noteCodexThreads(l *lister, index *history.File, db *sqlite.DB) error {
 	}))
 }
 
-func placeCodexRow(row history.TableRow, _ []byte) history.Place {
-	place := history.Place{ConversationID: row.Text("thread_id")}
+func originInCodexRow(row history.TableRow, _ []byte) history.Origin {
+	origin := history.Origin{ConversationID: row.Text("thread_id")}
 	if row.Table == "threads" {
-		place.ConversationID = row.Text("id")
+		origin.ConversationID = row.Text("id")
 	}
 	for _, column := range []string{"created_at_ms", "created_at", "ts"} {
-		if at, ok := row.Int(column); ok && place.At.IsZero() {
-			place.At = unixTime(at)
+		if at, ok := row.Int(column); ok && origin.At.IsZero() {
+			origin.At = unixTime(at)
 		}
 	}
 	if kind := row.Text("item_type"); kind != "" {
-		place.Author = codexItemAuthor(kind)
+		origin.Author = codexItemAuthor(kind)
 	}
-	return place
+	return origin
 }
 
 func codexRollout(f *history.File) history.Dialect {
@@ -150,9 +150,9 @@ func codexRollout(f *history.File) history.Dialect {
 			}
 			return true
 		},
-		Typed: func(record []byte) string { return codexTyped(kind, record) },
-		Place: placeCodex,
-		Done:  func() { c.SetSteps(strings.TrimSuffix(filepath.Base(f.Path), ".zst"), steps) },
+		Typed:  func(record []byte) string { return codexTyped(kind, record) },
+		Origin: originInCodexRecord,
+		Done:   func() { c.SetSteps(strings.TrimSuffix(filepath.Base(f.Path), ".zst"), steps) },
 	}
 }
 
@@ -187,23 +187,23 @@ func codexTyped(kind string, record []byte) string {
 	return text
 }
 
-func placeCodex(record, _ []byte) history.Place {
-	place := history.Place{At: timeOf(gjson.GetBytes(record, "timestamp"))}
+func originInCodexRecord(record, _ []byte) history.Origin {
+	origin := history.Origin{At: timeOf(gjson.GetBytes(record, "timestamp"))}
 	item := gjson.GetBytes(record, "payload")
 	if !item.Exists() {
 		item = gjson.ParseBytes(record)
 	}
 	switch role := item.Get("role").Str; {
 	case role == "user" && typedText(item.Get("content")) != "" && !strings.HasPrefix(item.Get("content.0.text").Str, "# AGENTS.md"):
-		place.Author = history.User
+		origin.Author = history.User
 	case role == "assistant":
-		place.Author = history.Model
+		origin.Author = history.Model
 	case role != "":
-		place.Author = history.System
+		origin.Author = history.System
 	case gjson.GetBytes(record, "type").Exists():
-		place.Author = codexItemAuthor(cmp.Or(item.Get("item.type").Str, item.Get("type").Str))
+		origin.Author = codexItemAuthor(cmp.Or(item.Get("item.type").Str, item.Get("type").Str))
 	}
-	return place
+	return origin
 }
 
 // codexItemAuthor goes by the words in a type, of which there are dozens in three spellings.

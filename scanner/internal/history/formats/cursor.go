@@ -25,8 +25,8 @@ var cursorChatSchema = history.Schema{
 		}
 		return "true"
 	},
-	Place: func(row history.TableRow, found []byte) history.Place {
-		return placeCursorMessage(row.Bytes("data"), found)
+	Origin: func(row history.TableRow, found []byte) history.Origin {
+		return originInCursorMessage(row.Bytes("data"), found)
 	},
 }
 
@@ -66,8 +66,8 @@ func cursorSlug(folder string) string {
 func listCursorChat(l *lister, dir, folder string) {
 	id := filepath.Base(dir)
 	l.addRecord(cursorStore, id, filepath.Join(dir, "store.db"), history.Database(cursorChatSchema))
-	l.addFile(cursorStore, id, filepath.Join(dir, "prompt_history.json"), history.SideFile(history.Place{Author: history.User}))
-	if f := l.addFile(cursorStore, id, filepath.Join(dir, "meta.json"), history.SideFile(history.Place{})); f != nil {
+	l.addFile(cursorStore, id, filepath.Join(dir, "prompt_history.json"), history.SideFile(history.Origin{Author: history.User}))
+	if f := l.addFile(cursorStore, id, filepath.Join(dir, "meta.json"), history.SideFile(history.Origin{})); f != nil {
 		meta := gjson.ParseBytes(l.content(f))
 		f.Conversation.SetTitle(meta.Get("title").Str, "meta")
 		f.Conversation.SawTime(timeOf(meta.Get("createdAtMs")))
@@ -82,7 +82,7 @@ func listCursorChat(l *lister, dir, folder string) {
 func listCursorTranscripts(l *lister, dir, folder string) {
 	l.shareFolder(cursorStore, dir, func(name string) history.Format {
 		if path.Ext(name) != ".jsonl" {
-			return history.SideFile(history.Place{})
+			return history.SideFile(history.Origin{})
 		}
 		f := l.addRecord(cursorStore, strings.TrimSuffix(path.Base(name), ".jsonl"), filepath.Join(dir, name), history.JSONLines(cursorTranscript))
 		if f == nil {
@@ -116,7 +116,7 @@ func noteCursorChat(r *history.Reader, f *history.File, db *sqlite.DB) error {
 	d := cursorTranscript(f)
 	err = db.Each("SELECT "+history.Bounded("data")+" FROM blobs", func(row sqlite.Row) {
 		if blob := row.Bytes(0); history.LooksLikeJSON(blob) {
-			r.NoteRecord(f, d, blob, func([]byte) history.Place { return history.Place{Author: history.User} })
+			r.NoteRecord(f, d, blob, func([]byte) history.Origin { return history.Origin{Author: history.User} })
 		}
 	})
 	if err == nil {
@@ -136,8 +136,8 @@ func cursorTranscript(f *history.File) history.Dialect {
 			}
 			return known
 		},
-		Typed: cursorTyped,
-		Place: placeCursorMessage,
+		Typed:  cursorTyped,
+		Origin: originInCursorMessage,
 		Done: func() {
 			// A transcript, which is read after the database, is the better count.
 			if before, _ := f.Conversation.Steps(); steps > 0 || before == 0 {
@@ -161,19 +161,19 @@ func cursorTyped(record []byte) string {
 	return ""
 }
 
-func placeCursorMessage(record, found []byte) history.Place {
+func originInCursorMessage(record, found []byte) history.Origin {
 	switch gjson.GetBytes(record, "role").Str {
 	case "user":
 		if history.Mentions(cursorTyped(record), found) {
-			return history.Place{Author: history.User}
+			return history.Origin{Author: history.User}
 		}
-		return history.Place{Author: history.System}
+		return history.Origin{Author: history.System}
 	case "assistant":
-		return history.Place{Author: history.Model}
+		return history.Origin{Author: history.Model}
 	case "tool":
-		return history.Place{Author: history.Tool}
+		return history.Origin{Author: history.Tool}
 	}
-	return history.Place{}
+	return history.Origin{}
 }
 
 func adviseCursor(c *history.Conversation, in string) history.Advice {

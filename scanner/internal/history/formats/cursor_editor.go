@@ -23,7 +23,7 @@ var cursorEditorSchema = history.Schema{
 		}
 		return ""
 	},
-	Place: placeCursorEditorRow,
+	Origin: originInCursorEditorRow,
 }
 
 // keysWithPrefix is a condition that SQLite answers from its index: ";" follows ":".
@@ -98,25 +98,25 @@ func noteComposers(l *lister, index *history.File, db *sqlite.DB) error {
 	})
 }
 
-func placeCursorEditorRow(row history.TableRow, found []byte) (place history.Place) {
+func originInCursorEditorRow(row history.TableRow, found []byte) (origin history.Origin) {
 	kind, rest, _ := strings.Cut(row.Text("key"), ":")
 	value := row.Bytes("value")
 	if kind == "agentKv" {
-		return placeCursorMessage(value, found)
+		return originInCursorMessage(value, found)
 	}
-	place.ConversationID, _, _ = strings.Cut(rest, ":")
-	place.At = timeOf(gjson.GetBytes(value, "createdAt"))
+	origin.ConversationID, _, _ = strings.Cut(rest, ":")
+	origin.At = timeOf(gjson.GetBytes(value, "createdAt"))
 	const userBubble = 1
 	switch text := cmp.Or(gjson.GetBytes(value, "text").Str, gjson.GetBytes(value, "rawText").Str); {
 	case kind == "aiService.prompts":
-		place.Author = history.User
+		origin.Author = history.User
 	case kind != "bubbleId":
 	case gjson.GetBytes(value, "type").Int() == userBubble:
-		place.Author = history.User
+		origin.Author = history.User
 	case history.Mentions(text, found):
-		place.Author = history.Model
+		origin.Author = history.Model
 	default:
-		place.Author = history.Tool
+		origin.Author = history.Tool
 	}
-	return place
+	return origin
 }

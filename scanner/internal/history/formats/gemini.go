@@ -40,7 +40,7 @@ func listGeminiProject(l *lister, project, folder string) {
 	var names []string
 	l.shareFolder(project, chats, func(name string) history.Format {
 		if path.Ext(name) != ".jsonl" && path.Ext(name) != ".json" {
-			return history.SideFile(history.Place{})
+			return history.SideFile(history.Origin{})
 		}
 		names = append(names, name)
 		return nil
@@ -56,12 +56,12 @@ func listGeminiProject(l *lister, project, folder string) {
 		}
 	}
 	share(filepath.Join(project, "logs.json"), history.JSONDocument("0", "@this", geminiPrompts.dialect))
-	share(filepath.Join(project, "shell_history"), history.SideFile(history.Place{Author: history.User}))
+	share(filepath.Join(project, "shell_history"), history.SideFile(history.Origin{Author: history.User}))
 	for _, file := range l.matching(project, "checkpoint-*.json") {
-		share(file, history.SideFile(history.Place{}))
+		share(file, history.SideFile(history.Origin{}))
 	}
-	l.shareFolder(project, filepath.Join(project, "checkpoints"), always(history.SideFile(history.Place{})), folder)
-	l.shareFolder(project, filepath.Join(project, "tool-outputs"), always(history.SideFile(history.Place{Author: history.Tool})), folder)
+	l.shareFolder(project, filepath.Join(project, "checkpoints"), always(history.SideFile(history.Origin{})), folder)
+	l.shareFolder(project, filepath.Join(project, "tool-outputs"), always(history.SideFile(history.Origin{Author: history.Tool})), folder)
 }
 
 func listGeminiSession(l *lister, project, folder, name string) {
@@ -123,7 +123,7 @@ func geminiSession(f *history.File) history.Dialect {
 			text, _, _ := strings.Cut(typedText(gjson.GetBytes(record, "content")), "--- Content from referenced files ---")
 			return text
 		},
-		Place: placeGemini,
+		Origin: originInGeminiRecord,
 	}
 	if f == c.Record {
 		d.Done = func() { c.SetSteps("session", len(shown.ids)) }
@@ -162,30 +162,30 @@ func (s *shownMessages) rewindTo(id string) {
 	}
 }
 
-func placeGemini(record, found []byte) history.Place {
+func originInGeminiRecord(record, found []byte) history.Origin {
 	if messages := gjson.GetBytes(record, "$set.messages"); messages.Exists() {
-		return history.PlaceAmong(messages.Array(), history.Dialect{Place: placeGemini}, found)
+		return history.OriginAmong(messages.Array(), history.Dialect{Origin: originInGeminiRecord}, found)
 	}
-	place := history.Place{At: timeOf(gjson.GetBytes(record, "timestamp"))}
+	origin := history.Origin{At: timeOf(gjson.GetBytes(record, "timestamp"))}
 	switch content := gjson.GetBytes(record, "content"); gjson.GetBytes(record, "type").Str {
 	case "":
 	case "user":
-		place.Author = history.User
+		origin.Author = history.User
 		if content.Get("0.functionResponse").Exists() {
-			place.Author = history.Tool
+			origin.Author = history.Tool
 		} else if typedText(content) == "" {
-			place.Author = history.System
+			origin.Author = history.System
 		}
 	case "gemini":
-		place.Author = history.Model
+		origin.Author = history.Model
 		asked, got := gjson.GetBytes(record, "toolCalls.#.args").Raw, gjson.GetBytes(record, "toolCalls").Raw
 		if history.Mentions(got, found) && !history.Mentions(asked, found) {
-			place.Author = history.Tool
+			origin.Author = history.Tool
 		}
 	default:
-		place.Author = history.System
+		origin.Author = history.System
 	}
-	return place
+	return origin
 }
 
 func adviseGemini(c *history.Conversation, in string) history.Advice {

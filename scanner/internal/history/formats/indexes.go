@@ -34,8 +34,8 @@ func (l *lister) query(f *history.File, read func(*sqlite.DB) error) {
 // notePromptLog learns workspaces from a prompt history, which also names those of deleted conversations.
 func (l *lister) notePromptLog(f *history.File, log promptLog) {
 	l.eachLine(f, func(record []byte) {
-		place := log.place(record)
-		l.sawWorkspace(place.ConversationID, place.Workspace)
+		origin := log.origin(record)
+		l.sawWorkspace(origin.ConversationID, origin.Workspace)
 	})
 }
 
@@ -44,18 +44,18 @@ type promptLog struct{ text, at, conversation, workspace string }
 
 func (l promptLog) dialect(*history.File) history.Dialect {
 	return history.Dialect{
-		Note:  func(record []byte) bool { return gjson.GetBytes(record, l.text).Exists() },
-		Typed: func(record []byte) string { return gjson.GetBytes(record, l.text).Str },
-		Place: func(record, _ []byte) history.Place { return l.place(record) },
+		Note:   func(record []byte) bool { return gjson.GetBytes(record, l.text).Exists() },
+		Typed:  func(record []byte) string { return gjson.GetBytes(record, l.text).Str },
+		Origin: func(record, _ []byte) history.Origin { return l.origin(record) },
 	}
 }
 
-func (l promptLog) place(record []byte) history.Place {
-	place := history.Place{Author: history.User, At: timeOf(gjson.GetBytes(record, l.at)), ConversationID: gjson.GetBytes(record, l.conversation).Str}
+func (l promptLog) origin(record []byte) history.Origin {
+	origin := history.Origin{Author: history.User, At: timeOf(gjson.GetBytes(record, l.at)), ConversationID: gjson.GetBytes(record, l.conversation).Str}
 	if l.workspace != "" {
-		place.Workspace = history.ParseWorkspace(gjson.GetBytes(record, l.workspace).Str)
+		origin.Workspace = history.ParseWorkspace(gjson.GetBytes(record, l.workspace).Str)
 	}
-	return place
+	return origin
 }
 
 // summary is what one of the indexes says of a conversation.

@@ -25,7 +25,7 @@ var marker = regexp.MustCompile(`\bMARK_\w+`)
 // outcome is what reading a whole home gave.
 type outcome struct {
 	*history.Catalog
-	// found has a line for each marker and place: "MARK_x file:line#step author @conversation".
+	// found has a line for each marker and origin: "MARK_x file:line#step author @conversation".
 	found []string
 	// gaps are "file reason".
 	gaps         []string
@@ -48,11 +48,11 @@ func read(ctx context.Context, home *ht.Home) outcome {
 			o.largestPiece = max(o.largestPiece, len(piece.Text))
 			for _, match := range marker.FindAllIndex(piece.Text, -1) {
 				if piece.Owns(match[0], match[1]) {
-					found[fmt.Sprintf("%s %s%s", piece.Text[match[0]:match[1]], name(piece.File.Path), show(piece.Place(match[0], match[1])))] = true
+					found[fmt.Sprintf("%s %s%s", piece.Text[match[0]:match[1]], name(piece.File.Path), show(piece.Origin(match[0], match[1])))] = true
 				}
 			}
 		},
-		Prompt: func(text string, _ *history.File, _ history.Place) { o.prompts = append(o.prompts, text) },
+		Prompt: func(text string, _ *history.File, _ history.Origin) { o.prompts = append(o.prompts, text) },
 	})
 	for _, c := range slices.Concat(o.Conversations, o.Shared) {
 		reader.Read(c, history.Everything)
@@ -65,18 +65,18 @@ func read(ctx context.Context, home *ht.Home) outcome {
 	return o
 }
 
-func show(place history.Place) (text string) {
-	if place.Line > 0 {
-		text += fmt.Sprintf(":%d", place.Line)
+func show(origin history.Origin) (text string) {
+	if origin.Line > 0 {
+		text += fmt.Sprintf(":%d", origin.Line)
 	}
-	if place.Step != nil {
-		text += fmt.Sprintf("#%d", *place.Step)
+	if origin.Step != nil {
+		text += fmt.Sprintf("#%d", *origin.Step)
 	}
-	if place.Author != "" {
-		text += " " + string(place.Author)
+	if origin.Author != "" {
+		text += " " + string(origin.Author)
 	}
-	if place.ConversationID != "" {
-		text += " @" + place.ConversationID
+	if origin.ConversationID != "" {
+		text += " @" + origin.ConversationID
 	}
 	return text
 }

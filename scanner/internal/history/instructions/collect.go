@@ -29,9 +29,9 @@ var seed = maphash.MakeSeed()
 // Sentence is an instruction as it was typed in one conversation.
 type Sentence struct {
 	// Text is redacted.
-	Text  string
-	File  *history.File
-	Place history.Place
+	Text   string
+	File   *history.File
+	Origin history.Origin
 
 	// key is the same for sentences with the same words.
 	key uint64
@@ -40,7 +40,7 @@ type Sentence struct {
 }
 
 func (s Sentence) conversationID() string {
-	return cmp.Or(s.File.Conversation.ID, s.Place.ConversationID)
+	return cmp.Or(s.File.Conversation.ID, s.Origin.ConversationID)
 }
 
 // Collector gathers sentences from prompts, one conversation after another. Each goroutine needs its own.
@@ -65,7 +65,7 @@ func NewCollector(conversations int, redact func(string) string) *Collector {
 }
 
 // Add takes the instructions from a prompt.
-func (c *Collector) Add(prompt string, file *history.File, place history.Place) {
+func (c *Collector) Add(prompt string, file *history.File, origin history.Origin) {
 	owner, share := file.Conversation, c.share
 	if owner != c.current {
 		c.current, c.seen = owner, map[typedOnce]bool{}
@@ -73,7 +73,7 @@ func (c *Collector) Add(prompt string, file *history.File, place history.Place) 
 	if owner.ID == "" {
 		share = sharedShare
 	}
-	id := cmp.Or(owner.ID, place.ConversationID)
+	id := cmp.Or(owner.ID, origin.ConversationID)
 	isCommand := strings.HasPrefix(prompt, "/") || strings.HasPrefix(prompt, "!")
 	if id == "" || owner.Relation == facts.RelationSubagent || isCommand || len(prompt) > longestPrompt || len(c.seen) >= share {
 		return
@@ -89,7 +89,7 @@ func (c *Collector) Add(prompt string, file *history.File, place history.Place) 
 		if once := (typedOnce{id, maphash.String(seed, strings.Join(words, " "))}); !c.seen[once] && len(c.seen) < share {
 			c.seen[once] = true
 			text := strings.Clone(strings.Join(strings.Fields(sentence.Text), " "))
-			c.Sentences = append(c.Sentences, Sentence{Text: text, File: file, Place: place, key: once.key, offset: sentence.Start})
+			c.Sentences = append(c.Sentences, Sentence{Text: text, File: file, Origin: origin, key: once.key, offset: sentence.Start})
 		}
 	}
 }

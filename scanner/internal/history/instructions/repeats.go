@@ -66,7 +66,7 @@ func Repeats(sentences []Sentence, catalog *history.Catalog, rulesOf func(worksp
 }
 
 func oldestFirst(a, b Sentence) int {
-	return cmp.Or(a.Place.At.Compare(b.Place.At), cmp.Compare(a.File.Path, b.File.Path), cmp.Compare(a.Place.Line, b.Place.Line), cmp.Compare(a.offset, b.offset))
+	return cmp.Or(a.Origin.At.Compare(b.Origin.At), cmp.Compare(a.File.Path, b.File.Path), cmp.Compare(a.Origin.Line, b.Origin.Line), cmp.Compare(a.offset, b.offset))
 }
 
 // unrelated keeps one sentence for each family of conversations, from a transcript rather than a prompt history.
@@ -86,7 +86,7 @@ func unrelated(same []Sentence, catalog *history.Catalog) (kept []Sentence) {
 			continue
 		}
 		// Not every fork or import names its source, but no one types twice in the same millisecond.
-		if at := s.Place.At; at.Nanosecond() == 0 || !instants[at] {
+		if at := s.Origin.At; at.Nanosecond() == 0 || !instants[at] {
 			families[family], instants[at], kept = len(kept), true, append(kept, s)
 		}
 	}
@@ -96,7 +96,7 @@ func unrelated(same []Sentence, catalog *history.Catalog) (kept []Sentence) {
 // workspacesOf returns the distinct workspaces of some sentences, with "" for an unknown one.
 func workspacesOf(sentences []Sentence, catalog *history.Catalog) (all []string) {
 	for _, s := range sentences {
-		workspace := s.Place.Workspace
+		workspace := s.Origin.Workspace
 		if copies := catalog.Find(s.File.Conversation.Agent.ID, s.conversationID()); len(copies) > 0 && len(copies[0].Workspaces) > 0 {
 			workspace = copies[0].Workspaces[0]
 		}
@@ -113,7 +113,7 @@ func joinPassages(repeats []Repeat) (joined []Repeat) {
 		var prompts strings.Builder
 		prompts.WriteString(repeat.HeldBy)
 		for _, s := range repeat.Sentences {
-			fmt.Fprint(&prompts, "\x00", s.File.Path, s.Place.Line, *cmp.Or(s.Place.Step, new(int)), s.Place.At)
+			fmt.Fprint(&prompts, "\x00", s.File.Path, s.Origin.Line, *cmp.Or(s.Origin.Step, new(int)), s.Origin.At)
 		}
 		switch i, seen := first[prompts.String()]; {
 		case !seen:
