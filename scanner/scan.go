@@ -44,6 +44,7 @@ type scan struct {
 // read becomes a fact too; an error means that the scan as a whole failed.
 func (session *Session) Scan(ctx context.Context, options Options) (*facts.Inventory, error) {
 	session.derived.NextScan()
+	defer session.repositories.Use()()
 	s, err := session.newScan(ctx, options)
 	if err != nil {
 		return nil, err

@@ -141,7 +141,6 @@ func (w world) wantFiles(inventory *facts.Inventory, want ...string) {
 }
 
 func TestDraftsGiveTheFactsOfSavedFiles(t *testing.T) {
-	t.Skip("staleness still reads the disk")
 	w := newWorld(t)
 	w.link("repo/CLAUDE.md", "AGENTS.md")
 	drafts := map[string][]byte{
@@ -173,7 +172,6 @@ func TestDraftsGiveTheFactsOfSavedFiles(t *testing.T) {
 }
 
 func TestACommitGivesTheFactsOfItsCheckout(t *testing.T) {
-	t.Skip("staleness still reads the disk")
 	w := newWorld(t)
 	w.save(map[string][]byte{
 		"repo/shared/rules/style.md": []byte(alwaysOn + "See `src/api/other.ts`.\n"),

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"crypto/sha1" //nolint:gosec // It is how git names an object.
 	"fmt"
 	"os"
 	"os/exec"
@@ -65,6 +66,22 @@ func TestStalenessUsesTheEvidenceThatIsLeft(t *testing.T) {
 	w.wantStaleness(w.repo, "no-commits", guessed)
 	t.Setenv("PATH", t.TempDir())
 	w.wantStaleness(w.repo, "Install git", guessed)
+}
+
+func TestDamageIsNotTakenForAnEmptyOrPartialRepository(t *testing.T) {
+	const proven, guessed = "error stale-path AGENTS.md:1", "warning broken-path AGENTS.md:1"
+	w := staleWorld(t)
+	w.gitIn(w.repo, "branch", "--move", "main")
+	w.write(".git/refs/heads/other", "nonsense\n")
+	w.wantStaleness(w.repo, "repository is damaged", proven)
+	w.check(os.Remove(w.path(".git/refs/heads/other")))
+
+	lost := fmt.Sprintf("%x", sha1.Sum([]byte("blob 24\x00Follow `docs/gates.md`.\n"))) //nolint:gosec // It is how git names an object.
+	w.check(os.Remove(w.path(".git/objects/" + lost[:2] + "/" + lost[2:])))
+	w.wantStaleness(w.repo, "damaged-repository", guessed)
+
+	w.write(".git/refs/heads/main", "")
+	w.wantStaleness(w.repo, "damaged-repository", guessed)
 }
 
 func TestFilesOffTheDiskOnPurposeAreNotStale(t *testing.T) {

@@ -22,6 +22,13 @@ test_fires_on_links_anchored_paths_and_former_paths if {
 	}
 }
 
+test_a_doubted_path_is_quiet_by_its_cue if {
+	every cues, want in {["future"]: 0, ["created"]: 1} {
+		doubted := {"doubted": {"missing_paths": [missing(1, {"form": "link", "cues": cues})]}}
+		count(policy.findings) == want with input as object.union(facts([], "rule", 0), doubted)
+	}
+}
+
 test_quiet_on_weak_signs if {
 	every changes in [
 		{},

@@ -27,8 +27,7 @@ var guards = []string{
 	"-c", "maintenance.auto=false",
 }
 
-// Command prepares a guarded git command in dir.
-func Command(ctx context.Context, dir string, args ...string) *exec.Cmd {
+func command(ctx context.Context, dir string, args ...string) *exec.Cmd {
 	cmd := exec.CommandContext(ctx, "git", slices.Concat(guards, args)...) //nolint:gosec // The callers fix the subcommand.
 	cmd.Dir = dir
 	// A hook's GIT_DIR or GIT_INDEX_FILE would point at another repository. The user's
@@ -47,7 +46,7 @@ func Command(ctx context.Context, dir string, args ...string) *exec.Cmd {
 // Output runs a guarded git command in dir. stdin may be nil.
 func Output(ctx context.Context, dir string, stdin io.Reader, args ...string) ([]byte, error) {
 	var stderr bytes.Buffer
-	cmd := Command(ctx, dir, args...)
+	cmd := command(ctx, dir, args...)
 	cmd.Stdin, cmd.Stderr = stdin, &stderr
 	out, err := cmd.Output()
 	return out, explain(args[0], err, &stderr)
@@ -73,7 +72,7 @@ type process struct {
 
 func start(ctx context.Context, dir string, args ...string) (*process, error) {
 	var stderr bytes.Buffer
-	cmd := Command(ctx, dir, args...)
+	cmd := command(ctx, dir, args...)
 	cmd.Stderr = &stderr
 	in, err := cmd.StdinPipe()
 	if err != nil {

@@ -225,6 +225,24 @@ func TestDamageIsNamedAndHidesNoMoreThanItMust(t *testing.T) {
 	}
 }
 
+func TestRepositoriesThatNoScanUsesAreClosed(t *testing.T) {
+	var all Repositories
+	defer all.Close()
+	scan := func(root string) (*Repository, func()) { done := all.Use(); return all.Open(root), done }
+	slow, endSlow := scan("slow")
+	_, end := scan("quick")
+	end()
+	if slow.ctx.Err() != nil {
+		t.Error("a repository was closed under a running scan")
+	}
+	endSlow()
+	last, end := scan("last")
+	end()
+	if slow.ctx.Err() == nil || len(all.byRoot) != 1 || all.Open("last") != last {
+		t.Errorf("%d repositories are kept, want only the last", len(all.byRoot))
+	}
+}
+
 func FuzzParseLog(f *testing.F) {
 	id := strings.Repeat("a", 40)
 	f.Add("100 " + id + "\n:000000 100644 00 b1 A\x00a b.md\x00:100644 100644 b1 b1 R100\x00a\x00b\x00" +

@@ -33,6 +33,9 @@ var (
 type Repositories struct {
 	mutex  sync.Mutex
 	byRoot map[string]*Repository
+	// clock counts the calls of Use, and users holds its value at each that has not ended.
+	clock int
+	users []int
 }
 
 // Open returns the repository whose work tree is root, and starts to read its log.
@@ -46,26 +49,51 @@ func (all *Repositories) Open(root string) *Repository {
 	if all.byRoot[root] == nil {
 		all.byRoot[root] = open(root)
 	}
+	all.byRoot[root].lastOpened = all.clock
 	return all.byRoot[root]
+}
+
+// Use marks the start of a scan, and the function that it returns the end. That closes the repositories
+// which neither this scan nor a running one has opened, so that they do not pile up over many workspaces.
+func (all *Repositories) Use() (done func()) {
+	all.mutex.Lock()
+	defer all.mutex.Unlock()
+	all.clock++
+	began := all.clock
+	all.users = append(all.users, began)
+	return func() {
+		all.mutex.Lock()
+		defer all.mutex.Unlock()
+		all.closeOpenedBefore(all.users[0])
+		all.users = slices.DeleteFunc(all.users, func(user int) bool { return user == began })
+	}
 }
 
 // Close ends every git process, and waits until they are gone.
 func (all *Repositories) Close() {
 	all.mutex.Lock()
 	defer all.mutex.Unlock()
-	for _, r := range all.byRoot {
-		r.cancel()
-		r.logs.Wait()
-		r.objects.close()
-		r.renames.close()
+	all.closeOpenedBefore(all.clock + 1)
+}
+
+func (all *Repositories) closeOpenedBefore(clock int) {
+	for root, r := range all.byRoot {
+		if r.lastOpened < clock {
+			r.cancel()
+			r.logs.Wait()
+			r.objects.close()
+			r.renames.close()
+			delete(all.byRoot, root)
+		}
 	}
-	all.byRoot = nil
 }
 
 // Repository keeps what git has said, so it does not see later commits. However many the
 // questions, it costs a fixed number of git calls. It is safe for goroutines.
 type Repository struct {
 	root string
+	// lastOpened is by the clock of Repositories, whose mutex guards it.
+	lastOpened int
 	// ctx ends the processes, which outlive the scan that started them.
 	ctx    context.Context
 	cancel context.CancelFunc
@@ -96,6 +124,12 @@ func open(root string) *Repository {
 	r.objects.args = []string{"cat-file", "--batch"}
 	r.renames.args = slices.Concat([]string{"diff-tree", "--stdin", "--no-commit-id"}, renameOptions)
 	r.state, r.index, r.partial = sync.OnceValue(r.probe), sync.OnceValues(r.readIndex), sync.OnceValue(r.isPartial)
+	if _, err := os.Lstat(filepath.Join(root, ".git")); err != nil {
+		r.state = func() state { return state{err: ErrNoRepository} }
+		r.log = &log{arriving: make(chan *Commit), err: ErrNoRepository}
+		close(r.log.arriving)
+		return r
+	}
 	r.log = r.startLog(r.readBranches)
 	return r
 }
@@ -106,9 +140,6 @@ func (r *Repository) output(args ...string) (string, error) {
 }
 
 func (r *Repository) probe() state {
-	if _, err := os.Lstat(filepath.Join(r.root, ".git")); err != nil {
-		return state{err: ErrNoRepository}
-	}
 	out, err := r.output("rev-parse", "--is-shallow-repository", "--show-prefix", "--verify", "--quiet", "HEAD")
 	shallow, rest, _ := strings.Cut(out, "\n")
 	head, usable := strings.CutPrefix(rest, "\n") // With a prefix, git has passed over a broken .git to one further up.

@@ -4,12 +4,12 @@ import (
 	"net/url"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
-	"agy-audit/scanner/internal/markdown"
+	"agy-audit/internal/lazy"
 	"agy-audit/scanner/internal/memory"
+	"agy-audit/scanner/internal/references"
 )
 
 // candidate is one way to read a path: as lead+rest, where lead stands for the folder base.
@@ -18,26 +18,26 @@ type candidate struct{ lead, base, rest string }
 func (c candidate) target() string { return path.Join(c.base, c.rest) }
 
 var (
-	absolutePath = regexp.MustCompile(`^(/|[A-Za-z]:/)`)
-	homeFolder   = regexp.MustCompile(`^(?:(?:/mnt)?/[a-z]|[A-Za-z]:)?/(?:Users|home)/([^/]+)/`)
+	absolutePath = lazy.Regexp(`^(/|[A-Za-z]:/)`)
+	homeFolder   = lazy.Regexp(`^(?:(?:/mnt)?/[a-z]|[A-Za-z]:)?/(?:Users|home)/([^/]+)/`)
 	// retiredFolder matches a folder whose content is no longer, or never was, the project's live text.
-	retiredFolder = regexp.MustCompile(`(?i)(^|/)[_.]*(archived?|archives|attic|backups?|deprecated|legacy|old|testdata|fixtures)[_/]`)
+	retiredFolder = lazy.Regexp(`(?i)(^|/)[_.]*(archived?|archives|attic|backups?|deprecated|legacy|old|testdata|fixtures)[_/]`)
 )
 
 // isMachinePath says whether a path starts in a home folder, or is a file: link from a machine's root.
-func isMachinePath(ref markdown.Reference) bool {
-	return absolutePath.MatchString(ref.Path) && (homeFolder.MatchString(ref.Path) || ref.FileURL && ref.Path[0] != '/')
+func isMachinePath(ref references.Reference) bool {
+	return absolutePath().MatchString(ref.Path) && (homeFolder().MatchString(ref.Path) || ref.FileURL && ref.Path[0] != '/')
 }
 
 // candidates lists the readings of a path that stay in the project, likeliest first.
-func (p *project) candidates(t *document, ref markdown.Reference) []candidate {
+func (p *project) candidates(t *document, ref references.Reference) []candidate {
 	name := strings.TrimSuffix(ref.Path, "/")
 	var all []candidate
 	switch {
 	case strings.HasPrefix(name, "~"):
-	case absolutePath.MatchString(name):
+	case absolutePath().MatchString(name):
 		all = p.absoluteCandidates(t, ref)
-	case ref.Form == markdown.FormTree:
+	case ref.Form == references.FormTree:
 		// A tree may start with the names of the repository and of the folder around it.
 		for range 3 {
 			all = append(all, candidate{"", t.ownFolder(), name}, candidate{"", ".", name})
@@ -50,10 +50,10 @@ func (p *project) candidates(t *document, ref markdown.Reference) []candidate {
 		}
 	case strings.HasPrefix(name, "../") && ref.Dir == "":
 		all = []candidate{{"", t.folder, name}, {"", t.scope, name}}
-	case strings.ContainsAny(ref.Dir, "~$<") || absolutePath.MatchString(ref.Dir):
+	case strings.ContainsAny(ref.Dir, "~$<") || absolutePath().MatchString(ref.Dir):
 	default:
 		bases := []string{t.ownFolder(), t.scope, ".", t.folder}
-		if ref.Form == markdown.FormLink {
+		if ref.Form == references.FormLink {
 			bases = []string{t.folder, t.scope, "."}
 		}
 		for _, base := range bases {
@@ -65,7 +65,7 @@ func (p *project) candidates(t *document, ref markdown.Reference) []candidate {
 
 // absoluteCandidates reads a path from the repository's root, or else as another machine's
 // path to it: the checkout may have any name there, so each ending is tried.
-func (p *project) absoluteCandidates(t *document, ref markdown.Reference) (all []candidate) {
+func (p *project) absoluteCandidates(t *document, ref references.Reference) (all []candidate) {
 	name := strings.TrimSuffix(ref.Path, "/")
 	if rest, ok := memory.Below(p.root, filepath.FromSlash(name)); ok {
 		return []candidate{{strings.TrimSuffix(name, rest), ".", rest}}
@@ -74,12 +74,12 @@ func (p *project) absoluteCandidates(t *document, ref markdown.Reference) (all [
 		return nil
 	}
 	if !isMachinePath(ref) && !ref.FileURL {
-		if name[0] == '/' && (markdown.HasExtension(name) || name != ref.Path && strings.Count(name, "/") > 1) { // Or else it is a route.
+		if name[0] == '/' && (references.HasExtension(name) || name != ref.Path && strings.Count(name, "/") > 1) { // Or else it is a route.
 			return []candidate{{"/", ".", name[1:]}, {"/", t.scope, name[1:]}}
 		}
 		return nil
 	}
-	for i := len(homeFolder.FindString(name)); i < len(name); i++ {
+	for i := len(homeFolder().FindString(name)); i < len(name); i++ {
 		if name[i] == '/' && (strings.Contains(name[i+1:], "/") || path.Base(name[:i]) == filepath.Base(p.root)) {
 			all = append(all, candidate{name[:i+1], ".", name[i+1:]})
 		}
@@ -88,9 +88,9 @@ func (p *project) absoluteCandidates(t *document, ref markdown.Reference) (all [
 }
 
 // tail is the part of a path by which it is sought in any folder, or "" if it is not sought so.
-func tail(ref markdown.Reference, candidates []candidate) string {
+func tail(ref references.Reference, candidates []candidate) string {
 	last := candidates[len(candidates)-1]
-	if last.lead != "" && last.lead != "/" || strings.HasPrefix(last.rest, "../") && ref.Form == markdown.FormLink {
+	if last.lead != "" && last.lead != "/" || strings.HasPrefix(last.rest, "../") && ref.Form == references.FormLink {
 		return ""
 	}
 	name := path.Clean(last.rest)
@@ -101,12 +101,12 @@ func tail(ref markdown.Reference, candidates []candidate) string {
 }
 
 // respell writes a new path as the old one was written, or gives "" if that cannot be done safely.
-func respell(written string, ref markdown.Reference, old candidate, to string) string {
+func respell(written string, ref references.Reference, old candidate, to string) string {
 	rest, err := filepath.Rel(old.base, to)
 	rest = filepath.ToSlash(rest)
-	relative := ref.Form == markdown.FormLink || ref.Form == markdown.FormMention || ref.Dir != "" || strings.HasPrefix(old.rest, ".")
+	relative := ref.Form == references.FormLink || ref.Form == references.FormMention || ref.Dir != "" || strings.HasPrefix(old.rest, ".")
 	switch {
-	case err != nil || ref.Form == markdown.FormTree:
+	case err != nil || ref.Form == references.FormTree:
 		return ""
 	case strings.HasPrefix(rest, "../") && !relative:
 		rest = to
@@ -117,9 +117,9 @@ func respell(written string, ref markdown.Reference, old candidate, to string) s
 	switch {
 	case strings.ContainsAny(to, "`\"'\\<>|;&#\n"):
 		return ""
-	case ref.Form == markdown.FormLink && (strings.ContainsAny(name, " ()") || strings.Contains(written, "%")):
+	case ref.Form == references.FormLink && (strings.ContainsAny(name, " ()") || strings.Contains(written, "%")):
 		name = (&url.URL{Path: name}).EscapedPath()
-	case ref.Form != markdown.FormCode && strings.ContainsAny(name, " ()$"):
+	case ref.Form != references.FormCode && strings.ContainsAny(name, " ()$"):
 		return ""
 	case strings.Contains(written, `\`) && !strings.Contains(written, "/"):
 		name = strings.ReplaceAll(name, "/", `\`)

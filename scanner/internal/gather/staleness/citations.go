@@ -10,8 +10,8 @@ import (
 	"strings"
 
 	"agy-audit/scanner/facts"
-	"agy-audit/scanner/internal/markdown"
 	"agy-audit/scanner/internal/memory"
+	"agy-audit/scanner/internal/references"
 )
 
 // attachCitations handles a file that belongs to no one project. An absolute path says which
@@ -21,7 +21,7 @@ func (c *checker) attachCitations(t *document) {
 	if t.cites = isItemMetadata(t.Document); t.cites {
 		t.references = citedFiles(t.Text)
 	}
-	byRoot, cited := map[string][]markdown.Reference{}, c.citedProject(t.Document)
+	byRoot, cited := map[string][]references.Reference{}, c.citedProject(t.Document)
 	for _, ref := range t.references {
 		if cited != "" && filepath.IsLocal(ref.Path) {
 			byRoot[cited] = append(byRoot[cited], ref)
@@ -85,7 +85,7 @@ func (c *checker) nearestFolder(name string) string {
 
 // projectOfMissing returns the folder in which to look for a path that is not on disk, or "".
 // It spells the path without "~" and links, as that folder is spelt.
-func (c *checker) projectOfMissing(doc *document, ref *markdown.Reference) string {
+func (c *checker) projectOfMissing(doc *document, ref *references.Reference) string {
 	if ref.Path == "" || ref.Placeholder {
 		return ""
 	}
@@ -106,13 +106,13 @@ func (c *checker) projectOfMissing(doc *document, ref *markdown.Reference) strin
 	rest, _ := memory.Below(folder, name)
 	folder = c.Plan.Source.Resolved(folder)
 	ref.Path = path.Join(filepath.ToSlash(folder), rest)
-	linked := doc.Kind == facts.KindKnowledge && ref.Form == markdown.FormLink
+	linked := doc.Kind == facts.KindKnowledge && ref.Form == references.FormLink
 	if root := c.repositoryAbove(folder); root != "" {
 		return root
 	} else if linked && !strings.Contains(rest, "/") {
 		c.MissingPaths = append(c.MissingPaths, facts.MissingPath{
 			Mention: doc.mention(*ref), Past: facts.Past{Existed: facts.NotKnown},
-			Name: ref.Path, Target: rest, IsFile: markdown.HasExtension(rest), FolderExists: true,
+			Name: ref.Path, Target: rest, IsFile: references.HasExtension(rest), FolderExists: true,
 		})
 	} else if linked {
 		c.omissions.LackEvidence("project-gone", projectGone)
@@ -127,7 +127,7 @@ func (c *checker) isAbsent(name string) bool {
 
 // citedFiles returns, as links, the files under "references" in a knowledge item's metadata.
 // Other tools write these too, so any string there that is a path counts.
-func citedFiles(metadata string) (refs []markdown.Reference) {
+func citedFiles(metadata string) (refs []references.Reference) {
 	decoder := json.NewDecoder(strings.NewReader(metadata))
 	depth, inReferences := 0, false
 	for {
@@ -145,7 +145,7 @@ func citedFiles(metadata string) (refs []markdown.Reference) {
 		case depth == 1:
 			inReferences = value == "references"
 		case inReferences && value != "":
-			if ref, ok := markdown.LinkTarget(value); ok {
+			if ref, ok := references.LinkTarget(value); ok {
 				ref.Start, ref.End = before+strings.IndexByte(metadata[before:], '"')+1, int(decoder.InputOffset())-1
 				refs = append(refs, ref)
 			}

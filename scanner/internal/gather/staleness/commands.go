@@ -8,13 +8,13 @@ import (
 
 	"agy-audit/scanner/facts"
 	"agy-audit/scanner/internal/manifest"
-	"agy-audit/scanner/internal/markdown"
+	"agy-audit/scanner/internal/references"
 )
 
 // command is a call with the folder in which it runs.
 type command struct {
 	manifest.Call
-	markdown.Reference
+	references.Reference
 	folder string
 	// pinned is true when the command chooses its folder. Otherwise the text may mean any below its own.
 	pinned bool
@@ -49,7 +49,7 @@ func (p *project) checkCommands(r *results, t *document) {
 }
 
 // command is false for what is no call of a runner, or runs in a folder that is not known.
-func (p *project) command(t *document, ref markdown.Reference) (command, bool) {
+func (p *project) command(t *document, ref references.Reference) (command, bool) {
 	if ref.Command == nil {
 		return command{}, false
 	}
@@ -127,7 +127,7 @@ func (p *project) checkScript(t *document, c command, script string) (facts.Miss
 	if had != "" {
 		fact.Manifest = had
 	}
-	c.Placeholder = markdown.IsPlaceholder(script)
+	c.Placeholder = references.IsPlaceholder(script)
 	fact.Mention, fact.Past, fact.Certain = t.mention(c.Reference), past, fact.Certain && fact.Manifest != ""
 	fact.Shown = strings.Contains(t.Text, `"`+script+`":`) || c.Runner != manifest.Package && strings.Contains(t.Text, "\n"+script+":")
 	return fact, had != "" || !elsewhere

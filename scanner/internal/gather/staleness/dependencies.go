@@ -4,14 +4,15 @@ import (
 	"cmp"
 	"maps"
 	"path"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
+	"agy-audit/internal/lazy"
 	"agy-audit/scanner/facts"
+	"agy-audit/scanner/internal/lexicon"
 	"agy-audit/scanner/internal/manifest"
-	"agy-audit/scanner/internal/markdown"
+	"agy-audit/scanner/internal/references"
 )
 
 // declaration is a dependency in one manifest.
@@ -31,7 +32,7 @@ var otherNames = map[string]string{
 var languages = []string{"go", "python", "rust", "php", "node"}
 
 // builtIn are names that mean the language's own library, or a plain word, once the package is gone.
-var builtIn = strings.Fields(`
+var builtIn = lexicon.SetOf(`
 	api argparse assert asyncio buffer build cli client cmp common config context core crypto dataclasses debug enum errors events exp
 	fetch fs golang http https i install io json lib log logging maps mock net npm os path pathlib pip process sdk server slices
 	stream sync sys term test text time tools types typing url util utils uuid web yaml`)
@@ -80,7 +81,7 @@ func (p *project) checkDependencies(r *results) {
 		return
 	}
 	for _, t := range p.documents {
-		terms := t.terms(func(name string) bool { key := nameKey(name); return declared[key] != nil || dropped[key] != nil })
+		terms := t.prose.Terms(func(name string) bool { key := nameKey(name); return declared[key] != nil || dropped[key] != nil })
 		versions := versionsGiven(terms)
 		for _, term := range terms {
 			key := nameKey(term.Name)
@@ -99,7 +100,7 @@ func (p *project) checkDependencies(r *results) {
 }
 
 // versionsGiven lists, for each name, the distinct versions that the terms give it.
-func versionsGiven(terms []markdown.Term) map[string][]string {
+func versionsGiven(terms []references.Term) map[string][]string {
 	versions := map[string][]string{}
 	for _, term := range terms {
 		if key := nameKey(term.Name); term.Version != "" && !slices.Contains(versions[key], term.Version) {
@@ -134,7 +135,7 @@ func (p *project) dropped(declared catalogue) catalogue {
 		}
 	}
 	maps.DeleteFunc(all, func(key string, _ []declaration) bool {
-		return declared.hasVariant(key) || slices.Contains(languages, key) || slices.Contains(builtIn, key)
+		return declared.hasVariant(key) || slices.Contains(languages, key) || builtIn[key]
 	})
 	return all
 }
@@ -172,7 +173,7 @@ func formerName(added edit) string {
 	return ""
 }
 
-func (p *project) checkDropped(t *document, term markdown.Term, former []declaration) (fact *facts.DependencyMismatch, cue string) {
+func (p *project) checkDropped(t *document, term references.Term, former []declaration) (fact *facts.DependencyMismatch, cue string) {
 	// A file or folder of that name is likelier meant, and shows that the thing is still in use.
 	if len(former) == 0 || p.present()[stemKey(term.Name)] != nil {
 		return nil, ""
@@ -196,12 +197,12 @@ func (p *project) checkDropped(t *document, term markdown.Term, former []declara
 }
 
 // checkVersion gives nil when any manifest has the version.
-func (p *project) checkVersion(t *document, term markdown.Term, current []declaration) (fact *facts.DependencyMismatch, cue string) {
+func (p *project) checkVersion(t *document, term references.Term, current []declaration) (fact *facts.DependencyMismatch, cue string) {
 	own := slices.DeleteFunc(slices.Clone(current), func(d declaration) bool { return !isUnder(t.scope, d.manifest) })
 	if len(own) > 0 {
 		current = own
 	}
-	current = slices.DeleteFunc(slices.Clone(current), func(d declaration) bool { return !firstVersion.MatchString(d.version) })
+	current = slices.DeleteFunc(slices.Clone(current), func(d declaration) bool { return !firstVersion().MatchString(d.version) })
 	if term.Version == "" || len(current) == 0 || slices.ContainsFunc(current, func(d declaration) bool { return d.allows(term.Version) }) {
 		return nil, ""
 	}
@@ -210,19 +211,19 @@ func (p *project) checkVersion(t *document, term markdown.Term, current []declar
 		Past: facts.Past{Existed: facts.NotKnown},
 		Name: d.name, Manifest: d.manifest, Declared: d.version, Older: d.compare(term.Version) < 0, AtLeast: term.AtLeast,
 	}
-	if slices.ContainsFunc(firstVersion.FindAllString(t.restOfLine(term.End), -1), d.is) {
+	if slices.ContainsFunc(firstVersion().FindAllString(t.restOfLine(term.End), -1), d.is) {
 		return fact, cueAlternative
 	}
 	fact.Past, _ = p.manifests.past(t, term.Start, func() []string { return []string{d.manifest} }, func(m *manifest.Manifest) bool {
 		then := declaration{d.name, m.Dependencies[d.name], d.manifest}
-		return firstVersion.MatchString(then.version) && then.is(term.Version)
+		return firstVersion().MatchString(then.version) && then.is(term.Version)
 	})
 	return fact, ""
 }
 
 func (d declaration) is(version string) bool { return d.compare(version) == 0 }
 
-var firstVersion = regexp.MustCompile(`\d+(\.\d+)*`)
+var firstVersion = lazy.Regexp(`\d+(\.\d+)*`)
 
 // allows says whether a version fits the constraint, as far as its breaking numbers go.
 func (d declaration) allows(version string) bool {
@@ -238,7 +239,7 @@ func (d declaration) allows(version string) bool {
 // compare orders a version against the declared one by the numbers that mark a break:
 // the first, and for a language or a 0.x release the second.
 func (d declaration) compare(version string) int {
-	given, declared := strings.Split(version, "."), strings.Split(firstVersion.FindString(d.version), ".")
+	given, declared := strings.Split(version, "."), strings.Split(firstVersion().FindString(d.version), ".")
 	count := 1
 	if declared[0] == "0" || slices.Contains(languages, d.name) && d.name != "node" {
 		count = min(2, len(given), len(declared))

@@ -9,15 +9,15 @@ import (
 	"time"
 
 	"agy-audit/scanner/facts"
-	"agy-audit/scanner/internal/markdown"
 	"agy-audit/scanner/internal/memory"
+	"agy-audit/scanner/internal/references"
 )
 
 // document is a memory file as seen from one project.
 type document struct {
 	*memory.Document
 	// references have offsets in the document's Text.
-	references []markdown.Reference
+	references []references.Reference
 	// cites is true when an agent listed these paths as its sources, so they were there at the time.
 	cites bool
 
@@ -25,21 +25,29 @@ type document struct {
 	name string
 	// folder holds the file, and scope is the folder that it speaks for.
 	folder, scope string
-	prompt        *markdown.Prompt
+	prose         *references.Text
 	lines         []string
 	// births caches the commit that added each line.
 	births map[int]*commit
 }
 
+// mentions are found once in a session for each text.
+type (
+	mentionsKey struct{}
+	mentions    struct {
+		prose      *references.Text
+		references []references.Reference
+	}
+)
+
 // findReferences finds what the body names, leaving out the includes that an agent tries to
 // inline, since their own policy reports them. Documents may do so side by side.
 func (t *document) findReferences(includes []facts.Span) {
-	t.prompt = markdown.ParsePrompt(t.Body())
-	t.references = t.prompt.References()
-	for i := range t.references {
-		t.references[i].Start += t.BodyStart
-		t.references[i].End += t.BodyStart
-	}
+	found := memory.Derive(t.Document, mentionsKey{}, func() mentions {
+		prose := references.In(t.Markdown())
+		return mentions{prose, prose.References()}
+	})
+	t.prose, t.references = found.prose, slices.Clone(found.references)
 	if t.Kind == facts.KindSkill {
 		t.doubtClonedPaths()
 	}
@@ -48,7 +56,7 @@ func (t *document) findReferences(includes []facts.Span) {
 	}
 	byStart := func(a, b facts.Span) int { return cmp.Or(a.Line-b.Line, a.Column-b.Column) }
 	includes = slices.SortedFunc(slices.Values(includes), byStart)
-	t.references = slices.DeleteFunc(t.references, func(ref markdown.Reference) bool {
+	t.references = slices.DeleteFunc(t.references, func(ref references.Reference) bool {
 		at := t.Span(ref.Start, ref.End)
 		i, same := slices.BinarySearchFunc(includes, at, byStart)
 		return !isMachinePath(ref) && (same || i > 0 && includes[i-1].Line == at.Line && at.Column < includes[i-1].EndColumn)
@@ -63,7 +71,7 @@ func (t *document) doubtClonedPaths() {
 	for i, ref := range t.references {
 		if len(ref.Command) > 2 && ref.Command[0] == "git" && ref.Command[1] == "clone" {
 			end = ref.End + reach
-		} else if ref.Form == markdown.FormArgument && ref.Start < end {
+		} else if ref.Form == references.FormArgument && ref.Start < end {
 			t.references[i].Conditional = true
 		}
 	}
@@ -90,8 +98,8 @@ func (t *document) ownFolder() string {
 }
 
 // hasBeside says whether a file that is kept outside the project names one of its own neighbours.
-func (p *project) hasBeside(t *document, ref markdown.Reference) bool {
-	if t.name != "" || absolutePath.MatchString(ref.Path) {
+func (p *project) hasBeside(t *document, ref references.Reference) bool {
+	if t.name != "" || absolutePath().MatchString(ref.Path) {
 		return false
 	}
 	_, err := p.source.Lstat(filepath.Join(filepath.Dir(t.Disk), ref.Path))
@@ -107,23 +115,13 @@ func (p *project) saved(t *document) time.Time {
 	return info.ModTime().Truncate(time.Second)
 }
 
-func (t *document) mentionAt(start, end int, form markdown.Form, cues markdown.Cues) facts.Mention {
+func (t *document) mentionAt(start, end int, form references.Form, cues references.Cues) facts.Mention {
 	return facts.Mention{Path: t.Path, Span: t.Span(start, end), Written: t.Text[start:end], Form: string(form), Cues: cues.Names()}
 }
 
 // mention describes the place of a reference.
-func (t *document) mention(ref markdown.Reference) facts.Mention {
+func (t *document) mention(ref references.Reference) facts.Mention {
 	return t.mentionAt(ref.Start, ref.End, ref.Form, ref.Cues)
-}
-
-// terms returns the wanted words of the body, with offsets in the whole text.
-func (t *document) terms(wanted func(name string) bool) []markdown.Term {
-	terms := t.prompt.Terms(wanted)
-	for i := range terms {
-		terms[i].Start += t.BodyStart
-		terms[i].End += t.BodyStart
-	}
-	return terms
 }
 
 // lineReach bounds what is read of a very long line, on each side of a reference.

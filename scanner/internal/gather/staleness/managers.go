@@ -9,6 +9,7 @@ import (
 	"agy-audit/scanner/facts"
 	"agy-audit/scanner/internal/manifest"
 	"agy-audit/scanner/internal/markdown"
+	"agy-audit/scanner/internal/references"
 )
 
 // lockFiles holds, for each family, the files by which its package managers are known.
@@ -32,11 +33,11 @@ func familyOf(name string) manifest.Runner {
 
 // namedManagers finds "use Yarn" and "Package manager: npm", but not "the npm registry".
 func namedManagers(t *document) (named []command) {
-	for _, term := range t.terms(func(name string) bool { return familyOf(name) != "" }) {
+	for _, term := range t.prose.Terms(func(name string) bool { return familyOf(name) != "" }) {
 		if term.Chosen || strings.Contains(strings.ToLower(t.lineAround(term.Start)), "package manager") {
 			named = append(named, command{
 				Call:      manifest.Call{Tool: strings.ToLower(term.Name), Runner: familyOf(term.Name)},
-				Reference: markdown.Reference{Start: term.Start, End: term.End, Form: term.Form, Cues: term.Cues},
+				Reference: references.Reference{Start: term.Start, End: term.End, Form: term.Form, Cues: term.Cues},
 				folder:    t.scope,
 			})
 		}
@@ -86,9 +87,11 @@ func (p *project) checkManager(t *document, c command) (fact *facts.OtherManager
 
 // offers says whether a line names a manager, other than to rule it out.
 func offers(line, manager string) bool {
-	words := strings.FieldsFunc(strings.ToLower(line), func(r rune) bool { return r < 'a' || r > 'z' })
-	terms := markdown.ParsePrompt(line).Terms(func(name string) bool { return strings.EqualFold(name, manager) })
-	return slices.Contains(words, manager) && !slices.ContainsFunc(terms, func(term markdown.Term) bool { return term.Negated })
+	if !slices.Contains(strings.FieldsFunc(strings.ToLower(line), func(r rune) bool { return r < 'a' || r > 'z' }), manager) {
+		return false
+	}
+	terms := references.In(markdown.Parse(line)).Terms(func(name string) bool { return strings.EqualFold(name, manager) })
+	return !slices.ContainsFunc(terms, func(term references.Term) bool { return term.Negated })
 }
 
 // managersOf maps a package's managers to the files that show them.

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"agy-audit/scanner/facts"
-	"agy-audit/scanner/internal/markdown"
+	"agy-audit/scanner/internal/references"
 )
 
 // checkPaths records the paths in the documents that lead nowhere, and for each document how many do lead somewhere.
@@ -17,7 +17,7 @@ func (p *project) checkPaths(r *results, documents []*document) {
 		found := map[string]bool{}
 		var goneEntry string
 		for _, ref := range t.references {
-			if ref.Form == markdown.FormTree && goneEntry != "" && isUnder(goneEntry, ref.Path) {
+			if ref.Form == references.FormTree && goneEntry != "" && isUnder(goneEntry, ref.Path) {
 				folder := &missing[len(missing)-1]
 				folder.Entries = append(folder.Entries, t.mention(ref))
 				continue
@@ -37,7 +37,7 @@ func (p *project) checkPaths(r *results, documents []*document) {
 				continue
 			}
 			targets = append(targets, fact.Target)
-			if ref.Form == markdown.FormTree && (fact.Existed == facts.WhenWritten || nested) {
+			if ref.Form == references.FormTree && (fact.Existed == facts.WhenWritten || nested) {
 				goneEntry = strings.TrimSuffix(ref.Path, "/") // It stands for what is drawn under it.
 			}
 		}
@@ -50,7 +50,7 @@ func (p *project) checkPaths(r *results, documents []*document) {
 }
 
 // checkPath says whether a path is there, and if it is known not to be, what became of it and which cue puts that in doubt.
-func (p *project) checkPath(t *document, ref markdown.Reference) (fact *facts.MissingPath, cue string, there bool) {
+func (p *project) checkPath(t *document, ref references.Reference) (fact *facts.MissingPath, cue string, there bool) {
 	if p.hasBeside(t, ref) {
 		return nil, "", true
 	}
@@ -62,13 +62,13 @@ func (p *project) checkPath(t *document, ref markdown.Reference) (fact *facts.Mi
 		return p.checkPattern(t, ref), "", false
 	}
 	ending := tail(ref, candidates)
-	if ending != "" && !markdown.HasExtension(ending) && p.present().hasModule(ending) {
+	if ending != "" && !references.HasExtension(ending) && p.present().hasModule(ending) {
 		return nil, "", true
 	}
 	if matches := p.liveMatches(ending); len(matches) > 0 {
 		return p.checkDisplaced(t, ref, candidates, matches), "", true
 	}
-	if ref.Form == markdown.FormProse && !p.looksMeant(ref, candidates) {
+	if ref.Form == references.FormProse && !p.looksMeant(ref, candidates) {
 		return p.describe(t, ref, candidates[0], facts.NotKnown), cueWordlike, false
 	}
 	if p.isHidden(candidates, ending) {
@@ -87,14 +87,14 @@ func (p *project) liveMatches(ending string) []string {
 		return nil
 	}
 	return slices.DeleteFunc(p.present().endingIn(ending), func(name string) bool {
-		return retiredFolder.MatchString(strings.TrimSuffix(name, ending))
+		return retiredFolder().MatchString(strings.TrimSuffix(name, ending))
 	})
 }
 
 // looksMeant tells a folder in prose from "and/or", which is not worth a search of the history.
-func (p *project) looksMeant(ref markdown.Reference, candidates []candidate) bool {
+func (p *project) looksMeant(ref references.Reference, candidates []candidate) bool {
 	first, _, _ := strings.Cut(ref.Path, "/")
-	return markdown.HasExtension(ref.Path) || strings.HasSuffix(ref.Path, "/") || strings.Count(ref.Path, "/") > 1 ||
+	return references.HasExtension(ref.Path) || strings.HasSuffix(ref.Path, "/") || strings.Count(ref.Path, "/") > 1 ||
 		p.isFolder(path.Join(candidates[0].base, first)) || slices.Contains(sourceFolders, first)
 }
 
@@ -114,9 +114,9 @@ func (p *project) isHidden(candidates []candidate, ending string) bool {
 }
 
 // checkPattern checks the folder before a pattern, such as src/old in src/old/**/*.ts.
-func (p *project) checkPattern(t *document, ref markdown.Reference) *facts.MissingPath {
+func (p *project) checkPattern(t *document, ref references.Reference) *facts.MissingPath {
 	end := strings.LastIndexByte(ref.Path[:strings.IndexAny(ref.Path, "*<{$")], '/') + 1
-	if end == 0 || ref.Form == markdown.FormTree || !strings.HasPrefix(t.Text[ref.Start:ref.End], ref.Path[:end]) {
+	if end == 0 || ref.Form == references.FormTree || !strings.HasPrefix(t.Text[ref.Start:ref.End], ref.Path[:end]) {
 		return nil
 	}
 	ref.Path, ref.End = ref.Path[:end], ref.Start+end
@@ -126,8 +126,8 @@ func (p *project) checkPattern(t *document, ref markdown.Reference) *facts.Missi
 
 // checkDisplaced checks a path that only some other folder has. That excuses no link, and no
 // path of a skill or package whose own folder has lost it.
-func (p *project) checkDisplaced(t *document, ref markdown.Reference, candidates []candidate, matches []string) *facts.MissingPath {
-	if ref.Form != markdown.FormLink {
+func (p *project) checkDisplaced(t *document, ref references.Reference, candidates []candidate, matches []string) *facts.MissingPath {
+	if ref.Form != references.FormLink {
 		own := t.ownFolder()
 		if slices.ContainsFunc(matches, func(name string) bool { return isUnder(own, name) }) {
 			return nil
@@ -149,20 +149,20 @@ func provenOnly(fact *facts.MissingPath) *facts.MissingPath {
 
 // formerCandidates finds the folders in which the project once had a path. A skill is
 // often written for any project, so only its own folder is searched.
-func (p *project) formerCandidates(t *document, ref markdown.Reference, ending string) []candidate {
-	if ending == "" || strings.Contains(ref.Path, "../") || absolutePath.MatchString(ref.Path) ||
-		ref.Form == markdown.FormTree && !strings.Contains(ending, "/") { // The top of a tree is the repository's name.
+func (p *project) formerCandidates(t *document, ref references.Reference, ending string) []candidate {
+	if ending == "" || strings.Contains(ref.Path, "../") || absolutePath().MatchString(ref.Path) ||
+		ref.Form == references.FormTree && !strings.Contains(ending, "/") { // The top of a tree is the repository's name.
 		return nil
 	}
 	rest := strings.TrimSuffix(ref.Path, "/")
-	if ref.Form == markdown.FormTree {
+	if ref.Form == references.FormTree {
 		rest = ending
 	}
 	var own, others []candidate
 	for _, name := range p.former().endingIn(ending) {
 		base := strings.TrimSuffix(name, ending)
 		switch c := (candidate{"", path.Clean(base), rest}); {
-		case retiredFolder.MatchString(base):
+		case retiredFolder().MatchString(base):
 		case isUnder(t.ownFolder(), name):
 			own = append(own, c)
 		case t.Kind != facts.KindSkill:
@@ -173,7 +173,7 @@ func (p *project) formerCandidates(t *document, ref markdown.Reference, ending s
 }
 
 // checkFormer describes a path that git has held at one of the candidates, or gives nil.
-func (p *project) checkFormer(t *document, ref markdown.Reference, candidates []candidate) *facts.MissingPath {
+func (p *project) checkFormer(t *document, ref references.Reference, candidates []candidate) *facts.MissingPath {
 	candidates = slices.DeleteFunc(slices.Clone(candidates), func(c candidate) bool { return !p.former().has(c.target()) })
 	if len(candidates) == 0 {
 		return nil
@@ -199,11 +199,11 @@ func (p *project) checkFormer(t *document, ref markdown.Reference, candidates []
 }
 
 // describeUnknown describes a path that git has not held, at the candidate that fits it best.
-func (p *project) describeUnknown(t *document, ref markdown.Reference, candidates []candidate) (fact *facts.MissingPath, cue string) {
+func (p *project) describeUnknown(t *document, ref references.Reference, candidates []candidate) (fact *facts.MissingPath, cue string) {
 	if lead := candidates[0].lead; t.name != "" && lead != "" && lead != "/" {
 		return nil, "" // Other machines have other files.
 	}
-	isLink := ref.Form == markdown.FormLink
+	isLink := ref.Form == references.FormLink
 	if first, rest, _ := strings.Cut(ref.Path, "/"); !isLink && !slices.Contains(sourceFolders, first) &&
 		strings.Contains(strings.Trim(rest, "/"), "/") && p.has(path.Clean(rest)) {
 		return nil, "" // It starts with the repository's own name.
@@ -216,14 +216,14 @@ func (p *project) describeUnknown(t *document, ref markdown.Reference, candidate
 	switch {
 	case p.isOpaque(best.target()):
 		return nil, ""
-	case ref.Form == markdown.FormTree:
+	case ref.Form == references.FormTree:
 		cue = cueFuture
 	case ref.Placeholder:
 		cue = cuePlaceholder
 	case isLink:
 	case !strings.Contains(ref.Path, "/"):
 		cue = cueBare
-	case !markdown.HasExtension(ref.Path) && !strings.HasSuffix(ref.Path, "/") && !p.isFolder(path.Dir(best.target())):
+	case !references.HasExtension(ref.Path) && !strings.HasSuffix(ref.Path, "/") && !p.isFolder(path.Dir(best.target())):
 		cue = cueWordlike
 	}
 	return p.describe(t, ref, best, p.neverOrUnknown()), cue
@@ -235,11 +235,11 @@ func (p *project) isAnchored(c candidate) bool {
 	return ok && first != ".." && p.isFolder(path.Join(c.base, first))
 }
 
-func (p *project) describe(t *document, ref markdown.Reference, at candidate, existed facts.Existence) *facts.MissingPath {
+func (p *project) describe(t *document, ref references.Reference, at candidate, existed facts.Existence) *facts.MissingPath {
 	target := at.target()
 	fact := &facts.MissingPath{
 		Mention: t.mention(ref), Past: facts.Past{Existed: existed}, Name: ref.Path, Target: target,
-		IsFile: markdown.HasExtension(target), FolderExists: p.isFolder(path.Dir(target)), Namesake: p.present().namesake(target),
+		IsFile: references.HasExtension(target), FolderExists: p.isFolder(path.Dir(target)), Namesake: p.present().namesake(target),
 	}
 	switch {
 	case !p.isAnchored(at):
@@ -258,7 +258,7 @@ func (p *project) machinePaths(t *document) (found []facts.MachinePath) {
 			continue
 		}
 		fact := facts.MachinePath{Mention: t.mention(ref)}
-		if home := homeFolder.FindStringSubmatch(ref.Path); home != nil {
+		if home := homeFolder().FindStringSubmatch(ref.Path); home != nil {
 			fact.User = home[1]
 		}
 		candidates := p.absoluteCandidates(t, ref)
