@@ -13,12 +13,11 @@ import data.agy.lib
 params := data.agy.params["skill-metadata"]
 
 # Without valid frontmatter, invalid-frontmatter or missing-description has spoken.
-skills contains file if {
+skills := [file |
 	some file in input.files
 	file.kind == "skill"
 	file.frontmatter.state == "valid"
-	count(folders(file)) > 0
-}
+]
 
 # The folders that give a skill its name. A link may give it a second one.
 folders(file) := [match[1] |
@@ -29,22 +28,24 @@ folders(file) := [match[1] |
 findings contains object.union(finding, place(file, "name")) if {
 	some file in skills
 	fault := name_fault(file)
+	folder := folders(file)[0]
 
 	finding := {
 		"path": file.path,
 		"message": $"{consequence(file)}: {fault}.",
-		"hint": name_hint(folders(file)[0]),
+		"hint": name_hint(folder),
 		"key": "name",
 	}
 }
 
 findings contains object.union(finding, place(file, field)) if {
-	some file in skills
 	some field, most in {"description": params.max_description, "compatibility": params.max_compatibility}
+	some file in skills
 	value := file.frontmatter.fields[field]
 	is_string(value)
 	length := count(trim_space(value))
 	length > most
+	count(folders(file)) > 0
 
 	finding := {
 		"path": file.path,
@@ -66,6 +67,7 @@ name_fault(file) := "it has no name" if {
 	not well_formed(name)
 } else := $"its name \"{name}\" is not that of its folder" if {
 	name := file.frontmatter.fields.name
+	not endswith(file.path, $"/{name}/SKILL.md") # the usual case, and cheaper than the next line
 	not name in folders(file)
 }
 
