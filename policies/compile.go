@@ -19,19 +19,13 @@ func (c *Catalog) compileBuiltin(policies []finding.Policy) (program, error) {
 	if err != nil {
 		return program{}, err
 	}
-	// The tests put the built-in policies through every check, so here the checks could find nothing.
-	compiler := ast.NewCompiler().WithCapabilities(capabilities()).WithSkipStages(skipped...)
+	// The tests check the built-in policies strictly and against the schema, which is slow to build.
+	compiler := ast.NewCompiler().WithCapabilities(capabilities())
 	if compiler.Compile(modules); compiler.Failed() {
 		return program{}, readable(compiler.Errors)
 	}
 	return newProgram(compiler), nil
 }
-
-var skipped = []ast.StageID{
-	ast.StageCheckTypes, ast.StageCheckVoidCalls, ast.StageCheckRuleConflicts, ast.StageCheckUndefinedFuncs,
-	ast.StageCheckRecursion, ast.StageSetGraph, ast.StageBuildRequiredCapabilities, ast.StageCheckSafetyRuleHeads,
-	ast.StageCheckUnsafeBuiltins, ast.StageCheckDeprecatedBuiltins, ast.StageRewritePrintCalls, ast.StageRewriteWithValues,
-	ast.StageParseMetadataBlocks, ast.StageSetAnnotationSet, ast.StageRewriteRegoMetadataCalls}
 
 // compileChecked compiles all of a catalog that was parsed whole, with every check.
 func (c *Catalog) compileChecked() (program, error) {

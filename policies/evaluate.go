@@ -33,20 +33,20 @@ type Options struct {
 // that fails, breaks the contract or overruns is an error, never a clean result.
 func (c *Catalog) Evaluate(ctx context.Context, inventory *facts.Inventory, options Options) ([]finding.Finding, error) {
 	in := newInput(inventory)
-	var due, needless []finding.Policy
+	var due, unmet []finding.Policy
 	for _, policy := range c.policies {
 		switch {
 		case options.Skip != nil && options.Skip(policy):
 		case in.canFire(policy):
 			due = append(due, policy)
 		default:
-			needless = append(needless, policy)
+			unmet = append(unmet, policy)
 		}
 	}
 	findings, err := c.run(ctx, due, in, options)
 	// Wrong needs would silence a policy. The tests check those of the built-in policies, and each scan a team's.
 	if err == nil && (c.custom || selfcheck.Needs) {
-		err = c.checkSilent(ctx, needless, in, options)
+		err = c.checkSilent(ctx, unmet, in, options)
 	}
 	if err != nil {
 		return nil, err
@@ -167,7 +167,7 @@ func (e evaluation) query(ctx context.Context, rule ast.Ref) (ast.Value, error) 
 	err := storage.Txn(ctx, e.store, storage.TransactionParams{}, func(txn storage.Transaction) error {
 		return topdown.NewQuery(ast.NewBody(ast.Equality.Expr(ast.NewTerm(result), ast.NewTerm(rule)))).
 			WithCompiler(e.compiler).WithStore(e.store).WithTransaction(txn).WithInput(e.input).
-			WithVirtualCache(&boundedCache{VirtualCache: e.cache}).WithCancel(stop).WithStrictBuiltinErrors(true).
+			WithVirtualCache(e.cache).WithCancel(stop).WithStrictBuiltinErrors(true).
 			Iter(ctx, func(bindings topdown.QueryResult) error {
 				value = bindings[result].Value
 				return nil

@@ -17,8 +17,8 @@ const (
 	memoryLimit = 2_000_000_000
 )
 
-// withLimits returns a context that ends, with the reason as its cause, when
-// time is up or the heap has grown by more than bytes.
+// withLimits returns a context that ends, with the reason as its cause, when time is up or the heap
+// has grown by more than bytes. It guards against a runaway policy: OPA has no limit on memory.
 func withLimits(ctx context.Context, duration time.Duration, bytes int64) (context.Context, context.CancelFunc) {
 	ctx, cancel := context.WithCancelCause(ctx)
 	deadline, ceiling := time.Now().Add(duration), heapBytes()+bytes

@@ -88,7 +88,6 @@ func (r *reportCommand) checkUsage(args []string) error {
 }
 
 func (r *reportCommand) run(args []string) error {
-	neededMemory.Store(reportMemory)
 	j, err := r.leadJob(args)
 	if err != nil {
 		return err
