@@ -15,6 +15,7 @@ type Derived struct {
 
 // derivations are the results for one text, by key.
 type derivations struct {
+	text     string
 	lastScan int
 	results  sync.Map
 }
@@ -24,10 +25,7 @@ type derivations struct {
 // The result is shared: change nothing in it, and copy any slice or map that enters the facts,
 // since those are masked in place. Any goroutine may call it.
 func Derive[T any](doc *Document, key any, compute func() T) T {
-	if doc.derived == nil {
-		return compute()
-	}
-	results := &doc.derived.of(doc.Text).results
+	results := &doc.derivations().results
 	result, found := results.Load(key)
 	if !found {
 		result, _ = results.LoadOrStore(key, sync.OnceValue(compute))
@@ -35,7 +33,20 @@ func Derive[T any](doc *Document, key any, compute func() T) T {
 	return result.(func() T)()
 }
 
+// derivations looks the text up once, since hashing it for each question would be slow.
+func (d *Document) derivations() *derivations {
+	found := d.ownDerivations.Load()
+	if found == nil || found.text != d.Text {
+		found = d.derived.of(d.Text)
+		d.ownDerivations.Store(found)
+	}
+	return found
+}
+
 func (d *Derived) of(text string) *derivations {
+	if d == nil { // a document that no store has opened
+		return &derivations{text: text}
+	}
 	d.mutex.Lock()
 	defer d.mutex.Unlock()
 	if d.byText == nil {
@@ -43,7 +54,7 @@ func (d *Derived) of(text string) *derivations {
 	}
 	found := d.byText[text]
 	if found == nil {
-		found = &derivations{}
+		found = &derivations{text: text}
 		d.byText[text] = found
 	}
 	found.lastScan = d.scans

@@ -28,8 +28,8 @@ type Document struct {
 	// Masked is what was overwritten in Text. It is nil when the file has a Problem.
 	Masked *secrets.Masked
 
-	derived   *Derived
-	positions atomic.Pointer[textIndex]
+	derived        *Derived
+	ownDerivations atomic.Pointer[derivations]
 }
 
 // ProposalName is the name of the file that /learn writes.
@@ -61,12 +61,8 @@ func (d *Document) Span(start, end int) facts.Span {
 }
 
 func (d *Document) index() *textIndex {
-	index := d.positions.Load()
-	if index == nil || index.text != d.Text {
-		index = newTextIndex(d.Text)
-		d.positions.Store(index)
-	}
-	return index
+	type indexKey struct{}
+	return Derive(d, indexKey{}, func() *textIndex { return newTextIndex(d.Text) })
 }
 
 // textIndex finds lines and columns in a time that does not grow with the length of a line.

@@ -59,7 +59,7 @@ func (t *Target) Scan(ctx context.Context) (*facts.Inventory, error) {
 func (t *Target) Dismiss(ctx context.Context, fingerprints []string, reason string) ([]facts.Secret, error) {
 	options, end := t.withProgress()
 	defer end()
-	return scanner.Dismiss(ctx, options, fingerprints, reason)
+	return t.engine.session.Dismiss(ctx, options, fingerprints, reason)
 }
 
 func (t *Target) withProgress() (options scanner.Options, end func()) {
