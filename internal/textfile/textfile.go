@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
@@ -57,6 +58,18 @@ func Decode(data []byte) (string, error) {
 // NewReader is Decode for a stream. It leaves invalid UTF-8 as it is, so that offsets hold.
 func NewReader(r io.Reader) io.Reader {
 	return transform.NewReader(r, unicode.BOMOverride(transform.Nop))
+}
+
+// EncodeLike undoes NewReader: it gives content the byte order mark and the encoding that original has.
+func EncodeLike(original []byte, content string) ([]byte, error) {
+	for _, e := range []encoding.Encoding{
+		encoding.Nop, unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM), unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM),
+	} {
+		if mark, _ := e.NewEncoder().Bytes([]byte("\uFEFF")); bytes.HasPrefix(original, mark) {
+			return e.NewEncoder().Bytes([]byte("\uFEFF" + content))
+		}
+	}
+	return []byte(content), nil
 }
 
 // Cause strips the operation and the path from a file error.

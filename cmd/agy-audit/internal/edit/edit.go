@@ -62,7 +62,7 @@ func Plan(file facts.File, findings []finding.Finding) (*Change, error) {
 	change := &Change{File: file}
 	var splices []splice
 	for _, f := range findings {
-		s, err := place(*f.Fix, masked, onDisk)
+		s, err := locate(*f.Fix, masked, onDisk)
 		if err == nil && !slices.Contains(splices, s) && slices.ContainsFunc(splices, s.overlaps) {
 			err = errors.New("another fix changes the same text")
 		}
@@ -98,9 +98,9 @@ func readUnchanged(file facts.File) ([]byte, error) {
 	return data, err
 }
 
-// place finds a fix's text in both forms of its line. It counts occurrences, not
+// locate finds a fix's text in both forms of its line. It counts occurrences, not
 // bytes, since the two differ in length where the file holds invalid UTF-8.
-func place(fix finding.Fix, masked []string, onDisk *source) (splice, error) {
+func locate(fix finding.Fix, masked []string, onDisk *source) (splice, error) {
 	line := fix.Line - 1
 	if line < 0 || line >= min(len(masked), len(onDisk.lines)) {
 		return splice{}, fmt.Errorf("the file has no line %d", fix.Line)

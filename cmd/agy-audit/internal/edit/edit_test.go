@@ -12,6 +12,8 @@ import (
 	"testing"
 	"unicode/utf16"
 
+	"golang.org/x/text/encoding/unicode"
+
 	"agy-audit/policies/finding"
 	"agy-audit/scanner/facts"
 )
@@ -94,7 +96,7 @@ func TestOnlyTheFixedBytesChange(t *testing.T) {
 		mark := marks[i%len(marks)]
 		encode := func(text string) string {
 			if len(mark) == 2 {
-				text, _ = encodings[mark].NewEncoder().String(text)
+				text, _ = unicode.UTF16(mark == "\xFF\xFE", unicode.IgnoreBOM).NewEncoder().String(text) // true is little-endian
 			}
 			return mark + text
 		}

@@ -4,41 +4,26 @@ import (
 	"bytes"
 	"cmp"
 	"errors"
+	"io"
 	"strings"
 
-	"golang.org/x/text/encoding"
-	"golang.org/x/text/encoding/unicode"
+	"agy-audit/internal/textfile"
 )
 
-// encodings are those that a scan reads, by their byte order marks. Anything
-// else is edited as bytes, so that what is not UTF-8 stays as it is.
-var encodings = map[string]encoding.Encoding{
-	"\xEF\xBB\xBF": encoding.Nop,
-	"\xFF\xFE":     unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM),
-	"\xFE\xFF":     unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM),
-}
-
-// source is a file as lines, with all that is needed to give back its very bytes.
+// source is a file as lines, with all that is needed to give back its very bytes, those that are not UTF-8 too.
 type source struct {
-	mark     string
-	encoding encoding.Encoding
+	original []byte
 	lines    []sourceLine
 }
 
 type sourceLine struct{ text, end string }
 
 func decode(data []byte) (*source, error) {
-	s := &source{encoding: encoding.Nop}
-	for mark, marked := range encodings {
-		if bytes.HasPrefix(data, []byte(mark)) {
-			s.mark, s.encoding = mark, marked
-		}
-	}
-	text, err := s.encoding.NewDecoder().Bytes(data[len(s.mark):])
+	text, err := io.ReadAll(textfile.NewReader(bytes.NewReader(data)))
 	if err != nil {
 		return nil, err
 	}
-	s.lines = splitLines(string(text))
+	s := &source{original: data, lines: splitLines(string(text))}
 	if again, err := s.encode(); err != nil || !bytes.Equal(again, data) {
 		return nil, errors.New("it is damaged UTF-16, which could not be written back as it is")
 	}
@@ -68,10 +53,9 @@ func (s *source) replace(edit splice) {
 }
 
 func (s *source) encode() ([]byte, error) {
-	var text []byte
+	var text strings.Builder
 	for _, line := range s.lines {
-		text = append(append(text, line.text...), line.end...)
+		text.WriteString(line.text + line.end)
 	}
-	data, err := s.encoding.NewEncoder().Bytes(text)
-	return append([]byte(s.mark), data...), err
+	return textfile.EncodeLike(s.original, text.String())
 }
