@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path"
+	"slices"
 	"strings"
 	"testing"
 
@@ -68,6 +69,7 @@ func holdToNeeds(t *testing.T, catalog *Catalog, policy finding.Policy) {
 }
 
 // A scan compiles the built-in policies without the schema, and with only the libraries that they import.
+// It runs one only if its needs are met, so they must name each kind of fact that it reads.
 func TestBuiltinPoliciesPassEveryCheck(t *testing.T) {
 	catalog, err := Builtin()
 	if err != nil {
@@ -89,6 +91,37 @@ func TestBuiltinPoliciesPassEveryCheck(t *testing.T) {
 			if err := catalog.checkReferences(compiler, policy); err != nil {
 				t.Error(err)
 			}
+			for _, fact := range factsRead(compiler, findingsOf(catalog.declarations[policy.ID])) {
+				names := func(written string) bool {
+					return strings.HasPrefix(strings.Join(parseNeed(written).path, ".")+".", fact+".")
+				}
+				if len(policy.Needs) > 0 && !slices.Contains(background, fact) && !slices.ContainsFunc(policy.Needs, names) {
+					t.Errorf("it reads input.%s, which may make it fire: add that to its needs", fact)
+				}
+			}
 		})
 	}
+}
+
+// background holds the facts that a clean repository has too, and that policies look things up in.
+var background = []string{"today", "scopes", "only", "workspace.git", "workspace.name", "workspace.start", "agents", "files", "contexts", "path_counts"}
+
+// factsRead lists the parts of the input that a rule reads, by itself or through others, down to the first array.
+func factsRead(compiler *ast.Compiler, ref ast.Ref) (read []string) {
+	rules := compiler.GetRulesWithPrefix(ref)
+	for i := 0; i < len(rules); i++ {
+		ast.WalkRefs(rules[i], func(ref ast.Ref) bool {
+			if ref.HasPrefix(ast.InputRootRef) {
+				read = append(read, strings.TrimPrefix(ref.StringPrefix().String(), "input."))
+			} else if ref.HasPrefix(ast.DefaultRootRef) {
+				for _, rule := range compiler.GetRulesDynamicWithOpts(ref, ast.RulesOptions{}) {
+					if !slices.Contains(rules, rule) {
+						rules = append(rules, rule)
+					}
+				}
+			}
+			return false
+		})
+	}
+	return read
 }

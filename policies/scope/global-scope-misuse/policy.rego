@@ -4,7 +4,7 @@
 # custom:
 #   severity: warning
 #   precision: high
-#   needs: [project_clues]
+#   needs: [project_clues, proposals]
 #   params: {days: 14}
 package agy.policies["global-scope-misuse"]
 

@@ -4,7 +4,7 @@
 # custom:
 #   severity: warning
 #   precision: medium
-#   needs: [missing_paths]
+#   needs: [missing_paths, doubted.missing_paths, missing_scripts]
 #   evidence: [git-history]
 #   params:
 #     pack_paths: 5

@@ -4,7 +4,7 @@
 # custom:
 #   severity: warning
 #   precision: high
-#   needs: [missing_scripts, other_managers]
+#   needs: [missing_scripts, other_managers, doubted.other_managers, missing_paths, doubted.missing_paths]
 #   evidence: [git-history, manifests]
 package agy.policies["stale-command"]
 

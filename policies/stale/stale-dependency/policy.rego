@@ -4,7 +4,7 @@
 # custom:
 #   severity: warning
 #   precision: high
-#   needs: [dependency_mismatches]
+#   needs: [dependency_mismatches, doubted.dependency_mismatches]
 #   evidence: [git-history, manifests]
 package agy.policies["stale-dependency"]
 

@@ -4,7 +4,7 @@
 # custom:
 #   severity: error
 #   precision: very-high
-#   needs: [missing_paths]
+#   needs: [missing_paths, doubted.missing_paths]
 #   evidence: [git-history]
 package agy.policies["stale-path"]
 
