@@ -16,17 +16,17 @@ import (
 
 // project is a scratch repository with no home.
 type project struct {
-	t    *testing.T
+	t    testing.TB
 	root string
 }
 
-func newProject(t *testing.T) project {
-	t.Helper()
-	root, err := filepath.EvalSymlinks(t.TempDir())
+func newProject(tb testing.TB) project {
+	tb.Helper()
+	root, err := filepath.EvalSymlinks(tb.TempDir())
 	if err != nil {
-		t.Fatal(err)
+		tb.Fatal(err)
 	}
-	return project{t, root}
+	return project{tb, root}
 }
 
 func (p project) write(name, text string) {
