@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"agy-audit/scanner/internal/lexicon"
+	"agy-audit/scanner/internal/registry"
 )
 
 // Conflict is a demand and a ban on one action, in the same setting.
@@ -112,15 +113,12 @@ var (
 		"typescript ts tsx html css scss sql yaml yml json toml xml markdown shell bash powershell makefile makefiles make " +
 		"terraform docker dockerfile react vue svelte angular django rails flutter node frontend backend client server mobile web " +
 		"android ios windows linux macos ui api cli test tests testing e2e production prod staging development dev local ci " +
-		"legacy old new generated scripts docs documentation migrations debug release hotfix prototype mode phase step option " +
-		"claude codex cursor copilot")
+		"legacy old new generated scripts docs documentation migrations debug release hotfix prototype mode phase step option")
 	// neutral words head any list of rules.
 	neutral = lexicon.SetOf("a an the and of to my our md agents agent ai assistant rule rules guideline guidelines instruction instructions " +
 		"convention conventions standard standards style styles code coding general global project important critical note notes " +
 		"mandatory required must always do dos formatting format best practice practices principles preferences core key " +
 		"learned lessons learnings gemini added memories memory misc other overview guide workflow policy policies requirements follow these following")
-	// readers, in a file's name, say who reads it and not what it is about.
-	readers = lexicon.SetOf("claude codex cursor copilot local")
 	// disclaimers introduce lines that are shown, inverted or withdrawn, and so demand nothing.
 	disclaimers = lexicon.SetOf("example examples sample samples template bad wrong incorrect anti antipatterns mistake mistakes pitfalls " +
 		"myth myths don dont donts not never avoid forbidden prohibited banned deprecated obsolete superseded previous previously " +
@@ -131,7 +129,7 @@ var (
 func settingOf(t *Text, name string, d Directive) (setting, bool) {
 	s, here := d.Sentence, setting{limits: lexicon.Set{}, topics: lexicon.Set{}, named: lexicon.Set{}}
 	for _, word := range lexicon.Words(strings.TrimSuffix(path.Base(name), path.Ext(name))) {
-		if narrowers[word] && !readers[word] {
+		if narrowers[word] && word != "local" { // "local" in a file's name says who reads it, not what it is about
 			here.named[word] = true
 		}
 	}
@@ -167,10 +165,15 @@ func isException(word string) bool {
 
 func (s setting) addLimits(words []string) {
 	for _, word := range words {
-		if narrowers[word] {
+		if narrowers[word] || isOtherAgent(word) {
 			s.limits[word] = true
 		}
 	}
+}
+
+// isOtherAgent is true of a name that limits a rule to one agent. Antigravity's and Gemini's head rules for all.
+func isOtherAgent(word string) bool {
+	return registry.IsID(word) && word != "antigravity" && !neutral[word]
 }
 
 // role is what the words of a heading, label or lead-in do to the lines below.

@@ -9,6 +9,7 @@ import (
 
 	"agy-audit/scanner/internal/markdown"
 	"agy-audit/scanner/internal/prose"
+	"agy-audit/scanner/internal/registry"
 )
 
 // conventional are the words that layouts, frameworks and habits give to files,
@@ -20,16 +21,16 @@ var conventional = prose.SetOf(`src source lib libs app apps packages pkg cmd in
 	dist build out target debug release coverage tmp temp vendor logs log data env example examples sample demo templates
 	readme changelog contributing license todo todos plan plans tasks task lessons notes adr adrs decisions architecture design prd roadmap
 	progress context active memory bank project projects product brief system patterns tech status handoff requirements conventions
-	guidelines guide style development testing security agents gemini claude rules skills workflows prompts references reports research
+	guidelines guide style development testing security agents rules skills workflows prompts references reports research
 	run start dev serve preview watch lint format fmt fix check checks typecheck type tsc ci all clean install bootstrap deploy publish
 	generate gen verify validate help up down migrate seed update pre commit push prod production staging local docker compose
 	manage gradlew mvnw rails rake bundle console application database web server client backend frontend mobile site website
 	dotfiles code work workspace repo repos scratch sandbox playground home desktop documents downloads new my personal any every each per mono current default cli
-	github pull request template issue codeowners dependabot copilot instructions actions
+	github pull request template issue codeowners dependabot instructions actions
 	storybook cov bench benchmark fuzz smoke analyze audit prettier eslint biome vitest jest playwright cypress codegen reset studio
 	tidy vet clippy knip ruff mypy pyright pytest tox nox mocha stylelint oxlint changeset changesets size prepare postinstall deps sync
 	get mock bump version tag doctor image stop restart nuxt svelte angular laravel spring expo tauri electron supabase firebase
-	tmux fish wezterm kitty alacritty ghostty hyprland zellij starship obsidian vscode cursor codex homebrew ansible helm redis postgres
+	tmux fish wezterm kitty alacritty ghostty hyprland zellij starship obsidian vscode homebrew ansible helm redis postgres
 	general writing english git nix vim nvim neovim emacs linux macos windows shell bash zsh sql haskell elixir scala zig lua aws kubernetes
 	python go golang rust node react vue next js ts typescript javascript flutter django android ios swift ruby php terraform`)
 
@@ -45,7 +46,7 @@ func isConventional(name string) bool {
 		previous = r
 	}
 	words := strings.FieldsFunc(strings.ReplaceAll(spaced.String(), "e2e", ""), func(r rune) bool { return !unicode.IsLetter(r) })
-	return !slices.ContainsFunc(words, func(word string) bool { return len(word) > 1 && !conventional[word] })
+	return !slices.ContainsFunc(words, func(word string) bool { return len(word) > 1 && !conventional[word] && !registry.IsID(word) })
 }
 
 var (
