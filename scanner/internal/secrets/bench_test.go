@@ -26,6 +26,16 @@ func BenchmarkAwkwardRecord(b *testing.B) {
 		{"lock-file", func() string { return `"integrity": "sha512-` + random.text(letters+digits+"+/", 86) + "==\",\n" }},
 		{"certificates", func() string { return lines(random.pem("CERTIFICATE", 20)...) + "\n" }},
 		{"key-repeated", repeated("key")},
+		{"assignment-repeated", repeated("key=")},
+		{"url-repeated", repeated("://a:b@")},
+		{"curl-header-repeated", repeated("curl -H ")},
+		{"at-repeated", repeated("@a/b ")},
+		{"email-repeated", repeated("/a@b.de ")},
+		{"numbers", func() string { return random.text(digits, 9) + " " }},
+		{"cards", func() string { return "4" + random.text(digits, 15) + ", " }},
+		{"phones", func() string { return "0" + random.text(digits, 9) + ", " }},
+		{"key-headers", repeated("-----BEGIN RSA PRIVATE KEY----- ")},
+		{"prose", repeated("Always use the API client for access to a key store, and keep v2 of auth in mind.\n")},
 		{"curl-repeated", repeated("curl ")},
 		{"backslashes", repeated(`\`)},
 		{"one-secret-repeated", repeated("token=" + random.github() + "\n")},
@@ -37,10 +47,13 @@ func BenchmarkAwkwardRecord(b *testing.B) {
 			for text.Len() < 5e6 {
 				text.WriteString(record.part())
 			}
-			finder, record := newFinder(b), []byte(text.String())
-			b.SetBytes(int64(len(record)))
+			masker, err := NewMasker("")
+			if err != nil {
+				b.Fatal(err)
+			}
+			b.SetBytes(int64(text.Len()))
 			for b.Loop() {
-				finder.Find(record)
+				masker.Mask("a.md", text.String())
 			}
 		})
 	}

@@ -99,14 +99,17 @@ func (f *Finder) search(text []byte, depth int) []Match {
 
 // searchPlain runs each rule on the windows around its keywords, joining those that overlap.
 func (f *Finder) searchPlain(text []byte) (matches []Match) {
-	var opened []*rule
+	var (
+		opened []*rule
+		walked valueRun
+	)
 	for _, h := range f.rules.keywords.search(text, &f.hits) {
-		for _, t := range f.rules.keywords.triggersOf(h) {
+		for _, t := range f.rules.keywords.triggersAt(h.state) {
 			if !t.rule.appliesTo(f.path) || f.isSpent(t.rule) {
 				continue
 			}
 			open := &f.open[t.rule.index]
-			switch window := t.rule.window(text, span{h.end - t.length, h.end}, *open); {
+			switch window := t.rule.window(text, span{h.end - t.length, h.end}, *open, &walked); {
 			case window.len() == 0:
 			case open.len() == 0:
 				*open, opened = window, append(opened, t.rule)

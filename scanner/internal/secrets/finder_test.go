@@ -263,7 +263,7 @@ func TestKeywordIndexAgreesWithPlainSearch(t *testing.T) {
 		text := random.text("abAB_ ", length)
 		var got, want []int
 		for _, h := range index.search([]byte(text), &lanes{}) {
-			got = append(got, slices.Repeat([]int{h.end}, len(index.triggersOf(h)))...)
+			got = append(got, slices.Repeat([]int{h.end}, len(index.triggersAt(h.state)))...)
 		}
 		for end := range length + 1 {
 			for _, keyword := range slices.Concat(rules[0].keywords, rules[1].keywords) {

@@ -8,14 +8,15 @@ type keywordIndex struct {
 	// column maps a byte to its column in the table; bytes of no keyword share column 0.
 	column [256]uint8
 	width  uint32
-	// next holds a row for each state. A state is the offset of its row.
+	// next holds a row for each state. A state is the offset of its row, plus endsKeyword.
 	next []uint32
-	// The states from firstHit on end a keyword, which makes the test for a hit one comparison.
-	firstHit uint32
 	// triggers says, by row, which keywords end there.
 	triggers [][]trigger
 	longest  int
 }
+
+// endsKeyword is set in a state at which a keyword ends, so that one test covers four states.
+const endsKeyword = 1 << 31
 
 // trigger is a keyword of one rule.
 type trigger struct {
@@ -36,9 +37,8 @@ func newKeywordIndex(rules []*rule) *keywordIndex {
 			index.addColumns(keyword)
 		}
 	}
-	rows, triggers := index.buildTrie(rules)
-	linkFailures(rows, triggers)
-	index.flatten(rows, triggers)
+	index.buildTrie(rules)
+	index.linkFailures()
 	return index
 }
 
@@ -56,62 +56,50 @@ func (x *keywordIndex) addColumns(keyword string) {
 	}
 }
 
-func (x *keywordIndex) buildTrie(rules []*rule) (rows [][]uint32, triggers [][]trigger) {
-	rows, triggers = [][]uint32{make([]uint32, x.width)}, [][]trigger{nil}
+func (x *keywordIndex) buildTrie(rules []*rule) {
+	rows := 1
 	for _, r := range rules {
 		for _, keyword := range r.keywords {
-			node := uint32(0)
-			for _, b := range []byte(keyword) {
-				edge := &rows[node][x.column[b]]
-				if *edge == 0 {
-					*edge = uint32(len(rows)) //nolint:gosec // There is at most one row for each byte of the keywords.
-					rows, triggers = append(rows, make([]uint32, x.width)), append(triggers, nil)
-				}
-				node = *edge
-			}
-			triggers[node] = append(triggers[node], trigger{r, len(keyword)})
+			rows += len(keyword)
 		}
 	}
-	return rows, triggers
+	x.next, x.triggers = make([]uint32, rows*int(x.width)), make([][]trigger, rows)
+	last := uint32(0)
+	for _, r := range rules {
+		for _, keyword := range r.keywords {
+			state := uint32(0)
+			for _, b := range []byte(keyword) {
+				edge := &x.next[state+uint32(x.column[b])]
+				if *edge == 0 {
+					last += x.width
+					*edge = last
+				}
+				state = *edge
+			}
+			x.triggers[state/x.width] = append(x.triggers[state/x.width], trigger{r, len(keyword)})
+		}
+	}
 }
 
 // linkFailures gives each missing edge of the trie the target that the node's longest suffix has.
-func linkFailures(rows [][]uint32, triggers [][]trigger) {
-	suffix := make([]uint32, len(rows))
-	for queue := []uint32{0}; len(queue) > 0; queue = queue[1:] {
-		node := queue[0]
-		for column, child := range rows[node] {
+func (x *keywordIndex) linkFailures() {
+	type node struct{ state, suffix uint32 }
+	for queue := append(make([]node, 0, len(x.triggers)), node{}); len(queue) > 0; queue = queue[1:] {
+		row, suffixRow := x.next[queue[0].state:][:x.width], x.next[queue[0].suffix:][:x.width]
+		for column, child := range row {
 			var fallback uint32
-			if node != 0 {
-				fallback = rows[suffix[node]][column]
+			if queue[0].state != 0 {
+				fallback = suffixRow[column]
 			}
 			if child == 0 {
-				rows[node][column] = fallback
+				row[column] = fallback
 				continue
 			}
-			suffix[child] = fallback
-			triggers[child] = append(triggers[child], triggers[fallback]...)
-			queue = append(queue, child)
-		}
-	}
-}
-
-// flatten lays the rows out in one table, those that end a keyword last.
-func (x *keywordIndex) flatten(rows [][]uint32, triggers [][]trigger) {
-	states, free := make([]uint32, len(rows)), uint32(0)
-	for _, ending := range []bool{false, true} {
-		x.firstHit = free
-		for node := range rows {
-			if ending == (len(triggers[node]) > 0) {
-				states[node], free = free, free+x.width
-				x.triggers = append(x.triggers, triggers[node])
+			queue = append(queue, node{child, fallback &^ endsKeyword})
+			triggers := &x.triggers[child/x.width]
+			if *triggers = append(*triggers, x.triggersAt(fallback)...); len(*triggers) > 0 {
+				row[column] |= endsKeyword
 			}
-		}
-	}
-	x.next = make([]uint32, free)
-	for node, row := range rows {
-		for column, target := range row {
-			x.next[int(states[node])+column] = states[target]
 		}
 	}
 }
@@ -130,21 +118,22 @@ func (x *keywordIndex) search(text []byte, found *lanes) []hit {
 	size := len(text) / len(found)
 	a, b, c, d := text[:size], text[size:][:size], text[2*size:][:size], text[3*size:][:size]
 	sa, sb, sc, sd := uint32(0), x.stateAt(text, size), x.stateAt(text, 2*size), x.stateAt(text, 3*size)
-	next, column, firstHit := x.next, &x.column, x.firstHit
+	next, column := x.next, &x.column
 	for i := range a {
 		sa, sb = next[sa+uint32(column[a[i]])], next[sb+uint32(column[b[i]])]
 		sc, sd = next[sc+uint32(column[c[i]])], next[sd+uint32(column[d[i]])]
-		if max(sa, sb, sc, sd) < firstHit {
+		if sa|sb|sc|sd < endsKeyword {
 			continue
 		}
 		for lane, state := range [...]uint32{sa, sb, sc, sd} {
-			if state >= firstHit {
+			if state >= endsKeyword {
 				found[lane] = append(found[lane], hit{lane*size + i + 1, state})
 			}
 		}
+		sa, sb, sc, sd = sa&^endsKeyword, sb&^endsKeyword, sc&^endsKeyword, sd&^endsKeyword
 	}
 	for i := len(found) * size; i < len(text); i++ {
-		if sd = next[sd+uint32(column[text[i]])]; sd >= firstHit {
+		if sd = next[sd&^endsKeyword+uint32(column[text[i]])]; sd >= endsKeyword {
 			found[3] = append(found[3], hit{i + 1, sd})
 		}
 	}
@@ -157,9 +146,11 @@ func (x *keywordIndex) search(text []byte, found *lanes) []hit {
 // stateAt returns the state just before text[offset]. Only the length of a keyword can bear on it.
 func (x *keywordIndex) stateAt(text []byte, offset int) (state uint32) {
 	for _, b := range text[max(0, offset-x.longest):offset] {
-		state = x.next[state+uint32(x.column[b])]
+		state = x.next[state+uint32(x.column[b])] &^ endsKeyword
 	}
 	return state
 }
 
-func (x *keywordIndex) triggersOf(h hit) []trigger { return x.triggers[h.state/x.width] }
+func (x *keywordIndex) triggersAt(state uint32) []trigger {
+	return x.triggers[state&^endsKeyword/x.width]
+}

@@ -3,6 +3,7 @@ package secrets
 import (
 	"bytes"
 	"math"
+	"math/bits"
 )
 
 var (
@@ -24,14 +25,14 @@ const (
 
 // window returns the part of text that the rule must see for one hit of a keyword,
 // or an empty span when a cheap check shows that it cannot match there. last is
-// the rule's previous window, whose bytes are not walked again.
-func (r *rule) window(text []byte, keyword, last span) span {
+// the rule's previous window. Its bytes, and those of walked, are not walked again.
+func (r *rule) window(text []byte, keyword, last span, walked *valueRun) span {
 	p := r.plan()
 	switch p.shape {
 	case token:
 		return p.tokenWindow(text, keyword, last)
 	case assignment:
-		return r.assignmentWindow(text, keyword)
+		return r.assignmentWindow(text, keyword, walked)
 	case nearby:
 		return span{max(0, keyword.start-nearbyBefore), min(len(text), keyword.end+min(p.longest+nearbyBefore, nearbyAfter))}
 	}
@@ -55,10 +56,10 @@ func (p *plan) tokenWindow(text []byte, keyword, last span) span {
 	return run
 }
 
-func (r *rule) assignmentWindow(text []byte, keyword span) span {
+func (r *rule) assignmentWindow(text []byte, keyword span, walked *valueRun) span {
 	const terminator = 2 // the bytes after a value that decide whether it has ended
 	if start, ok := valueStart(text, keyword.end); ok {
-		if value := r.valueAround(text, start); value.len() > 0 {
+		if value := r.valueAround(text, start, walked); value.len() > 0 {
 			return span{keyword.start, min(len(text), value.end+terminator)}
 		}
 	}
@@ -66,7 +67,7 @@ func (r *rule) assignmentWindow(text []byte, keyword span) span {
 		return span{}
 	}
 	// Some rules' keywords start the value, not the name.
-	if value := r.valueAround(text, keyword.start); value.len() > 0 {
+	if value := r.valueAround(text, keyword.start, walked); value.len() > 0 {
 		return span{max(0, value.start-2*longestName), min(len(text), value.end+terminator)}
 	}
 	return span{}
@@ -81,30 +82,38 @@ func valueStart(text []byte, at int) (int, bool) {
 }
 
 // valueAround returns the run of value characters at an offset, if it can be a secret.
-func (r *rule) valueAround(text []byte, at int) span {
+func (r *rule) valueAround(text []byte, at int, walked *valueRun) span {
 	const padding = 8 // "=" can belong to the operator or the value
 	p := r.plan()
-	value := span{p.alphabet.before(text, at, at-padding), p.alphabet.after(text, at, at+min(p.longest, nearbyAfter)+padding)}
-	if value.len() < p.shortest {
-		return span{}
+	start, limit := p.alphabet.before(text, at, at-padding), at+min(p.longest, nearbyAfter)+padding
+	if walked.rule != r || start < walked.start || at > walked.end {
+		*walked = valueRun{rule: r, span: span{start, start}}
 	}
-	if r.generic && (plainWords.holdsAll(text[at:value.end]) || !r.canReachEntropy(value.in(text))) {
+	walked.extend(text, p.alphabet.after(text, max(at, walked.end), limit))
+	value := span{start, min(walked.end, limit)}
+	if value.len() < p.shortest || r.generic && (plainWords.holdsAll(text[at:value.end]) || walked.mostEntropy() <= r.Entropy) {
 		return span{}
 	}
 	return value
 }
 
-// canReachEntropy is false when a value has too few distinct bytes for any part of it to pass the rule.
-func (r *rule) canReachEntropy(value []byte) bool {
-	var seen charset
-	distinct := 0
-	for _, b := range value {
-		if !seen[b] {
-			seen[b] = true
-			distinct++
-		}
+// valueRun is the last run of a rule's value characters. In "key=key=key=…" every keyword has the same one.
+type valueRun struct {
+	rule *rule
+	span
+	// seen has a bit for each byte in the run, all of which are ASCII.
+	seen [2]uint64
+}
+
+func (v *valueRun) extend(text []byte, end int) {
+	for ; v.end < end; v.end++ {
+		v.seen[text[v.end]/64] |= 1 << (text[v.end] % 64)
 	}
-	return math.Log2(float64(distinct)) > r.Entropy
+}
+
+// mostEntropy is the most that any part of the run can have.
+func (v *valueRun) mostEntropy() float64 {
+	return math.Log2(float64(bits.OnesCount64(v.seen[0]) + bits.OnesCount64(v.seen[1])))
 }
 
 // narrow ends a window with the last line that has something the rule needs. It is empty if none has.

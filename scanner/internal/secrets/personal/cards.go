@@ -8,7 +8,7 @@ import (
 )
 
 var (
-	cardShape = lazy.Regexp(`\b(?:\d{4}(?:[ -]\d{4}){3}|\d{4}[ -]\d{6}[ -]\d{4,5}|\d{14,16})\b`)
+	cardShape = newShape(`\b(?:\d{4}(?:[ -]\d{4}){3}|\d{4}[ -]\d{6}[ -]\d{4,5}|\d{14,16})\b`, digits+" -", 14, 14, digits)
 	// cardWords must introduce a number that is not in groups: one ID in ten passes the checksum.
 	cardWords = lazy.Regexp(`(?i)card|\b(?:visa|amex|pan|cc|credit|debit|karte|carte|tarjeta)\b|thẻ|卡`)
 
@@ -43,8 +43,8 @@ var testCards = strings.Fields(`
 	601100 601111 601160 601198 644564 353011 356600 356999 620000 620550 622126 624303 625094 626200
 	305693 385200 360066 360705 362272 970400`)
 
-func findCards(l line) (found []Match) {
-	for _, bounds := range cardShape().FindAllIndex(l.text, -1) {
+func findCards(l *line) (found []Match) {
+	for _, bounds := range cardShape.findAll(l.text) {
 		written := l.text[bounds[0]:bounds[1]]
 		number := compact(written)
 		network := networkOf(number)

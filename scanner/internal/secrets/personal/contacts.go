@@ -18,8 +18,8 @@ const (
 )
 
 var (
-	emailShape = lazy.Regexp(`\b[A-Za-z\d][\w.+-]{0,63}@(?:[A-Za-z\d-]+\.)+[A-Za-z]{2,}\b:?`)
-	phoneShape = lazy.Regexp(`(?:\+\d{1,3}[ .-]?(?:\(\d{1,4}\)[ .-]?)?|\(\d{3}\) ?|\b)\d{1,4}(?:[ .-]?\d{2,4}){1,4}\b`)
+	emailShape = newShape(`\b[A-Za-z\d][\w.+-]{0,63}@(?:[A-Za-z\d-]+\.)+[A-Za-z]{2,}\b:?`, capitals+strings.ToLower(capitals)+digits+"_.+-@:", 6, 1, "@")
+	phoneShape = newShape(`(?:\+\d{1,3}[ .-]?(?:\(\d{1,4}\)[ .-]?)?|\(\d{3}\) ?|\b)\d{1,4}(?:[ .-]?\d{2,4}){1,4}\b`, digits+" .-+()", shortestPhone, shortestPhone, digits)
 	// phoneForm is how phone numbers are written, as other numbers are not: with a
 	// country code, in North American groups, or with a trunk zero and a word to say so.
 	phoneForm  = lazy.Regexp(`^(?:\+\d|\(\d{3}\)|\d{3}[.-]\d{3}[.-]\d{4}$)`)
@@ -43,7 +43,7 @@ type contactList struct {
 }
 
 // add takes the entries of a line. If they start a new list, the last one is appended to found.
-func (c *contactList) add(l line, found []Match) []Match {
+func (c *contactList) add(l *line, found []Match) []Match {
 	emails, phones := findEmails(l), findPhones(l)
 	if len(emails)+len(phones) == 0 || l.says(sampleWords()) || l.says(staffWords()) && !l.says(clientWords()) {
 		return found
@@ -73,17 +73,18 @@ func (c *contactList) close(found []Match) []Match {
 	return append(found, Match{Kind: "contacts", Emails: len(c.emails), Phones: len(c.phones), Parts: c.parts})
 }
 
-func findEmails(l line) [][]int {
-	return slices.DeleteFunc(emailShape().FindAllIndex(l.text, -1), func(bounds []int) bool {
+func findEmails(l *line) [][]int {
+	scheme := bytes.Index(l.text, []byte("://"))
+	return slices.DeleteFunc(emailShape.findAll(l.text), func(bounds []int) bool {
 		// After a colon or a slash it is a login in a URL, or a path.
-		inURL := bounds[0] > 0 && strings.IndexByte(":/", l.text[bounds[0]-1]) >= 0 && bytes.Contains(l.text[:bounds[0]], []byte("://"))
+		inURL := bounds[0] > 0 && strings.IndexByte(":/", l.text[bounds[0]-1]) >= 0 && scheme >= 0 && scheme+len("://") <= bounds[0]
 		return inURL || notAPerson().Match(l.text[bounds[0]:bounds[1]])
 	})
 }
 
-func findPhones(l line) [][]int {
+func findPhones(l *line) [][]int {
 	const longestPhone = 15
-	return slices.DeleteFunc(phoneShape().FindAllIndex(l.text, -1), func(bounds []int) bool {
+	return slices.DeleteFunc(phoneShape.findAll(l.text), func(bounds []int) bool {
 		written := l.text[bounds[0]:bounds[1]]
 		number := compact(written)
 		if len(number) < shortestPhone || len(number) > longestPhone || isRegular(number) || strings.Contains(number, "555") {

@@ -4,14 +4,12 @@ import (
 	"bytes"
 	"slices"
 	"strings"
-
-	"agy-audit/internal/lazy"
 )
 
 // shortestAccount is the fewest digits in a card number or an IBAN.
 const shortestAccount = 12
 
-var ibanShape = lazy.Regexp(`\b[A-Z]{2}\d\d(?: ?[A-Z\d]{4}){2,7}(?: ?[A-Z\d]{1,3})?\b`)
+var ibanShape = newShape(`\b[A-Z]{2}\d\d(?: ?[A-Z\d]{4}){2,7}(?: ?[A-Z\d]{1,3})?\b`, capitals+digits+" ", 15, 2, capitals)
 
 // ibanCountries lists the countries by the length of their IBANs (ISO 13616).
 var ibanCountries = map[int]string{
@@ -33,8 +31,8 @@ var sampleIBANs = strings.Fields(`
 	PT50000201231234567890154 RO49AAAA1B31007593840000 SA0380000000608010167519 SE4550000000058398257466 SE3550000000054910000003
 	SI56263300012039086 SK3112000000198742637541 TR330006100519786457841326`)
 
-func findIBANs(l line) (found []Match) {
-	for _, bounds := range ibanShape().FindAllIndex(l.text, -1) {
+func findIBANs(l *line) (found []Match) {
+	for _, bounds := range ibanShape.findAll(l.text) {
 		written := l.text[bounds[0]:bounds[1]]
 		country := string(written[:2])
 		// A word in capitals that follows, such as a currency, looks like one more group.

@@ -25,46 +25,63 @@ type Match struct {
 // Part is a stretch of the text.
 type Part struct{ Start, End int }
 
+// wording is a line that remembers which words it has, since a long one is asked again for each number.
+type wording struct {
+	text     []byte
+	verdicts map[*regexp.Regexp]bool
+}
+
+func (w *wording) has(words *regexp.Regexp) bool {
+	verdict, known := w.verdicts[words]
+	if !known {
+		if verdict = words.Match(w.text); w.verdicts == nil {
+			w.verdicts = map[*regexp.Regexp]bool{}
+		}
+		w.verdicts[words] = verdict
+	}
+	return verdict
+}
+
 // line is one line of the text, with what introduces it.
 type line struct {
-	text   []byte
+	wording
 	start  int
 	number int
 	// heading is the last Markdown heading, and lead the last line that ends with a colon or starts a paragraph.
-	heading, lead []byte
+	heading, lead wording
 }
 
 // says reports whether the line, or what introduces it, matches.
-func (l line) says(words *regexp.Regexp) bool {
-	return words.Match(l.text) || words.Match(l.lead) || words.Match(l.heading)
+func (l *line) says(words *regexp.Regexp) bool {
+	return l.has(words) || l.lead.has(words) || l.heading.has(words)
 }
 
-func (l line) part(bounds []int) Part { return Part{l.start + bounds[0], l.start + bounds[1]} }
+func (l *line) part(bounds []int) Part { return Part{l.start + bounds[0], l.start + bounds[1]} }
 
 // Find returns the personal data in a text, in order.
 func Find(text []byte) (found []Match) {
 	var (
-		current line
+		current = &line{}
 		list    contactList
 		blank   = true
 	)
 	for content := range bytes.Lines(text) {
-		current.start, current.number, current.text = current.start+len(current.text), current.number+1, content
+		current.start, current.number, current.wording = current.start+len(current.text), current.number+1, wording{text: content}
 		trimmed := bytes.TrimSpace(content)
 		switch {
 		case bytes.HasPrefix(trimmed, []byte("#")):
-			current.heading, current.lead = content, nil
-		case bytes.HasSuffix(trimmed, []byte(":")), blank && !bytes.HasSuffix(bytes.TrimSpace(current.lead), []byte(":")) && len(trimmed) > 0:
-			current.lead = content
+			current.heading, current.lead = current.wording, wording{}
+		case bytes.HasSuffix(trimmed, []byte(":")), blank && !bytes.HasSuffix(bytes.TrimSpace(current.lead.text), []byte(":")) && len(trimmed) > 0:
+			current.lead = current.wording
 		}
 		blank = len(trimmed) == 0
 
 		// Counting first keeps the regexes off nearly every line.
-		digits := countDigits(content)
-		if digits >= shortestAccount {
+		count := countDigits(content)
+		if count >= shortestAccount {
 			found = append(found, findNumbers(current)...)
 		}
-		if digits >= shortestPhone || bytes.IndexByte(content, '@') >= 0 {
+		if count >= shortestPhone || bytes.IndexByte(content, '@') >= 0 {
 			found = list.add(current, found)
 		}
 	}
@@ -74,11 +91,12 @@ func Find(text []byte) (found []Match) {
 }
 
 // findNumbers returns a line's accounts, and the cards that are not part of one.
-func findNumbers(l line) []Match {
-	if !ibanShape().Match(l.text) && !cardShape().Match(l.text) || l.says(sampleWords()) {
+func findNumbers(l *line) []Match {
+	found := append(findIBANs(l), findCards(l)...)
+	if len(found) == 0 || l.says(sampleWords()) {
 		return nil
 	}
-	return append(findIBANs(l), findCards(l)...)
+	return found
 }
 
 // sampleWords mark numbers that belong to nobody.
