@@ -15,9 +15,9 @@ _trails := [[input.secrets[i] | some i in indexes] | some indexes in by_story] i
 trails(holder) := [trail | some trail in _trails; holder in {place.holder | some place in trail}]
 
 # The first place of a value in each file of one kind of holder.
-first_in_each_file(trail, holder) := {places[0] |
-	some path in {place.path | some place in trail; place.holder == holder}
-	places := [place | some place in trail; place.holder == holder; place.path == path]
+first_in_each_file(trail, holder) := {backwards[i] | some i in by_path} if {
+	backwards := array.reverse(trail)
+	by_path := object.union_n([{place.path: i} | some i, place in backwards; place.holder == holder])
 }
 
 # What every finding of a secret has, placed at one of its places.
@@ -26,11 +26,21 @@ finding(place, trail) := object.union(location(place), {
 	"story": place.story,
 	"dismissed": place.dismissed,
 	"rank": rank(trail),
-	"related": [object.union(location(other), {"message": event(other)}) |
-		some other in trail
-		other.fingerprint != place.fingerprint
-	],
+	"related": [other.related | some other in _listed(trail); other.fingerprint != place.fingerprint],
 })
+
+# Each of a thousand files that hold one key has a finding, which must not list all the others.
+_listed(trail) := [_stop(place, "") | some place in trail] if {
+	count(trail) <= 250
+} else := array.concat(
+	[_stop(place, "") | some place in array.slice(trail, 0, 19)],
+	[_stop(last, $" (the last of {count(trail) - 19} further places)") | last := trail[count(trail) - 1]],
+)
+
+_stop(place, remark) := {
+	"fingerprint": place.fingerprint,
+	"related": object.union(location(place), {"message": $"{event(place)}{remark}"}),
+}
 
 # The line of an old commit may hold something else today.
 location(place) := {"path": place.path} if {

@@ -25,6 +25,14 @@ test_one_finding_tells_of_every_copy if {
 	}]
 }
 
+test_unlisted_files_are_counted if {
+	last := object.union(typed, {"fingerprint": "b", "path": "~/two.db", "unlisted_files": 60})
+	some finding in policy.findings with input as {"secrets": [typed, last]}
+
+	endswith(finding.message, "It is in 61 more history files.")
+	endswith(finding.related[0].message, "(and in 60 more history files, not listed)")
+}
+
 test_unknown_facts_are_left_out if {
 	bare := object.union(object.remove(typed, {"prefix", "length", "step", "date", "chat"}), {"chat": {"here": false}})
 	some finding in policy.findings with input as {"secrets": [bare]}
