@@ -67,8 +67,9 @@ name_fault(file) := "it has no name" if {
 	not well_formed(name)
 } else := $"its name \"{name}\" is not that of its folder" if {
 	name := file.frontmatter.fields.name
-	not endswith(file.path, $"/{ # the usual case, and cheaper than the next line
-		name}/SKILL.md")
+
+	# The file's own folder is the usual case, and cheaper to check.
+	not endswith(file.path, $"/{name}/SKILL.md")
 	not name in folders(file)
 }
 
