@@ -279,3 +279,11 @@ func TestScansOfASessionRunSideBySide(t *testing.T) {
 		w.wantSame(got[i], want)
 	}
 }
+
+func TestTheFactsOfEachScanAreTheCallersOwn(t *testing.T) {
+	w := newWorld(t)
+	w.save(map[string][]byte{"repo/.agents/rules/db.md": []byte("---\ntrigger: glob\nglobs: [\"*.sql\"]\n---\nNever drop a table.\n")})
+	header := w.scan(w.options("repo", nil)).Files[0].Frontmatter
+	header.Fields["trigger"], header.Fields["globs"].([]any)[0], header.Keys[0].Raw = "changed", "changed", "changed"
+	w.wantSame(w.scan(w.options("repo", nil)), w.scanAfresh("repo"))
+}

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"crypto/sha256"
 	"io/fs"
+	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -53,39 +54,72 @@ func (s *Store) fill(doc *Document, info fs.FileInfo) {
 	}
 }
 
+// decode gives a document the text of its bytes. The work is done once in a session.
 func (s *Store) decode(doc *Document, data []byte) {
-	decoded, err := textfile.Decode(data)
-	if err != nil {
-		doc.Problem = &facts.Problem{Cause: causeBinary, Detail: "it is binary, not text"}
-		return
-	}
-	doc.Digest = sha256.Sum256(data)
-	doc.Text = strings.ReplaceAll(decoded, "\r\n", "\n")
-	doc.CRLF = strings.Count(decoded, "\r\n")*2 > strings.Count(decoded, "\n")
-	if !strings.Contains(doc.Text, "\n") {
-		doc.Text = strings.ReplaceAll(doc.Text, "\r", "\n")
-	}
-	s.mask(doc)
-
-	doc.Frontmatter, doc.BodyStart = markdown.ParseFrontmatter(doc.Text)
-	if kind := encodingQuirk(data); kind != "" {
-		doc.Frontmatter.Quirks = slices.Insert(doc.Frontmatter.Quirks, 0, facts.Quirk{Kind: kind, Line: 1})
-	}
-	doc.BodyLine = doc.Line(doc.BodyStart)
-}
-
-// mask overwrites the secrets in doc.Text. Only in a file that a person keeps may a marker or a path excuse one.
-func (s *Store) mask(doc *Document) {
 	type masking struct {
 		masker *secrets.Masker
 		path   string
 	}
 	key := masking{s.masker, doc.Path}
 	if doc.Scope == facts.ScopeHistory {
-		key.path = ""
+		key.path = "" // only in a file that a person keeps may a marker or a path excuse a secret
 	}
-	doc.Masked = Derive(doc, key, func() *secrets.Masked { return key.masker.Mask(key.path, doc.Text) })
-	doc.Text = doc.Masked.Text
+	raw := &Document{File: facts.File{Text: string(data)}, derived: s.derived}
+	content := Derive(raw, key, func() *Document { return parse(data, key.masker, key.path) })
+	if content == nil {
+		doc.Problem = &facts.Problem{Cause: causeBinary, Detail: "it is binary, not text"}
+		return
+	}
+	doc.Text, doc.Masked, doc.Digest, doc.CRLF = content.Text, content.Masked, content.Digest, content.CRLF
+	doc.Frontmatter, doc.BodyStart, doc.BodyLine = cloneFrontmatter(*content.Frontmatter), content.BodyStart, content.BodyLine
+}
+
+// parse returns the parts of a document that follow from its bytes, or nil if they are not text.
+func parse(data []byte, masker *secrets.Masker, path string) *Document {
+	decoded, err := textfile.Decode(data)
+	if err != nil {
+		return nil
+	}
+	text := strings.ReplaceAll(decoded, "\r\n", "\n")
+	if !strings.Contains(text, "\n") {
+		text = strings.ReplaceAll(text, "\r", "\n")
+	}
+	doc := &Document{Masked: masker.Mask(path, text), CRLF: strings.Count(decoded, "\r\n")*2 > strings.Count(decoded, "\n")}
+	doc.Text, doc.Digest = doc.Masked.Text, sha256.Sum256(data)
+	doc.Frontmatter, doc.BodyStart = markdown.ParseFrontmatter(doc.Text)
+	if kind := encodingQuirk(data); kind != "" {
+		doc.Frontmatter.Quirks = slices.Insert(doc.Frontmatter.Quirks, 0, facts.Quirk{Kind: kind, Line: 1})
+	}
+	doc.BodyLine = 1 + strings.Count(doc.Text[:doc.BodyStart], "\n")
+	return doc
+}
+
+// cloneFrontmatter gives each scan its own, since the facts are masked in place and belong to the caller.
+func cloneFrontmatter(header facts.Frontmatter) *facts.Frontmatter {
+	header.Fields, _ = cloneValue(header.Fields).(map[string]any)
+	header.Keys, header.Quirks = slices.Clone(header.Keys), slices.Clone(header.Quirks)
+	if header.Error != nil {
+		header.Error = new(*header.Error)
+	}
+	return &header
+}
+
+func cloneValue(value any) any {
+	switch value := value.(type) {
+	case map[string]any:
+		clone := maps.Clone(value)
+		for key, item := range value {
+			clone[key] = cloneValue(item)
+		}
+		return clone
+	case []any:
+		clone := slices.Clone(value)
+		for i, item := range value {
+			clone[i] = cloneValue(item)
+		}
+		return clone
+	}
+	return value
 }
 
 func encodingQuirk(data []byte) string {
