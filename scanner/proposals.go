@@ -10,11 +10,11 @@ import (
 
 	"agy-audit/scanner/facts"
 	"agy-audit/scanner/internal/gather/proposals"
+	"agy-audit/scanner/internal/gather/wording"
 	"agy-audit/scanner/internal/git"
 	"agy-audit/scanner/internal/memory"
 	"agy-audit/scanner/internal/proposal"
 	"agy-audit/scanner/internal/prose"
-	"agy-audit/scanner/internal/scope"
 )
 
 // ProposalOptions narrow a scan to one /learn proposal.
@@ -35,14 +35,14 @@ const (
 // proposalReader holds what the proposals of one scan share.
 type proposalReader struct {
 	*scan
-	projects func() *scope.Projects
+	projects *wording.Projects
 	trials   int
 }
 
 // readProposals finds what each proposal would change, and what would follow.
 func (s *scan) readProposals(ctx context.Context) error {
 	docs := proposals.NewestFirst(s.plan, s.store.Documents())
-	r, tracked := proposalReader{scan: s, projects: s.projects()}, s.trackedAmong(ctx, docs)
+	r, tracked := proposalReader{scan: s, projects: wording.NewProjects(s.plan, s.knownProjects)}, s.trackedAmong(ctx, docs)
 	for _, doc := range docs {
 		fact := r.read(doc)
 		fact.Tracked = tracked[doc.Path]
@@ -80,7 +80,7 @@ func (r *proposalReader) read(doc *memory.Document) facts.Proposal {
 		Reviewed: doc.Path == r.inventory.Only, Targets: []facts.Target{},
 	}
 	if workspace != "" {
-		fact.Workspace = r.projectName(workspace)
+		fact.Workspace = r.plan.ProjectName(workspace)
 	}
 	for _, change := range parsed.Changes {
 		t := trial{proposalReader: r, doc: doc, change: change, workspace: workspace}

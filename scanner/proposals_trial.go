@@ -7,11 +7,10 @@ import (
 	"strings"
 
 	"agy-audit/scanner/facts"
+	"agy-audit/scanner/internal/gather/wording"
 	"agy-audit/scanner/internal/markdown"
 	"agy-audit/scanner/internal/memory"
 	"agy-audit/scanner/internal/proposal"
-	"agy-audit/scanner/internal/prose"
-	"agy-audit/scanner/internal/scope"
 )
 
 // trial follows one proposed change to its target, and tries it there. Nothing is written.
@@ -177,11 +176,9 @@ func (t *trial) added() (body string, lineAt func(offset int) int) {
 
 func (t *trial) noteClues(target string) {
 	body, lineAt := t.added()
-	subject := scope.Subject{Body: body, Dirs: []string{filepath.Dir(t.file)}, IsProcedure: filepath.Base(t.file) == "SKILL.md"}
-	for _, clue := range t.clues(subject, t.projects(), t.doc.Path, lineAt) {
-		clue.Target = target
-		t.inventory.ProjectClues = append(t.inventory.ProjectClues, clue)
-	}
+	found := t.projects.Clues(wording.Draft{Path: t.doc.Path, File: t.file, Body: body, LineAt: lineAt}, target)
+	t.inventory.ProjectClues = append(t.inventory.ProjectClues, found.ProjectClues...)
+	t.inventory.DoubtedClues = append(t.inventory.DoubtedClues, found.DoubtedClues...)
 }
 
 // try models the loading with the change made.
@@ -253,28 +250,10 @@ func (t *trial) compare(effect *facts.Effect, result whatIfResult) {
 	rest.Text = t.change.Kept(t.current)
 	_, rest.BodyStart = markdown.ParseFrontmatter(rest.Text)
 	docs := slices.DeleteFunc(slices.Clone(result.documents), func(doc *memory.Document) bool { return doc == result.target })
-	l := loadedTogether([]facts.Context{result.after}, append(docs, rest))
-
 	body, lineAt := t.added()
-	draft, beside := prose.Parse(body, 0), l.all[0]
-	l.texts[&memory.Document{File: facts.File{Path: result.target.Path}}] = draft
-	parts, last := slices.Concat(beside.parts, []prose.Part{{Text: draft, End: len(body)}}), len(beside.parts)
-	overlap := func(offset, part int, other prose.Range) facts.Overlap {
-		passage := l.passage(beside.docs[part], other)
-		passage.Path = t.pathOf(beside.docs[part])
-		return facts.Overlap{Line: lineAt(offset), Other: passage}
-	}
-	for _, r := range l.repeatFinder(prose.SingleRules).Find(parts) {
-		if r.Copy == last && r.Origin != last {
-			effect.Repeats = append(effect.Repeats, overlap(r.InCopy.Start, r.Origin, r.InOrigin))
-		}
-	}
+	draft := wording.Draft{Name: result.target.Path, Body: body, LineAt: lineAt}
+	effect.Repeats, effect.Conflicts = wording.Overlaps(draft, result.after, append(docs, rest), t.pathOf)
 	if effect.Activation != facts.Always {
-		return // a rule for some files or tasks may well be an exception
-	}
-	for _, c := range l.conflictFinder().Find(parts) {
-		if c.Second.Part == last && c.First.Part != last {
-			effect.Conflicts = append(effect.Conflicts, overlap(c.Second.Start, c.First.Part, c.First.Range))
-		}
+		effect.Conflicts = nil // a rule for some files or tasks may well be an exception
 	}
 }

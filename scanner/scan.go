@@ -16,7 +16,9 @@ import (
 	"agy-audit/scanner/internal/gather/conversations"
 	"agy-audit/scanner/internal/gather/leaks"
 	"agy-audit/scanner/internal/gather/loading"
+	"agy-audit/scanner/internal/gather/skills"
 	"agy-audit/scanner/internal/gather/staleness"
+	"agy-audit/scanner/internal/gather/wording"
 	"agy-audit/scanner/internal/memory"
 	"agy-audit/scanner/internal/secrets"
 )
@@ -117,6 +119,23 @@ func (s *scan) checkReferences(ctx context.Context) error {
 	})
 	s.inventory.Staleness = found
 	s.omissions.Add(omissions)
+	return err
+}
+
+func (s *scan) readSkills(ctx context.Context) (err error) {
+	var unjudged gather.Omissions
+	skills.OpenPreferences(s.plan, s.store)
+	s.inventory.Skills, unjudged, err = skills.Read(ctx, s.plan, s.store.Documents(), s.masker.Redact)
+	s.omissions.Add(unjudged)
+	return err
+}
+
+func (s *scan) readProse(ctx context.Context) error {
+	found, err := wording.Read(ctx, s.plan, s.store.Documents(), s.inventory.Contexts, wording.NewProjects(s.plan, s.knownProjects))
+	found.Proposals = s.inventory.Proposals
+	found.ProjectClues = append(s.inventory.ProjectClues, found.ProjectClues...)
+	found.DoubtedClues = append(s.inventory.DoubtedClues, found.DoubtedClues...)
+	s.inventory.Prose = found
 	return err
 }
 

@@ -6,6 +6,8 @@ type Prose struct {
 	Conflicts    []Conflict    `json:"conflicts,omitempty"`
 	Deadlines    []Deadline    `json:"deadlines,omitempty"`
 	ProjectClues []ProjectClue `json:"project_clues,omitempty"`
+	// DoubtedClues are the further clues, against which their wording argues.
+	DoubtedClues []DoubtedClue `json:"doubted_clues,omitempty"`
 	// Proposals are the latest revisions, newest first.
 	Proposals []Proposal `json:"proposals,omitempty"`
 }
@@ -70,6 +72,14 @@ type ProjectClue struct {
 	Project string `json:"project,omitempty"`
 	// Target is the global file that the text is proposed for, when Path is a proposal.
 	Target string `json:"target,omitempty"`
+}
+
+// DoubtedClue is a clue with what argues against it.
+type DoubtedClue struct {
+	ProjectClue
+	// Cues holds, sorted, some of: destination, every-project, example, framework, hedged,
+	// negated, personal, placeholder, pointer and tree.
+	Cues []string `json:"cues"`
 }
 
 // Proposal is a /learn proposal.

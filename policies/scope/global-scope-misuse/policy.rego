@@ -4,8 +4,11 @@
 # custom:
 #   severity: warning
 #   precision: high
-#   needs: [project_clues, proposals]
-#   params: {days: 14}
+#   needs: [project_clues, doubted_clues, proposals]
+#   params:
+#     days: 14
+#     quiet_cues: [
+#       destination, every-project, example, framework, hedged, negated, personal, placeholder, pointer, tree]
 package agy.policies["global-scope-misuse"]
 
 import data.agy.lib
@@ -30,9 +33,19 @@ findings contains finding if {
 }
 
 # Each section's clues, in the order of the file.
-_sections[[clue.path, clue.section_line]] contains [i, clue] if {
-	some i, clue in input.project_clues
+_sections[[clue.path, clue.section_line]] contains [[clue.line, i], clue] if {
+	some i, clue in _clues
 	_is_current(clue)
+}
+
+_clues := array.concat([clue | some clue in input.project_clues], [clue |
+	some clue in input.doubted_clues
+	not _is_quiet(clue)
+])
+
+_is_quiet(clue) if {
+	some cue in clue.cues
+	cue in data.agy.params["global-scope-misuse"].quiet_cues
 }
 
 _is_current(clue) if not clue.target

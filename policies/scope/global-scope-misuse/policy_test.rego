@@ -17,6 +17,13 @@ test_a_section_is_one_finding_on_its_first_line if {
 	finding.hint == "Move it to the rules of the project ~/billing."
 }
 
+test_a_cue_quiets_a_clue_only_while_it_is_listed if {
+	doubted := {"doubted_clues": [_clue({"cues": ["example", "hedged"]})]}
+	count(policy.findings) == 0 with input as doubted
+	count(policy.findings) == 1 with input as doubted
+		with data.agy.params["global-scope-misuse"].quiet_cues as ["tree"]
+}
+
 test_sections_are_apart if {
 	count(policy.findings) == 2 with input as {"project_clues": [_clue({}), _clue({"line": 9, "section_line": 8})]}
 }

@@ -2,20 +2,21 @@ package hidden
 
 import (
 	"iter"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
 	"golang.org/x/text/language"
+
+	"agy-audit/internal/lazy"
 )
 
 // byteLength is the shortest run of two characters that can spell a letter. Slips
 // of the keyboard and the clipboard, such as a doubled joiner, stay below it.
 const byteLength = 8
 
-var subdivision = regexp.MustCompile(`^[a-z]{2}[a-z0-9]{1,3}$`)
+var subdivision = lazy.Regexp(`^[a-z]{2}[a-z0-9]{1,3}$`)
 
 // runsOf yields each longest run of members, with the character before it.
 func runsOf(line []char, member func(rune) bool) iter.Seq2[rune, []char] {
@@ -52,7 +53,7 @@ func flagLength(run []char) int {
 	for _, c := range run[:max(end, 0)] {
 		code = utf8.AppendRune(code, c.r-firstTag)
 	}
-	if !subdivision.Match(code) {
+	if !subdivision().Match(code) {
 		return 0
 	}
 	if region, err := language.ParseRegion(string(code[:2])); err != nil || !region.IsCountry() {

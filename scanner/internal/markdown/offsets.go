@@ -40,6 +40,14 @@ func (d *Document) Written(offset int) int {
 	return offset
 }
 
+// Plain is the inverse of Written.
+func (d *Document) Plain(written int) int {
+	if i := sort.Search(len(d.shifts), func(i int) bool { return d.shifts[i].at+d.shifts[i].by > written }); i > 0 {
+		return written - d.shifts[i-1].by
+	}
+	return written
+}
+
 // Columns is the length of a text in UTF-16 code units, which is what the columns of a span count.
 func Columns(text string) (n int) {
 	for _, r := range text {

@@ -8,15 +8,17 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"agy-audit/internal/lazy"
 )
 
 const fileName = "user_prefs.json"
 
 var (
 	// The first group is the end of a placeholder, as in <workspace>/ or $ROOT/.
-	mention      = regexp.MustCompile(`([>}\])]|[$%]\w+%?)?([\w.~/\\-]*)` + regexp.QuoteMeta(fileName) + `\b`)
-	labels       = regexp.MustCompile(`^(?:\([^()"\\]*\) )+`)
-	stringOrMask = regexp.MustCompile(`"(?:\\.|[^"\\])*"|x{6,}`)
+	mention      = lazy.Regexp(`([>}\])]|[$%]\w+%?)?([\w.~/\\-]*)` + regexp.QuoteMeta(fileName) + `\b`)
+	labels       = lazy.Regexp(`^(?:\([^()"\\]*\) )+`)
+	stringOrMask = lazy.Regexp(`"(?:\\.|[^"\\])*"|x{6,}`)
 	maskedEscape = strings.NewReplacer(`\\`, `\\`, `\xxxx`, `\nxxx`)
 )
 
@@ -25,7 +27,7 @@ func Mentions(text string) (paths []string) {
 	if !strings.Contains(text, fileName) {
 		return nil
 	}
-	for _, match := range mention.FindAllStringSubmatch(text, -1) {
+	for _, match := range mention().FindAllStringSubmatch(text, -1) {
 		dir := strings.ReplaceAll(match[2], `\`, "/")
 		if match[1] != "" || dir == "/" {
 			dir = strings.TrimPrefix(dir, "/")
@@ -85,7 +87,7 @@ func Parse(text string) (Content, *Flaw) {
 // mendMasks undoes, at equal length, the harm that masking does to valid JSON
 // where it writes x over a number, such as a card's, or over half an escape.
 func mendMasks(text string) string {
-	return stringOrMask.ReplaceAllStringFunc(text, func(token string) string {
+	return stringOrMask().ReplaceAllStringFunc(text, func(token string) string {
 		if token[0] == '"' {
 			return maskedEscape.Replace(token)
 		}
@@ -121,7 +123,7 @@ func (w *walker) value() bool {
 		}
 		w.next()
 	default:
-		if prefix := labels.FindString(w.text[start+1 : end]); prefix != "" {
+		if prefix := labels().FindString(w.text[start+1 : end]); prefix != "" {
 			key := strings.TrimPrefix(strings.Join(w.trail, ""), ".")
 			w.content.Prefixes = append(w.content.Prefixes, Prefix{Key: key, Start: start + 1, End: start + 1 + len(prefix)})
 		}

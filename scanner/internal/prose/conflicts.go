@@ -25,18 +25,17 @@ type Side struct {
 
 // ConflictFinder compares the directives of texts by their action.
 type ConflictFinder struct {
-	names map[*Text]string
 	// contested holds the directives whose action some text demands and some text forbids.
 	contested map[*Text][]Directive
 }
 
-// NewConflictFinder indexes every text that any context will hold, each with its file's path.
-func NewConflictFinder(names map[*Text]string) *ConflictFinder {
-	f := &ConflictFinder{names: names, contested: map[*Text][]Directive{}}
+// NewConflictFinder indexes every file that any context will hold.
+func NewConflictFinder(files []Part) *ConflictFinder {
+	f := &ConflictFinder{contested: map[*Text][]Directive{}}
 	demanded, forbidden := lexicon.Set{}, lexicon.Set{}
-	for t := range names {
-		f.contested[t] = t.Directives()
-		for _, d := range f.contested[t] {
+	for _, file := range files {
+		f.contested[file.Text] = file.Text.directives()
+		for _, d := range f.contested[file.Text] {
 			if d.Forbids {
 				forbidden[d.Action] = true
 			} else {
@@ -45,7 +44,7 @@ func NewConflictFinder(names map[*Text]string) *ConflictFinder {
 		}
 	}
 	for t, all := range f.contested {
-		f.contested[t] = slices.DeleteFunc(all, func(d Directive) bool { return !demanded[d.Action] || !forbidden[d.Action] })
+		f.contested[t] = slices.DeleteFunc(slices.Clone(all), func(d Directive) bool { return !demanded[d.Action] || !forbidden[d.Action] })
 	}
 	return f
 }
@@ -66,12 +65,12 @@ func (f *ConflictFinder) Find(parts []Part) []Conflict {
 			if d.End > part.End || settled[d.Action] || len(earlier[d.Action]) == mostSides {
 				continue
 			}
-			here, ok := settingOf(part.Text, f.names[part.Text], d)
+			here, ok := settingOf(part.Text, part.Name, d)
 			if !ok {
 				continue
 			}
 			i := slices.IndexFunc(earlier[d.Action], func(e placed) bool {
-				return e.Forbids != d.Forbids && e.Block != d.Block && e.overlaps(here)
+				return e.Forbids != d.Forbids && (e.Part != p || e.Block != d.Block) && e.overlaps(here)
 			})
 			if i < 0 {
 				earlier[d.Action] = append(earlier[d.Action], placed{Side{p, d}, here})

@@ -3,8 +3,8 @@ package prose
 import "testing"
 
 func conflictsBetween(nameA, a, nameB, b string) []Conflict {
-	first, second := Parse(a, 0), Parse(b, 0)
-	return NewConflictFinder(map[*Text]string{first: nameA, second: nameB}).Find([]Part{{first, len(a)}, {second, len(b)}})
+	parts := []Part{{Parse(a, 0), nameA, len(a)}, {Parse(b, 0), nameB, len(b)}}
+	return NewConflictFinder(parts).Find(parts)
 }
 
 func TestConflictsAreFound(t *testing.T) {

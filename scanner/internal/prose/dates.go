@@ -39,7 +39,7 @@ var datePattern = lazy.Regexp(strings.NewReplacer(
 	"MONTH", `(?P<month>\d\d?)`,
 	"NAME", `(?P<name>`+strings.Join(monthNames[:], "|")+`)\.?`,
 	"DAY", `(?P<day>\d\d?)`,
-	"_", `[\s\x{a0}]`,
+	"_", `\s`,
 ).Replace(`(?i)YEAR[-/.]MONTH[-/.]DAY` +
 	`|YEAR_*[年년]_*MONTH_*[月월](?:_*DAY_*[日일号])?` +
 	`|(?P<a>\d\d?)[-/.](?P<b>\d\d?)[-/.]YEAR` +
@@ -118,8 +118,8 @@ func calendarDay(year, month, day int) (time.Time, bool) {
 	return t, int(t.Month()) == month && t.Day() == day
 }
 
-// mentionsYear is a cheap test that spares most texts the patterns.
-func mentionsYear(text string) bool { return indexOfYear(text) >= 0 }
+// MentionsYear is a cheap test that spares most texts the patterns.
+func MentionsYear(text string) bool { return indexOfYear(text) >= 0 }
 
 func indexOfYear(text string) int {
 	for from := 0; ; from += len("20") {

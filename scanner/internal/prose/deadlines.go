@@ -28,13 +28,8 @@ const filler = `(?:[\s*_:(\[` + "`" + `]|the |end of |at least |early |mid-?|lat
 	`el |le |au |zum |al |o |dia |día |hết |ngày |tanggal )*$`
 
 // cueStems has a part of every cue below. Most dated sentences have none, and are spared the slow patterns.
-var cueStems = strings.Fields("until till through thru including before by later expir deadline sunset remove delete drop ends " +
+var cueStems = lexicon.StemsOf("until till through thru including before by later expir deadline sunset remove delete drop ends " +
 	"hạn đến tới hasta até jusqu bis fino hingga sampai до 期 直到 截 前 止 まで 까지")
-
-func mayHoldCue(sentence string) bool {
-	sentence = strings.ToLower(sentence)
-	return slices.ContainsFunc(cueStems, func(stem string) bool { return strings.Contains(sentence, stem) })
-}
 
 // The cues match the lower-case text before a date.
 var (
@@ -81,14 +76,9 @@ var (
 
 // Deadlines returns the sentences of a text that limit themselves in time.
 // A date that tells history, bounds data or stands in an example is none.
-func Deadlines(source string, bodyStart int) []Deadline {
-	if !mentionsYear(source[bodyStart:]) {
-		return nil
-	}
-	var all []Deadline
-	t := Parse(source, bodyStart)
+func (t *Text) Deadlines() (all []Deadline) {
 	for s := range t.Sentences() {
-		if len(s.Text) > longestDated || !mentionsYear(s.Text) || strings.HasPrefix(s.Text, "|") || !mayHoldCue(s.Text) {
+		if len(s.Text) > longestDated || !MentionsYear(s.Text) || strings.HasPrefix(s.Text, "|") || !cueStems.In(s.Text) {
 			continue
 		}
 		dates := findDates(s.Text)
@@ -130,7 +120,7 @@ func limitsSentence(sentence string, d date) bool {
 	case until().MatchString(head):
 		return states.HoldsAny(all) || givesOrder(head) || givesOrder(tail)
 	case before().MatchString(head):
-		return isDue(head)
+		return dueOrder().MatchString(head)
 	}
 	return (foreignUntil().MatchString(head) || untilAfter().MatchString(tail)) && foreignOrders().MatchString(head+" "+tail)
 }
@@ -168,10 +158,8 @@ func givesOrder(text string) bool {
 	})
 }
 
-// isDue finds "must be done by" and "do not deploy before". With any other verb
+// dueOrder finds "must be done by" and "do not deploy before". With any other verb
 // the date more often sorts things than limits the rule.
-func isDue(head string) bool { return dueOrder().MatchString(head) }
-
 var dueOrder = lazy.Regexp(`(?:(?:must|should|needs? to|ha(?:s|ve) to) be (?:\w+ed|done)|(?:do not|don['’]t|never)\W+(?:deploy|merge|release|ship|publish|announce|upgrade|push)|` +
 	`(?:^|: )\W*(?:finish|complete|migrate|ship))\b[^,;]{0,40}$`)
 

@@ -37,7 +37,7 @@ func TestDeadlinesAreRead(t *testing.T) {
 		"2025年1月15日之前不要修改支付代码。":                                              "2025-01-15",
 		"2025年1月15日までデプロイしないでください。":                                          "2025-01-15",
 	} {
-		got := Deadlines(source, 0)
+		got := Parse(source, 0).Deadlines()
 		if len(got) != 1 || got[0].LastDay.Format(time.DateOnly) != want {
 			t.Errorf("%q: got %v, want %s", source, got, want)
 		}
@@ -79,7 +79,7 @@ func TestOtherDatesAreNoDeadline(t *testing.T) {
 		"Usamos MySQL hasta el 15 de enero de 2024.",
 		"2024年1月15日之前的数据不要修改。",
 	} {
-		if got := Deadlines(source, 0); len(got) != 0 {
+		if got := Parse(source, 0).Deadlines(); len(got) != 0 {
 			t.Errorf("%q: got a deadline on %v", source, got[0].LastDay)
 		}
 	}
@@ -91,7 +91,7 @@ func TestASequelIsNoted(t *testing.T) {
 		"Use v1 until 2025-01-15. After that, use v2.":  true,
 		"Use v1 until 2025-01-15. Ask before a change.": false,
 	} {
-		if got := Deadlines(source, 0); len(got) != 1 || got[0].HasSequel != want {
+		if got := Parse(source, 0).Deadlines(); len(got) != 1 || got[0].HasSequel != want {
 			t.Errorf("%q: got %+v", source, got)
 		}
 	}
@@ -100,6 +100,6 @@ func TestASequelIsNoted(t *testing.T) {
 func BenchmarkDatedLines(b *testing.B) {
 	source := strings.Repeat("- On 2024-03-02 the team moved the ledger and all of its reports to the new cluster in Dublin.\n", 1000)
 	for b.Loop() {
-		Deadlines(source, 0)
+		Parse(source, 0).Deadlines()
 	}
 }

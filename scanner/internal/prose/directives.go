@@ -56,9 +56,9 @@ var (
 	reasons = []string{" because ", "; it ", "; they ", " — ", " - "}
 )
 
-// Directives returns what the sentences of a text demand and forbid, leaving
+// findDirectives returns what the sentences of a text demand and forbid, leaving
 // out quotations, tables and whatever is not a plain order.
-func (t *Text) Directives() []Directive {
+func (t *Text) findDirectives() []Directive {
 	var all []Directive
 	for s := range t.Sentences() {
 		if s.Block.Kind != Heading && s.Block.Kind != Quote && len(s.Text) <= longestDirective && isPlain(s.Text) {

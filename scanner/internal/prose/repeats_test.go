@@ -14,15 +14,11 @@ const (
 )
 
 func repeatsIn(sources ...string) []Repeat {
-	var (
-		texts []*Text
-		parts []Part
-	)
+	var parts []Part
 	for _, source := range sources {
-		texts = append(texts, Parse(source, 0))
-		parts = append(parts, Part{texts[len(texts)-1], len(source)})
+		parts = append(parts, Part{Parse(source, 0), "a.md", len(source)})
 	}
-	return NewRepeatFinder(texts, Passages).Find(parts)
+	return NewRepeatFinder(parts, Passages).Find(parts)
 }
 
 func TestRepeatsSurviveReformatting(t *testing.T) {
@@ -61,8 +57,8 @@ func TestWhatEveryFileSharesIsNoRepeat(t *testing.T) {
 }
 
 func TestTextPastACutIsNoRepeat(t *testing.T) {
-	first, second := Parse(caveat+advice, 0), Parse(advice, 0)
-	if got := NewRepeatFinder([]*Text{first, second}, Passages).Find([]Part{{first, len(caveat)}, {second, len(advice)}}); len(got) != 0 {
+	parts := []Part{{Parse(caveat+advice, 0), "a.md", len(caveat)}, {Parse(advice, 0), "b.md", len(advice)}}
+	if got := NewRepeatFinder(parts, Passages).Find(parts); len(got) != 0 {
 		t.Errorf("got %+v", got)
 	}
 }
@@ -100,19 +96,19 @@ func FuzzProse(f *testing.F) {
 		if len(text.Source) != len(source) {
 			t.Fatal("the offsets moved")
 		}
-		parts := []Part{{text, len(source)}}
-		for _, r := range NewRepeatFinder([]*Text{text}, SingleRules).Find(parts) {
+		parts := []Part{{text, "a.md", len(source)}}
+		for _, r := range NewRepeatFinder(parts, SingleRules).Find(parts) {
 			if r.InOrigin.Start >= r.InCopy.Start {
 				t.Fatalf("a copy comes before its origin: %+v", r)
 			}
 		}
-		for _, c := range NewConflictFinder(map[*Text]string{text: "a.md"}).Find(parts) {
+		for _, c := range NewConflictFinder(parts).Find(parts) {
 			if c.First.Forbids == c.Second.Forbids {
 				t.Fatalf("two sides agree: %+v", c)
 			}
 		}
-		for _, d := range Deadlines(source, 0) {
-			if !mentionsYear(source[d.Start:d.End]) {
+		for _, d := range Parse(source, 0).Deadlines() {
+			if !MentionsYear(source[d.Start:d.End]) {
 				t.Fatalf("%q is no date", source[d.Start:d.End])
 			}
 		}
@@ -125,13 +121,13 @@ func BenchmarkFiftyRules(b *testing.B) {
 		sources[i] = "# Rule\n\n- Always " + strings.Join(randomLines(random, 28), "- Never ")
 	}
 	for b.Loop() {
-		names, texts, parts := map[*Text]string{}, []*Text{}, []Part{}
+		var parts []Part
 		for _, source := range sources {
 			text := Parse(source, 0)
-			names[text], texts, parts = "rule.md", append(texts, text), append(parts, Part{text, len(source)})
-			Deadlines(source, 0)
+			parts = append(parts, Part{text, "rule.md", len(source)})
+			Parse(source, 0).Deadlines()
 		}
-		NewRepeatFinder(texts, Passages).Find(parts)
-		NewConflictFinder(names).Find(parts)
+		NewRepeatFinder(parts, Passages).Find(parts)
+		NewConflictFinder(parts).Find(parts)
 	}
 }

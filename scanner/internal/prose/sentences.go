@@ -54,10 +54,12 @@ var (
 // longestExcerpt keeps a quotation short enough for a table cell, in characters.
 const longestExcerpt = 72
 
+var excerptMarkup = strings.NewReplacer("**", "", "`", "", "\n>", " ")
+
 // Excerpt returns the start of a passage on one line, without its markers and emphasis.
 func Excerpt(passage string) string {
 	passage = strings.TrimLeft(passage[:min(len(passage), 8*longestExcerpt)], "#>*+- \t\n")
-	passage = strings.NewReplacer("**", "", "`", "", "\n>", " ").Replace(strings.ToValidUTF8(passage, ""))
+	passage = excerptMarkup.Replace(strings.ToValidUTF8(passage, ""))
 	runes := []rune(strings.Join(strings.Fields(passage), " "))
 	if len(runes) <= longestExcerpt {
 		return strings.TrimRight(string(runes), ".。")

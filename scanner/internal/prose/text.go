@@ -7,6 +7,7 @@ import (
 	"slices"
 	"sort"
 	"strings"
+	"sync"
 
 	"github.com/yuin/goldmark/ast"
 	gmtext "github.com/yuin/goldmark/text"
@@ -57,6 +58,9 @@ type Text struct {
 
 	// titles counts the headings of the first level.
 	titles int
+	// directives and words are worked out once, for every context that loads the text.
+	directives func() []Directive
+	words      func() []word
 }
 
 // Parse reads the blocks of source from the offset bodyStart on.
@@ -65,6 +69,7 @@ func Parse(source string, bodyStart int) *Text { return Of(markdown.ParseBody(so
 // Of lists the blocks of a document.
 func Of(doc *markdown.Document) *Text {
 	t := &Text{Document: doc, Source: blankAsides(doc.Text)}
+	t.directives, t.words = sync.OnceValue(t.findDirectives), sync.OnceValue(t.hashWords)
 	o := outliner{text: t}
 	o.visit(doc.Root(), nil, Paragraph)
 	return t

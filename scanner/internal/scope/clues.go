@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"agy-audit/scanner/internal/manifest"
-	"agy-audit/scanner/internal/markdown"
 	"agy-audit/scanner/internal/prose"
+	"agy-audit/scanner/internal/references"
 )
 
 // The kinds of clue. The first three are proved by one of the person's projects.
@@ -24,7 +24,8 @@ const (
 
 // Clue is one such sign.
 type Clue struct {
-	Kind   string
+	Kind string
+	// Offset is in the text as written.
 	Offset int
 	// Words are the path, command, name or sentence.
 	Words string
@@ -33,151 +34,135 @@ type Clue struct {
 	// Section is the heading above, and SectionOffset its place; -1 before any heading.
 	Section       string
 	SectionOffset int
+	// Cues argue against the clue. They are sorted.
+	Cues []string
 }
 
-// Subject is a global text.
+// Subject is a global text, with all that can be said of it before the projects are known. It never changes.
 type Subject struct {
-	// Body has no frontmatter.
-	Body string
-	// Dirs are the folders of the file's names. A path that starts there is the file's own.
-	Dirs []string
-	// IsProcedure marks a skill or workflow. Those teach by sample paths and call
+	text *prose.Text
+	// isProcedure marks a skill or workflow. Those teach by sample paths and call
 	// whichever project they run in "this project", so only proof counts in them.
-	IsProcedure bool
+	isProcedure bool
+	// references have offsets in text.Source, of which lowered is a copy in lower case.
+	references []references.Reference
+	lowered    string
+	// worded are the clues that need no project.
+	worded []Clue
 }
 
-// Clues returns the signs in a global text, in order.
-func Clues(subject Subject, projects *Projects) []Clue {
-	f := clueFinder{Subject: subject, text: prose.Parse(subject.Body, 0), projects: projects.without(subject.Dirs)}
-	for _, ref := range markdown.ParsePrompt(subject.Body).References() {
-		switch {
-		case ref.Example || ref.Placeholder || ref.Form == markdown.FormTree || f.isHedged(ref):
-		case ref.Path == "":
-			f.command(ref)
-		default:
-			f.path(ref)
+// NewSubject analyses a global text.
+func NewSubject(text *prose.Text, isProcedure bool) *Subject {
+	s := &Subject{text: text, isProcedure: isProcedure, lowered: asciiLower(text.Source)}
+	for _, ref := range references.In(text.Document).References() {
+		if ref.Path == "" || s.isTelling(ref) {
+			ref.Start, ref.End = text.Document.Plain(ref.Start), text.Document.Plain(ref.End)
+			s.references = append(s.references, ref)
 		}
 	}
-	for sentence := range f.text.Sentences() {
-		f.sentence(sentence)
+	if isProcedure {
+		return s
 	}
-	slices.SortStableFunc(f.clues, func(a, b Clue) int { return cmp.Compare(a.Offset, b.Offset) })
-	return f.clues
+	for sentence := range text.Sentences() {
+		if kind, against := wordingKind(sentence); kind != "" {
+			against["example"] = text.IsExample(sentence)
+			s.worded = s.add(s.worded, Clue{Kind: kind, Offset: sentence.Start, Words: sentence.Text}, against)
+		}
+	}
+	return s
 }
 
-type clueFinder struct {
-	Subject
-	text     *prose.Text
-	projects *Projects
-	clues    []Clue
+// Clues returns the signs in the text, in order. A path that starts in one of dirs, the folders of the file's names, is its own.
+func (s *Subject) Clues(dirs []string, projects *Projects) (clues []Clue) {
+	projects = projects.without(dirs)
+	for _, ref := range s.references {
+		if ref.Path == "" {
+			clues = s.addScripts(clues, ref, projects)
+		} else if name := path.Join(ref.Dir, ref.Path); !projects.existsUnder(dirs, name) {
+			clues = s.addPath(clues, ref, name, projects)
+		}
+	}
+	clues = append(s.addNames(clues, projects), s.worded...)
+	slices.SortStableFunc(clues, func(a, b Clue) int { return cmp.Compare(a.Offset, b.Offset) })
+	return clues
 }
 
-func (f *clueFinder) add(kind string, offset int, words, project string) {
-	block := f.text.BlockAt(offset)
-	if block == nil || f.isForEveryProject(block, offset) {
-		return
+// add completes a clue whose Offset is in text.Source. One in a comment or a tagged example is no part of the text.
+func (s *Subject) add(clues []Clue, clue Clue, against cues) []Clue {
+	block := s.text.BlockAt(clue.Offset)
+	if block == nil {
+		return clues
 	}
-	clue := Clue{Kind: kind, Offset: offset, Words: prose.Excerpt(words), Project: project, SectionOffset: -1}
+	against["every-project"] = s.isForEveryProject(block, clue.Offset)
+	clue.Offset, clue.Words, clue.Cues, clue.SectionOffset = s.text.Document.Written(clue.Offset), prose.Excerpt(clue.Words), against.names(), -1
 	if heading := block.Section(); heading != nil {
-		clue.Section, clue.SectionOffset = prose.Excerpt(f.text.Of(heading)), heading.Start
+		clue.Section, clue.SectionOffset = prose.Excerpt(s.text.Of(heading)), s.text.Document.Written(heading.Start)
 	}
-	f.clues = append(f.clues, clue)
+	return append(clues, clue)
 }
 
-// reach is how many bytes on each side of a clue can speak of it.
-const reach = 300
-
-// isForEveryProject says whether a line, or what leads into it, calls itself a
-// convention. A title such as "Rules for all projects" says so of misplaced lines too.
-func (f *clueFinder) isForEveryProject(block *prose.Block, offset int) bool {
-	if everyProject().MatchString(f.text.Source[max(block.Start, offset-reach):min(block.End, offset+reach)]) {
-		return true
-	}
-	for b := block.Parent; b != nil && (b.Kind != prose.Heading || b.Level > 1); b = b.Parent {
-		if everyProject().MatchString(f.text.Introduction(b)) {
-			return true
-		}
-	}
-	return false
-}
-
-// isHedged says whether a reference is made only for the projects that happen to have it.
-func (f *clueFinder) isHedged(ref markdown.Reference) bool {
-	return (ref.Hedged || ref.Conditional) && !afterFailure().MatchString(f.Body[max(0, ref.Start-reach):ref.Start])
-}
-
-func (f *clueFinder) command(ref markdown.Reference) {
+func (s *Subject) addScripts(clues []Clue, ref references.Reference, projects *Projects) []Clue {
 	call, ok := manifest.ParseCall(ref.Command)
 	if !ok {
-		return
+		return clues
 	}
-	for _, script := range slices.DeleteFunc(call.Scripts, isConventional) {
-		if owners := f.projects.withScript(call.Runner, script); len(owners) == 1 {
-			f.add(kindScript, ref.Start, f.Body[ref.Start:ref.End], owners[0])
+	for _, script := range slices.DeleteFunc(slices.Clone(call.Scripts), isConventional) {
+		if owners := projects.withScript(call.Runner, script); len(owners) == 1 {
+			clue := Clue{Kind: kindScript, Offset: ref.Start, Words: s.text.Document.Text[ref.Start:ref.End], Project: owners[0]}
+			clues = s.add(clues, clue, s.cuesOf(ref))
 		}
 	}
+	return clues
 }
 
-func (f *clueFinder) path(ref markdown.Reference) {
+// isTelling says whether a path could tell one project from another.
+func (s *Subject) isTelling(ref references.Reference) bool {
 	name := path.Join(ref.Dir, ref.Path)
-	if strings.HasPrefix(ref.Path, "/") || !isParticular(name) || f.IsProcedure && hasConventionalStem(name) || existsUnder(f.Dirs, name) {
-		return
-	}
 	// In prose, "app/runtime" is a choice of two words.
-	if ref.Form == markdown.FormProse && strings.Count(ref.Path, "/") == 1 && !strings.ContainsAny(ref.Path, "._-") && !strings.HasSuffix(ref.Path, "/") {
-		return
-	}
-	// "Save plans in docs/plans/" is a habit, though only one project has the folder so far.
-	if (ref.Created || ref.Destination) && (f.IsProcedure || !isSourceFile(name)) {
-		return
-	}
-	switch owners := f.projects.withPath(name); {
-	case len(owners) == 1:
-		f.add(kindPath, ref.Start, ref.Path, owners[0])
-	case len(owners) == 0 && !f.IsProcedure && !ref.Negated && f.speaksForItself(name, ref.Start):
-		f.add(kindSourcePath, ref.Start, ref.Path, "")
-	}
+	isChoice := ref.Form == references.FormProse && strings.Count(ref.Path, "/") == 1 && !strings.ContainsAny(ref.Path, "._-") && !strings.HasSuffix(ref.Path, "/")
+	return !isChoice && !strings.HasPrefix(ref.Path, "/") && isParticular(name) && (!s.isProcedure || !hasConventionalStem(name))
 }
 
-// speaksForItself says whether a path is one project's with no project to prove it. Among the
+func (s *Subject) addPath(clues []Clue, ref references.Reference, name string, projects *Projects) []Clue {
+	owners, block := projects.withPath(name), s.text.BlockAt(ref.Start)
+	if len(owners) > 1 || len(owners) == 0 && !s.isProjectSource(name, block) {
+		return clues
+	}
+	against := s.cuesOf(ref)
+	// "Save plans in docs/plans/" is a habit, though only one project has the folder so far.
+	against["destination"] = (ref.Created || ref.Destination) && (s.isProcedure || !isSourceFile(name))
+	if len(owners) == 1 {
+		return s.add(clues, Clue{Kind: kindPath, Offset: ref.Start, Words: ref.Path, Project: owners[0]}, against)
+	}
+	before := s.text.Source[max(block.Start, ref.Start-reach):ref.Start]
+	against["negated"], against["framework"] = ref.Negated, s.isAboutFramework(block, before)
+	against["example"] = against["example"] || showsAPath.matches(before)
+	return s.add(clues, Clue{Kind: kindSourcePath, Offset: ref.Start, Words: ref.Path}, against)
+}
+
+// isProjectSource says whether a path is one project's with no project to prove it. Among the
 // memories that an agent saved, which are mostly about the work at hand, any source file is.
-func (f *clueFinder) speaksForItself(name string, offset int) bool {
-	block := f.text.BlockAt(offset)
+func (s *Subject) isProjectSource(name string, block *prose.Block) bool {
 	first, _, nested := strings.Cut(name, "/")
-	if block == nil || block.Kind == prose.Code || !nested || !isSourceFile(name) {
+	if s.isProcedure || block == nil || block.Kind == prose.Code || !nested || !isSourceFile(name) {
 		return false
-	}
-	before := f.text.Source[max(block.Start, offset-reach):offset]
-	if showsAPath().MatchString(before) || framework().MatchString(before) {
-		return false
-	}
-	for b := block.Parent; b != nil; b = b.Parent {
-		if framework().MatchString(f.text.Introduction(b)) {
-			return false
-		}
 	}
 	section := block.Section()
-	return sourceFolders[first] || section != nil && strings.HasSuffix(f.text.Of(section), "Added Memories") && codeTypes[path.Ext(name)]
+	return sourceFolders[first] || section != nil && strings.HasSuffix(s.text.Of(section), "Added Memories") && codeTypes[path.Ext(name)]
 }
 
-func (f *clueFinder) sentence(s prose.Sentence) {
-	if len(s.Text) > longestSentence {
-		return
+func (s *Subject) addNames(clues []Clue, projects *Projects) []Clue {
+	named := slices.DeleteFunc(slices.Clone(projects.all), func(p *project) bool {
+		return isConventional(p.name) || !strings.Contains(s.lowered, p.name)
+	})
+	if len(named) == 0 {
+		return clues
 	}
-	var found []Clue
-	if name, offset, ok := f.projectNamedIn(s); ok {
-		found = append(found, Clue{Kind: kindName, Offset: offset, Words: s.Text[offset-s.Start:][:len(name.name)], Project: name.root})
+	for sentence := range s.text.Sentences() {
+		if p, offset := s.projectNamedIn(sentence, named); p != nil {
+			clue := Clue{Kind: kindName, Offset: offset, Words: s.text.Source[offset:][:len(p.name)], Project: p.root}
+			clues = s.add(clues, clue, cues{"pointer": pointer().MatchString(sentence.Text), "example": s.text.IsExample(sentence)})
+		}
 	}
-	if kind := wordingKind(s); kind != "" && !f.IsProcedure {
-		found = append(found, Clue{Kind: kind, Offset: s.Start, Words: s.Text})
-	}
-	if len(found) == 0 || f.text.IsExample(s) {
-		return
-	}
-	for _, clue := range found {
-		f.add(clue.Kind, clue.Offset, clue.Words, clue.Project)
-	}
+	return clues
 }
-
-// longestSentence is the size in bytes past which a sentence is data, not a tip.
-const longestSentence = 2000

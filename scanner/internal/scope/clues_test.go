@@ -3,10 +3,13 @@ package scope
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
+	"agy-audit/scanner/internal/markdown"
 	"agy-audit/scanner/internal/memory"
+	"agy-audit/scanner/internal/prose"
 )
 
 func write(t *testing.T, path, content string) {
@@ -44,6 +47,35 @@ func person(t *testing.T) (home string, projects *Projects) {
 	return home, NewProjects(folders, memory.Places{Home: home, Gemini: filepath.Join(home, ".gemini")})
 }
 
+func allClues(body string, isProcedure bool, dirs []string, projects *Projects) []Clue {
+	return NewSubject(prose.Of(markdown.Parse(body)), isProcedure).Clues(dirs, projects)
+}
+
+// standing returns the clues against which nothing argues.
+func standing(body string, isProcedure bool, dirs []string, projects *Projects) []Clue {
+	return slices.DeleteFunc(allClues(body, isProcedure, dirs, projects), func(c Clue) bool { return len(c.Cues) > 0 })
+}
+
+func TestACueIsCarried(t *testing.T) {
+	_, projects := person(t)
+	for body, want := range map[string]string{
+		"Run a script, e.g. `ops/rotate/tenants.sh`.":     "example",
+		"Run `ops/rotate/tenants.sh` if it exists.":       "hedged",
+		"In every project, run `ops/rotate/tenants.sh`.":  "every-project",
+		"Save notes in `ops/rotate/`.":                    "destination",
+		"Do not use `src/kiosk/sales.ts`.":                "negated",
+		"Django reads `src/kiosk/sales.py`.":              "framework",
+		"Read `src/<area>/sales.ts`.":                     "placeholder",
+		"This project uses whatever the lock file names.": "hedged",
+		"I fixed the alias.":                              "personal",
+		"The billing project is in ~/code.":               "pointer",
+	} {
+		if got := allClues(body, false, nil, projects); len(got) != 1 || strings.Join(got[0].Cues, " ") != want {
+			t.Errorf("%q: got %+v, want the cue %s", body, got, want)
+		}
+	}
+}
+
 func TestCluesAreFound(t *testing.T) {
 	_, projects := person(t)
 	for body, want := range map[string]string{
@@ -76,7 +108,7 @@ func TestCluesAreFound(t *testing.T) {
 		"- Fixed the race in the checkout flow.":                                 "work-log .",
 		"I have updated the retry logic for refunds.":                            "work-log .",
 	} {
-		got := Clues(Subject{Body: body}, projects)
+		got := standing(body, false, nil, projects)
 		if len(got) != 1 || got[0].Kind+" "+filepath.Base(got[0].Project) != want {
 			t.Errorf("%q: got %+v, want %s", body, got, want)
 		}
@@ -133,7 +165,7 @@ func TestGlobalPreferencesGiveNoClue(t *testing.T) {
 		`"Fixed the race" is a poor summary.`,
 		"## Gemini Added Memories\n- The user prefers short answers.",
 	} {
-		if got := Clues(Subject{Body: body, Dirs: []string{filepath.Join(home, "dotfiles/gemini")}}, projects); len(got) != 0 {
+		if got := standing(body, false, []string{filepath.Join(home, "dotfiles/gemini")}, projects); len(got) != 0 {
 			t.Errorf("%q: got %+v", body, got)
 		}
 	}
@@ -143,7 +175,7 @@ func FuzzClues(f *testing.F) {
 	f.Add("## Billing\n\n- In billing, run `make a-b` on src/a/b.go.\n- This project uses X.")
 	projects := &Projects{all: []*project{{root: "/code/billing", name: "billing"}}}
 	f.Fuzz(func(t *testing.T, body string) {
-		for _, clue := range Clues(Subject{Body: body}, projects) {
+		for _, clue := range standing(body, false, nil, projects) {
 			if clue.Offset < 0 || clue.Offset >= len(body) || clue.SectionOffset > clue.Offset {
 				t.Fatalf("%q gives %+v", body, clue)
 			}
@@ -153,13 +185,13 @@ func FuzzClues(f *testing.F) {
 
 func TestASkillNeedsProof(t *testing.T) {
 	home, projects := person(t)
-	skill := Subject{Dirs: []string{filepath.Join(home, "skills/chart")}, IsProcedure: true}
-	skill.Body = "This project uses charts. Run `scripts/render_chart.py` on src/kiosk/sales.ts and `src/api/server.ts`.\n"
-	if got := Clues(skill, projects); len(got) != 0 {
+	dirs := []string{filepath.Join(home, "skills/chart")}
+	body := "This project uses charts. Run `scripts/render_chart.py` on src/kiosk/sales.ts and `src/api/server.ts`.\n"
+	if got := standing(body, true, dirs, projects); len(got) != 0 {
 		t.Errorf("got %+v", got)
 	}
-	skill.Body = "Run `ops/rotate/tenants.sh`.\n"
-	if got := Clues(skill, projects); len(got) != 1 {
+	body = "Run `ops/rotate/tenants.sh`.\n"
+	if got := standing(body, true, dirs, projects); len(got) != 1 {
 		t.Errorf("got %+v, want the path of billing", got)
 	}
 }

@@ -7,14 +7,14 @@ import (
 	"strings"
 	"unicode"
 
-	"agy-audit/scanner/internal/markdown"
-	"agy-audit/scanner/internal/prose"
+	"agy-audit/scanner/internal/lexicon"
+	"agy-audit/scanner/internal/references"
 	"agy-audit/scanner/internal/registry"
 )
 
 // conventional are the words that layouts, frameworks and habits give to files,
 // scripts and folders in any project. A name made of nothing else proves nothing.
-var conventional = prose.SetOf(`src source lib libs app apps packages pkg cmd internal bin scripts script tools test tests spec specs e2e unit
+var conventional = lexicon.SetOf(`src source lib libs app apps packages pkg cmd internal bin scripts script tools test tests spec specs e2e unit
 	integration fixtures mocks docs doc config configs conf settings public static assets images styles css components ui pages views
 	routes router api hooks utils util helpers types models services service controllers controller providers provider middleware features shared common core modules
 	main java kotlin resources index mod init layout page route globals global conftest setup teardown schema prisma migrations db
@@ -51,14 +51,14 @@ func isConventional(name string) bool {
 
 var (
 	// toolFolders hold what tools put in every project.
-	toolFolders   = prose.SetOf("node_modules vendor venv target dist build origin upstream")
-	sourceFolders = prose.SetOf("src lib libs app apps packages pkg cmd internal scripts tests services")
+	toolFolders   = lexicon.SetOf("node_modules vendor venv target dist build origin upstream")
+	sourceFolders = lexicon.SetOf("src lib libs app apps packages pkg cmd internal scripts tests services")
 	// standardFiles are the source files that a language or a framework puts in every project.
-	standardFiles = prose.SetOf("index main app mod init lib layout page route routes globals conftest utils types settings config " +
+	standardFiles = lexicon.SetOf("index main app mod init lib layout page route routes globals conftest utils types settings config " +
 		"application setup bootstrap install test lint format build check ci dev run")
-	scriptTypes   = prose.SetOf(".sh .bash .ps1 .bat .py .rb .sql")
-	codeTypes     = prose.SetOf(".py .go .rs .ts .tsx .js .jsx .java .kt .swift .rb .php .cs .cpp .dart .vue .svelte")
-	documentTypes = prose.SetOf(".md .mdx .mdc .txt .rst .json .jsonl .csv .pdf .png .html .prisma")
+	scriptTypes   = lexicon.SetOf(".sh .bash .ps1 .bat .py .rb .sql")
+	codeTypes     = lexicon.SetOf(".py .go .rs .ts .tsx .js .jsx .java .kt .swift .rb .php .cs .cpp .dart .vue .svelte")
+	documentTypes = lexicon.SetOf(".md .mdx .mdc .txt .rst .json .jsonl .csv .pdf .png .html .prisma")
 )
 
 // isParticular says whether a relative path could tell one project from another.
@@ -81,12 +81,12 @@ func isParticular(name string) bool {
 }
 
 func hasConventionalStem(name string) bool {
-	if markdown.HasExtension(name) {
+	if references.HasExtension(name) {
 		name = strings.TrimSuffix(name, path.Ext(name))
 	}
 	return isConventional(name)
 }
 
 func isSourceFile(name string) bool {
-	return markdown.HasExtension(name) && !documentTypes[path.Ext(name)]
+	return references.HasExtension(name) && !documentTypes[path.Ext(name)]
 }

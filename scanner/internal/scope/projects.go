@@ -1,7 +1,6 @@
 package scope
 
 import (
-	"os"
 	"path/filepath"
 	"slices"
 
@@ -11,7 +10,10 @@ import (
 )
 
 // Projects are the folders that one person works in. They are probed by name, never walked.
-type Projects struct{ all []*project }
+type Projects struct {
+	source memory.Source
+	all    []*project
+}
 
 type project struct {
 	root string
@@ -24,17 +26,17 @@ type project struct {
 // NewProjects folds the folders of one repository into one project. It leaves out
 // those that are gone, and those that are no project, such as the home.
 func NewProjects(folders []string, places memory.Places) *Projects {
-	p, byRoot := &Projects{}, map[string]*project{}
+	p, byRoot := &Projects{source: places.Source}, map[string]*project{}
 	for _, folder := range folders {
-		dir, err := filepath.EvalSymlinks(folder)
-		if err != nil || holds(dir, places.Home) || holds(dir, places.Gemini) {
+		dir, err := p.source.EvalSymlinks(folder)
+		if err != nil || memory.IsBelow(dir, places.Home) || memory.IsBelow(dir, places.Gemini) {
 			continue
 		}
-		tree, ok := memory.RepoRoot(dir)
-		if !ok || holds(tree, places.Home) {
+		tree, ok := p.source.RepoRoot(dir)
+		if !ok || memory.IsBelow(tree, places.Home) {
 			tree = dir
 		}
-		root := mainTree(tree)
+		root := p.mainTree(tree)
 		if byRoot[root] == nil {
 			byRoot[root] = &project{root: root, name: asciiLower(filepath.Base(root))}
 			p.all = append(p.all, byRoot[root])
@@ -48,17 +50,12 @@ func NewProjects(folders []string, places memory.Places) *Projects {
 	return p
 }
 
-func holds(dir, path string) bool {
-	_, ok := memory.Below(dir, path)
-	return ok
-}
-
 var worktreeLink = lazy.Regexp(`^gitdir: (.+)[/\\]\.git[/\\]worktrees[/\\]`)
 
 // mainTree returns the repository that a linked work tree belongs to, or else dir.
-func mainTree(dir string) string {
-	if link := worktreeLink().FindSubmatch(readSmall(filepath.Join(dir, ".git"))); link != nil {
-		if main, err := filepath.EvalSymlinks(memory.Join(dir, string(link[1]))); err == nil {
+func (p *Projects) mainTree(dir string) string {
+	if link := worktreeLink().FindSubmatch(p.readSmall(filepath.Join(dir, ".git"))); link != nil {
+		if main, err := p.source.EvalSymlinks(memory.Join(dir, string(link[1]))); err == nil {
 			return main
 		}
 	}
@@ -66,18 +63,18 @@ func mainTree(dir string) string {
 }
 
 // readSmall returns a regular file of modest size, or nil.
-func readSmall(path string) []byte {
-	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || info.Size() > memory.MaxBytes {
+func (p *Projects) readSmall(path string) []byte {
+	if info, err := p.source.Stat(path); err != nil || !info.Mode().IsRegular() || info.Size() > memory.MaxBytes {
 		return nil
 	}
-	data, _ := os.ReadFile(path) // a file that cannot be read proves nothing
+	data, _ := p.source.ReadFile(path) // a file that cannot be read proves nothing
 	return data
 }
 
 // without leaves out the project that keeps the global file itself, such as the person's dotfiles.
 func (p *Projects) without(dirs []string) *Projects {
-	return &Projects{slices.DeleteFunc(slices.Clone(p.all), func(p *project) bool {
-		return slices.ContainsFunc(dirs, func(dir string) bool { return holds(p.root, dir) })
+	return &Projects{p.source, slices.DeleteFunc(slices.Clone(p.all), func(p *project) bool {
+		return slices.ContainsFunc(dirs, func(dir string) bool { return memory.IsBelow(p.root, dir) })
 	})}
 }
 
@@ -93,7 +90,7 @@ func (p *Projects) owners(has func(*project) bool) []string {
 }
 
 func (p *Projects) withPath(name string) []string {
-	return p.owners(func(p *project) bool { return existsUnder(p.dirs, name) })
+	return p.owners(func(project *project) bool { return p.existsUnder(project.dirs, name) })
 }
 
 func (p *Projects) withScript(runner manifest.Runner, script string) []string {
@@ -102,9 +99,9 @@ func (p *Projects) withScript(runner manifest.Runner, script string) []string {
 	})
 }
 
-func existsUnder(dirs []string, name string) bool {
+func (p *Projects) existsUnder(dirs []string, name string) bool {
 	return slices.ContainsFunc(dirs, func(dir string) bool {
-		_, err := os.Lstat(filepath.Join(dir, name))
+		_, err := p.source.Lstat(filepath.Join(dir, name))
 		return err == nil
 	})
 }

@@ -1,4 +1,4 @@
-package scanner
+package skills
 
 import (
 	"fmt"
@@ -6,6 +6,7 @@ import (
 
 	"agy-audit/internal/text"
 	"agy-audit/scanner/facts"
+	"agy-audit/scanner/internal/gather"
 	"agy-audit/scanner/internal/hidden"
 	"agy-audit/scanner/internal/memory"
 )
@@ -16,21 +17,22 @@ const (
 	hiddenPerFile   = 100
 )
 
-func (s *scan) readHiddenText(doc *memory.Document) {
+func hiddenTextsOf(doc *memory.Document, redact func(string) string) (texts []facts.HiddenText, omissions gather.Omissions) {
 	all := hidden.Find(doc.Text)
 	if len(all) > hiddenPerFile {
 		// Harmless pairs must not crowd out a message.
 		slices.SortStableFunc(all, func(a, b hidden.Text) int { return len(b.Characters) - len(a.Characters) })
-		s.addGap(doc.Path, "too much hidden text", fmt.Sprintf("only the longest %d of %s places were judged", hiddenPerFile, text.Number(len(all))))
+		omissions.AddGap(doc.Path, "too much hidden text", fmt.Sprintf("only the longest %d of %s places were judged", hiddenPerFile, text.Number(len(all))))
 		all = all[:hiddenPerFile]
 	}
 	for _, found := range all {
-		s.inventory.HiddenTexts = append(s.inventory.HiddenTexts, facts.HiddenText{
+		texts = append(texts, facts.HiddenText{
 			Path: doc.Path, Span: doc.Span(found.Start, found.End), Kind: string(found.Kind),
 			Count: len(found.Characters), Longest: found.Longest, CodePoints: codePoints(found),
-			Reveals: text.Shorten(s.redact(found.Reveals), revealedColumns),
+			Reveals: text.Shorten(redact(found.Reveals), revealedColumns),
 		})
 	}
+	return texts, omissions
 }
 
 // codePoints names nothing for the kinds whose characters are themselves the

@@ -1,0 +1,78 @@
+// Package skills is the stage that reads what skills ask and save, and what any file hides from its readers.
+package skills
+
+import (
+	"context"
+	"path/filepath"
+	"strings"
+
+	"agy-audit/scanner/facts"
+	"agy-audit/scanner/internal/gather"
+	"agy-audit/scanner/internal/memory"
+	"agy-audit/scanner/internal/questions"
+)
+
+// Read gathers the facts. OpenPreferences must have run. redact masks the secrets in text that was hidden.
+func Read(ctx context.Context, plan memory.Plan, docs []*memory.Document, redact func(string) string) (facts.Skills, gather.Omissions, error) {
+	type result struct {
+		facts.Skills
+		gather.Omissions
+	}
+	folders := skillFolders(plan, docs)
+	each, err := gather.Each(ctx, docs, func(doc *memory.Document) (r result) {
+		// A skill may send the agent to further Markdown files.
+		isSkillText := doc.Kind == facts.KindResource && strings.HasSuffix(doc.Path, ".md")
+		if questions.NamesTool(doc.Text) && (memory.Instructs(doc.Kind) || isSkillText && folders.hold(doc)) {
+			r.Questions = questionsOf(doc)
+		}
+		if doc.Kind != facts.KindSettings {
+			r.HiddenTexts, r.Omissions = hiddenTextsOf(doc, redact)
+		}
+		if doc.Kind == facts.KindPreferences && doc.Problem == nil {
+			r.Preferences = preferencesOf(doc, !folders.hold(doc))
+		}
+		return r
+	})
+	var all result
+	for _, r := range each {
+		all.Questions, all.HiddenTexts = append(all.Questions, r.Questions...), append(all.HiddenTexts, r.HiddenTexts...)
+		all.Preferences = append(all.Preferences, r.Preferences...)
+		all.Add(r.Omissions)
+	}
+	return all.Skills, all.Omissions, err
+}
+
+type folderSet map[string]bool
+
+// skillFolders leaves out the root of a repository that is one skill.
+func skillFolders(plan memory.Plan, docs []*memory.Document) folderSet {
+	folders := folderSet{}
+	for _, doc := range docs {
+		if doc.Kind == facts.KindSkill {
+			folders[filepath.Dir(doc.Disk)] = true
+		}
+	}
+	delete(folders, plan.Root)
+	return folders
+}
+
+func (s folderSet) hold(doc *memory.Document) bool {
+	for path := doc.Disk; path != filepath.Dir(path); path = filepath.Dir(path) {
+		if s[filepath.Dir(path)] {
+			return true
+		}
+	}
+	return false
+}
+
+func questionsOf(doc *memory.Document) (found []facts.Question) {
+	type key struct{}
+	for _, list := range memory.Derive(doc, key{}, func() []questions.OptionList { return questions.OptionLists(doc.Markdown()) }) {
+		question := facts.Question{Path: doc.Path, Span: doc.Span(list.Start, list.End)}
+		for _, option := range list.Options {
+			question.Options = append(question.Options, facts.Option{Label: option.Label, Span: doc.Span(option.Start, option.End)})
+		}
+		found = append(found, question)
+	}
+	return found
+}
