@@ -74,18 +74,7 @@ func copilotFolder(s *site) {
 	}
 }
 
-func (s *site) copilotRules(dir string) {
-	for _, file := range s.files(dir, ".md") {
-		switch {
-		case strings.HasSuffix(file.Name, copilotEnding):
-			s.copilotRule(file.Path)
-		case isReadme(file.Name):
-			s.resource(file.Path)
-		default:
-			s.misplace(file.Path, facts.KindRule, "file-name", "its name does not end in "+copilotEnding, filepath.Join(filepath.Dir(file.Path), stem(file.Name)+copilotEnding))
-		}
-	}
-}
+func (s *site) copilotRules(dir string) { s.rulesEndingIn(copilotEnding, dir, s.copilotRule) }
 
 func (s *site) copilotRule(path string) {
 	it := s.addReadable(path, facts.KindRule, facts.Manual)

@@ -63,16 +63,7 @@ func cursorFolder(s *site) {
 }
 
 func (s *site) cursorRules() {
-	for _, file := range s.files(filepath.Join(s.dir, ".cursor/rules"), ".mdc", ".md") {
-		switch {
-		case strings.HasSuffix(file.Name, ".mdc"):
-			s.cursorRule(file.Path)
-		case isReadme(file.Name):
-			s.resource(file.Path)
-		default:
-			s.misplace(file.Path, facts.KindRule, "file-name", "its name does not end in .mdc", filepath.Join(filepath.Dir(file.Path), stem(file.Name)+".mdc"))
-		}
-	}
+	s.rulesEndingIn(".mdc", filepath.Join(s.dir, ".cursor/rules"), s.cursorRule)
 }
 
 // cursorRule follows a parser that reads lines, not YAML.

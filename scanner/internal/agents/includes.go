@@ -2,6 +2,7 @@ package agents
 
 import (
 	"slices"
+	"sort"
 	"strings"
 
 	"agy-audit/scanner/facts"
@@ -94,17 +95,10 @@ func (e *expander) write(doc *memory.Document, path string, start int, form incl
 		e.copy(doc, copied, end, above == nil)
 		copied = end
 	}
-	var directives []markdown.Directive
-	if form != noIncludes {
-		directives = doc.Markdown().Directives()
-	}
 	size := len(strings.TrimSpace(body))
-	for _, d := range directives {
+	for _, d := range directivesOf(doc, start, form) {
 		if e.read > memory.MaxBytes || e.directives > maxDirectives {
 			break
-		}
-		if d.Start < start {
-			continue
 		}
 		if d.Linked != (form == linkedIncludes) {
 			if !d.Linked && above == nil && size-(d.End-d.Start) <= pointerSlack {
@@ -128,6 +122,16 @@ func (e *expander) write(doc *memory.Document, path string, start int, form incl
 		}
 	}
 	copyUpTo(len(doc.Text))
+}
+
+// directivesOf returns a document's directives from an offset on. They are shared by all agents.
+func directivesOf(doc *memory.Document, start int, form includeForm) []markdown.Directive {
+	if form == noIncludes {
+		return nil
+	}
+	type key struct{}
+	all := memory.Derive(doc, key{}, doc.Markdown().Directives)
+	return all[sort.Search(len(all), func(i int) bool { return all[i].Start >= start }):]
 }
 
 func includeAt(doc *memory.Document, d markdown.Directive) facts.Include {

@@ -1,7 +1,6 @@
 package agents
 
 import (
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -16,25 +15,6 @@ var (
 	triggers    = []string{"always_on", "model_decision", "glob", "manual"}
 	activations = []facts.Activation{facts.Always, facts.OnDemand, facts.OnGlob, facts.Manual}
 )
-
-// ruleFolder adds the files of a folder that is read one level deep, and those that it passes over.
-func (s *site) ruleFolder(dir string, kind facts.Kind, add func(path string)) {
-	for _, entry := range s.files(dir, proseEndings...) {
-		proper := filepath.Join(dir, stem(entry.Name)+".md")
-		switch {
-		case entry.Path == proper && !isReadme(entry.Name):
-			add(entry.Path)
-		case isReadme(entry.Name):
-			if doc := s.resource(entry.Path); entry.Path == proper && doc != nil && doc.Problem == nil && doc.Frontmatter.State != markdown.Absent {
-				add(entry.Path)
-			}
-		case filepath.Dir(entry.Path) != dir:
-			s.misplace(entry.Path, kind, "subfolder", "it is in a subfolder", proper)
-		default:
-			s.misplace(entry.Path, kind, "file-name", "its name does not end in .md", proper)
-		}
-	}
-}
 
 // triggered adds a rule whose frontmatter says when it loads.
 func (s *site) triggered(path string) *item {

@@ -36,7 +36,10 @@ type literal struct{ file, text string }
 
 var literals = sync.OnceValues(func() (all []literal, err error) {
 	module := os.DirFS("../../..")
-	err = fs.WalkDir(module, ".", func(file string, _ fs.DirEntry, err error) error {
+	err = fs.WalkDir(module, ".", func(file string, entry fs.DirEntry, err error) error {
+		if file != "." && strings.HasPrefix(file, ".") && entry != nil && entry.IsDir() {
+			return fs.SkipDir
+		}
 		isForTests := strings.HasSuffix(file, "_test.go") || strings.HasSuffix(path.Dir(file), "test")
 		if err != nil || path.Ext(file) != ".go" || isForTests {
 			return err

@@ -139,28 +139,20 @@ func (l *lister) walk(root string, choose chooser) (files []*history.File, measu
 			case entry.Type()&fs.ModeSymlink != 0 && leadsInto(path, root):
 			default:
 				if format := choose(name); format != nil {
-					files = appendFile(files, l.file(path, format))
+					files = append(files, l.file(path, format))
 				}
 			}
 		}
 	}
 	visit(root, "")
-	return files, measured
-}
-
-func appendFile(files []*history.File, f *history.File) []*history.File {
-	if f == nil {
-		return files
-	}
-	return append(files, f)
+	return slices.DeleteFunc(files, func(f *history.File) bool { return f == nil }), measured
 }
 
 // leadsInto is true of a link such as "latest", whose target is read under its own name.
 func leadsInto(link, dir string) bool {
 	target, err := filepath.EvalSymlinks(link)
 	dir, _ = filepath.EvalSymlinks(dir)
-	_, inside := memory.Below(dir, target)
-	return err == nil && inside
+	return err == nil && memory.IsBelow(dir, target)
 }
 
 func (l *lister) measure(dir string) (bytes int64) {

@@ -33,7 +33,7 @@ func View(ctx context.Context, path string, read func(*DB) error) error {
 		}
 	}
 	if before := stampOf(path); !before.hasJournal() {
-		if err := Peek(ctx, path, read); ctx.Err() != nil || stampOf(path) == before {
+		if err := peek(ctx, path, read); ctx.Err() != nil || stampOf(path) == before {
 			return err
 		}
 	}
@@ -43,13 +43,13 @@ func View(ctx context.Context, path string, read func(*DB) error) error {
 // Glance is View for a few rows, which are not worth copying a database of more than 32 MiB for.
 func Glance(ctx context.Context, path string, size int64, read func(*DB) error) error {
 	if size > 32<<20 {
-		return Peek(ctx, path, read)
+		return peek(ctx, path, read)
 	}
 	return View(ctx, path, read)
 }
 
-// Peek is View without the rows that are still in a journal. It never makes a copy.
-func Peek(ctx context.Context, path string, read func(*DB) error) error {
+// peek is View without the rows that are still in a journal. It never makes a copy.
+func peek(ctx context.Context, path string, read func(*DB) error) error {
 	// SQLite would only say that it cannot open the file, and not why.
 	file, err := os.Open(path)
 	if err != nil {
