@@ -17,7 +17,7 @@ func (c *Conversation) Advice(places memory.Places) (advice Advice) {
 		return Advice{Remove: "delete the entry from the list of conversations in " + c.Agent.Name + ", if it shows there"}
 	case facts.ConversationSideFilesOnly:
 	default:
-		if c.Relation != facts.RelationSubagent {
+		if c.Relation != facts.RelationSubagent && c.Agent.Advise != nil {
 			advice = c.Agent.Advise(c, c.startFolder(places))
 		}
 	}

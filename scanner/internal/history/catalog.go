@@ -13,7 +13,7 @@ type Agent struct {
 	TitleSources []string
 	// OwnKeys are the JSON keys, with quotes and colon, under which it keeps keys of its own. They are no one's leak.
 	OwnKeys []string
-	// Advise says how to handle a conversation that it can still open. in is " in FOLDER", or empty.
+	// Advise, if set, says how to handle a conversation that it can still open. in is " in FOLDER", or empty.
 	Advise func(c *Conversation, in string) Advice
 }
 

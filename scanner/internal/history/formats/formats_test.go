@@ -8,7 +8,9 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 
+	"agy-audit/scanner/internal/history"
 	ht "agy-audit/scanner/internal/history/historytest"
+	"agy-audit/scanner/internal/registry"
 )
 
 // mostInAPiece bounds the text that is passed on at once. A longer record must come in parts.
@@ -84,4 +86,21 @@ func TestAnImageStaysOpaqueAcrossPieces(t *testing.T) {
 	image := "iVBORw0KGgo" + strings.Repeat("Ab1+", mostInAPiece/4) + "/MARK_noise/Ab1"
 	home.Write(".claude/projects/p/s.jsonl", `{"type":"user","data":"`+image+`","text":"MARK_after","signature":"MARK_short"}`)
 	expect(t, read(t.Context(), home).found, "MARK_after s.jsonl:1 typed", "MARK_short s.jsonl:1 typed")
+}
+
+func TestEveryFormatBelongsToAnAgent(t *testing.T) {
+	for id := range byAgent {
+		if !registry.IsID(id) {
+			t.Errorf("no agent has the ID %q, so its conversations would never be read", id)
+		}
+	}
+}
+
+func TestAnAgentNeedsNoAdviceOfItsOwn(t *testing.T) {
+	home := ht.NewHome(t)
+	file := &history.File{Path: home.Path("c.jsonl")}
+	c := &history.Conversation{Agent: &history.Agent{Name: "Zeta"}, Record: file, Parts: []string{file.Path}}
+	if got := c.Advice(placesOf(home)); got != (history.Advice{Remove: "close Zeta and delete ~/c.jsonl"}) {
+		t.Errorf("got %+v", got)
+	}
 }
