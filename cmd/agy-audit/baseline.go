@@ -24,13 +24,7 @@ never recorded. Run it again to drop what has been fixed.`,
 		Example: `  agy-audit baseline
   agy-audit baseline --baseline .github/agy-audit-baseline.json`,
 		Args: cobra.MaximumNArgs(1),
-		RunE: func(cmd *cobra.Command, args []string) error {
-			j, err := a.newJobFor(cmd, pathArgument(args), config.Request{Scopes: []facts.Scope{facts.ScopeWorkspace}, ForTeam: true})
-			if err != nil {
-				return err
-			}
-			return j.recordBaseline(cmd.Context())
-		},
+		RunE: a.onPath(config.Request{Scopes: []facts.Scope{facts.ScopeWorkspace}, ForTeam: true}, recordBaseline),
 	}
 	addPlaceFlags(cmd)
 	addPolicyFlag(cmd)
@@ -38,7 +32,7 @@ never recorded. Run it again to drop what has been fixed.`,
 	return cmd
 }
 
-func (j *job) recordBaseline(ctx context.Context) error {
+func recordBaseline(ctx context.Context, j *job) error {
 	path := j.Settings.Baseline
 	if path.Disk == "" {
 		return errors.New("the baseline setting is empty: name a file")

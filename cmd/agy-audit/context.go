@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -26,13 +27,12 @@ at the end compares them. No agent is run.`,
   agy-audit context --agent claude
   agy-audit context --file src/db/schema.sql`,
 		Args: cobra.MaximumNArgs(1),
-		RunE: func(cmd *cobra.Command, args []string) error {
-			j, err := a.newJob(cmd, pathArgument(args))
-			if err != nil {
-				return err
+		RunE: a.onPath(config.Request{}, func(ctx context.Context, j *job) (err error) {
+			if info, err := os.Stat(j.Options.Path); err == nil && !info.IsDir() {
+				return fmt.Errorf("%s is a file: PATH is the folder that the agent starts in, and --file names a file to work on", j.Options.Path)
 			}
-			if err := checkContextPlace(j); err != nil {
-				return err
+			if len(j.Settings.Chosen(facts.ScopeWorkspace, facts.ScopeGlobal)) == 0 {
+				return errors.New("a new session loads no history: use the scope workspace or global")
 			}
 			j.Options.LoadingOnly = true
 			if forFile != "" {
@@ -40,30 +40,19 @@ at the end compares them. No agent is run.`,
 					return err
 				}
 			}
-			inventory, err := j.Scan(cmd.Context())
+			inventory, err := j.Scan(ctx)
 			if err != nil {
 				return err
 			}
 			return j.write(report.Contexts{Inventory: inventory, File: j.Options.ForFile, Verbose: j.Settings.Verbose}, privateFile)
-		},
+		}),
 	}
 	addPlaceFlags(cmd)
 	addOutputFlags(cmd, report.ContextFormats)
-	cmd.Flags().StringSlice("scope", nil, "read only this `LIST` of: workspace, global")
-	completeList(cmd, "scope", []string{string(facts.ScopeWorkspace), string(facts.ScopeGlobal)})
+	addScopeFlag(cmd, "read only this `LIST` of", "workspace", "global")
 	cmd.Flags().StringVar(&forFile, "file", "", "add the rules that working on `PATH` brings in")
 	cmd.Flags().Bool("verbose", false, "list every file that the table folds")
 	return cmd
-}
-
-func checkContextPlace(j *job) error {
-	if info, err := os.Stat(j.Options.Path); err == nil && !info.IsDir() {
-		return fmt.Errorf("%s is a file: PATH is the folder that the agent starts in, and --file names a file to work on", j.Options.Path)
-	}
-	if !j.Covers(facts.ScopeWorkspace) && !j.Covers(facts.ScopeGlobal) {
-		return errors.New("a new session loads no history: use the scope workspace or global")
-	}
-	return nil
 }
 
 // fileInProject names a file from the project's root. The file need not exist yet. A relative
@@ -74,8 +63,8 @@ func fileInProject(root, file string) (string, error) {
 		return "", err
 	}
 	for _, path := range []string{config.ResolveLinks(abs), filepath.Join(root, file)} {
-		if name, err := filepath.Rel(root, path); err == nil && filepath.IsLocal(name) {
-			return filepath.ToSlash(name), nil
+		if name, ok := config.Below(root, path); ok {
+			return name, nil
 		}
 		if filepath.IsAbs(file) {
 			break

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -10,6 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"agy-audit/cmd/agy-audit/internal/config"
 	"agy-audit/cmd/agy-audit/internal/demo"
 	"agy-audit/internal/text"
 	"agy-audit/report"
@@ -37,15 +39,11 @@ you can try the other commands on it.`,
 			if err := cmd.Flags().Set("home", world.Home); err != nil {
 				return err
 			}
-			j, err := a.newJob(cmd, world.Project)
+			j, err := a.newJob(cmd, world.Project, config.Request{})
 			if err != nil {
 				return err
 			}
-			result, err := j.Audit(cmd.Context())
-			if err != nil {
-				return err
-			}
-			if err := j.write(j.printable(result), privateFile); err != nil {
+			if err := j.printAudit(cmd.Context(), privateFile, withPage); err != nil && !errors.Is(err, errFindings) {
 				return err
 			}
 			advice := a.stderr
@@ -70,11 +68,9 @@ func demoFolder(args []string) (string, error) {
 	return filepath.Abs(args[0])
 }
 
-var shellWord = regexp.MustCompile(`^[\w./:\\-]+$`)
-
 func printNextSteps(w io.Writer, world demo.World) {
 	project := text.Safe(world.Project)
-	if !shellWord.MatchString(project) {
+	if !regexp.MustCompile(`^[\w./:\\-]+$`).MatchString(project) {
 		project = "'" + strings.ReplaceAll(project, "'", `'\''`) + "'"
 	}
 	fmt.Fprintf(w, `

@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"agy-audit/cmd/agy-audit/internal/config"
 	"agy-audit/cmd/agy-audit/internal/triage"
 	"agy-audit/internal/text"
 	"agy-audit/scanner/facts"
@@ -28,7 +29,7 @@ dismissed.json beside your config; delete its entry there to undo this.`,
 			if err := checkDismissal(fingerprints, reason); err != nil {
 				return err
 			}
-			j, err := a.newJob(cmd, path)
+			j, err := a.newJob(cmd, path, config.Request{})
 			if err != nil {
 				return err
 			}
@@ -44,7 +45,6 @@ dismissed.json beside your config; delete its entry there to undo this.`,
 	cmd.Flags().StringVar(&path, "path", ".", "look in the repository that holds `PATH`")
 	addPlaceFlags(cmd)
 	addHistoryFlags(cmd)
-	addScopeFlag(cmd)
 	return cmd
 }
 

@@ -5,6 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"agy-audit/cmd/agy-audit/internal/config"
 	"agy-audit/policies"
 	"agy-audit/report"
 )
@@ -28,7 +29,7 @@ repository get what --scope workspace prints.`,
 				}
 				return err
 			}
-			j, err := a.newJob(cmd, pathArgument(args))
+			j, err := a.newJob(cmd, pathArgument(args), config.Request{})
 			if err != nil {
 				return err
 			}
@@ -41,7 +42,6 @@ repository get what --scope workspace prints.`,
 	}
 	addPlaceFlags(cmd)
 	addHistoryFlags(cmd)
-	addScopeFlag(cmd)
 	cmd.Flags().BoolVar(&schema, "schema", false, "print the JSON Schema of the facts instead")
 	return cmd
 }

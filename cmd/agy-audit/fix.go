@@ -1,11 +1,13 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"fmt"
 
 	"github.com/spf13/cobra"
 
+	"agy-audit/cmd/agy-audit/internal/config"
 	"agy-audit/cmd/agy-audit/internal/fix"
 	"agy-audit/internal/text"
 	"agy-audit/report"
@@ -24,26 +26,21 @@ written without --write. Conversations and proposals are never touched.`,
   agy-audit fix --write
   agy-audit fix --scope workspace --write`,
 		Args: cobra.MaximumNArgs(1),
-		RunE: func(cmd *cobra.Command, args []string) error {
-			j, err := a.newJob(cmd, pathArgument(args))
-			if err != nil {
-				return err
-			}
+		RunE: a.onPath(config.Request{}, func(ctx context.Context, j *job) error {
 			if j.Options.Scopes = j.Settings.Chosen(facts.ScopeWorkspace, facts.ScopeGlobal); len(j.Options.Scopes) == 0 {
 				return errors.New("fix never changes a conversation: use --scope workspace or --scope global")
 			}
 			printer := &fixPrinter{app: a, write: write, files: map[string]bool{}, enabled: map[string]bool{}}
-			left, err := fix.Run(cmd.Context(), j.Target, write, printer.show)
+			left, err := fix.Run(ctx, j.Target, write, printer.show)
 			if err != nil {
 				return err
 			}
 			return printer.conclude(left)
-		},
+		}),
 	}
 	addPlaceFlags(cmd)
 	addPolicyFlag(cmd)
-	cmd.Flags().StringSlice("scope", nil, "fix only this `LIST` of: workspace, global")
-	completeList(cmd, "scope", []string{string(facts.ScopeWorkspace), string(facts.ScopeGlobal)})
+	addScopeFlag(cmd, "fix only this `LIST` of", "workspace", "global")
 	cmd.Flags().String("baseline", "", "leave alone the findings recorded in `FILE`")
 	cmd.Flags().BoolVar(&write, "write", false, "change the files")
 	return cmd

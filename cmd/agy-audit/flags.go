@@ -31,13 +31,13 @@ func addScanFlags(cmd *cobra.Command) {
 	addPlaceFlags(cmd)
 	addHistoryFlags(cmd)
 	addPolicyFlag(cmd)
-	addScopeFlag(cmd)
 	cmd.Flags().String("baseline", "", "hide the findings recorded in `FILE`")
 }
 
-func addScopeFlag(cmd *cobra.Command) {
-	cmd.Flags().StringSlice("scope", nil, "scan only this `LIST`: workspace, global, history")
-	completeList(cmd, "scope", config.Scopes())
+// addScopeFlag offers the scopes that a command can use.
+func addScopeFlag(cmd *cobra.Command, usage string, scopes ...string) {
+	cmd.Flags().StringSlice("scope", nil, usage+": "+strings.Join(scopes, ", "))
+	completeList(cmd, "scope", scopes)
 }
 
 // addPlaceFlags adds the flags that say where the memory files are.
@@ -59,7 +59,9 @@ func addConfigFlags(cmd *cobra.Command) {
 	_ = cmd.MarkFlagDirname("home")
 }
 
+// addHistoryFlags adds the flags that say whether conversations are read, and which.
 func addHistoryFlags(cmd *cobra.Command) {
+	addScopeFlag(cmd, "scan only this `LIST`", config.Scopes()...)
 	cmd.Flags().Bool("here", false, "read only this repository's conversations")
 	cmd.Flags().String("newer-than", "", "read only conversations active within `AGE` (7d)")
 }

@@ -1,6 +1,9 @@
 package main
 
 import (
+	"context"
+	"io/fs"
+
 	"github.com/spf13/cobra"
 
 	"agy-audit/cmd/agy-audit/internal/audit"
@@ -17,11 +20,7 @@ type job struct {
 }
 
 // newJob resolves the command's flags, the environment and the config files for path.
-func (a *app) newJob(cmd *cobra.Command, path string) (*job, error) {
-	return a.newJobFor(cmd, path, config.Request{})
-}
-
-func (a *app) newJobFor(cmd *cobra.Command, path string, request config.Request) (*job, error) {
+func (a *app) newJob(cmd *cobra.Command, path string, request config.Request) (*job, error) {
 	request.Flags = givenFlags(cmd)
 	target, err := a.engine.Open(path, request)
 	if err != nil {
@@ -31,18 +30,29 @@ func (a *app) newJobFor(cmd *cobra.Command, path string, request config.Request)
 	return &job{Target: target, app: a, outputs: outputs}, err
 }
 
-// printable readies an audit for the formats of a scan.
-func (j *job) printable(result *audit.Result) report.Scan {
-	return report.Scan{
-		Version: programVersion(), Inventory: result.Inventory, Outcome: result.Outcome, Policies: result.Policies,
-		ShowHidden: j.Settings.ShowHidden, Verbose: j.Settings.Verbose, Warn: j.app.warn,
+// onPath makes the RunE of a command whose one argument is an optional PATH.
+func (a *app) onPath(request config.Request, run func(context.Context, *job) error) func(*cobra.Command, []string) error {
+	return func(cmd *cobra.Command, args []string) error {
+		j, err := a.newJob(cmd, pathArgument(args), request)
+		if err != nil {
+			return err
+		}
+		return run(cmd.Context(), j)
 	}
 }
 
-// verdict returns errFindings if an active finding reaches --fail-on.
-func verdict(result *audit.Result) error {
-	if result.Fails() {
-		return errFindings
+// printAudit audits, writes the result as the given document, and returns errFindings if one reaches --fail-on.
+func (j *job) printAudit(ctx context.Context, mode fs.FileMode, as func(report.Scan, *audit.Result) document) error {
+	result, err := j.Audit(ctx)
+	if err != nil {
+		return err
 	}
-	return nil
+	scan := report.Scan{
+		Version: programVersion(), Inventory: result.Inventory, Outcome: result.Outcome, Policies: result.Policies,
+		ShowHidden: j.Settings.ShowHidden, Verbose: j.Settings.Verbose, Warn: j.app.warn,
+	}
+	if err := j.write(as(scan, result), mode); err != nil || !result.Fails() {
+		return err
+	}
+	return errFindings
 }

@@ -9,7 +9,7 @@ import (
 	"time"
 )
 
-// cleanUpTime is how long an interrupted run may take to stop by itself. A parser does not look up from its work.
+// cleanUpTime is how long an interrupted run may take to stop by itself. A parser cannot be interrupted, so after that the process is ended.
 const cleanUpTime = 5 * time.Second
 
 func main() {

@@ -16,6 +16,7 @@ import (
 	"github.com/moby/sys/atomicwriter"
 	"github.com/spf13/cobra"
 
+	"agy-audit/cmd/agy-audit/internal/config"
 	"agy-audit/internal/nearest"
 	"agy-audit/report"
 )
@@ -107,9 +108,8 @@ func (j *job) write(doc document, mode fs.FileMode) error {
 func (j *job) terminal() report.Terminal {
 	t := j.app.terminal()
 	cwd, _ := os.Getwd()
-	cwd, _ = filepath.EvalSymlinks(cwd)
-	if dir, err := filepath.Rel(j.Root, cwd); err == nil && filepath.IsLocal(dir) && dir != "." {
-		t.Dir = filepath.ToSlash(dir)
+	if dir, ok := config.Below(j.Root, config.ResolveLinks(cwd)); ok && dir != "." {
+		t.Dir = dir
 	}
 	return t
 }

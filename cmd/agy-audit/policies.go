@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"agy-audit/cmd/agy-audit/internal/config"
 	"agy-audit/internal/text"
 	"agy-audit/policies"
 	"agy-audit/policies/finding"
@@ -39,7 +40,7 @@ func newPoliciesCommand(a *app) *cobra.Command {
 
 // listPolicies returns the built-in and custom policies, as the working folder's settings tune them.
 func (a *app) listPolicies(cmd *cobra.Command) (*job, []finding.Policy, error) {
-	j, err := a.newJob(cmd, ".")
+	j, err := a.newJob(cmd, ".", config.Request{})
 	if err != nil {
 		return nil, nil, err
 	}

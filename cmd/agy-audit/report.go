@@ -136,9 +136,9 @@ func (r *reportCommand) run(args []string) error {
 // repositories, the one in the working folder has no say in them.
 func (r *reportCommand) leadJob(args []string) (*job, error) {
 	if r.from != nil || r.allWorkspaces {
-		return r.newJobFor(r.cmd, ".", config.Request{Scopes: audit.HomeScopes})
+		return r.newJob(r.cmd, ".", config.Request{Scopes: audit.HomeScopes})
 	}
-	return r.newJob(r.cmd, pathArgument(args))
+	return r.newJob(r.cmd, pathArgument(args), config.Request{})
 }
 
 func (r *reportCommand) gather(j *job, args []string) (*cleanup.Report, error) {

@@ -1,8 +1,12 @@
 package main
 
 import (
+	"cmp"
+
 	"github.com/spf13/cobra"
 
+	"agy-audit/cmd/agy-audit/internal/audit"
+	"agy-audit/cmd/agy-audit/internal/config"
 	"agy-audit/report"
 )
 
@@ -18,22 +22,12 @@ a rule or leak a secret. It changes nothing, and reads no conversation's body.`,
   agy-audit review draft.md --fail-on warning`,
 		Args: cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			j, err := a.newJob(cmd, ".")
+			j, err := a.newJob(cmd, ".", config.Request{})
 			if err != nil {
 				return err
 			}
-			j.Options.Review = true
-			if len(args) > 0 {
-				j.Options.ReviewFile = args[0]
-			}
-			result, err := j.Audit(cmd.Context())
-			if err != nil {
-				return err
-			}
-			if err := j.write(report.Review{Scan: j.printable(result)}, privateFile); err != nil {
-				return err
-			}
-			return verdict(result)
+			j.Options.Review, j.Options.ReviewFile = true, cmp.Or(args...)
+			return j.printAudit(cmd.Context(), privateFile, func(scan report.Scan, _ *audit.Result) document { return report.Review{Scan: scan} })
 		},
 	}
 	addPlaceFlags(cmd)

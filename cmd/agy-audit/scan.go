@@ -1,12 +1,14 @@
 package main
 
 import (
+	"context"
 	"io"
 	"slices"
 
 	"github.com/spf13/cobra"
 
 	"agy-audit/cmd/agy-audit/internal/audit"
+	"agy-audit/cmd/agy-audit/internal/config"
 	"agy-audit/report"
 )
 
@@ -24,24 +26,13 @@ conversations. If PATH is a file, judge that file alone. A scan changes nothing.
   agy-audit scan --scope workspace --output sarif=agy-audit.sarif
   agy-audit scan .agents/rules/style.md`,
 		Args: cobra.MaximumNArgs(1),
-		RunE: func(cmd *cobra.Command, args []string) error {
-			j, err := a.newJob(cmd, pathArgument(args))
-			if err != nil {
-				return err
-			}
-			result, err := j.Audit(cmd.Context())
-			if err != nil {
-				return err
-			}
+		RunE: a.onPath(config.Request{}, func(ctx context.Context, j *job) error {
 			mode := privateFile
 			if j.WorkspaceOnly() {
 				mode = sharedFile // a later CI step may run as another user
 			}
-			if err := j.write(scanWithPage{j.printable(result), result}, mode); err != nil {
-				return err
-			}
-			return verdict(result)
-		},
+			return j.printAudit(ctx, mode, withPage)
+		}),
 	}
 	addScanFlags(cmd)
 	addOutputFlags(cmd, scanFormats)
@@ -54,6 +45,8 @@ type scanWithPage struct {
 	report.Scan
 	result *audit.Result
 }
+
+func withPage(scan report.Scan, result *audit.Result) document { return scanWithPage{scan, result} }
 
 func (s scanWithPage) Write(w io.Writer, format string, t report.Terminal) error {
 	if format == "html" {

@@ -28,16 +28,16 @@ If --home names another home than yours, the files go there and no scheduler is 
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
 	}
-	install := a.scheduleAction("install", "Schedule the weekly report, in place of an earlier one", (*planner).install)
+	install := a.scheduleAction("install", "Schedule the weekly report, in place of an earlier one", (*scheduleRun).install)
 	addPlaceFlags(install)
 	addPolicyFlag(install)
 	addJobFlags(install)
 	install.Flags().Bool("print", false, "show what would be installed, and change nothing")
 
-	status := a.scheduleAction("status", "Say whether the report is scheduled, and when it last ran", (*planner).status)
+	status := a.scheduleAction("status", "Say whether the report is scheduled, and when it last ran", (*scheduleRun).status)
 	addConfigFlags(status)
 
-	remove := a.scheduleAction("remove", "Stop the weekly report, and keep those written", (*planner).remove)
+	remove := a.scheduleAction("remove", "Stop the weekly report, and keep those written", (*scheduleRun).remove)
 	addConfigFlags(remove)
 	remove.Flags().Bool("print", false, "show what would be removed, and change nothing")
 
@@ -45,8 +45,8 @@ If --home names another home than yours, the files go there and no scheduler is 
 	return cmd
 }
 
-// planner is one run of a schedule command.
-type planner struct {
+// scheduleRun is one run of a schedule command.
+type scheduleRun struct {
 	*job
 	cmd       *cobra.Command
 	account   schedule.Account
@@ -54,19 +54,19 @@ type planner struct {
 	printOnly bool
 }
 
-func (a *app) scheduleAction(use, short string, act func(*planner, context.Context) error) *cobra.Command {
+func (a *app) scheduleAction(use, short string, act func(*scheduleRun, context.Context) error) *cobra.Command {
 	var name string
 	cmd := &cobra.Command{Use: use, Short: short, Args: cobra.NoArgs, RunE: func(cmd *cobra.Command, _ []string) error {
-		j, err := a.newJobFor(cmd, ".", config.Request{Scopes: audit.HomeScopes}) // no repository has a say in the schedule
+		j, err := a.newJob(cmd, ".", config.Request{Scopes: audit.HomeScopes}) // no repository has a say in the schedule
 		if err != nil {
 			return err
 		}
-		p := &planner{job: j, cmd: cmd, account: j.account()}
-		p.printOnly, _ = cmd.Flags().GetBool("print")
-		if p.scheduler, err = schedule.New(cmd.Context(), name, p.account); err != nil {
+		s := &scheduleRun{job: j, cmd: cmd, account: j.account()}
+		s.printOnly, _ = cmd.Flags().GetBool("print")
+		if s.scheduler, err = schedule.New(cmd.Context(), name, s.account); err != nil {
 			return err
 		}
-		return act(p, cmd.Context())
+		return act(s, cmd.Context())
 	}}
 	cmd.Flags().StringVar(&name, "scheduler", "", "use `NAME`: systemd, cron, launchd or schtasks")
 	complete(cmd, "scheduler", schedule.Names)
@@ -84,111 +84,111 @@ func sameFile(a, b string) bool {
 	return errFirst == nil && errSecond == nil && os.SameFile(first, second)
 }
 
-func (p *planner) install(ctx context.Context) error {
-	weekly, err := p.weeklyJob()
+func (s *scheduleRun) install(ctx context.Context) error {
+	weekly, err := s.weeklyJob()
 	if err != nil {
 		return err
 	}
-	if p.printOnly {
-		units, err := p.scheduler.Units(weekly)
-		p.printUnits(units)
+	if s.printOnly {
+		units, err := s.scheduler.Units(weekly)
+		s.printUnits(units)
 		return err
 	}
-	units, err := p.scheduler.Install(ctx, weekly)
+	units, err := s.scheduler.Install(ctx, weekly)
 	if err != nil {
 		return err
 	}
 	for _, unit := range units {
 		if unit.Path == "" {
-			p.app.say("Wrote one line of your crontab.")
+			s.app.say("Wrote one line of your crontab.")
 		} else {
-			p.app.sayWhole("Wrote %s", unit.Path)
+			s.app.sayWhole("Wrote %s", unit.Path)
 		}
 	}
-	if p.account.Foreign {
-		p.app.say("Nothing is scheduled: --home is not your own home, so %s was not called.", p.scheduler.Name)
+	if s.account.Foreign {
+		s.app.say("Nothing is scheduled: --home is not your own home, so %s was not called.", s.scheduler.Name)
 		return nil
 	}
-	p.app.say("%s will run the report %s.", p.scheduler.Name, weekly.When)
-	p.app.sayWhole("The newest will be %s", cleanup.LatestPage(weekly.Archive))
+	s.app.say("%s will run the report %s.", s.scheduler.Name, weekly.When)
+	s.app.sayWhole("The newest will be %s", cleanup.LatestPage(weekly.Archive))
 	return nil
 }
 
 // printUnits keeps a lone unit alone on stdout, so that it can be saved as it is.
-func (p *planner) printUnits(units []schedule.Unit) {
+func (s *scheduleRun) printUnits(units []schedule.Unit) {
 	for i, unit := range units {
 		if i > 0 {
-			fmt.Fprintln(p.app.stdout)
+			fmt.Fprintln(s.app.stdout)
 		}
 		if len(units) > 1 {
-			p.app.sayWhole("# %s", unit.Path)
+			s.app.sayWhole("# %s", unit.Path)
 		}
-		fmt.Fprint(p.app.stdout, unit.Text)
+		fmt.Fprint(s.app.stdout, unit.Text)
 	}
 }
 
-func (p *planner) status(ctx context.Context) error {
-	status, err := p.scheduler.Status(ctx)
+func (s *scheduleRun) status(ctx context.Context) error {
+	status, err := s.scheduler.Status(ctx)
 	if err != nil {
 		return err
 	}
 	switch {
 	case !status.Installed():
-		p.app.say(`No weekly report is scheduled. Run "agy-audit schedule install".`)
-	case p.account.Foreign:
-		p.app.say("Installed for %s, which was not asked: --home is not your own home.", p.scheduler.Name)
+		s.app.say(`No weekly report is scheduled. Run "agy-audit schedule install".`)
+	case s.account.Foreign:
+		s.app.say("Installed for %s, which was not asked: --home is not your own home.", s.scheduler.Name)
 	case !status.Active:
-		p.app.say(`Installed, but %s will not run it. Run "agy-audit schedule install" again.`, p.scheduler.Name)
+		s.app.say(`Installed, but %s will not run it. Run "agy-audit schedule install" again.`, s.scheduler.Name)
 	default:
-		p.app.say("Installed, and %s has it switched on.", p.scheduler.Name)
+		s.app.say("Installed, and %s has it switched on.", s.scheduler.Name)
 	}
 	for _, path := range status.Files {
-		p.app.sayWhole("File:     %s", path)
+		s.app.sayWhole("File:     %s", path)
 	}
 	if status.Job != nil {
-		p.describeJob(*status.Job)
+		s.describeJob(*status.Job)
 	}
 	return nil
 }
 
-func (p *planner) describeJob(weekly schedule.Job) {
-	p.app.sayWhole("When:     %s", weekly.When.String())
-	p.app.sayWhole("Command:  %s", weekly.CommandLine())
+func (s *scheduleRun) describeJob(weekly schedule.Job) {
+	s.app.sayWhole("When:     %s", weekly.When.String())
+	s.app.sayWhole("Command:  %s", weekly.CommandLine())
 	latest := cleanup.LatestPage(weekly.Archive)
 	if info, err := os.Stat(latest); err == nil {
-		p.app.sayWhole("Last run: %s, in %s", info.ModTime().Format("2006-01-02 15:04"), latest)
+		s.app.sayWhole("Last run: %s, in %s", info.ModTime().Format("2006-01-02 15:04"), latest)
 	} else {
-		p.app.sayWhole("Last run: none yet")
+		s.app.sayWhole("Last run: none yet")
 	}
 	if _, err := os.Stat(weekly.Command[0]); err != nil {
-		p.app.say(`The program is no longer there, so every run fails. Run "agy-audit schedule install" again.`)
+		s.app.say(`The program is no longer there, so every run fails. Run "agy-audit schedule install" again.`)
 	}
 }
 
-func (p *planner) remove(ctx context.Context) error {
-	status, err := p.scheduler.Status(ctx)
+func (s *scheduleRun) remove(ctx context.Context) error {
+	status, err := s.scheduler.Status(ctx)
 	if err != nil {
 		return err
 	}
 	if !status.Installed() {
-		p.app.say("No weekly report is scheduled.")
+		s.app.say("No weekly report is scheduled.")
 		return nil
 	}
 	verb := "Would remove"
-	if !p.printOnly {
-		if err := p.scheduler.Remove(ctx, status); err != nil {
+	if !s.printOnly {
+		if err := s.scheduler.Remove(ctx, status); err != nil {
 			return err
 		}
 		verb = "Removed"
 	}
 	for _, path := range status.Files {
-		p.app.sayWhole("%s %s", verb, path)
+		s.app.sayWhole("%s %s", verb, path)
 	}
 	if status.Active || len(status.Files) == 0 {
-		p.app.say("%s the weekly report from %s.", verb, p.scheduler.Name)
+		s.app.say("%s the weekly report from %s.", verb, s.scheduler.Name)
 	}
 	if status.Job != nil {
-		p.app.sayWhole("The reports stay in %s", status.Job.Archive)
+		s.app.sayWhole("The reports stay in %s", status.Job.Archive)
 	}
 	return nil
 }

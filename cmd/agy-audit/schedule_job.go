@@ -32,39 +32,36 @@ func addJobFlags(cmd *cobra.Command) {
 }
 
 // weeklyJob turns the flags of install into the command to schedule.
-func (p *planner) weeklyJob() (weekly schedule.Job, err error) {
-	flag := func(name string) string { return p.cmd.Flag(name).Value.String() }
+func (s *scheduleRun) weeklyJob() (weekly schedule.Job, err error) {
+	flag := func(name string) string { return s.cmd.Flag(name).Value.String() }
 	if weekly.When, err = schedule.ParseWhen(flag("day"), flag("at")); err != nil {
 		return weekly, err
 	}
 	if keep, _ := strconv.Atoi(flag("keep")); keep < 1 {
 		return weekly, fmt.Errorf("--keep %d: keep at least 1 report", keep)
 	}
-	if weekly.Archive, err = p.absolute(flag("archive")); err != nil {
-		return weekly, err
-	}
-	program, err := p.program()
+	weekly.Archive = s.Settings.Absolute(flag("archive"))
+	program, err := s.program()
 	if err != nil {
 		return weekly, err
 	}
 	weekly.Command = []string{program, "report", "--all-workspaces", "--archive", weekly.Archive, "--keep", flag("keep")}
-	if p.Options.Getenv == nil { // the home was given
-		weekly.Command = append(weekly.Command, "--home", p.account.Home)
+	if s.Options.Getenv == nil { // the home was given
+		weekly.Command = append(weekly.Command, "--home", s.account.Home)
 	}
-	forwarded, err := p.forwardedFlags()
-	weekly.Command, weekly.Env = append(weekly.Command, forwarded...), p.jobEnvironment()
-	return weekly, err
+	weekly.Command, weekly.Env = append(weekly.Command, s.forwardedFlags()...), s.jobEnvironment()
+	return weekly, nil
 }
 
 // program prefers the name by which this program was started to the file behind
 // it, since a package manager's link outlives an upgrade.
-func (p *planner) program() (string, error) {
+func (s *scheduleRun) program() (string, error) {
 	program, err := os.Executable()
 	if err != nil {
 		return "", fmt.Errorf("cannot tell where this program is: %w", err)
 	}
 	if strings.Contains(program, "go-build") {
-		p.app.warn(`this program is a temporary build of "go run", and the schedule will stop when it goes: install it first`)
+		s.app.warn(`this program is a temporary build of "go run", and the schedule will stop when it goes: install it first`)
 	}
 	if started, err := exec.LookPath(os.Args[0]); err == nil && sameFile(started, program) {
 		return filepath.Abs(started)
@@ -72,35 +69,26 @@ func (p *planner) program() (string, error) {
 	return program, nil
 }
 
-func (p *planner) absolute(path string) (string, error) {
-	if rest, inHome := strings.CutPrefix(filepath.ToSlash(path), "~/"); inHome {
-		path = filepath.Join(p.account.Home, rest)
-	}
-	return filepath.Abs(path)
-}
-
-func (p *planner) forwardedFlags() (args []string, err error) {
-	given := givenFlags(p.cmd)
+func (s *scheduleRun) forwardedFlags() (args []string) {
+	given := givenFlags(s.cmd)
 	for _, name := range slices.Concat(forwardedPaths, forwardedWords) {
 		for _, value := range given[name] {
 			if value != "" && slices.Contains(forwardedPaths, name) {
-				if value, err = p.absolute(value); err != nil {
-					return nil, err
-				}
+				value = s.Settings.Absolute(value)
 			}
 			args = append(args, "--"+name, value)
 		}
 	}
-	return args, nil
+	return args
 }
 
 // jobEnvironment lets the scheduled run find the same stores and the same git as this one.
-func (p *planner) jobEnvironment() map[string]string {
+func (s *scheduleRun) jobEnvironment() map[string]string {
 	env := map[string]string{}
 	// These are set in a shell's profile, which no scheduler reads.
 	for _, name := range scanner.AgentVariables() {
-		if p.Options.Getenv != nil && p.Options.Getenv(name) != "" {
-			env[name] = p.Options.Getenv(name)
+		if s.Options.Getenv != nil && s.Options.Getenv(name) != "" {
+			env[name] = s.Options.Getenv(name)
 		}
 	}
 	if git, err := exec.LookPath("git"); err == nil && !slices.Contains(systemPath, filepath.Dir(git)) {

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -98,6 +99,25 @@ func TestOneTargetIsAuditedWithManyDraftsAtOnce(t *testing.T) {
 		audits.Go(func() { expect(t, found(t, &after), trial.want...) })
 	}
 	audits.Wait()
+	expect(t, found(t, target), "missing-trigger .agents/rules/style.md")
+}
+
+func TestOneTargetIsAuditedBeforeAndAfter(t *testing.T) {
+	dir, engine, request := setUp(t, map[string]string{"shop/.agents/rules/style.md": brokenRule})
+	shop := filepath.Join(dir, "shop")
+	for _, args := range []string{"init --quiet --template=", "add --all", "-c user.name=Test -c user.email=test@example.com commit --quiet --message=Start"} {
+		git := exec.Command("git", strings.Fields(args)...) //nolint:gosec // The arguments are those above.
+		git.Dir, git.Env = shop, []string{"PATH=" + os.Getenv("PATH"), "GIT_CONFIG_GLOBAL=" + os.DevNull, "GIT_CONFIG_NOSYSTEM=1"}
+		if out, err := git.CombinedOutput(); err != nil {
+			t.Fatalf("%v: %s", err, out)
+		}
+	}
+	if err := os.WriteFile(filepath.Join(shop, ".agents", "rules", "style.md"), []byte(mendedRule), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	target := open(t, engine, shop, request)
+	expect(t, found(t, target))
+	target.Options.Commit = "HEAD"
 	expect(t, found(t, target), "missing-trigger .agents/rules/style.md")
 }
 

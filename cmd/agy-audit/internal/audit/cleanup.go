@@ -2,8 +2,10 @@ package audit
 
 import (
 	"context"
+	"path"
 	"path/filepath"
 
+	"agy-audit/cmd/agy-audit/internal/config"
 	"agy-audit/internal/cleanup"
 )
 
@@ -42,9 +44,8 @@ func (r *Result) Assemble(name string) *cleanup.Report {
 
 // fromHome names a folder as reports do: from "~" where it can.
 func (t *Target) fromHome(dir string) string {
-	home, _ := filepath.EvalSymlinks(t.Options.Home)
-	if rel, err := filepath.Rel(home, dir); err == nil && filepath.IsLocal(rel) {
-		dir = filepath.Join("~", rel)
+	if name, ok := config.Below(config.ResolveLinks(t.Options.Home), dir); ok {
+		return path.Join("~", name)
 	}
 	return filepath.ToSlash(dir)
 }

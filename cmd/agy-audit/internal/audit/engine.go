@@ -17,8 +17,8 @@ type Host struct {
 	Now func() time.Time
 	// Warn gets each distinct warning once.
 	Warn func(message string)
-	// Progress is called as a scan starts. update hears how many bytes of conversations
-	// have been read, and end is called when the scan is over. It may return two nils.
+	// Progress is called as a scan starts. update, unless nil, hears how many bytes
+	// of conversations have been read, and end is called when the scan is over.
 	Progress func() (update func(done, total int64), end func())
 }
 

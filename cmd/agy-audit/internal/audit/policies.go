@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"maps"
-	"slices"
 
 	"agy-audit/cmd/agy-audit/internal/config"
 	"agy-audit/policies"
@@ -17,7 +16,9 @@ type policySet struct {
 	// catalogs holds the built-in policies, then the user's, then the repository's, where there are any.
 	catalogs []*policies.Catalog
 	// repo is the repository's catalog, or nil. It may be a stranger's.
-	repo     *policies.Catalog
+	repo *policies.Catalog
+	// fromRepo holds the IDs of its policies.
+	fromRepo map[string]bool
 	policies []finding.Policy
 	tuning   config.Tuning
 }
@@ -27,7 +28,7 @@ func (e *Engine) loadPolicies(root string, settings *config.Settings) (*policySe
 	if err != nil {
 		return nil, err
 	}
-	set := &policySet{catalogs: []*policies.Catalog{builtin}}
+	set := &policySet{catalogs: []*policies.Catalog{builtin}, fromRepo: map[string]bool{}}
 	if len(settings.UserPolicies) > 0 {
 		user, err := e.userCatalog(settings.UserPolicies, builtin)
 		if err != nil {
@@ -42,7 +43,9 @@ func (e *Engine) loadPolicies(root string, settings *config.Settings) (*policySe
 		set.catalogs = append(set.catalogs, set.repo)
 	}
 	for _, catalog := range set.catalogs {
-		set.policies = append(set.policies, catalog.Policies()...)
+		for _, policy := range catalog.Policies() {
+			set.policies, set.fromRepo[policy.ID] = append(set.policies, policy), catalog == set.repo
+		}
 	}
 	set.tuning, err = settings.Tune(set.policies)
 	return set, err
@@ -93,9 +96,8 @@ func (t *Target) runsOn(set *policySet, policy finding.Policy) (repo, outside bo
 	if policy.Family == policies.FamilyCleanup && !t.Options.Cleanup {
 		return false, false
 	}
-	fromRepo := set.repo != nil && slices.ContainsFunc(set.repo.Policies(), func(p finding.Policy) bool { return p.ID == policy.ID })
 	return t.Covers(facts.ScopeWorkspace) && set.tuning.Repo.Severities[policy.ID] != config.Off,
-		!t.WorkspaceOnly() && !fromRepo && set.tuning.Outside.Severities[policy.ID] != config.Off
+		!t.WorkspaceOnly() && !set.fromRepo[policy.ID] && set.tuning.Outside.Severities[policy.ID] != config.Off
 }
 
 // policiesRun lists the policies that run, with the severity and parameters that they have here.

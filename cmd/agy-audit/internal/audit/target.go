@@ -63,11 +63,8 @@ func (t *Target) Dismiss(ctx context.Context, fingerprints []string, reason stri
 }
 
 func (t *Target) withProgress() (options scanner.Options, end func()) {
-	if options = t.Options; t.engine.host.Progress != nil {
+	if options, end = t.Options, func() {}; t.engine.host.Progress != nil {
 		options.Progress, end = t.engine.host.Progress()
-	}
-	if end == nil {
-		end = func() {}
 	}
 	return options, end
 }

@@ -1,7 +1,7 @@
 // Package config resolves the settings from flags, the environment and the config files.
 //
-// The repository may be a stranger's, so there are two views of the settings:
-// one that has heard its config and holds within it, and one for everything else.
+// The repository may be a stranger's, so there are two views of the settings. One includes its config
+// and applies to its own files; the other leaves that config out and applies to the rest.
 package config
 
 import (
@@ -47,7 +47,7 @@ type Settings struct {
 	// scopes are those that the user chose, whatever the command asks.
 	scopes                          []facts.Scope
 	baselineChosen, policiesLeftOut bool
-	// repo has heard the repository's config, and outside has not.
+	// repo includes the repository's config, and outside does not.
 	repo, outside             layers
 	repoFailOn, outsideFailOn finding.Severity
 }

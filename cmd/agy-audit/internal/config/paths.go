@@ -27,17 +27,22 @@ type Path struct {
 // pathBases are the folders that paths are resolved against.
 type pathBases struct{ root, home string }
 
+// Absolute resolves a path from the command line, which may start with "~".
+func (p pathBases) Absolute(path string) string {
+	disk, _ := filepath.Abs(expandHome(path, p.home)) // it fails only without a working folder, and then no scan starts
+	return disk
+}
+
 // absolute resolves the path in a value, if it has one. A config's paths start from its own folder.
 func (p pathBases) absolute(v value) string {
-	if v.text() == "" {
+	path := expandHome(v.text(), p.home)
+	if path == "" {
 		return ""
 	}
-	disk := expandHome(v.text(), p.home)
-	if v.file != nil && !filepath.IsAbs(disk) {
-		disk = filepath.Join(v.file.dir, disk)
+	if v.file != nil && !filepath.IsAbs(path) {
+		path = filepath.Join(v.file.dir, path)
 	}
-	disk, _ = filepath.Abs(disk)
-	return disk
+	return p.Absolute(path)
 }
 
 // locate also finds out whose the path is. What the repository names or holds may not lead out of it.
@@ -65,11 +70,11 @@ func (p pathBases) locate(v value) Path {
 // classify finds out whether an absolute path is the repository's.
 func (p pathBases) classify(disk string) (Path, error) {
 	target := ResolveLinks(disk)
-	if _, inRepo := below(p.root, target); inRepo {
+	if _, inRepo := Below(p.root, target); inRepo {
 		return Path{Name: p.name(disk), Disk: target, InRepo: true}, nil
 	}
 	for dir := filepath.Dir(disk); dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
-		if _, inRepo := below(p.root, ResolveLinks(dir)); inRepo {
+		if _, inRepo := Below(p.root, ResolveLinks(dir)); inRepo {
 			return Path{}, fmt.Errorf("%s leads out of the repository through a link", p.name(disk))
 		}
 	}
@@ -78,16 +83,17 @@ func (p pathBases) classify(disk string) (Path, error) {
 
 // name writes a path as reports do.
 func (p pathBases) name(disk string) string {
-	if name, ok := below(p.root, disk); ok {
+	if name, ok := Below(p.root, disk); ok {
 		return name
 	}
-	if name, ok := below(p.home, disk); ok {
+	if name, ok := Below(p.home, disk); ok {
 		return "~/" + name
 	}
 	return filepath.ToSlash(disk)
 }
 
-func below(dir, path string) (string, bool) {
+// Below names path from dir, with "/", and says whether it lies there.
+func Below(dir, path string) (string, bool) {
 	rel, err := filepath.Rel(dir, path)
 	return filepath.ToSlash(rel), err == nil && filepath.IsLocal(rel)
 }
@@ -113,8 +119,6 @@ func exists(path string) bool {
 	return !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, syscall.ENOTDIR)
 }
 
-var windowsSeparator = regexp.MustCompile(`\\[\pL\pN._]|\\\*\*`)
-
 // pattern reads a glob over the paths that reports show.
 func (v value) pattern() string {
 	pattern := strings.TrimSpace(v.text())
@@ -127,7 +131,7 @@ func (v value) pattern() string {
 		v.failf("%s has curly quotes: use straight ones", pattern)
 	case strings.ContainsRune(pattern, utf8.RuneError):
 		v.failf("%s has a letter that could not be read: save the file as UTF-8", pattern)
-	case windowsSeparator.MatchString(pattern):
+	case strings.Contains(pattern, `\`) && regexp.MustCompile(`\\[\pL\pN._]|\\\*\*`).MatchString(pattern): // not an escape
 		v.failf(`write %s with "/", on every system`, pattern)
 	case !doublestar.ValidatePattern(pattern):
 		v.failf("%q is not a valid pattern", pattern)
@@ -148,7 +152,7 @@ func (p Path) Open(root string) (fs.FS, func(), error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	name, _ := below(root, p.Disk)
+	name, _ := Below(root, p.Disk)
 	fsys, err := fs.Sub(repo.FS(), name)
 	return fsys, func() { _ = repo.Close() }, err
 }

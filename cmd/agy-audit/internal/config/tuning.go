@@ -21,7 +21,7 @@ const Off finding.Severity = "off"
 // Tuning is what the settings say of the policies.
 type Tuning struct {
 	// Repo holds for findings in the repository, and Outside for all others.
-	// Only Repo has heard the repository's config.
+	// Only Repo includes the repository's config.
 	Repo, Outside Overrides
 	Waivers       []triage.Waiver
 	// Warnings are about variables that change nothing.

@@ -115,7 +115,7 @@ func (s *Scheduler) Install(ctx context.Context, job Job) ([]Unit, error) {
 	if saved.Scheduler != "" && saved.Scheduler != s.Name {
 		return nil, fmt.Errorf(`%s already runs the report: run "agy-audit schedule remove" first`, saved.Scheduler)
 	}
-	if err := s.hand(ctx, units); err != nil {
+	if err := s.writeAndStart(ctx, units); err != nil {
 		if saved.Scheduler == "" {
 			err = errors.Join(err, removeFiles(s.backend.files()))
 		}
@@ -124,7 +124,7 @@ func (s *Scheduler) Install(ctx context.Context, job Job) ([]Unit, error) {
 	return units, writeRecord(s.account, record{Version: recordVersion, Scheduler: s.Name, Job: &job})
 }
 
-func (s *Scheduler) hand(ctx context.Context, units []Unit) error {
+func (s *Scheduler) writeAndStart(ctx context.Context, units []Unit) error {
 	for _, unit := range units {
 		if err := unit.write(); err != nil {
 			return err
