@@ -84,6 +84,15 @@ func TestDamageIsNotTakenForAnEmptyOrPartialRepository(t *testing.T) {
 	w.wantStaleness(w.repo, "damaged-repository", guessed)
 }
 
+func TestALineOfEndlessNamesIsCheckedInPart(t *testing.T) {
+	w := newWorld(t)
+	w.write("package.json", `{"dependencies": {"react": "19.0.0"}}`)
+	w.write(".agents/skills/ui/SKILL.md", "---\nname: ui\ndescription: Use for the UI.\n---\n"+strings.Repeat("React 19 ", 2001))
+	if result := w.run("facts"); !strings.Contains(result.stdout, "package managers were checked up to line 5") {
+		t.Errorf("no gap in:\n%s", result.stdout)
+	}
+}
+
 func TestFilesOffTheDiskOnPurposeAreNotStale(t *testing.T) {
 	w := newWorld(t)
 	w.write("AGENTS.md", "Read `docs/gates.md` and [the library](lib/ui/README.md), then run `npm run e2e`.\n")

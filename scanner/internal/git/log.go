@@ -100,6 +100,7 @@ func (r *Repository) readBranches(to chan<- *Commit) error {
 }
 
 // readLog has rev-list name the commits that lead to the tips, and diff-tree give their changes.
+// That takes a third more CPU than "git log", but on two cores, and no setting can bend it.
 func (r *Repository) readLog(tips []string, to chan<- *Commit) (sent int, err error) {
 	list, err := start(r.ctx, r.root, slices.Concat([]string{"rev-list", "--timestamp", "--parents"}, tips, []string{"--"})...)
 	if err != nil {

@@ -41,7 +41,7 @@ func (p *project) checkCommands(r *results, t *document) {
 	if !slices.ContainsFunc(p.manifests.current(), func(file manifestFile) bool { return lockFiles[file.Runner] != nil }) {
 		return
 	}
-	for _, c := range append(calls, namedManagers(t)...) {
+	for _, c := range append(calls, namedManagers(r, t)...) {
 		if fact, cue := p.checkManager(t, c); fact != nil {
 			record(r, &r.OtherManagers, &r.Doubted.OtherManagers, fact, &fact.Mention, cue)
 		}

@@ -81,7 +81,7 @@ func (p *project) checkDependencies(r *results) {
 		return
 	}
 	for _, t := range p.documents {
-		terms := t.prose.Terms(func(name string) bool { key := nameKey(name); return declared[key] != nil || dropped[key] != nil })
+		terms := r.terms(t, func(name string) bool { key := nameKey(name); return declared[key] != nil || dropped[key] != nil })
 		versions := versionsGiven(terms)
 		for _, term := range terms {
 			key := nameKey(term.Name)

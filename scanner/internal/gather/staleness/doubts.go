@@ -22,13 +22,6 @@ const (
 	mostDoubtsInScan = 500
 )
 
-// results collects the stage's facts.
-type results struct {
-	facts.Staleness
-	doubts       int
-	doubtsByFile map[string]int
-}
-
 // record adds a fact to the asserted ones or, with a cue, to the doubted. mention is the fact's own.
 func record[F any](r *results, asserted, doubted *[]F, fact *F, mention *facts.Mention, cue string) {
 	switch {

@@ -32,8 +32,8 @@ func familyOf(name string) manifest.Runner {
 }
 
 // namedManagers finds "use Yarn" and "Package manager: npm", but not "the npm registry".
-func namedManagers(t *document) (named []command) {
-	for _, term := range t.prose.Terms(func(name string) bool { return familyOf(name) != "" }) {
+func namedManagers(r *results, t *document) (named []command) {
+	for _, term := range r.terms(t, func(name string) bool { return familyOf(name) != "" }) {
 		if term.Chosen || strings.Contains(strings.ToLower(t.lineAround(term.Start)), "package manager") {
 			named = append(named, command{
 				Call:      manifest.Call{Tool: strings.ToLower(term.Name), Runner: familyOf(term.Name)},

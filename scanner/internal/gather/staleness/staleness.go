@@ -17,6 +17,7 @@ import (
 	"agy-audit/scanner/internal/gather"
 	"agy-audit/scanner/internal/git"
 	"agy-audit/scanner/internal/memory"
+	"agy-audit/scanner/internal/references"
 )
 
 // Request is what the stage needs.
@@ -28,12 +29,19 @@ type Request struct {
 	Repositories *git.Repositories
 }
 
+// results collects the stage's facts.
+type results struct {
+	facts.Staleness
+	omissions    gather.Omissions
+	doubts       int
+	doubtsByFile map[string]int
+}
+
 // checker is one run of the stage.
 type checker struct {
 	Request
 	results
-	omissions gather.Omissions
-	byRoot    map[string]*project
+	byRoot map[string]*project
 	// byItem maps the folder of a knowledge item to the project that it cites.
 	byItem map[string]string
 }
@@ -119,6 +127,17 @@ func (c *checker) project(root string) *project {
 
 // mostReferences bounds the work on one file. The longest files seen have a few hundred.
 const mostReferences = 2000
+
+// terms returns the words of a document for which wanted is true, up to mostReferences.
+func (r *results) terms(t *document, wanted func(name string) bool) []references.Term {
+	terms := t.prose.Terms(wanted)
+	if len(terms) <= mostReferences {
+		return terms
+	}
+	last := t.Line(terms[mostReferences].Start)
+	r.omissions.AddGap(t.Path, "too many references", fmt.Sprintf("its dependencies and package managers were checked up to line %d", last))
+	return terms[:mostReferences]
+}
 
 func (c *checker) findReferences(documents []*document) {
 	includes := includesByFile(c.Documents)
