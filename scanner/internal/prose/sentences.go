@@ -42,15 +42,6 @@ func (t *Text) splitBlock(b *Block, yield func(Sentence) bool) bool {
 	return true
 }
 
-// Set is lexicon.Set.
-type Set = lexicon.Set
-
-// Moved to package lexicon.
-var (
-	SetOf = lexicon.SetOf
-	Words = lexicon.Words
-)
-
 // longestExcerpt keeps a quotation short enough for a table cell, in characters.
 const longestExcerpt = 72
 

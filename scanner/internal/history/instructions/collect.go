@@ -10,6 +10,7 @@ import (
 
 	"agy-audit/scanner/facts"
 	"agy-audit/scanner/internal/history"
+	"agy-audit/scanner/internal/lexicon"
 	"agy-audit/scanner/internal/prose"
 )
 
@@ -96,7 +97,7 @@ func (c *Collector) Add(prompt string, file *history.File, origin history.Origin
 
 // parse spares the Markdown parser the usual prompt: one line that starts with a letter.
 func parse(prompt string) *prose.Text {
-	if first, _ := utf8.DecodeRuneInString(prompt); unicode.IsLetter(first) && !strings.ContainsAny(prompt, "\r\n") {
+	if first, _ := utf8.DecodeRuneInString(prompt); unicode.IsLetter(first) && !strings.ContainsAny(prompt, "\r\n") && !lexicon.HasNoBreakSpace(prompt) {
 		return &prose.Text{Source: prompt, Blocks: []*prose.Block{{End: len(prompt), Kind: prose.Paragraph}}}
 	}
 	return prose.Parse(prompt, 0)

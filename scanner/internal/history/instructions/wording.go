@@ -9,7 +9,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
-	"agy-audit/scanner/internal/prose"
+	"agy-audit/scanner/internal/lexicon"
 )
 
 const (
@@ -24,27 +24,27 @@ const (
 // The word lists only sharpen the guess. A language without them is judged by length alone.
 var (
 	// courtesies do not change what is asked.
-	courtesies = prose.SetOf("please pls plz kindly bitte svp пожалуйста nhé nha ạ 请 請")
+	courtesies = lexicon.SetOf("please pls plz kindly bitte svp пожалуйста nhé nha ạ 请 請")
 	// standing words mark a wish that outlasts the moment.
-	standing = prose.SetOf(`always never dont don avoid prefer use only every must stop remember instead reply respond answer
+	standing = lexicon.SetOf(`always never dont don avoid prefer use only every must stop remember instead reply respond answer
 		luôn đừng cấm dùng siempre nunca usa sempre toujours jamais immer nie niemals всегда никогда используй selalu jangan
 		总 總 永 禁 必 勿 别 用 要 항상 절대`)
-	negations = prose.SetOf("never not dont don no avoid without stop không đừng cấm nunca não jamais pas nie niemals nicht не никогда jangan 不 别 禁 勿")
+	negations = lexicon.SetOf("never not dont don no avoid without stop không đừng cấm nunca não jamais pas nie niemals nicht не никогда jangan 不 别 禁 勿")
 	// taskOpeners begin a piece of work or a report on one, which is repeated by trying again.
-	taskOpeners = prose.SetOf(`add build change clean convert create debug delete deploy design draft find finish fix generate help implement improve
+	taskOpeners = lexicon.SetOf(`add build change clean convert create debug delete deploy design draft find finish fix generate help implement improve
 		investigate migrate move optimise optimize port redesign refactor remove rename replace rewrite set speed split summarise summarize
 		update upgrade why what how where the this that it there here i my we our`)
 	// general words turn such a task into a habit.
-	general = prose.SetOf("all any each before after when whenever should need needs")
+	general = lexicon.SetOf("all any each before after when whenever should need needs")
 	// errandOpeners begin a request for now, which only a condition turns into a habit.
-	errandOpeners = prose.SetOf(`analyse analyze can check commit continue could describe explain give go install list look merge open push read
+	errandOpeners = lexicon.SetOf(`analyse analyze can check commit continue could describe explain give go install list look merge open push read
 		restart review search show start take tell try`)
-	conditions = prose.SetOf("each before after when whenever")
+	conditions = lexicon.SetOf("each before after when whenever")
 	// pointers tie a sentence to what is on the screen.
-	pointers = prose.SetOf("this these following above below attached current")
-	places   = prose.SetOf("project repo repository codebase")
+	pointers = lexicon.SetOf("this these following above below attached current")
+	places   = lexicon.SetOf("project repo repository codebase")
 	// chatter is the small words, and those with which people drive any session along.
-	chatter = prose.SetOf(`a an the this that these those it its them they i me my we us our you your s t m ll ve re d is are was were be been am
+	chatter = lexicon.SetOf(`a an the this that these those it its them they i me my we us our you your s t m ll ve re d is are was were be been am
 		do does did done have has had will would can could should shall may might to of in on at for from with by as and or but so
 		if then than now just also too very still again more all any some one there here what not no doesn didn isn aren won
 		yes yeah yep ok okay sure thanks thank great good nice perfect fine right correct well lgtm sorry hi hello hey
@@ -72,7 +72,7 @@ func isPasted(sentence string) bool {
 }
 
 func wordsOf(text string) []string {
-	return slices.DeleteFunc(prose.Words(norm.NFC.String(text)), func(word string) bool { return courtesies[word] })
+	return slices.DeleteFunc(lexicon.Words(norm.NFC.String(text)), func(word string) bool { return courtesies[word] })
 }
 
 func holdsAny(words []string, set map[string]bool) bool {
