@@ -44,3 +44,35 @@ type Options struct {
 	SecretOptions
 	ProposalOptions
 }
+
+// HistoryOptions say which conversations to read.
+type HistoryOptions struct {
+	// Here keeps only the conversations of the scanned repository.
+	Here bool
+	// NewerThan, if set, keeps only the conversations active within that time.
+	NewerThan time.Duration
+	// SkipBodies lists conversations and proposals without reading what was said.
+	SkipBodies bool
+	// Cleanup also gathers the facts that only the cleanup report needs.
+	Cleanup bool
+	// Progress, if set, is told how many bytes have been read. It is called from one goroutine at a time.
+	Progress func(done, total int64)
+}
+
+// SecretOptions tune secret detection.
+type SecretOptions struct {
+	// RulesFile is the user's gitleaks TOML, which adds rules and allowlists.
+	RulesFile string
+	// DismissalsFile holds the secrets that the user has dismissed. It need not exist.
+	DismissalsFile string
+	// Trails, if set, links this scan's secrets to the conversations that earlier scans read.
+	Trails *Trails
+}
+
+// ProposalOptions narrow a scan to one /learn proposal.
+type ProposalOptions struct {
+	// Review judges one proposal alone, whatever its age: ReviewFile, or else the newest.
+	Review bool
+	// ReviewFile may have any name and lie anywhere.
+	ReviewFile string
+}

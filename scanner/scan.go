@@ -9,179 +9,181 @@ import (
 	"slices"
 	"time"
 
-	"agy-audit/internal/glob"
+	"golang.org/x/sync/errgroup"
+
 	"agy-audit/scanner/facts"
 	"agy-audit/scanner/internal/agents"
 	"agy-audit/scanner/internal/gather"
 	"agy-audit/scanner/internal/gather/conversations"
 	"agy-audit/scanner/internal/gather/leaks"
 	"agy-audit/scanner/internal/gather/loading"
+	"agy-audit/scanner/internal/gather/proposals"
 	"agy-audit/scanner/internal/gather/skills"
 	"agy-audit/scanner/internal/gather/staleness"
 	"agy-audit/scanner/internal/gather/wording"
+	"agy-audit/scanner/internal/git"
 	"agy-audit/scanner/internal/memory"
 	"agy-audit/scanner/internal/secrets"
 )
 
-// scan is the state that the stages of one Scan share.
-type scan struct {
-	options   Options
-	session   *Session
-	masker    *secrets.Masker
-	plan      memory.Plan
-	omissions gather.Omissions
-	places    memory.Places
-	// only is the file to judge alone, if Path named one.
-	only string
-	// tree is nil when the workspace scope is off.
-	tree       *memory.Tree
-	store      *memory.Store
-	dismissals *secrets.Dismissals
-	history    conversations.Result
-	leaks      leaks.Result
-	inventory  facts.Inventory
+// Scan is Session.Scan in a session of its own.
+func Scan(ctx context.Context, options Options) (*facts.Inventory, error) {
+	session := NewSession()
+	defer session.Close()
+	return session.Scan(ctx, options)
 }
 
 // Scan gathers the facts about a workspace and a home folder. What it cannot
 // read becomes a fact too; an error means that the scan as a whole failed.
-func (session *Session) Scan(ctx context.Context, options Options) (*facts.Inventory, error) {
-	session.derived.NextScan()
-	defer session.repositories.Use()()
-	s, err := session.newScan(ctx, options)
+func (s *Session) Scan(ctx context.Context, options Options) (*facts.Inventory, error) {
+	inventory, _, err := s.scan(ctx, options)
+	return inventory, err
+}
+
+// scan runs the stages. It also returns the secret of each story, which only Dismiss may know.
+func (s *Session) scan(ctx context.Context, options Options) (*facts.Inventory, map[string]secrets.Match, error) {
+	s.derived.NextScan()
+	defer s.repositories.Use()()
+	in, err := s.prepare(ctx, options)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	ctx, cancel := context.WithCancel(ctx)
-	defer cancel() // ends what a stage has left running
-	stages := []func(context.Context) error{s.readMemory}
-	if !options.LoadingOnly {
-		stages = append(stages, s.readHistory, s.openOnly, s.readProposals, s.readSkills, s.readProse, s.checkReferences, s.traceSecrets)
-	} else {
-		stages = append(stages, s.openOnly)
-	}
-	for _, stage := range stages {
-		if err := cmp.Or(stage(ctx), ctx.Err()); err != nil {
-			return nil, err
-		}
-	}
-	s.finish()
-	return new(s.inventory), nil // a copy, since the scan holds secrets' values
-}
+	plan, store, inventory := in.plan, memory.NewStore(in.plan, in.masker, &s.derived), newInventory(in.plan)
 
-func (session *Session) newScan(ctx context.Context, options Options) (*scan, error) {
-	awaitMasker := session.loadMasker(options.RulesFile)
-	plan, err := session.plan(ctx, options)
-	if err != nil {
-		return nil, err
+	// These stages open documents, so they run in turn.
+	load := agents.Request{
+		Store: store, Tree: in.tree, Global: plan.Covers(facts.ScopeGlobal), Agents: plan.Agents,
+		Limits: options.Limits, RepoLimits: options.RepoLimits, ForFile: options.ForFile,
 	}
-	options.Scopes, options.Getenv = plan.Scopes, plan.Getenv
-	options.SkipBodies = options.SkipBodies || plan.Only != "" || options.Review
-	s := &scan{session: session, options: options, plan: plan, only: plan.Named.Path, places: plan.Places}
-	s.inventory.Today, s.inventory.Scopes = options.Now.Format(time.DateOnly), options.Scopes
-	if s.covers(facts.ScopeWorkspace) {
-		name, _ := s.places.InRepo(cmp.Or(s.only, plan.Start))
-		s.inventory.Workspace = &facts.Workspace{Name: filepath.Base(s.places.Root), Start: name, Git: plan.InGit}
+	var unloaded, unopened gather.Omissions
+	inventory.Memory, unloaded = loading.Read(load)
+	if options.LoadingOnly {
+		inventory.Only, unopened = loading.OpenOnly(plan, store)
+		finish(inventory, store.Documents(), in.masker, nil, in.unlisted, unloaded, unopened)
+		return inventory, nil, nil
 	}
-	if s.tree, s.omissions, err = loading.ListWorkspace(ctx, plan); err != nil {
-		return nil, err
-	}
-	if s.masker, err = awaitMasker(); err != nil {
-		return nil, err
-	}
-	if plan.Review {
-		if s.plan, err = session.planReview(ctx, plan, options, s.tree, s.masker); err != nil {
-			return nil, err
-		}
-		s.only = s.plan.Only
-	}
-	s.store = memory.NewStore(s.plan, s.masker, &session.derived)
-	s.dismissals, err = secrets.ReadDismissals(options.DismissalsFile)
-	return s, err
-}
-
-func (s *scan) readMemory(context.Context) error {
-	loaded, omissions := loading.Read(s.loadRequest(s.store, s.tree))
-	s.inventory.Memory = loaded
-	s.omissions.Add(omissions)
-	return nil
-}
-
-func (s *scan) openOnly(context.Context) error {
-	name, omissions := loading.OpenOnly(s.plan, s.store)
-	s.inventory.Only = name
-	s.omissions.Add(omissions)
-	return nil
-}
-
-func (s *scan) checkReferences(ctx context.Context) error {
-	found, omissions, err := staleness.Check(ctx, staleness.Request{
-		Plan: s.plan, Documents: s.store.Documents(), Tree: s.tree, Repositories: &s.session.repositories,
+	options.SkipBodies = options.SkipBodies || plan.Only != ""
+	history := conversations.Read(ctx, conversations.Request{
+		Options: conversations.Options(options.HistoryOptions), Plan: plan, Store: store, Masker: in.masker,
+		FilesOf: func(root string) []facts.File { return s.filesOf(ctx, root, options) },
 	})
-	s.inventory.Staleness = found
-	s.omissions.Add(omissions)
-	return err
-}
+	inventory.Only, unopened = loading.OpenOnly(plan, store)
+	skills.OpenPreferences(plan, store)
 
-func (s *scan) readSkills(ctx context.Context) (err error) {
-	var unjudged gather.Omissions
-	skills.OpenPreferences(s.plan, s.store)
-	s.inventory.Skills, unjudged, err = skills.Read(ctx, s.plan, s.store.Documents(), s.masker.Redact)
-	s.omissions.Add(unjudged)
-	return err
-}
+	// These only read the documents, so they run side by side.
+	var (
+		docs     = store.Documents()
+		projects = wording.NewProjects(plan, func() []string { return history.Projects(ctx, plan) })
+		stages   errgroup.Group
 
-func (s *scan) readProse(ctx context.Context) error {
-	found, err := wording.Read(ctx, s.plan, s.store.Documents(), s.inventory.Contexts, wording.NewProjects(s.plan, s.knownProjects))
-	found.Proposals = s.inventory.Proposals
-	found.ProjectClues = append(s.inventory.ProjectClues, found.ProjectClues...)
-	found.DoubtedClues = append(s.inventory.DoubtedClues, found.DoubtedClues...)
-	s.inventory.Prose = found
-	return err
-}
-
-func (s *scan) loadRequest(store *memory.Store, tree *memory.Tree) agents.Request {
-	return agents.Request{
-		Store: store, Tree: tree, Global: s.covers(facts.ScopeGlobal), Agents: s.options.Agents,
-		Limits: s.options.Limits, RepoLimits: s.options.RepoLimits, ForFile: s.options.ForFile,
+		proposed           proposals.Result
+		worded             facts.Prose
+		leaked             leaks.Result
+		unjudged, unproven gather.Omissions
+	)
+	stages.Go(func() error {
+		proposed = proposals.Read(proposals.Request{
+			Plan: plan, Documents: docs, Loading: load, Owners: history.Proposals, Projects: projects, Repositories: &s.repositories,
+		})
+		return nil
+	})
+	stages.Go(func() (err error) {
+		inventory.Skills, unjudged, err = skills.Read(ctx, plan, docs, in.masker.Redact)
+		return err
+	})
+	stages.Go(func() (err error) {
+		worded, err = wording.Read(ctx, plan, docs, inventory.Contexts, projects)
+		return err
+	})
+	stages.Go(func() (err error) {
+		inventory.Staleness, unproven, err = staleness.Check(ctx, staleness.Request{
+			Plan: plan, Documents: docs, Tree: in.tree, Repositories: &s.repositories,
+		})
+		return err
+	})
+	stages.Go(func() error {
+		leaked = leaks.Trace(ctx, leaks.Request{
+			Plan: plan, Masker: in.masker, Dismissals: in.dismissals, Documents: docs, Repository: in.repository,
+			InConversations: history.Sighted, InEarlierScan: options.Trails.exchange(history.Sighted),
+		})
+		return nil
+	})
+	if err := cmp.Or(stages.Wait(), ctx.Err()); err != nil {
+		return nil, nil, err
 	}
+
+	inventory.History, inventory.Privacy, inventory.Prose = history.History, leaked.Privacy, proposed.AddTo(worded)
+	finish(inventory, docs, in.masker, leaked.Spellings,
+		in.unlisted, unloaded, unopened, history.Omissions, proposed.Omissions, unjudged, unproven, leaked.Omissions)
+	return inventory, leaked.Values, nil
 }
 
-// resolved makes a folder absolute and free of links, as far as it exists.
-func resolved(dir string) string {
-	if abs, err := filepath.Abs(dir); err == nil {
-		dir = abs
+// inputs are what a scan has before its first stage.
+type inputs struct {
+	plan memory.Plan
+	// tree is nil when the workspace scope is off, and repository when git is not to be searched.
+	tree       *memory.Tree
+	unlisted   gather.Omissions
+	repository *git.Repository
+	masker     *secrets.Masker
+	dismissals *secrets.Dismissals
+}
+
+// prepare lists the workspace, while the secret rules load and git writes its log.
+func (s *Session) prepare(ctx context.Context, options Options) (in inputs, err error) {
+	awaitMasker := s.loadMasker(options.RulesFile)
+	if in.plan, err = s.plan(ctx, options); err != nil {
+		return in, err
 	}
-	if target, err := filepath.EvalSymlinks(dir); err == nil {
-		return target
+	if in.plan.InGit && in.plan.Covers(facts.ScopeWorkspace) && !in.plan.Review && !options.LoadingOnly {
+		in.repository = s.repositories.Open(in.plan.Root)
 	}
-	return dir
+	if in.tree, in.unlisted, err = loading.ListWorkspace(ctx, in.plan); err != nil {
+		return in, err
+	}
+	if in.masker, err = awaitMasker(); err != nil {
+		return in, err
+	}
+	if in.dismissals, err = secrets.ReadDismissals(options.DismissalsFile); err != nil {
+		return in, err
+	}
+	if in.plan.Review {
+		in.plan, err = s.planReview(ctx, in.plan, options, in.tree, in.masker)
+	}
+	return in, cmp.Or(err, ctx.Err())
 }
 
-func (s *scan) covers(scope facts.Scope) bool { return slices.Contains(s.options.Scopes, scope) }
-
-// excluded says whether the settings leave out a path, given as reports show it.
-func (s *scan) excluded(name string, scope facts.Scope) bool {
-	return glob.MatchAny(s.options.Exclude, name) ||
-		scope == facts.ScopeWorkspace && glob.MatchAny(s.options.RepoExclude, name)
+func newInventory(plan memory.Plan) *facts.Inventory {
+	inventory := &facts.Inventory{Today: plan.Now.Format(time.DateOnly), Scopes: slices.Clone(plan.Scopes)}
+	if plan.Covers(facts.ScopeWorkspace) {
+		start := plan.Start
+		if plan.ScansFile() {
+			start = plan.Named.Path
+		}
+		name, _ := plan.InRepo(start)
+		inventory.Workspace = &facts.Workspace{Name: filepath.Base(plan.Root), Start: name, Git: plan.InGit}
+	}
+	return inventory
 }
 
-func (s *scan) addGap(path, reason, detail string) {
-	s.omissions.AddGap(path, reason, detail)
+// filesOf returns the memory files of another project. One that cannot be scanned has none.
+func (s *Session) filesOf(ctx context.Context, root string, options Options) []facts.File {
+	other, err := s.Scan(ctx, Options{
+		Path: root, Home: options.Home, Now: options.Now, Drafts: options.Drafts, Scopes: []facts.Scope{facts.ScopeWorkspace}, LoadingOnly: true,
+	})
+	if err != nil {
+		return nil
+	}
+	return other.Files
 }
 
-func (s *scan) lackEvidence(kind, message string) {
-	s.omissions.LackEvidence(kind, message)
-}
-
-// finish puts the facts in a fixed order, so that the same tree gives the same bytes.
-func (s *scan) finish() {
-	files, unread := loading.Files(s.store.Documents())
-	s.inventory.Files = files
-	s.omissions.Add(unread, leaks.Unexamined(s.store.Documents()))
-	s.inventory.Gaps, s.inventory.MissingEvidence = append(s.inventory.Gaps, s.omissions.Gaps...), s.omissions.MissingEvidence
-	slices.SortFunc(s.inventory.Gaps, func(a, b facts.Gap) int {
+// finish adds the files and the omissions, in a fixed order so that the same tree gives the same bytes, and masks the whole.
+func finish(inventory *facts.Inventory, docs []*memory.Document, masker *secrets.Masker, spellings map[string]bool, omissions ...gather.Omissions) {
+	files, all := loading.Files(docs)
+	all.Add(append(omissions, leaks.Unexamined(docs))...)
+	slices.SortFunc(all.Gaps, func(a, b facts.Gap) int {
 		return cmp.Or(cmp.Compare(a.Path, b.Path), cmp.Compare(a.Reason, b.Reason), cmp.Compare(a.Detail, b.Detail))
 	})
-	s.inventory.Gaps = slices.Compact(s.inventory.Gaps)
-	leaks.Scrub(&s.inventory, s.masker, s.store.Documents(), s.leaks.Spellings)
+	inventory.Files, inventory.Gaps, inventory.MissingEvidence = files, slices.Compact(all.Gaps), all.MissingEvidence
+	leaks.Scrub(inventory, masker, docs, spellings)
 }

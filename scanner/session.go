@@ -7,7 +7,6 @@ import (
 	"sync"
 	"time"
 
-	"agy-audit/scanner/facts"
 	"agy-audit/scanner/internal/gather/conversations"
 	"agy-audit/scanner/internal/git"
 	"agy-audit/scanner/internal/memory"
@@ -51,13 +50,6 @@ func (s *Session) loadMasker(rulesFile string) func() (*secrets.Masker, error) {
 	return load
 }
 
-// Scan is Session.Scan in a session of its own.
-func Scan(ctx context.Context, options Options) (*facts.Inventory, error) {
-	session := NewSession()
-	defer session.Close()
-	return session.Scan(ctx, options)
-}
-
 // KnownProjects is Session.KnownProjects in a session of its own.
 func KnownProjects(ctx context.Context, options Options) ([]string, error) {
 	session := NewSession()
@@ -68,6 +60,7 @@ func KnownProjects(ctx context.Context, options Options) ([]string, error) {
 // KnownProjects returns the folders on this machine that saved conversations
 // name as their workspace, sorted. Some may be gone. It reads indexes and headers only.
 func (s *Session) KnownProjects(ctx context.Context, options Options) ([]string, error) {
+	defer s.repositories.Use()()
 	plan, err := s.plan(ctx, options)
 	if err != nil {
 		return nil, err
@@ -77,11 +70,4 @@ func (s *Session) KnownProjects(ctx context.Context, options Options) ([]string,
 		return nil, fmt.Errorf("cannot list the projects: %w", err)
 	}
 	return projects, nil
-}
-
-// Dismiss is Session.Dismiss in a session of its own.
-func Dismiss(ctx context.Context, options Options, fingerprints []string, reason string) ([]facts.Secret, error) {
-	session := NewSession()
-	defer session.Close()
-	return session.Dismiss(ctx, options, fingerprints, reason)
 }

@@ -43,7 +43,7 @@ func (p project) write(name, text string) {
 // load returns an agent's context in a folder, and the files that were read.
 func (p project) load(agent, folder string, limits map[string]int) (facts.Context, []*memory.Document) {
 	p.t.Helper()
-	tree, err := memory.ListTree(p.t.Context(), p.root, func(string) bool { return false })
+	tree, err := memory.Source{}.ListTree(p.t.Context(), p.root, func(string) bool { return false })
 	if err != nil {
 		p.t.Fatal(err)
 	}

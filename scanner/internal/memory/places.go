@@ -81,6 +81,3 @@ func (p Places) ProjectName(dir string) string {
 	}
 	return filepath.Base(dir)
 }
-
-// RepoRoot returns the nearest folder on disk, at or above dir, that holds .git.
-func RepoRoot(dir string) (string, bool) { return Source{}.RepoRoot(dir) }

@@ -49,11 +49,6 @@ func (s Source) ListTop(ctx context.Context, root string) (*Tree, error) {
 	return tree, err
 }
 
-// ListTree lists a folder on disk.
-func ListTree(ctx context.Context, root string, skip func(dir string) bool) (*Tree, error) {
-	return Source{}.ListTree(ctx, root, skip)
-}
-
 // ListTree walks root without following links. It enters no folder for which skip is true.
 func (s Source) ListTree(ctx context.Context, root string, skip func(dir string) bool) (*Tree, error) {
 	tree := &Tree{Unreadable: map[string]error{}}

@@ -12,6 +12,13 @@ import (
 	"agy-audit/scanner/internal/secrets"
 )
 
+// Dismiss is Session.Dismiss in a session of its own.
+func Dismiss(ctx context.Context, options Options, fingerprints []string, reason string) ([]facts.Secret, error) {
+	session := NewSession()
+	defer session.Close()
+	return session.Dismiss(ctx, options, fingerprints, reason)
+}
+
 // Dismiss marks the secrets that have a place with one of the fingerprints as rotated
 // or false, in options.DismissalsFile. A fingerprint says nothing of a value, so it
 // scans to find them. It returns their places as they were before, and changes
@@ -20,8 +27,7 @@ func (s *Session) Dismiss(ctx context.Context, options Options, fingerprints []s
 	if options.DismissalsFile == "" {
 		return nil, errors.New("there is no file to keep dismissed secrets in")
 	}
-	options.values = map[string]secrets.Match{}
-	inventory, err := s.Scan(ctx, options)
+	inventory, values, err := s.scan(ctx, options)
 	if err != nil {
 		return nil, err
 	}
@@ -30,7 +36,7 @@ func (s *Session) Dismiss(ctx context.Context, options Options, fingerprints []s
 	if err != nil {
 		return nil, err
 	}
-	for _, m := range options.values {
+	for _, m := range values {
 		reason = strings.ReplaceAll(reason, m.Value, "…")
 	}
 	stories := map[string]bool{}
@@ -41,7 +47,7 @@ func (s *Session) Dismiss(ctx context.Context, options Options, fingerprints []s
 		}
 		story := inventory.Secrets[at].Story
 		stories[story] = true
-		dismissals.Add(options.values[story], options.Now.Format(time.DateOnly), reason)
+		dismissals.Add(values[story], options.Now.Format(time.DateOnly), reason)
 	}
 	places := slices.DeleteFunc(inventory.Secrets, func(place facts.Secret) bool { return !stories[place.Story] })
 	return places, dismissals.Write(options.DismissalsFile)
