@@ -38,6 +38,7 @@ func BenchmarkEvaluate(b *testing.B) {
 	for name, inventory := range map[string]*facts.Inventory{
 		"50 rules": inventoryOfRules(50), "5000 rules": inventoryOfRules(5000),
 		"1000 skills": inventoryOfSkills(1000), "5000 old conversations": inventoryOfConversations(5000),
+		"10000 secrets": inventoryOfSecrets(10_000),
 	} {
 		b.Run(name, func(b *testing.B) {
 			for b.Loop() {
@@ -85,6 +86,20 @@ func inventoryOfConversations(count int) *facts.Inventory {
 		inventory.Conversations = append(inventory.Conversations, facts.Conversation{
 			Agent: "antigravity", ID: fmt.Sprint(i), Path: fmt.Sprintf("~/chats/%d.db", i), State: facts.ConversationOK,
 			Label: "Mend the build", AgeDays: new(400), Bytes: 50_000, HowToRemove: "delete it in the agent",
+		})
+	}
+	return inventory
+}
+
+// inventoryOfSecrets has five distinct keys in each conversation.
+func inventoryOfSecrets(count int) *facts.Inventory {
+	inventory := inventoryOfRules(1)
+	for i := range count {
+		id := fmt.Sprintf("%016x", i)
+		inventory.Secrets = append(inventory.Secrets, facts.Secret{
+			Story: id, Fingerprint: id, Name: "GitHub token", Prefix: "ghp_", Length: 40, Date: "2026-06-01",
+			Holder: facts.HolderConversation, Scope: facts.ScopeHistory, Path: fmt.Sprintf("~/chats/%d.jsonl", i/5), Line: 1 + i%5,
+			Chat: &facts.SecretChat{Agent: "antigravity", Author: "typed", ID: fmt.Sprint(i / 5)},
 		})
 	}
 	return inventory

@@ -167,7 +167,7 @@ func (e evaluation) query(ctx context.Context, rule ast.Ref) (ast.Value, error) 
 	err := storage.Txn(ctx, e.store, storage.TransactionParams{}, func(txn storage.Transaction) error {
 		return topdown.NewQuery(ast.NewBody(ast.Equality.Expr(ast.NewTerm(result), ast.NewTerm(rule)))).
 			WithCompiler(e.compiler).WithStore(e.store).WithTransaction(txn).WithInput(e.input).
-			WithVirtualCache(e.cache).WithCancel(stop).WithStrictBuiltinErrors(true).
+			WithVirtualCache(&boundedCache{VirtualCache: e.cache}).WithCancel(stop).WithStrictBuiltinErrors(true).
 			Iter(ctx, func(bindings topdown.QueryResult) error {
 				value = bindings[result].Value
 				return nil
