@@ -42,23 +42,25 @@ type Finder struct {
 	open []span
 	// decoded holds a buffer for each depth.
 	decoded [deepest][]byte
+	// verdicts outlast a record, since allowlists are slow and logs repeat themselves.
+	verdicts map[verdictKey]bool
 
 	// The rest is the state of one record.
-	path     string
-	verdicts map[verdictKey]bool
-	values   map[string]bool
-	guesses  int
-	capped   bool
+	path    string
+	values  map[string]bool
+	guesses map[verdictKey]bool
+	capped  bool
 }
 
+// verdictKey is all that a verdict depends on. next is the byte after the secret, if there is one.
 type verdictKey struct {
-	rule  *rule
-	match string
+	rule        *rule
+	match, next string
 }
 
 // NewFinder returns a finder for one goroutine.
 func (r *Rules) NewFinder() *Finder {
-	return &Finder{rules: r, open: make([]span, len(r.all)), verdicts: map[verdictKey]bool{}, values: map[string]bool{}}
+	return &Finder{rules: r, open: make([]span, len(r.all)), verdicts: map[verdictKey]bool{}, guesses: map[verdictKey]bool{}, values: map[string]bool{}}
 }
 
 // Find returns the secrets in one record of a conversation, in order. capped is
@@ -79,8 +81,8 @@ func (f *Finder) FindInFile(path string, text []byte) (matches []Match, capped b
 }
 
 func (f *Finder) find(path string, text []byte) (matches []Match, capped bool) {
-	f.path, f.guesses, f.capped = path, 0, false
-	clear(f.verdicts)
+	f.path, f.capped = path, false
+	clear(f.guesses)
 	clear(f.values)
 	// Guesses take what room is left, so that they never crowd out a provider's key.
 	matches = slices.DeleteFunc(f.search(text, 0), func(m Match) bool { return !f.admit(m.Value) })
@@ -133,7 +135,7 @@ func (f *Finder) searchPlain(text []byte) (matches []Match) {
 
 // isSpent is true once a cap has been passed, after which the rule can add nothing.
 func (f *Finder) isSpent(r *rule) bool {
-	return f.capped && (len(f.values) == MostSecrets || r.generic && f.guesses > mostGuesses)
+	return f.capped && (len(f.values) == MostSecrets || r.generic && len(f.guesses) > mostGuesses)
 }
 
 // run appends the secrets that one rule finds in one window.
@@ -161,21 +163,21 @@ func (f *Finder) run(r *rule, text []byte, window span, matches []Match) []Match
 	return matches
 }
 
-// judge remembers its verdicts, since allowlists are slow and a log repeats itself.
+// judge says whether a candidate is a secret, and counts a guess against the record's cap.
 func (f *Finder) judge(c *candidate) bool {
-	key := verdictKey{c.rule, string(c.match.in(c.text))}
-	verdict, known := f.verdicts[key]
-	if known {
-		return verdict
-	}
+	key := verdictKey{c.rule, string(c.match.in(c.text)), string(c.text[c.secret.end:min(len(c.text), c.secret.end+1)])}
 	if c.rule.generic {
-		if f.guesses++; f.guesses > mostGuesses {
+		if f.guesses[key] = true; len(f.guesses) > mostGuesses {
 			f.capped = true
 			return false
 		}
 	}
-	verdict = c.isSecret()
-	if c.rule.generic || len(f.verdicts) < MostSecrets+mostGuesses {
+	verdict, known := f.verdicts[key]
+	if !known {
+		if len(f.verdicts) == MostSecrets+mostGuesses {
+			clear(f.verdicts)
+		}
+		verdict = c.isSecret()
 		f.verdicts[key] = verdict
 	}
 	return verdict
