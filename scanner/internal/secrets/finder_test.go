@@ -63,7 +63,7 @@ func TestFindsEachKindInEachDisguise(t *testing.T) {
 			if got := values(matches); !slices.Equal(got, []string{want}) {
 				t.Errorf("%s: found %q in %q, want %q", name, got, text, want)
 			}
-			MaskAll(text, matches)
+			maskAll(text, matches)
 			if again, _ := finder.Find(text); len(again) > 0 || !strings.HasPrefix(string(text), "before\n") || !strings.HasSuffix(string(text), "\nafter") {
 				t.Errorf("%s: masked as %q", name, text)
 			}
@@ -189,7 +189,7 @@ func TestCopiesOfAPrivateKeyAreOneSecret(t *testing.T) {
 	if got := values(matches); len(got) != 5 || got[0] != got[1] || got[0] == got[2] || got[0] != got[3] || got[0] != got[4] {
 		t.Fatalf("found %q", got)
 	}
-	MaskAll(text, matches)
+	maskAll(text, matches)
 	for _, line := range slices.Concat(key[1:10], other[1:4]) {
 		if strings.Contains(string(text), line) {
 			t.Errorf("%q was not masked", line)
@@ -251,7 +251,7 @@ func TestMaskKeepsJSONValid(t *testing.T) {
 	random := newMaker("json")
 	text := []byte(quoted(lines(random.pem("PRIVATE KEY", 3)...) + ` curl -u "ann:` + random.mixed(16) + `" host`))
 	matches, _ := newFinder(t).Find(text)
-	if MaskAll(text, matches); len(matches) != 2 || !json.Valid(text) {
+	if maskAll(text, matches); len(matches) != 2 || !json.Valid(text) {
 		t.Errorf("%d matches, masked as %s", len(matches), text)
 	}
 }

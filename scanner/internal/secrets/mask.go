@@ -20,8 +20,8 @@ func Mask(secret []byte) {
 	}
 }
 
-// MaskAll overwrites each match in text.
-func MaskAll(text []byte, matches []Match) {
+// maskAll overwrites each match in text.
+func maskAll(text []byte, matches []Match) {
 	done := 0
 	for _, m := range matches {
 		if m.End > done {
@@ -33,9 +33,9 @@ func MaskAll(text []byte, matches []Match) {
 
 var unbroken = charsOf(letters + digits + "_-+/.~@%!#$^&*|")
 
-// MaskLongWords overwrites whatever is long enough to be a secret. It is for a
+// maskLongWords overwrites whatever is long enough to be a secret. It is for a
 // text that passed a cap, in which some secrets are not known.
-func MaskLongWords(text []byte) {
+func maskLongWords(text []byte) {
 	const shortestSecret = 10
 	for at := 0; at < len(text); at++ {
 		word := span{at, unbroken.after(text, at, len(text))}
@@ -46,9 +46,9 @@ func MaskLongWords(text []byte) {
 	}
 }
 
-// MaskRandomWords overwrites the words that look generated. It is for titles,
+// maskRandomWords overwrites the words that look generated. It is for titles,
 // in which an agent may have cut a key short or left out what marked it as one.
-func MaskRandomWords(text []byte) {
+func maskRandomWords(text []byte) {
 	const shortestKey = 16
 	for at := 0; at < len(text); at++ {
 		word := text[at:base64Chars.after(text, at, len(text))]

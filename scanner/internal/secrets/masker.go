@@ -69,7 +69,7 @@ func (m *Masker) Mask(path, original string) *Masked {
 	for _, match := range masked.Secrets {
 		masked.Spellings = append(masked.Spellings, match.Spellings(text)...)
 	}
-	MaskAll(text, masked.Secrets)
+	maskAll(text, masked.Secrets)
 	masked.Personal = personal.Find(text)
 	for _, match := range masked.Personal {
 		for _, part := range match.Parts {
@@ -77,7 +77,7 @@ func (m *Masker) Mask(path, original string) *Masked {
 		}
 	}
 	if masked.Capped {
-		MaskLongWords(text)
+		maskLongWords(text)
 	}
 	if string(text) != original {
 		masked.Text = string(text)
@@ -91,7 +91,7 @@ func (m *Masker) Redact(text string) string { return m.Mask("", text).Text }
 // RedactTitle is Redact for a text that an agent may have shortened already.
 func (m *Masker) RedactTitle(title string) string {
 	text := []byte(m.Redact(title))
-	MaskRandomWords(text)
+	maskRandomWords(text)
 	return string(text)
 }
 
@@ -102,7 +102,7 @@ func (m *Masker) RedactSecrets(original string) string {
 	if len(matches) == 0 {
 		return original
 	}
-	MaskAll(text, matches)
+	maskAll(text, matches)
 	return string(text)
 }
 

@@ -7,6 +7,8 @@ import (
 	"sync"
 
 	"github.com/zricethezav/gitleaks/v8/config"
+
+	"agy-audit/internal/lazy"
 )
 
 // Rules are gitleaks' rules with a user's additions. They are safe for concurrent use.
@@ -82,7 +84,7 @@ func newRule(spec ruleSpec, index int, global []*allowlist) *rule {
 	}
 	r.plan = sync.OnceValue(r.makePlan)
 	r.regex = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(r.pattern()) })
-	r.path = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(r.Path) })
+	r.path = lazy.Regexp(r.Path)
 	return r
 }
 

@@ -7,7 +7,6 @@ import (
 	"runtime"
 	"slices"
 	"sync"
-	"sync/atomic"
 
 	"agy-audit/scanner/internal/history"
 	"agy-audit/scanner/internal/history/instructions"
@@ -16,31 +15,27 @@ import (
 // mostWorkers keeps the buffers of all workers within the scan's memory on a very large machine.
 const mostWorkers = 32
 
-// inParallel starts a worker on each core. A worker takes conversations until none is left.
-func inParallel(conversations []*history.Conversation, work func(next func() *history.Conversation)) {
+// inParallel starts a worker on each core. A worker takes conversations from the queue until none is left.
+func inParallel(conversations []*history.Conversation, work func(queue <-chan *history.Conversation)) {
 	// The largest go first, so that no core is left with one at the end.
-	queue := slices.SortedStableFunc(slices.Values(conversations), func(a, b *history.Conversation) int {
-		return cmp.Compare(b.Bytes, a.Bytes)
-	})
-	var taken atomic.Int64
-	next := func() *history.Conversation {
-		if i := taken.Add(1) - 1; i < int64(len(queue)) {
-			return queue[i]
-		}
-		return nil
+	largestFirst := func(a, b *history.Conversation) int { return cmp.Compare(b.Bytes, a.Bytes) }
+	queue := make(chan *history.Conversation, len(conversations))
+	for _, c := range slices.SortedStableFunc(slices.Values(conversations), largestFirst) {
+		queue <- c
 	}
+	close(queue)
 	var workers sync.WaitGroup
-	for range min(runtime.GOMAXPROCS(0), mostWorkers, len(queue)) {
-		workers.Go(func() { work(next) })
+	for range min(runtime.GOMAXPROCS(0), mostWorkers, len(conversations)) {
+		workers.Go(func() { work(queue) })
 	}
 	workers.Wait()
 }
 
 // survey learns about conversations without scanning their text.
 func survey(ctx context.Context, conversations []*history.Conversation, depth history.Depth) {
-	inParallel(conversations, func(next func() *history.Conversation) {
+	inParallel(conversations, func(queue <-chan *history.Conversation) {
 		reader := history.NewReader(ctx, history.Handlers{})
-		for c := next(); c != nil; c = next() {
+		for c := range queue {
 			reader.Read(c, depth)
 		}
 	})
@@ -54,7 +49,7 @@ func (s *stage) readBodies(ctx context.Context, owners []*history.Conversation) 
 		freePages int
 	)
 	progress := s.newProgress(owners)
-	inParallel(owners, func(next func() *history.Conversation) {
+	inParallel(owners, func(queue <-chan *history.Conversation) {
 		search := s.newSearch(&mutex)
 		handlers := history.Handlers{Text: search.inPiece, Progress: progress}
 		typed := instructions.NewCollector(len(owners), s.Masker.Redact)
@@ -66,7 +61,7 @@ func (s *stage) readBodies(ctx context.Context, owners []*history.Conversation) 
 			}
 		}
 		reader := history.NewReader(ctx, handlers)
-		for c := next(); c != nil; c = next() {
+		for c := range queue {
 			reader.Read(c, history.Everything)
 			search.endFile()
 		}

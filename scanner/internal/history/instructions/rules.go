@@ -27,7 +27,7 @@ func markHeld(repeats []Repeat, rules []Rule) {
 			if lead := sentence.Block.Parent; lead != nil && lead.End-lead.Start <= longestSentence {
 				words = append(words, wordsOf(text.Of(lead))...)
 			}
-			held := &ruleSentence{path: rule.Path, words: map[string]bool{}, forbids: holdsAny(words, negations)}
+			held := &ruleSentence{path: rule.Path, words: map[string]bool{}, forbids: negations.HoldsAny(words)}
 			for _, word := range words {
 				if word = stem(word); !held.words[word] {
 					held.words[word], byWord[word] = true, append(byWord[word], held)

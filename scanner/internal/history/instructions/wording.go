@@ -1,7 +1,6 @@
 package instructions
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -9,6 +8,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"agy-audit/internal/lazy"
 	"agy-audit/scanner/internal/lexicon"
 )
 
@@ -61,22 +61,18 @@ var (
 )
 
 // pasted matches how lines of logs, traces and the agents' own notices begin.
-var pasted = regexp.MustCompile(`^(?i:[\w.]*(error|exception|warning|warn|fatal|panic|note|hint|info|debug)\b\s*[:\[!]|traceback |npm (err|warn)|at \S+[ (].*:\d|file ".*line \d|[\[<{$#|@>]|\d+[:./-]\d)`)
+var pasted = lazy.Regexp(`^(?i:[\w.]*(error|exception|warning|warn|fatal|panic|note|hint|info|debug)\b\s*[:\[!]|traceback |npm (err|warn)|at \S+[ (].*:\d|file ".*line \d|[\[<{$#|@>]|\d+[:./-]\d)`)
 
 // isPasted tries the slow pattern only where it can match.
 func isPasted(sentence string) bool {
 	first, _, _ := strings.Cut(sentence, " ")
 	mayMatch := strings.ContainsAny(sentence, `:[!"`) || strings.ContainsAny(first, "<{$#|@>0123456789") ||
 		strings.EqualFold(first, "npm") || strings.EqualFold(first, "traceback")
-	return strings.Contains(sentence, "file://") || mayMatch && pasted.MatchString(sentence)
+	return strings.Contains(sentence, "file://") || mayMatch && pasted().MatchString(sentence)
 }
 
 func wordsOf(text string) []string {
 	return slices.DeleteFunc(lexicon.Words(norm.NFC.String(text)), func(word string) bool { return courtesies[word] })
-}
-
-func holdsAny(words []string, set map[string]bool) bool {
-	return slices.ContainsFunc(words, func(word string) bool { return set[word] })
 }
 
 // topics are the words that say what a sentence is about.
@@ -100,7 +96,7 @@ func instructionWords(sentence string) (words []string, ok bool) {
 		return words, about >= 1 || standing[words[0]]
 	case pointsAtSomething(words):
 		return words, false
-	case holdsAny(words, standing):
+	case standing.HoldsAny(words):
 		return words, about >= 1
 	case strings.HasPrefix(strings.ToLower(sentence), "no "): // "No emojis in commit messages"
 		return words, about >= leastTopics-1 && !chatter[words[1]]
@@ -111,7 +107,7 @@ func instructionWords(sentence string) (words []string, ok bool) {
 // pointsAtSomething is false of "this project" and the like, which are the very place for a rule.
 func pointsAtSomething(words []string) bool {
 	for i, word := range words {
-		if pointers[word] && !holdsAny(words[i:min(i+2, len(words))], places) {
+		if pointers[word] && !places.HoldsAny(words[i:min(i+2, len(words))]) {
 			return true
 		}
 	}
@@ -121,11 +117,11 @@ func pointsAtSomething(words []string) bool {
 func isTask(words []string) bool {
 	switch first := words[0]; {
 	case errandOpeners[first]:
-		return !holdsAny(words, conditions)
+		return !conditions.HoldsAny(words)
 	case first == "write": // tests for the cart, but comments in English
-		return slices.Contains(words, "for") && !holdsAny(words, general)
+		return slices.Contains(words, "for") && !general.HoldsAny(words)
 	default:
-		return taskOpeners[first] && !holdsAny(words, general)
+		return taskOpeners[first] && !general.HoldsAny(words)
 	}
 }
 
