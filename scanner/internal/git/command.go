@@ -43,8 +43,8 @@ func command(ctx context.Context, dir string, args ...string) *exec.Cmd {
 	return cmd
 }
 
-// Output runs a guarded git command in dir. stdin may be nil.
-func Output(ctx context.Context, dir string, stdin io.Reader, args ...string) ([]byte, error) {
+// run runs a guarded git command in dir. stdin may be nil.
+func run(ctx context.Context, dir string, stdin io.Reader, args ...string) ([]byte, error) {
 	var stderr bytes.Buffer
 	cmd := command(ctx, dir, args...)
 	cmd.Stdin, cmd.Stderr = stdin, &stderr

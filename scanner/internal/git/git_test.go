@@ -20,7 +20,7 @@ type sample struct {
 
 func (s sample) git(stdin string, args ...string) string {
 	s.Helper()
-	out, err := Output(s.Context(), s.root, strings.NewReader(stdin), args...)
+	out, err := run(s.Context(), s.root, strings.NewReader(stdin), args...)
 	s.check(err)
 	return strings.TrimSpace(string(out))
 }

@@ -40,7 +40,7 @@ func (r *Repository) Ignored(names []string) map[string]bool {
 		question.WriteString("./" + name + "\x00./" + name + "/\x00")
 	}
 	// The exit code is 1 when none is ignored.
-	out, _ := Output(r.ctx, r.root, strings.NewReader(question.String()), "check-ignore", "--no-index", "--stdin", "--verbose", "-z")
+	out, _ := run(r.ctx, r.root, strings.NewReader(question.String()), "check-ignore", "--no-index", "--stdin", "--verbose", "-z")
 	const fields = 4 // source, line, pattern and path
 	ignored := map[string]bool{}
 	for match := range slices.Chunk(strings.Split(string(out), "\x00"), fields) {

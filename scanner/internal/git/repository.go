@@ -135,7 +135,7 @@ func open(root string) *Repository {
 }
 
 func (r *Repository) output(args ...string) (string, error) {
-	out, err := Output(r.ctx, r.root, nil, args...)
+	out, err := run(r.ctx, r.root, nil, args...)
 	return string(out), err
 }
 

@@ -4,7 +4,6 @@ package manifest
 
 import (
 	"io/fs"
-	"os"
 	"path"
 	"slices"
 	"strings"
@@ -93,14 +92,14 @@ func Read(project fs.FS, file string, format Format) (*Manifest, error) {
 }
 
 // DefinedIn says whether a manifest directly in dir has the script.
-func DefinedIn(dir string, runner Runner, script string) bool {
-	entries, _ := os.ReadDir(dir) // A folder that cannot be listed defines nothing.
-	return slices.ContainsFunc(entries, func(entry os.DirEntry) bool {
+func DefinedIn(source memory.Source, dir string, runner Runner, script string) bool {
+	entries, _ := source.ReadDir(dir) // A folder that cannot be listed defines nothing.
+	return slices.ContainsFunc(entries, func(entry fs.DirEntry) bool {
 		format, ok := FormatOf(entry.Name())
 		if !ok || format.Runner != runner {
 			return false
 		}
-		m, err := Read(memory.Source{}.FS(dir), entry.Name(), format)
+		m, err := Read(source.FS(dir), entry.Name(), format)
 		return err == nil && slices.Contains(m.Scripts, script)
 	})
 }

@@ -94,8 +94,9 @@ func (p *Projects) withPath(name string) []string {
 }
 
 func (p *Projects) withScript(runner manifest.Runner, script string) []string {
+	source := p.source
 	return p.owners(func(p *project) bool {
-		return slices.ContainsFunc(p.dirs, func(dir string) bool { return manifest.DefinedIn(dir, runner, script) })
+		return slices.ContainsFunc(p.dirs, func(dir string) bool { return manifest.DefinedIn(source, dir, runner, script) })
 	})
 }
 

@@ -31,7 +31,7 @@ func (c *checker) attachCitations(t *document) {
 	}
 	for root, refs := range byRoot {
 		p := c.project(root)
-		p.citing = append(p.citing, p.locate(&document{Document: t.Document, references: refs, cites: t.cites}))
+		p.citing = append(p.citing, p.locate(&document{Document: t.Document, mentions: mentions{references: refs}, cites: t.cites}))
 	}
 }
 

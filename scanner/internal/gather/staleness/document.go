@@ -16,8 +16,7 @@ import (
 // document is a memory file as seen from one project.
 type document struct {
 	*memory.Document
-	// references have offsets in the document's Text.
-	references []references.Reference
+	mentions
 	// cites is true when an agent listed these paths as its sources, so they were there at the time.
 	cites bool
 
@@ -25,54 +24,52 @@ type document struct {
 	name string
 	// folder holds the file, and scope is the folder that it speaks for.
 	folder, scope string
-	prose         *references.Text
 	lines         []string
 	// births caches the commit that added each line.
 	births map[int]*commit
 }
 
-// mentions are found once in a session for each text.
-type (
-	mentionsKey struct{}
-	mentions    struct {
-		prose      *references.Text
-		references []references.Reference
-	}
-)
+// mentions are what a text names, with offsets in its document's Text.
+type mentions struct {
+	prose      *references.Text
+	references []references.Reference
+}
 
-// findReferences finds what the body names, leaving out the includes that an agent tries to
-// inline, since their own policy reports them. Documents may do so side by side.
-func (t *document) findReferences(includes []facts.Span) {
-	found := memory.Derive(t.Document, mentionsKey{}, func() mentions {
+// findMentions leaves out the includes that an agent tries to inline, since their own policy reports them.
+func (t *document) findMentions(includes []facts.Span) mentions {
+	type key struct{ skill bool }
+	isSkill := t.Kind == facts.KindSkill
+	found := memory.Derive(t.Document, key{isSkill}, func() mentions {
 		prose := references.In(t.Markdown())
-		return mentions{prose, prose.References()}
+		refs := prose.References()
+		if isSkill {
+			doubtClonedPaths(refs)
+		}
+		return mentions{prose, refs}
 	})
-	t.prose, t.references = found.prose, slices.Clone(found.references)
-	if t.Kind == facts.KindSkill {
-		t.doubtClonedPaths()
-	}
 	if len(includes) == 0 {
-		return
+		return found
 	}
 	byStart := func(a, b facts.Span) int { return cmp.Or(a.Line-b.Line, a.Column-b.Column) }
 	includes = slices.SortedFunc(slices.Values(includes), byStart)
-	t.references = slices.DeleteFunc(t.references, func(ref references.Reference) bool {
+	found.references = slices.DeleteFunc(slices.Clone(found.references), func(ref references.Reference) bool {
 		at := t.Span(ref.Start, ref.End)
 		i, same := slices.BinarySearchFunc(includes, at, byStart)
 		return !isMachinePath(ref) && (same || i > 0 && includes[i-1].Line == at.Line && at.Column < includes[i-1].EndColumn)
 	})
+	return found
 }
 
 // doubtClonedPaths marks the arguments that follow a "git clone" in a skill. Its own
 // installation notes are about the repository that it came from.
-func (t *document) doubtClonedPaths() {
+func doubtClonedPaths(refs []references.Reference) {
 	const reach = 400 // bytes
 	end := 0
-	for i, ref := range t.references {
+	for i, ref := range refs {
 		if len(ref.Command) > 2 && ref.Command[0] == "git" && ref.Command[1] == "clone" {
 			end = ref.End + reach
 		} else if ref.Form == references.FormArgument && ref.Start < end {
-			t.references[i].Conditional = true
+			refs[i].Conditional = true
 		}
 	}
 }

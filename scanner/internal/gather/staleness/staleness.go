@@ -8,10 +8,7 @@ import (
 	"fmt"
 	"maps"
 	"path/filepath"
-	"runtime"
 	"slices"
-
-	"golang.org/x/sync/errgroup"
 
 	"agy-audit/scanner/facts"
 	"agy-audit/scanner/internal/gather"
@@ -63,7 +60,9 @@ func Check(ctx context.Context, request Request) (facts.Staleness, gather.Omissi
 			unattached = append(unattached, t)
 		}
 	}
-	c.findReferences(append(documents, slices.DeleteFunc(slices.Clone(unattached), isItemData)...))
+	if err := c.findReferences(ctx, append(documents, slices.DeleteFunc(slices.Clone(unattached), isItemData)...)); err != nil {
+		return facts.Staleness{}, gather.Omissions{}, err
+	}
 	for _, t := range unattached {
 		c.attachCitations(t)
 	}
@@ -139,21 +138,17 @@ func (r *results) terms(t *document, wanted func(name string) bool) []references
 	return terms[:mostReferences]
 }
 
-func (c *checker) findReferences(documents []*document) {
+func (c *checker) findReferences(ctx context.Context, documents []*document) error {
 	includes := includesByFile(c.Documents)
-	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for _, t := range documents {
-		group.Go(func() error { t.findReferences(includes[t.Path]); return nil })
-	}
-	_ = group.Wait() // Parsing cannot fail.
-	for _, t := range documents {
-		if len(t.references) > mostReferences {
+	found, err := gather.Each(ctx, documents, func(t *document) mentions { return t.findMentions(includes[t.Path]) })
+	for i, t := range documents {
+		if t.mentions = found[i]; len(t.references) > mostReferences {
 			last := t.Line(t.references[mostReferences].Start)
 			c.omissions.AddGap(t.Path, "too many references", fmt.Sprintf("its paths and commands were checked up to line %d", last))
 			t.references = t.references[:mostReferences]
 		}
 	}
+	return err
 }
 
 // includesByFile returns where each file has an include to inline. Those of an included file are listed with its host.
