@@ -19,8 +19,8 @@ import (
 var guards = []string{
 	"--no-optional-locks", "--no-pager",
 	"-c", "core.fsmonitor=false",
-	"-c", "core.hooksPath=" + os.DevNull,
-	"-c", "core.excludesFile=" + os.DevNull,
+	"-c", "core.hooksPath=/dev/null",
+	"-c", "core.excludesFile=",
 	"-c", "core.useReplaceRefs=false",
 	"-c", "protocol.allow=never",
 	"-c", "gc.auto=0",
@@ -32,8 +32,9 @@ func command(ctx context.Context, dir string, args ...string) *exec.Cmd {
 	cmd.Dir = dir
 	// A hook's GIT_DIR or GIT_INDEX_FILE would point at another repository. The user's
 	// config is left out so that the same tree gives the same answers everywhere.
+	// Git for Windows knows "/dev/null", and some of its versions refuse NUL.
 	cmd.Env = append(slices.DeleteFunc(os.Environ(), func(v string) bool { return strings.HasPrefix(v, "GIT_") }),
-		"GIT_CONFIG_GLOBAL="+os.DevNull, "GIT_CONFIG_NOSYSTEM=1", "GIT_ALLOW_PROTOCOL=none",
+		"GIT_CONFIG_GLOBAL=/dev/null", "GIT_CONFIG_NOSYSTEM=1", "GIT_ALLOW_PROTOCOL=none",
 		"GIT_NO_LAZY_FETCH=1", "GIT_TERMINAL_PROMPT=0", "GIT_GRAFT_FILE=", "LC_ALL=C",
 		// The guards make the owner check needless, and it would fail in most CI containers.
 		"GIT_CONFIG_COUNT=1", "GIT_CONFIG_KEY_0=safe.directory", "GIT_CONFIG_VALUE_0=*")

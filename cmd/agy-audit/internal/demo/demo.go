@@ -99,7 +99,7 @@ func writeHistory(ctx context.Context, project string, now time.Time) error {
 		git := exec.CommandContext(ctx, "git", step.args...) //nolint:gosec // The arguments are those above.
 		git.Dir = project
 		git.Env = []string{
-			"PATH=" + os.Getenv("PATH"), "GIT_CONFIG_GLOBAL=" + os.DevNull, "GIT_CONFIG_NOSYSTEM=1",
+			"PATH=" + os.Getenv("PATH"), "GIT_CONFIG_GLOBAL=/dev/null", "GIT_CONFIG_NOSYSTEM=1",
 			"GIT_AUTHOR_NAME=Demo", "GIT_AUTHOR_EMAIL=demo@example.com", "GIT_AUTHOR_DATE=" + date,
 			"GIT_COMMITTER_NAME=Demo", "GIT_COMMITTER_EMAIL=demo@example.com", "GIT_COMMITTER_DATE=" + date,
 		}
