@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"sync"
@@ -76,7 +77,7 @@ func (w world) link(name, destination string) {
 func (w world) git(args ...string) {
 	w.Helper()
 	cmd := exec.CommandContext(w.Context(), "git", append([]string{"-c", "user.name=Kim", "-c", "user.email=kim@example.com"}, args...)...)
-	cmd.Dir, cmd.Env = w.path("repo"), []string{"PATH=" + os.Getenv("PATH"), "GIT_CONFIG_GLOBAL=" + os.DevNull, "GIT_CONFIG_NOSYSTEM=1"}
+	cmd.Dir, cmd.Env = w.path("repo"), []string{"PATH=" + os.Getenv("PATH"), "GIT_CONFIG_GLOBAL=/dev/null", "GIT_CONFIG_NOSYSTEM=1"}
 	if out, err := cmd.CombinedOutput(); err != nil {
 		w.Fatalf("git %v: %v: %s", args, err, out)
 	}
@@ -172,6 +173,9 @@ func TestDraftsGiveTheFactsOfSavedFiles(t *testing.T) {
 }
 
 func TestACommitGivesTheFactsOfItsCheckout(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("Windows has words of its own for a dead or looping link")
+	}
 	w := newWorld(t)
 	w.save(map[string][]byte{
 		"repo/shared/rules/style.md": []byte(alwaysOn + "See `src/api/other.ts`.\n"),
@@ -228,6 +232,9 @@ func TestSourcesThatCannotBeRead(t *testing.T) {
 		"src: it is a folder":           func(o *scanner.Options) { o.Drafts[w.path("repo/src")] = []byte("x") },
 		"cannot use the draft of":       func(o *scanner.Options) { o.Drafts[w.path("repo/AGENTS.md/x.md")] = []byte("x") },
 	} {
+		if want == "cannot use the draft of" && runtime.GOOS == "windows" {
+			continue // it has one error for a missing folder and for a file in a folder's place
+		}
 		options := w.options("repo", nil)
 		adjust(&options)
 		if _, err := w.session.Scan(t.Context(), options); err == nil || !strings.Contains(err.Error(), want) {

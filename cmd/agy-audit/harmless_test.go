@@ -15,11 +15,11 @@ import (
 func snapshot(t *testing.T, dir string) map[string]string {
 	t.Helper()
 	tree, found := os.DirFS(dir), map[string]string{}
-	err := fs.WalkDir(tree, ".", func(name string, entry fs.DirEntry, err error) error {
+	err := fs.WalkDir(tree, ".", func(name string, _ fs.DirEntry, err error) error {
 		if err != nil {
 			return err
 		}
-		info, err := entry.Info()
+		info, err := fs.Stat(tree, name) // on Windows a listing's dates can lag
 		if err != nil {
 			return err
 		}
@@ -40,6 +40,7 @@ func TestReadingCommandsChangeNothing(t *testing.T) {
 		t.Fatal(result.stderr)
 	}
 	t.Setenv("TMPDIR", temporary)
+	t.Setenv("TMP", temporary)
 	before := snapshot(t, demo)
 	t.Chdir(filepath.Join(demo, "shop"))
 	for _, command := range []string{"scan", "context", "facts", "review", "report", "fix"} {

@@ -107,7 +107,7 @@ func TestOneTargetIsAuditedBeforeAndAfter(t *testing.T) {
 	shop := filepath.Join(dir, "shop")
 	for _, args := range []string{"init --quiet --template=", "add --all", "-c user.name=Test -c user.email=test@example.com commit --quiet --message=Start"} {
 		git := exec.Command("git", strings.Fields(args)...) //nolint:gosec // The arguments are those above.
-		git.Dir, git.Env = shop, []string{"PATH=" + os.Getenv("PATH"), "GIT_CONFIG_GLOBAL=" + os.DevNull, "GIT_CONFIG_NOSYSTEM=1"}
+		git.Dir, git.Env = shop, []string{"PATH=" + os.Getenv("PATH"), "GIT_CONFIG_GLOBAL=/dev/null", "GIT_CONFIG_NOSYSTEM=1"}
 		if out, err := git.CombinedOutput(); err != nil {
 			t.Fatalf("%v: %s", err, out)
 		}

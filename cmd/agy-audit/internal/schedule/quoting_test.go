@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"regexp"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -67,6 +68,9 @@ func expectWords(t *testing.T, got, want []string) {
 }
 
 func TestCronQuoting(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("Git's sh splits its command line by other rules than the sh of a cron")
+	}
 	need(t, "sh")
 	// What each cron does to a command before the shell gets it. A bare % ends the command.
 	crons := map[string]*strings.Replacer{
