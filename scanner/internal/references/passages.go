@@ -2,6 +2,7 @@ package references
 
 import (
 	"strings"
+	"sync"
 
 	"github.com/yuin/goldmark/ast"
 
@@ -26,22 +27,24 @@ type passage struct {
 	setting Cues
 }
 
-// Text is a document, cut into the passages that may name something.
+// Text answers the questions about what a document names. Goroutines may share it.
 type Text struct {
 	doc      *markdown.Document
-	text     string
-	passages []passage
+	passages func() []passage
 }
 
-// In prepares a document for the questions about what it names.
+// In prepares a document for those questions.
 func In(doc *markdown.Document) *Text {
-	w := passageWalker{Text: Text{doc: doc, text: doc.Text}}
-	w.blocks(doc.Root(), Cues{})
-	return &w.Text
+	return &Text{doc, sync.OnceValue(func() []passage {
+		w := passageWalker{text: doc.Text}
+		w.blocks(doc.Root(), Cues{})
+		return w.passages
+	})}
 }
 
 type passageWalker struct {
-	Text
+	text     string
+	passages []passage
 	// sections holds the cues of the open headings, by level.
 	sections [7]Cues
 }

@@ -23,14 +23,15 @@ var fileExtensions = lexicon.SetOf(`
 	nix njk pdf php pl plist png prisma properties proto ps1 psm1 py pyi r rake razor rb rego rs rst sass scala scss sh sln sol
 	sql svelte svg swift tex tf tfvars tmpl toml ts tscn tsv tsx twig txt vue wasm webp wgsl xaml xml xsd yaml yml zig zsh`)
 
-var plainFileNames = lexicon.SetOf("CODEOWNERS Dockerfile Gemfile Jenkinsfile Justfile Makefile Pipfile Procfile Rakefile justfile")
+var plainFileNames = strings.Fields("CODEOWNERS Dockerfile Gemfile Jenkinsfile Justfile Makefile Pipfile Procfile Rakefile justfile")
 
 var (
 	// placeInFile is a line number, an anchor or a symbol after a path.
 	placeInFile = lazy.Regexp(`(#.*|:L?\d[\d:,L–-]*|::.*|:[A-Za-z_][\w.]*(\(\))?)$`)
 	// routeGroup is a folder such as app/(shop)/.
-	routeGroup      = lazy.Regexp(`(^|/)\([\w.-]+\)(/|$)`)
-	placeholderName = lazy.Regexp(`(^|[/_.-])((?i:foo|bar|baz|xxx+|xyz|yyyy|my|your|some|example|specific)|N{3,}|X{2,}|[XYN])([/_.-]|$)` +
+	routeGroup       = lazy.Regexp(`(^|/)\([\w.-]+\)(/|$)`)
+	placeholderStems = lexicon.StemsOf("foo bar baz xxx xyz yyyy my your some example specific path/to/ new name")
+	placeholderName  = lazy.Regexp(`(^|[/_.-])((?i:foo|bar|baz|xxx+|xyz|yyyy|my|your|some|example|specific)|N{3,}|X{2,}|[XYN])([/_.-]|$)` +
 		`|(^|/)([Mm]y|[Yy]our|[Ss]ome|[Ee]xample|Foo|New|Xxx)[A-Z]|(^|/)path/to/|(^|/)new[_-]|YYYY|Xxx` +
 		`|[a-z]Name([/.]|$)|(^|[/_-])(file)?name([/.]|$)`)
 )
@@ -91,7 +92,7 @@ func isPathShaped(name string, linked bool) bool {
 		!strings.ContainsFunc(name, unicode.IsLetter) || strings.ContainsFunc(name, unicode.IsControl) || !utf8.ValidString(name),
 		!linked && strings.ContainsAny(name, "()") && strings.ContainsAny(routeGroup().ReplaceAllString(name, "/"), "()"):
 		return false
-	case strings.Contains(name, "/") || plainFileNames[name] || strings.HasPrefix(name, "Dockerfile."):
+	case strings.Contains(name, "/") || slices.Contains(plainFileNames, name) || strings.HasPrefix(name, "Dockerfile."):
 		return true
 	case strings.HasPrefix(name, "."): // A dot file, unless it may be a bare extension or a method.
 		return strings.ContainsAny(name[1:], ".-") || strings.HasSuffix(name, "rc") || strings.HasSuffix(name, "ignore")
@@ -121,7 +122,8 @@ func isSpacedPath(code string) bool {
 
 // IsPlaceholder says whether a name stands for one that the reader is to fill in.
 func IsPlaceholder(name string) bool {
-	return strings.ContainsAny(name, "<>{}[]$*%…") || strings.Contains(name, "...") || placeholderName().MatchString(name)
+	return strings.ContainsAny(name, "<>{}[]$*%…") || strings.Contains(name, "...") ||
+		(strings.ContainsAny(name, "XYN") || placeholderStems.In(name)) && placeholderName().MatchString(name)
 }
 
 // pathWords yields the bounds of the words of prose that hold a dot or a slash.

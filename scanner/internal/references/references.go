@@ -49,8 +49,11 @@ type Reference struct {
 // References returns the paths and commands that the text names, in order.
 // Comments and the labels of links are passed over.
 func (t *Text) References() []Reference {
-	f := referenceFinder{text: t.text}
-	for _, passage := range t.passages {
+	if !mayHoldReference(t.doc.Body()) {
+		return nil
+	}
+	f := referenceFinder{text: t.doc.Text}
+	for _, passage := range t.passages() {
 		f.passage(passage)
 	}
 	slices.SortStableFunc(f.found, func(a, b Reference) int { return cmp.Compare(a.Start, b.Start) })
@@ -58,6 +61,21 @@ func (t *Text) References() []Reference {
 		f.found[i].Start, f.found[i].End = t.doc.Written(ref.Start), t.doc.Written(ref.End)
 	}
 	return f.found
+}
+
+// mayHoldReference is false for mere words and sentences, which need not be parsed or searched.
+func mayHoldReference(text string) bool {
+	for i := range len(text) {
+		switch text[i] {
+		case '/', '\\', '`', '~', '[':
+			return true
+		case '.':
+			if i+1 < len(text) && text[i+1] > ' ' {
+				return true
+			}
+		}
+	}
+	return strings.Contains(text, " run ") || slices.ContainsFunc(plainFileNames, func(name string) bool { return strings.Contains(text, name) })
 }
 
 type referenceFinder struct {
@@ -110,6 +128,9 @@ func (f *referenceFinder) codeSpan(start, end int) {
 }
 
 func (f *referenceFinder) prose(start, end int) {
+	if !mayHoldReference(f.text[start:end]) {
+		return
+	}
 	for from, to := range pathWords(f.text[start:end]) {
 		f.addPath(start+from, start+to, Reference{Form: FormProse})
 	}

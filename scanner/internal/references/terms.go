@@ -37,7 +37,7 @@ var (
 
 // Terms returns the words outside fenced blocks for which wanted is true.
 func (t *Text) Terms(wanted func(name string) bool) (found []Term) {
-	text := t.text
+	text := t.doc.Text
 	add := func(start, end int, form Form, setting Cues) {
 		if wanted(text[start:end]) {
 			term := newTerm(text, start, end, form, setting)
@@ -45,7 +45,7 @@ func (t *Text) Terms(wanted func(name string) bool) (found []Term) {
 			found = append(found, term)
 		}
 	}
-	for _, p := range t.passages {
+	for _, p := range t.passages() {
 		if p.kind != prosePassage && p.kind != codePassage {
 			continue
 		}
