@@ -3,6 +3,7 @@ package scope
 import (
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"agy-audit/internal/lazy"
 	"agy-audit/scanner/internal/manifest"
@@ -74,7 +75,8 @@ func (p *Projects) readSmall(path string) []byte {
 // without leaves out the project that keeps the global file itself, such as the person's dotfiles.
 func (p *Projects) without(dirs []string) *Projects {
 	return &Projects{p.source, slices.DeleteFunc(slices.Clone(p.all), func(p *project) bool {
-		return slices.ContainsFunc(dirs, func(dir string) bool { return memory.IsBelow(p.root, dir) })
+		// This runs for each global file and each project. The paths are clean, so their prefix settles most cases.
+		return slices.ContainsFunc(dirs, func(dir string) bool { return strings.HasPrefix(dir, p.root) && memory.IsBelow(p.root, dir) })
 	})}
 }
 

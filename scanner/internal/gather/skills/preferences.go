@@ -15,7 +15,8 @@ import (
 func OpenPreferences(plan memory.Plan, store *memory.Store) {
 	for _, user := range store.Documents() {
 		if user.Kind == facts.KindSkill || user.Kind == facts.KindWorkflow || user.Kind == facts.KindResource {
-			for _, written := range preferences.Mentions(user.Text) {
+			type key struct{}
+			for _, written := range memory.Derive(user, key{}, func() []string { return preferences.Mentions(user.Text) }) {
 				openMentioned(plan, store, user, written)
 			}
 		}
