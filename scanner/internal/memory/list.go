@@ -48,13 +48,12 @@ func (s *Store) Walk(dir string, scope facts.Scope) []Entry {
 }
 
 func (s *Store) walk(dir string, scope facts.Scope, seen map[string]bool) (files []Entry) {
-	if target, _, err := s.follow(dir); err == nil {
-		if seen[target] {
-			return nil
-		}
-		seen[target] = true
+	entries := s.List(dir, scope)
+	if seen[s.folders[dir]] {
+		return nil
 	}
-	for _, entry := range s.List(dir, scope) {
+	seen[s.folders[dir]] = true
+	for _, entry := range entries {
 		switch {
 		case !entry.IsDir:
 			files = append(files, entry)

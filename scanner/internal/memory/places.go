@@ -53,6 +53,13 @@ func (p Places) InHome(path string) string {
 
 // Below returns path relative to dir, with "/", if it is dir or lies under it.
 func Below(dir, path string) (string, bool) {
+	// This is asked of every file and project, and Rel is slow. Only Windows needs it, for case and drives.
+	if dir, path = filepath.Clean(dir), filepath.Clean(path); filepath.Separator == '/' && len(dir) > 1 && dir[0] == '/' && dir != path {
+		if rest, ok := strings.CutPrefix(path, dir); ok && rest[0] == '/' {
+			return rest[1:], true
+		}
+		return "", false
+	}
 	rel, err := filepath.Rel(dir, path)
 	if err != nil || !filepath.IsLocal(rel) {
 		return "", false

@@ -113,21 +113,21 @@ func (s *Store) follow(path string) (target string, info fs.FileInfo, err error)
 	if info, err = s.Source.Lstat(path); err != nil {
 		return "", nil, err
 	}
-	// On Windows, EvalSymlinks also gives a name its true case.
-	if info.Mode()&fs.ModeSymlink != 0 || runtime.GOOS == "windows" {
+	switch dir := filepath.Dir(path); {
+	case info.Mode()&fs.ModeSymlink != 0 || runtime.GOOS == "windows": // there, EvalSymlinks also gives a name its true case
 		if info, err = s.Source.Stat(path); err == nil {
 			target, err = s.Source.EvalSymlinks(path)
 		}
-		return target, info, err
-	}
-	dir := filepath.Dir(path)
-	if s.folders[dir] == "" {
+	case s.folders[dir] == "":
 		s.folders[dir] = s.Source.Resolved(dir)
+		fallthrough
+	default:
+		target = filepath.Join(s.folders[dir], filepath.Base(path))
 	}
-	if target = filepath.Join(s.folders[dir], filepath.Base(path)); info.IsDir() {
+	if err == nil && info.IsDir() {
 		s.folders[path] = target
 	}
-	return target, info, nil
+	return target, info, err
 }
 
 // resolve follows links. target is empty when nothing is at path, and is path itself
