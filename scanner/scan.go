@@ -73,7 +73,7 @@ func (s *Session) scan(ctx context.Context, options Options) (*facts.Inventory, 
 	// These only read the documents, so they run side by side.
 	var (
 		docs     = store.Documents()
-		projects = wording.NewProjects(plan, func() []string { return history.Projects(ctx, plan) })
+		projects = wording.NewProjects(plan, func() []string { return s.knownProjects(ctx, plan, &history) })
 		stages   errgroup.Group
 
 		proposed           proposals.Result

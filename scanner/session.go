@@ -4,23 +4,28 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"slices"
 	"sync"
 	"time"
 
+	"agy-audit/scanner/facts"
 	"agy-audit/scanner/internal/gather/conversations"
 	"agy-audit/scanner/internal/git"
 	"agy-audit/scanner/internal/memory"
+	"agy-audit/scanner/internal/registry"
 	"agy-audit/scanner/internal/secrets"
 )
 
 // Session keeps what does not change between the scans of one command: the secret rules, what was
-// worked out from each text, and what git has said. Scans may run side by side, and files may change
-// between them; a commit made in between may go unseen. Nothing is stored on disk.
+// worked out from each text, what git has said, and which projects the person has. Scans may run side by side,
+// and files may change between them; a commit or a project made in between may go unseen. Nothing is stored on disk.
 type Session struct {
 	derived      memory.Derived
 	repositories git.Repositories
 	// maskers maps each rulesVersion to a function that waits for its masker.
 	maskers sync.Map
+	// projects maps the stores of a home to the projects that their conversations name.
+	projects sync.Map
 }
 
 // NewSession returns a session that has read nothing yet. Close it after the last scan.
@@ -65,9 +70,26 @@ func (s *Session) KnownProjects(ctx context.Context, options Options) ([]string,
 	if err != nil {
 		return nil, err
 	}
-	projects := new(conversations.Result).Projects(ctx, plan)
+	projects := slices.Clone(s.knownProjects(ctx, plan, &conversations.Result{}))
 	if err := ctx.Err(); err != nil {
 		return nil, fmt.Errorf("cannot list the projects: %w", err)
 	}
 	return projects, nil
+}
+
+// knownProjects spares each workspace a new listing of all conversations. history may be empty.
+func (s *Session) knownProjects(ctx context.Context, plan memory.Plan, history *conversations.Result) []string {
+	folders := []string{plan.Home, plan.Gemini}
+	for _, variable := range registry.Variables() {
+		folders = append(folders, plan.Getenv(variable))
+	}
+	stores := fmt.Sprintf("%q %q %t", folders, plan.Exclude, plan.Machine)
+	if known, found := s.projects.Load(stores); found && !plan.Covers(facts.ScopeHistory) {
+		return known.([]string)
+	}
+	known := history.Projects(ctx, plan)
+	if ctx.Err() == nil {
+		s.projects.Store(stores, known)
+	}
+	return known
 }
