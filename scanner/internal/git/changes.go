@@ -87,7 +87,7 @@ func (r *Repository) Renames(commit string) (changes []Change, err error) {
 
 // StagedRenames is Renames for the changes that are staged.
 func (r *Repository) StagedRenames() ([]Change, error) {
-	out, err := r.output(slices.Concat([]string{"diff-index", "--cached"}, renameOptions, []string{r.state().head, "--"})...)
+	out, err := r.run("", slices.Concat([]string{"diff-index", "--cached"}, renameOptions, []string{r.state().head, "--"})...)
 	if err != nil {
 		return nil, r.lost(err)
 	}

@@ -3,6 +3,7 @@ package git
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -44,13 +45,13 @@ func command(ctx context.Context, dir string, args ...string) *exec.Cmd {
 	return cmd
 }
 
-// run runs a guarded git command in dir. stdin may be nil.
-func run(ctx context.Context, dir string, stdin io.Reader, args ...string) ([]byte, error) {
+// run runs a guarded git command to its end.
+func (r *Repository) run(stdin string, args ...string) (string, error) {
 	var stderr bytes.Buffer
-	cmd := command(ctx, dir, args...)
-	cmd.Stdin, cmd.Stderr = stdin, &stderr
+	cmd := command(r.ctx, r.root, args...)
+	cmd.Stdin, cmd.Stderr = strings.NewReader(stdin), &stderr
 	out, err := cmd.Output()
-	return out, explain(args[0], err, &stderr)
+	return string(out), explain(args[0], err, &stderr)
 }
 
 // explain adds git's own reason to the error of a command.
@@ -75,12 +76,9 @@ func start(ctx context.Context, dir string, args ...string) (*process, error) {
 	var stderr bytes.Buffer
 	cmd := command(ctx, dir, args...)
 	cmd.Stderr = &stderr
-	in, err := cmd.StdinPipe()
-	if err != nil {
-		return nil, err
-	}
-	out, err := cmd.StdoutPipe()
-	if err != nil {
+	in, inErr := cmd.StdinPipe()
+	out, outErr := cmd.StdoutPipe()
+	if err := cmp.Or(inErr, outErr); err != nil {
 		return nil, err
 	}
 	if err := cmd.Start(); err != nil {

@@ -20,9 +20,9 @@ type sample struct {
 
 func (s sample) git(stdin string, args ...string) string {
 	s.Helper()
-	out, err := run(s.Context(), s.root, strings.NewReader(stdin), args...)
+	out, err := (&Repository{ctx: s.Context(), root: s.root}).run(stdin, args...)
 	s.check(err)
-	return strings.TrimSpace(string(out))
+	return strings.TrimSpace(out)
 }
 
 func (s sample) check(err error) {

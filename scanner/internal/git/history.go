@@ -2,7 +2,6 @@ package git
 
 import (
 	"cmp"
-	"container/heap"
 	"context"
 	"errors"
 	"iter"
@@ -35,7 +34,7 @@ func (r *Repository) History(ctx context.Context, commit string) iter.Seq2[*Comm
 				}
 				queue.add(c)
 			}
-			if queue.Len() == 0 {
+			if len(queue) == 0 {
 				break
 			}
 			c := queue.take()
@@ -92,7 +91,7 @@ func childrenFirst(commits []*Commit) (sorted []*Commit) {
 			queue.add(c)
 		}
 	}
-	for queue.Len() > 0 {
+	for len(queue) > 0 {
 		c := queue.take()
 		sorted = append(sorted, c)
 		for _, parent := range c.Parents {
@@ -106,7 +105,7 @@ func childrenFirst(commits []*Commit) (sorted []*Commit) {
 
 // Pushed maps each commit that is on a remote branch, as of the last fetch, to one such branch.
 func (r *Repository) Pushed(ctx context.Context) (map[string]string, error) {
-	refs, err := r.output("for-each-ref", "--format=%(objectname) %(refname:strip=2)", "refs/remotes")
+	refs, err := r.run("", "for-each-ref", "--format=%(objectname) %(refname:strip=2)", "refs/remotes")
 	branches := map[string]string{}
 	for line := range strings.Lines(refs) {
 		if tip, branch, _ := strings.Cut(strings.TrimSpace(line), " "); !strings.HasSuffix(branch, "/HEAD") {
@@ -125,29 +124,15 @@ func (r *Repository) Pushed(ctx context.Context) (map[string]string, error) {
 }
 
 // dateQueue gives the newest commit first and, as git does, the one added first among equals.
-type dateQueue struct {
-	waiting []queued
-	added   int
+// It is sorted, with the next commit last, and holds no more than one commit for each open line of work.
+type dateQueue []*Commit
+
+func (q *dateQueue) add(c *Commit) {
+	at, _ := slices.BinarySearchFunc(*q, c, func(a, b *Commit) int { return a.Time.Compare(b.Time) })
+	*q = slices.Insert(*q, at, c)
 }
 
-type queued struct {
-	*Commit
-	turn int
-}
-
-func (q *dateQueue) add(c *Commit) { q.added++; heap.Push(q, queued{c, q.added}) }
-func (q *dateQueue) take() *Commit { return heap.Pop(q).(queued).Commit }
-
-func (q *dateQueue) Len() int      { return len(q.waiting) }
-func (q *dateQueue) Swap(i, j int) { q.waiting[i], q.waiting[j] = q.waiting[j], q.waiting[i] }
-func (q *dateQueue) Push(x any)    { q.waiting = append(q.waiting, x.(queued)) }
-
-func (q *dateQueue) Less(i, j int) bool {
-	return cmp.Or(q.waiting[j].Time.Compare(q.waiting[i].Time), q.waiting[i].turn-q.waiting[j].turn) < 0
-}
-
-func (q *dateQueue) Pop() any {
-	last := q.waiting[len(q.waiting)-1]
-	q.waiting = q.waiting[:len(q.waiting)-1]
-	return last
+func (q *dateQueue) take() (c *Commit) {
+	c, *q = (*q)[len(*q)-1], (*q)[:len(*q)-1]
+	return c
 }

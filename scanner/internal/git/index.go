@@ -21,7 +21,7 @@ func (r *Repository) readIndex() (files []Staged, err error) {
 	if !r.Usable() {
 		return nil, r.state().err
 	}
-	out, err := r.output("ls-files", "--stage", "-t", "-z")
+	out, err := r.run("", "ls-files", "--stage", "-t", "-z")
 	if err != nil {
 		return nil, fmt.Errorf("%w: %w", ErrDamaged, err)
 	}
@@ -40,10 +40,10 @@ func (r *Repository) Ignored(names []string) map[string]bool {
 		question.WriteString("./" + name + "\x00./" + name + "/\x00")
 	}
 	// The exit code is 1 when none is ignored.
-	out, _ := run(r.ctx, r.root, strings.NewReader(question.String()), "check-ignore", "--no-index", "--stdin", "--verbose", "-z")
+	out, _ := r.run(question.String(), "check-ignore", "--no-index", "--stdin", "--verbose", "-z")
 	const fields = 4 // source, line, pattern and path
 	ignored := map[string]bool{}
-	for match := range slices.Chunk(strings.Split(string(out), "\x00"), fields) {
+	for match := range slices.Chunk(strings.Split(out, "\x00"), fields) {
 		// Git takes a blank line that ends in CR for an empty pattern, which matches whatever ends in a slash.
 		if len(match) < fields || match[2] == "" {
 			continue

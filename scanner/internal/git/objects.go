@@ -77,7 +77,7 @@ func readObject(batch *bufio.Reader, limit int) (content []byte, size int, err e
 // listPresent keeps us from asking for absent objects again: in a partial clone, git ends at each.
 func (r *Repository) listPresent() {
 	present := map[string]bool{}
-	out, _ := r.output("cat-file", "--batch-all-objects", "--unordered", "--batch-check=%(objectname)") // What is not listed counts as absent.
+	out, _ := r.run("", "cat-file", "--batch-all-objects", "--unordered", "--batch-check=%(objectname)") // What is not listed counts as absent.
 	for id := range strings.FieldsSeq(out) {
 		present[id] = true
 	}

@@ -134,13 +134,8 @@ func open(root string) *Repository {
 	return r
 }
 
-func (r *Repository) output(args ...string) (string, error) {
-	out, err := run(r.ctx, r.root, nil, args...)
-	return string(out), err
-}
-
 func (r *Repository) probe() state {
-	out, err := r.output("rev-parse", "--is-shallow-repository", "--show-prefix", "--verify", "--quiet", "HEAD")
+	out, err := r.run("", "rev-parse", "--is-shallow-repository", "--show-prefix", "--verify", "--quiet", "HEAD")
 	shallow, rest, _ := strings.Cut(out, "\n")
 	head, usable := strings.CutPrefix(rest, "\n") // With a prefix, git has passed over a broken .git to one further up.
 	switch {
@@ -158,16 +153,16 @@ func (r *Repository) probe() state {
 
 // isUnborn tells a branch that has no commit yet from one whose ref is garbled or lost.
 func (r *Repository) isUnborn() bool {
-	branch, err := r.output("symbolic-ref", "--quiet", "HEAD")
+	branch, err := r.run("", "symbolic-ref", "--quiet", "HEAD")
 	if err != nil {
 		return false
 	}
-	_, err = r.output("reflog", "exists", strings.TrimSpace(branch))
+	_, err = r.run("", "reflog", "exists", strings.TrimSpace(branch))
 	return err != nil
 }
 
 func (r *Repository) isPartial() bool {
-	_, err := r.output("config", "--get-regexp", `^(extensions\.partialclone|remote\..*\.promisor)$`)
+	_, err := r.run("", "config", "--get-regexp", `^(extensions\.partialclone|remote\..*\.promisor)$`)
 	return err == nil
 }
 
@@ -193,7 +188,7 @@ func (r *Repository) Resolve(revision string) (string, error) {
 	if !r.Usable() {
 		return "", r.state().err
 	}
-	id, err := r.output("rev-parse", "--verify", "--quiet", "--end-of-options", revision+"^{commit}")
+	id, err := r.run("", "rev-parse", "--verify", "--quiet", "--end-of-options", revision+"^{commit}")
 	if err != nil {
 		return "", fmt.Errorf("git knows no commit %q", revision)
 	}

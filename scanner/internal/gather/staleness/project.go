@@ -52,9 +52,8 @@ type index struct {
 }
 
 func (i *index) has(name string) bool {
-	_, isFile := slices.BinarySearch(i.files, name)
 	at, _ := slices.BinarySearch(i.files, name+"/")
-	return isFile || at < len(i.files) && strings.HasPrefix(i.files[at], name+"/")
+	return sortedHas(i.files, name) || at < len(i.files) && strings.HasPrefix(i.files[at], name+"/")
 }
 
 func (p *project) readIndex() *index {
