@@ -15,7 +15,6 @@ type Derived struct {
 
 // derivations are the results for one text, by key.
 type derivations struct {
-	text     string
 	lastScan int
 	results  sync.Map
 }
@@ -35,17 +34,23 @@ func Derive[T any](doc *Document, key any, compute func() T) T {
 
 // derivations looks the text up once, since hashing it for each question would be slow.
 func (d *Document) derivations() *derivations {
-	found := d.ownDerivations.Load()
-	if found == nil || found.text != d.Text {
-		found = d.derived.of(d.Text)
-		d.ownDerivations.Store(found)
+	own := d.lookedUp.Load()
+	if own == nil || own.text != d.Text {
+		own = &lookUp{d.Text, d.derived.of(d.Text)}
+		d.lookedUp.Store(own)
 	}
-	return found
+	return own.found
+}
+
+// lookUp keeps the document's own string, since an equal one of another document is compared byte by byte.
+type lookUp struct {
+	text  string
+	found *derivations
 }
 
 func (d *Derived) of(text string) *derivations {
 	if d == nil { // a document that no store has opened
-		return &derivations{text: text}
+		return &derivations{}
 	}
 	d.mutex.Lock()
 	defer d.mutex.Unlock()
@@ -54,7 +59,7 @@ func (d *Derived) of(text string) *derivations {
 	}
 	found := d.byText[text]
 	if found == nil {
-		found = &derivations{text: text}
+		found = &derivations{}
 		d.byText[text] = found
 	}
 	found.lastScan = d.scans

@@ -28,8 +28,8 @@ type Document struct {
 	// Masked is what was overwritten in Text. It is nil when the file has a Problem.
 	Masked *secrets.Masked
 
-	derived        *Derived
-	ownDerivations atomic.Pointer[derivations]
+	derived  *Derived
+	lookedUp atomic.Pointer[lookUp]
 }
 
 // ProposalName is the name of the file that /learn writes.
