@@ -1,12 +1,12 @@
 package proposal
 
 import (
-	"net/url"
 	"path"
 	"slices"
 	"strings"
 
 	"agy-audit/internal/lazy"
+	"agy-audit/scanner/internal/references"
 	"agy-audit/scanner/internal/registry"
 )
 
@@ -102,22 +102,16 @@ func namesMemory(target string) bool {
 
 // normalise turns each way of writing a path into one with "/".
 func normalise(written string) string {
-	target := strings.ReplaceAll(strings.TrimSpace(written), `\`, "/")
-	target, _, _ = strings.Cut(target, "#")
-	if rest, ok := strings.CutPrefix(target, "file://"); ok {
-		target = strings.TrimPrefix(rest, "localhost")
-	} else if strings.Contains(target, "://") {
+	link, _ := references.LinkTarget(strings.ReplaceAll(strings.TrimSpace(written), `\`, "/")) // "$env:USERPROFILE/a.md" will do too
+	if strings.Contains(link.Path, "://") {
 		return ""
 	}
-	if decoded, err := url.PathUnescape(target); err == nil {
-		target = decoded
-	}
-	target = wslShare().ReplaceAllString(homeName().ReplaceAllString(target, "~/"), "")
+	target := wslShare().ReplaceAllString(homeName().ReplaceAllString(link.Path, "~/"), "")
 	if drive().MatchString(target) {
 		target = strings.TrimPrefix(target, "/")
 		target = strings.ToUpper(target[:1]) + target[1:]
 	}
-	for _, root := range []string{"<workspace>/", "<repo>/", "<project>/", "<workspace-root>/", "<project-root>/", "@"} {
+	for _, root := range []string{"<workspace>/", "<repo>/", "<project>/", "<workspace-root>/", "<project-root>/"} {
 		target = strings.TrimPrefix(target, root)
 	}
 	return path.Clean(target)

@@ -100,8 +100,8 @@ func cuesOfLeadIn(line string) Cues {
 // lastClause leaves out "Do not use a" from "Do not use a; use b".
 func lastClause(sentence string) string {
 	for _, mark := range []string{";", "；", "—", " - ", "→", "->", " | ", ")", ", use ", " but ", " with ", " by ", " in favo", "` to ", "，"} {
-		if i := strings.LastIndex(sentence, mark); i >= 0 {
-			sentence = sentence[i+len(mark):]
+		if strings.Contains(sentence, mark) { // many times faster than LastIndex, and mostly false
+			sentence = sentence[strings.LastIndex(sentence, mark)+len(mark):]
 		}
 	}
 	return sentence

@@ -184,7 +184,7 @@ func (f *referenceFinder) swallowedProse(lines []gmtext.Segment) {
 	}
 }
 
-// LinkTarget reads a string as the target of a link. It is false if that is no path.
+// LinkTarget reads a string as the target of a link. It is false if that is not shaped like a path.
 func LinkTarget(target string) (Reference, bool) {
 	written, ok := readPath(target, FormLink)
 	return Reference{Start: written.start, End: written.end, Form: FormLink, Path: written.path, FileURL: written.fileURL}, ok
