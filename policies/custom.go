@@ -7,13 +7,13 @@ import (
 	"fmt"
 	"io/fs"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
 
 	"github.com/open-policy-agent/opa/v1/ast"
 
+	"agy-audit/internal/lazy"
 	"agy-audit/internal/nearest"
 	"agy-audit/policies/finding"
 )
@@ -21,7 +21,7 @@ import (
 var (
 	helpersRoot = ast.MustParseRef("data.agy.custom")
 	paramsRoot  = ast.MustParseRef("data.agy.params")
-	validID     = regexp.MustCompile(`^[a-z][a-z0-9_-]*$`)
+	validID     = lazy.Regexp(`^[a-z][a-z0-9_-]*$`)
 )
 
 // Folder holds custom policies.
@@ -125,7 +125,7 @@ func (c *Catalog) checkPackage(pkg *ast.Package, others []*Catalog) error {
 		return nil
 	case !isPolicy:
 		return fmt.Errorf(`%s is not allowed: a policy is agy.policies["<id>"], and a helper lies under agy.custom`, pkg)
-	case !validID.MatchString(id):
+	case !validID().MatchString(id):
 		return fmt.Errorf("the ID %q must be in lower case, with only letters, digits, - and _", id)
 	case slices.ContainsFunc(others, func(other *Catalog) bool { return other.declarations[id] != nil }):
 		return fmt.Errorf("the ID %q is taken: choose another", id)

@@ -74,7 +74,7 @@ func setCustom(policy *finding.Policy, key string, value any) (err error) {
 	case "needs":
 		policy.Needs, err = listOf(key, value, checkNeed)
 	case "mark":
-		if policy.Mark, _ = value.(string); !validID.MatchString(policy.Mark) {
+		if policy.Mark, _ = value.(string); !validID().MatchString(policy.Mark) {
 			return errors.New("mark must be one word in lower case, as in mark: old")
 		}
 	case "params":

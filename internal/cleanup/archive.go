@@ -5,12 +5,13 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
+
+	"agy-audit/internal/lazy"
 )
 
 // datedName matches the files that an archive owns, and no others.
-var datedName = regexp.MustCompile(`^agy-audit-(\d{4}-\d\d-\d\d)\.(?:json|html)$`)
+var datedName = lazy.Regexp(`^agy-audit-(\d{4}-\d\d-\d\d)\.(?:json|html)$`)
 
 // Archive is a folder of dated reports, which may hold other files too.
 type Archive struct {
@@ -30,7 +31,7 @@ func OpenArchive(dir string) (*Archive, error) {
 	}
 	archive := &Archive{dir: dir}
 	for _, entry := range entries {
-		if match := datedName.FindStringSubmatch(entry.Name()); match != nil && entry.Type().IsRegular() {
+		if match := datedName().FindStringSubmatch(entry.Name()); match != nil && entry.Type().IsRegular() {
 			archive.dates = append(archive.dates, match[1])
 		}
 	}

@@ -4,24 +4,25 @@ package text
 
 import (
 	"fmt"
-	"regexp"
 	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf16"
 	"unicode/utf8"
+
+	"agy-audit/internal/lazy"
 )
 
 // LogCommand starts a command that GitHub ("##[") or another CI service
 // ("##vso[") obeys anywhere in a line of a job's log. Its group is all but the bracket.
-var LogCommand = regexp.MustCompile(`(##[a-z]*)\[`)
+var LogCommand = lazy.Regexp(`(##[a-z]*)\[`)
 
 // Safe returns s as one line that neither a terminal nor a CI runner will obey.
 // What cannot be seen is spelt out, as in "\x1b". Safe(Safe(s)) equals Safe(s).
 func Safe(s string) string {
 	s = Visible(s)
 	if strings.Contains(s, "##") {
-		s = LogCommand.ReplaceAllString(s, `$1\[`)
+		s = LogCommand().ReplaceAllString(s, `$1\[`)
 	}
 	return guardLineStart(s)
 }

@@ -1,15 +1,16 @@
 package text
 
 import (
-	"regexp"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/olekukonko/tablewriter/pkg/twwidth"
+
+	"agy-audit/internal/lazy"
 )
 
 // quotedCommand matches a command with a flag, in quotes, with the space before it and any punctuation after.
-var quotedCommand = regexp.MustCompile(` "[a-z][^"]* --[^"]*"\S*`)
+var quotedCommand = lazy.Regexp(` "[a-z][^"]* --[^"]*"\S*`)
 
 // Width is the number of terminal columns that s takes, as the tables count
 // them. Colour codes take none.
@@ -62,7 +63,7 @@ func lineEnd(s string, width int) int {
 	if limit == len(s) {
 		return limit
 	}
-	for _, span := range quotedCommand.FindAllStringIndex(s[:min(len(s), limit+utf8.UTFMax*width)], -1) {
+	for _, span := range quotedCommand().FindAllStringIndex(s[:min(len(s), limit+utf8.UTFMax*width)], -1) {
 		if start, end := span[0], span[1]; 0 < start && start < limit && limit < end && Width(s[start:end]) <= width+1 {
 			limit = start
 		}

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"io"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -12,6 +11,7 @@ import (
 	"github.com/yuin/goldmark/ast"
 	source "github.com/yuin/goldmark/text"
 
+	"agy-audit/internal/lazy"
 	"agy-audit/internal/text"
 	"agy-audit/policies/finding"
 	"agy-audit/report/internal/view"
@@ -65,7 +65,7 @@ func paramText(value any) string {
 }
 
 // paragraphLead is what stands before a paragraph's first word: an indent, a bullet or a number.
-var paragraphLead = regexp.MustCompile(`^[ >]*(?:(?:[-*+]|\d+[.)]) +)?`)
+var paragraphLead = lazy.Regexp(`^[ >]*(?:(?:[-*+]|\d+[.)]) +)?`)
 
 // markdown prints a page with its paragraphs filled to the screen's width. All
 // else keeps its lines, since a break would change the meaning of an example.
@@ -79,7 +79,7 @@ func (s *Screen) markdown(page string) {
 		case block.Kind() == ast.KindHeading:
 			s.Line(s.Paint(view.Strong, verbatim(lines[i])))
 		default:
-			lead, end := paragraphLead.FindString(lines[i]), i+block.Lines().Len()
+			lead, end := paragraphLead().FindString(lines[i]), i+block.Lines().Len()
 			s.Paragraph(lead, view.Plain, strings.TrimPrefix(strings.Join(lines[i:end], " "), lead))
 			i = end - 1
 		}

@@ -22,8 +22,8 @@ func EncodeJSON(doc any) ([]byte, error) {
 	}
 	// What is replaced here can occur only inside strings.
 	data := raw.Bytes()
-	if text.LogCommand.Match(data) {
-		data = text.LogCommand.ReplaceAll(data, []byte(`$1\u005b`))
+	if text.LogCommand().Match(data) {
+		data = text.LogCommand().ReplaceAll(data, []byte(`$1\u005b`))
 	}
 	hidden := func(r rune) bool { return r != '\n' && text.Unprintable(r) }
 	var out []byte

@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"fmt"
 	"html/template"
-	"regexp"
 	"strings"
 
 	"agy-audit/internal/cleanup"
+	"agy-audit/internal/lazy"
 	"agy-audit/internal/text"
 	"agy-audit/report/internal/view"
 )
@@ -41,11 +41,11 @@ func pathMarkup(path string) template.HTML {
 }
 
 // escapedCommand is a command of this program in quotes, after escaping.
-var escapedCommand = regexp.MustCompile(`&#34;(agy-audit [\w -]+)&#34;`)
+var escapedCommand = lazy.Regexp(`&#34;(agy-audit [\w -]+)&#34;`)
 
 // proseMarkup sets off the commands in a message, so that one click selects each.
 func proseMarkup(words string) template.HTML {
-	return template.HTML(escapedCommand.ReplaceAllString(escape(words), "<kbd>$1</kbd>")) //nolint:gosec // The words are escaped.
+	return template.HTML(escapedCommand().ReplaceAllString(escape(words), "<kbd>$1</kbd>")) //nolint:gosec // The words are escaped.
 }
 
 func markupOf[T any](items []T, write func(*markup, T)) template.HTML {

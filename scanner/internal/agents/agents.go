@@ -29,7 +29,7 @@ type agent struct {
 	reachesDown bool
 	includes    includeForm
 	// importable matches the paths that it takes in a directive. Nil takes any.
-	importable *regexp.Regexp
+	importable func() *regexp.Regexp
 	// importsFromRoot is true when a relative path may also start at the repository's root.
 	importsFromRoot bool
 	// dropsComments is true when block HTML comments do not reach the model.

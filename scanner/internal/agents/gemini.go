@@ -2,10 +2,10 @@ package agents
 
 import (
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
+	"agy-audit/internal/lazy"
 	"agy-audit/scanner/facts"
 	"agy-audit/scanner/internal/memory"
 	"agy-audit/scanner/internal/registry"
@@ -24,7 +24,7 @@ var geminiAgent = registry.Agent{
 func init() { register(geminiAgent, gemini) }
 
 var (
-	geminiImport = regexp.MustCompile(`^[./A-Za-z]`)
+	geminiImport = lazy.Regexp(`^[./A-Za-z]`)
 	geminiShapes = shapes{"context.fileName": someText, "context.memoryBoundaryMarkers": someText}
 )
 

@@ -184,7 +184,7 @@ func (e *expander) inline(include facts.Include, at location, form includeForm, 
 		target = e.Store.Open(path, e.scope, facts.KindInclude)
 	}
 	switch {
-	case e.agent.importable != nil && !e.agent.importable.MatchString(include.Written):
+	case e.agent.importable != nil && !e.agent.importable().MatchString(include.Written):
 		include.State = "refused"
 	case info == nil || info.IsDir():
 		include.State = "missing"

@@ -3,9 +3,9 @@ package history
 import (
 	"cmp"
 	"io"
-	"regexp"
 	"slices"
 
+	"agy-audit/internal/lazy"
 	"agy-audit/scanner/internal/history/sqlite"
 )
 
@@ -56,7 +56,7 @@ func (r *Reader) view(f *File, read func(*sqlite.DB) error) error {
 
 // searchIndex matches the tables in which a full-text index keeps its words. They
 // are folded and cut there, so a key would show as a second, wrong one.
-var searchIndex = regexp.MustCompile(`^(.+)_(data|idx|docsize|config|segments|segdir|stat)$`)
+var searchIndex = lazy.Regexp(`^(.+)_(data|idx|docsize|config|segments|segdir|stat)$`)
 
 func (r *Reader) scanTables(f *File, db *sqlite.DB, s Schema) error {
 	var tables, virtual []string
@@ -68,7 +68,7 @@ func (r *Reader) scanTables(f *File, db *sqlite.DB, s Schema) error {
 		}
 	})
 	for _, table := range tables {
-		if match := searchIndex.FindStringSubmatch(table); match != nil && slices.Contains(virtual, match[1]) {
+		if match := searchIndex().FindStringSubmatch(table); match != nil && slices.Contains(virtual, match[1]) {
 			continue
 		}
 		err = cmp.Or(err, r.scanTable(f, db, s, table))

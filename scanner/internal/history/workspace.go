@@ -7,15 +7,16 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
+
+	"agy-audit/internal/lazy"
 )
 
 var (
-	drivePath = regexp.MustCompile(`^/?([A-Za-z]:[\\/].*)`)
+	drivePath = lazy.Regexp(`^/?([A-Za-z]:[\\/].*)`)
 	// mountPoint matches the folders that come and go with a disk or a share.
-	mountPoint = regexp.MustCompile(`^([A-Za-z]:/|/(Volumes|mnt|net|(run/)?media(/[^/]+)?)/[^/]+)`)
+	mountPoint = lazy.Regexp(`^([A-Za-z]:/|/(Volumes|mnt|net|(run/)?media(/[^/]+)?)/[^/]+)`)
 )
 
 // workspaces turns paths and URIs into folder names with "/", and drops what is neither.
@@ -31,14 +32,14 @@ func workspaces(locations []string) (folders []string) {
 // ParseWorkspace returns the folder that a path or URI names, or "" if it is neither.
 func ParseWorkspace(location string) string {
 	if rest, ok := strings.CutPrefix(location, "file://"); ok {
-		if location = rest; !strings.HasPrefix(rest, "/") && !drivePath.MatchString(rest) {
+		if location = rest; !strings.HasPrefix(rest, "/") && !drivePath().MatchString(rest) {
 			location = "//" + rest // on another host
 		}
 		if decoded, err := url.PathUnescape(location); err == nil {
 			location = decoded
 		}
 	}
-	switch drive := drivePath.FindStringSubmatch(location); {
+	switch drive := drivePath().FindStringSubmatch(location); {
 	case drive != nil:
 		return path.Clean(strings.ReplaceAll(drive[1], `\`, "/"))
 	case strings.HasPrefix(location, "//") || strings.HasPrefix(location, `\\`):
@@ -77,7 +78,7 @@ func (c *Conversation) WorkspaceExists() (exists, known bool) {
 }
 
 func isUnmounted(workspace string) bool {
-	mount := mountPoint.FindString(workspace)
+	mount := mountPoint().FindString(workspace)
 	return mount != "" && !HasEntries(mount)
 }
 

@@ -1,9 +1,10 @@
 package manifest
 
 import (
-	"regexp"
 	"slices"
 	"strings"
+
+	"agy-audit/internal/lazy"
 )
 
 // Call is what a command asks of a runner.
@@ -20,7 +21,7 @@ type Call struct {
 	Installs bool
 }
 
-var scriptName = regexp.MustCompile(`^[A-Za-z_]([\w:-]*\w)?$`)
+var scriptName = lazy.Regexp(`^[A-Za-z_]([\w:-]*\w)?$`)
 
 var (
 	folderOptions    = strings.Fields("-C --prefix --dir --cwd --directory")
@@ -56,7 +57,7 @@ func ParseCall(words []string) (Call, bool) {
 	case "task":
 		call.Runner, call.Scripts = Task, operands[:min(1, len(operands))]
 	}
-	if end := slices.IndexFunc(call.Scripts, func(name string) bool { return !scriptName.MatchString(name) }); end >= 0 {
+	if end := slices.IndexFunc(call.Scripts, func(name string) bool { return !scriptName().MatchString(name) }); end >= 0 {
 		call.Scripts = call.Scripts[:end]
 	}
 	return call, call.Installs || len(call.Scripts) > 0

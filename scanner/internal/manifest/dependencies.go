@@ -3,13 +3,14 @@ package manifest
 import (
 	"encoding/json"
 	"maps"
-	"regexp"
 	"slices"
 
 	"github.com/pelletier/go-toml/v2"
 	"go.yaml.in/yaml/v3"
 	"golang.org/x/mod/modfile"
 	"golang.org/x/mod/module"
+
+	"agy-audit/internal/lazy"
 )
 
 // dependencyParsers are keyed by lower-case file name.
@@ -95,11 +96,11 @@ func readPyproject(m *Manifest, file map[string]any) {
 	}
 }
 
-var requirement = regexp.MustCompile(`(?m)^[ \t]*([A-Za-z][\w.-]*)(?:\[[^\]\n]*\])?[ \t]*(?:\(?([<>=~!][^;#)\\\n]*[^;#)\\\s])|[;#@]|$)`)
+var requirement = lazy.Regexp(`(?m)^[ \t]*([A-Za-z][\w.-]*)(?:\[[^\]\n]*\])?[ \t]*(?:\(?([<>=~!][^;#)\\\n]*[^;#)\\\s])|[;#@]|$)`)
 
 func (m *Manifest) addRequirements(lines ...string) {
 	for _, line := range lines {
-		for _, found := range requirement.FindAllStringSubmatch(line, -1) {
+		for _, found := range requirement().FindAllStringSubmatch(line, -1) {
 			m.add(found[1], found[2])
 		}
 	}
@@ -111,11 +112,11 @@ func parseRequirements(text string) (*Manifest, error) {
 	return m, nil
 }
 
-var gem = regexp.MustCompile(`(?m)^[ \t]*gem[ (]+["']([\w.-]+)["'](?:, *["']([^"'\n]+)["'])?`)
+var gem = lazy.Regexp(`(?m)^[ \t]*gem[ (]+["']([\w.-]+)["'](?:, *["']([^"'\n]+)["'])?`)
 
 func parseGemfile(text string) (*Manifest, error) { //nolint:unparam // It is one of several parsers.
 	m := &Manifest{Dependencies: map[string]string{}}
-	for _, found := range gem.FindAllStringSubmatch(text, -1) {
+	for _, found := range gem().FindAllStringSubmatch(text, -1) {
 		m.add(found[1], found[2])
 	}
 	return m, nil

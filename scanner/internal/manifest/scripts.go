@@ -4,11 +4,12 @@ import (
 	"encoding/json"
 	"errors"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
+
+	"agy-audit/internal/lazy"
 )
 
 // errSyntax stands in for the parsers' own errors, which quote the file.
@@ -33,14 +34,14 @@ func parsePackage(text string) (*Manifest, error) {
 }
 
 var (
-	makeRule    = regexp.MustCompile(`(?m)^ *([^\s:=#][^:=#\n]*)::?(?:[^:=\n].*)?$`)
-	makeInclude = regexp.MustCompile(`(?m)^ *[-s]?include\s|\$\(eval\b`)
+	makeRule    = lazy.Regexp(`(?m)^ *([^\s:=#][^:=#\n]*)::?(?:[^:=\n].*)?$`)
+	makeInclude = lazy.Regexp(`(?m)^ *[-s]?include\s|\$\(eval\b`)
 )
 
 func parseMakefile(text string) (*Manifest, error) {
 	text = strings.ReplaceAll(text, "\\\n", " ")
-	m := &Manifest{Open: makeInclude.MatchString(text)}
-	for _, rule := range makeRule.FindAllStringSubmatch(text, -1) {
+	m := &Manifest{Open: makeInclude().MatchString(text)}
+	for _, rule := range makeRule().FindAllStringSubmatch(text, -1) {
 		m.Open = m.Open || strings.Contains(rule[1], "$") || strings.TrimSpace(rule[1]) == ".DEFAULT"
 		m.Scripts = append(m.Scripts, strings.Fields(rule[1])...)
 	}
@@ -48,13 +49,13 @@ func parseMakefile(text string) (*Manifest, error) {
 }
 
 var (
-	justRecipe = regexp.MustCompile(`(?m)^(?:alias +([\w-]+) *:=|mod\?? +([\w-]+)|@?([A-Za-z_][\w-]*)(?: +[\w$*+][^:\n]*(?::[^=\s][^:\n]*)*)? *:(?:[^=]|$))`)
-	justImport = regexp.MustCompile(`(?m)^import\?? `)
+	justRecipe = lazy.Regexp(`(?m)^(?:alias +([\w-]+) *:=|mod\?? +([\w-]+)|@?([A-Za-z_][\w-]*)(?: +[\w$*+][^:\n]*(?::[^=\s][^:\n]*)*)? *:(?:[^=]|$))`)
+	justImport = lazy.Regexp(`(?m)^import\?? `)
 )
 
 func parseJustfile(text string) (*Manifest, error) {
-	m := &Manifest{Open: justImport.MatchString(text)}
-	for _, recipe := range justRecipe.FindAllStringSubmatch(text, -1) {
+	m := &Manifest{Open: justImport().MatchString(text)}
+	for _, recipe := range justRecipe().FindAllStringSubmatch(text, -1) {
 		m.Scripts = append(m.Scripts, recipe[1]+recipe[2]+recipe[3])
 		if module := recipe[2]; module != "" {
 			m.Scripts = append(m.Scripts, module+"::*")

@@ -4,13 +4,13 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"regexp"
 	"slices"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
 
 	"agy-audit/cmd/agy-audit/internal/triage"
+	"agy-audit/internal/lazy"
 	"agy-audit/internal/nearest"
 	"agy-audit/internal/textfile"
 )
@@ -85,19 +85,19 @@ func (f *file) accepts(key string) error {
 }
 
 var (
-	yamlError = regexp.MustCompile(`(?s)^yaml: (?:line (\d+): )?(.*)`)
-	bareStar  = regexp.MustCompile(`(?m)(^\s*-|:|\[|,)\s*\*`)
+	yamlError = lazy.Regexp(`(?s)^yaml: (?:line (\d+): )?(.*)`)
+	bareStar  = lazy.Regexp(`(?m)(^\s*-|:|\[|,)\s*\*`)
 )
 
 func (f *file) syntaxError(err error, text string) error {
 	place, cause := f.name, err.Error()
-	if parts := yamlError.FindStringSubmatch(cause); parts != nil {
+	if parts := yamlError().FindStringSubmatch(cause); parts != nil {
 		place, cause = strings.TrimSuffix(place+":"+parts[1], ":"), parts[2]
 	}
 	switch {
 	case strings.HasPrefix(strings.TrimSpace(text), "```"):
 		cause += " (remove the ``` lines around it)"
-	case bareStar.MatchString(text):
+	case bareStar().MatchString(text):
 		cause += " (a pattern that starts with * needs quotes)"
 	case strings.Contains(text, "\u00a0"):
 		cause += " (the file has a no-break space, which YAML does not take for a space)"

@@ -3,7 +3,6 @@ package config
 import (
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -11,6 +10,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"agy-audit/cmd/agy-audit/internal/triage"
+	"agy-audit/internal/lazy"
 	"agy-audit/internal/nearest"
 )
 
@@ -140,7 +140,7 @@ func (v value) list() []value {
 	case !v.isSet():
 		return nil
 	case v.node.Kind == yaml.ScalarNode && strings.HasPrefix(v.name, envPrefix):
-		v.node = sequence(listItem.FindAllString(v.node.Value, -1))
+		v.node = sequence(listItem().FindAllString(v.node.Value, -1))
 	case v.node.Kind != yaml.SequenceNode:
 		return []value{v}
 	}
@@ -191,4 +191,4 @@ func sequence(items []string) *yaml.Node {
 }
 
 // listItem runs up to a comma, except within a pattern such as *.{md,txt}.
-var listItem = regexp.MustCompile(`(?:\{[^}]*\}|[^,\s])(?:\{[^}]*\}|[^,])*`)
+var listItem = lazy.Regexp(`(?:\{[^}]*\}|[^,\s])(?:\{[^}]*\}|[^,])*`)

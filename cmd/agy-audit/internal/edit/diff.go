@@ -1,16 +1,16 @@
 package edit
 
 import (
-	"regexp"
 	"strings"
 
 	"github.com/rogpeppe/go-internal/diff"
 
+	"agy-audit/internal/lazy"
 	"agy-audit/internal/text"
 )
 
 // A long invisible run is not spelt out, because it may encode a secret.
-var invisibleRun = regexp.MustCompile(`[\p{Cf}\x{FE00}-\x{FE0F}\x{E0100}-\x{E01EF}]{8,}`)
+var invisibleRun = lazy.Regexp(`[\p{Cf}\x{FE00}-\x{FE0F}\x{E0100}-\x{E01EF}]{8,}`)
 
 // Diff returns the change as a unified diff that is safe to print: secrets are
 // masked, and nothing in it acts on a terminal or a CI runner.
@@ -19,7 +19,7 @@ func (c *Change) Diff() string {
 	unified := diff.Diff("a/"+name, []byte(c.File.Text), "b/"+name, []byte(c.masked))
 	_, hunks, _ := strings.Cut(string(unified), "\n") // the first line imitates a command
 	var out strings.Builder
-	for line := range strings.Lines(invisibleRun.ReplaceAllString(hunks, "<hidden text>")) {
+	for line := range strings.Lines(invisibleRun().ReplaceAllString(hunks, "<hidden text>")) {
 		// Tabs are harmless, and a patch needs them as they are.
 		pieces := strings.Split(strings.TrimSuffix(line, "\n"), "\t")
 		for i, piece := range pieces {

@@ -4,18 +4,19 @@ import (
 	"context"
 	"fmt"
 	"path/filepath"
-	"regexp"
 	"strings"
+
+	"agy-audit/internal/lazy"
 )
 
 const taskName = "agy-audit"
 
 var (
 	// Task Scheduler expands %NAME% and $(Arg0), and has no escape for either.
-	taskExpansion = regexp.MustCompile(`%[^%\\/]+%|\$\(|"`)
-	taskLiteral   = regexp.MustCompile(`[^%$]*`)
+	taskExpansion = lazy.Regexp(`%[^%\\/]+%|\$\(|"`)
+	taskLiteral   = lazy.Regexp(`[^%$]*`)
 	// A backslash is special to a Windows program only before a quote.
-	beforeQuote = regexp.MustCompile(`(\\*)("|$)`)
+	beforeQuote = lazy.Regexp(`(\\*)("|$)`)
 )
 
 // taskScheduler keeps the job as a Windows task. A task gets the user's
@@ -28,7 +29,7 @@ func (t taskScheduler) files() []string {
 
 func (t taskScheduler) units(job Job) ([]Unit, error) {
 	program := job.Command[0]
-	if found := taskExpansion.FindString(program); found != "" {
+	if found := taskExpansion().FindString(program); found != "" {
 		return nil, fmt.Errorf("cannot schedule %q: Task Scheduler would not take %q as text, so move the program", program, found)
 	}
 	// The start date only has to be in the past. With no zone, the time is local.
@@ -66,8 +67,8 @@ func taskQuote(word string) string {
 	if isBare(word) {
 		return word
 	}
-	return taskLiteral.ReplaceAllStringFunc(word, func(piece string) string {
-		return `"` + strings.ReplaceAll(beforeQuote.ReplaceAllString(piece, "$1$1$2"), `"`, `\"`) + `"`
+	return taskLiteral().ReplaceAllStringFunc(word, func(piece string) string {
+		return `"` + strings.ReplaceAll(beforeQuote().ReplaceAllString(piece, "$1$1$2"), `"`, `\"`) + `"`
 	})
 }
 

@@ -5,16 +5,16 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
+	"agy-audit/internal/lazy"
 	"agy-audit/policies/finding"
 )
 
 const baselineVersion = 1
 
-var conflictMarker = regexp.MustCompile(`(?m)^<{7} `)
+var conflictMarker = lazy.Regexp(`(?m)^<{7} `)
 
 // Baseline is the findings that a repository has accepted for now.
 type Baseline struct {
@@ -34,7 +34,7 @@ type BaselineEntry struct {
 
 // ParseBaseline reads a baseline file. A damaged one is an error, never an empty baseline.
 func ParseBaseline(text string) (Baseline, error) {
-	if conflict := conflictMarker.FindStringIndex(text); conflict != nil {
+	if conflict := conflictMarker().FindStringIndex(text); conflict != nil {
 		return Baseline{}, fmt.Errorf("line %d starts a merge conflict", 1+strings.Count(text[:conflict[0]], "\n"))
 	}
 	var header struct{ Version int }

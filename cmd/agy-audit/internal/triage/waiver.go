@@ -2,10 +2,10 @@ package triage
 
 import (
 	"cmp"
-	"regexp"
 	"strings"
 
 	"agy-audit/internal/glob"
+	"agy-audit/internal/lazy"
 	"agy-audit/policies/finding"
 )
 
@@ -59,7 +59,7 @@ func (w Waiver) subject() string {
 	return "The waiver of " + cmp.Or(w.Policy, w.Fingerprint) + " at " + w.Source
 }
 
-var fingerprintShape = regexp.MustCompile(`^[0-9a-f]{16}$`)
+var fingerprintShape = lazy.Regexp(`^[0-9a-f]{16}$`)
 
 // IsFingerprint says whether text could be a finding's whole fingerprint.
-func IsFingerprint(text string) bool { return fingerprintShape.MatchString(text) }
+func IsFingerprint(text string) bool { return fingerprintShape().MatchString(text) }

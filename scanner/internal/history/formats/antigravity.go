@@ -4,13 +4,13 @@ import (
 	"cmp"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/tidwall/gjson"
 
+	"agy-audit/internal/lazy"
 	"agy-audit/scanner/facts"
 	"agy-audit/scanner/internal/history"
 )
@@ -18,8 +18,8 @@ import (
 const generatedFolder = ".system_generated"
 
 var (
-	proposalName = regexp.MustCompile(`(?i)^learning_proposal\.md(\.resolved(\.\d+)?)?$`)
-	stepOutput   = regexp.MustCompile(`^\.system_generated/steps/(\d+)/`)
+	proposalName = lazy.Regexp(`(?i)^learning_proposal\.md(\.resolved(\.\d+)?)?$`)
+	stepOutput   = lazy.Regexp(`^\.system_generated/steps/(\d+)/`)
 	encrypted    = history.Unread(history.ReasonEncrypted, "only Antigravity can decrypt it")
 )
 
@@ -95,7 +95,7 @@ func listUnknownRecord(l *lister, root, id, file string) {
 	switch {
 	case hasKnownRecord:
 		l.addFile(root, id, file, format)
-	case uuidPattern.MatchString(id):
+	case uuidPattern().MatchString(id):
 		l.addRecord(root, id, file, format)
 	default:
 		l.share(root, file, format)
@@ -108,7 +108,7 @@ func listBrain(l *lister, root, dir string) {
 		return
 	}
 	var c *history.Conversation
-	if uuidPattern.MatchString(id) || l.find(root, id) != nil || isDir(filepath.Join(dir, generatedFolder)) {
+	if uuidPattern().MatchString(id) || l.find(root, id) != nil || isDir(filepath.Join(dir, generatedFolder)) {
 		c = l.addFolder(root, id, dir, brainFormat)
 	} else {
 		before := len(l.Shared)
@@ -134,7 +134,7 @@ func listBrain(l *lister, root, dir string) {
 
 func markProposals(c *history.Conversation) {
 	for _, f := range c.Files {
-		f.IsProposal = proposalName.MatchString(filepath.Base(f.Path))
+		f.IsProposal = proposalName().MatchString(filepath.Base(f.Path))
 	}
 }
 
@@ -163,8 +163,8 @@ func brainFormat(name string) history.Format {
 		return history.JSONLines(antigravityLog)
 	case name == generatedFolder+"/logs/overview.txt":
 		return overview
-	case stepOutput.MatchString(name):
-		step, _ := strconv.Atoi(stepOutput.FindStringSubmatch(name)[1])
+	case stepOutput().MatchString(name):
+		step, _ := strconv.Atoi(stepOutput().FindStringSubmatch(name)[1])
 		return history.SideFile(history.Origin{Author: history.Tool, Step: &step})
 	case strings.HasPrefix(name, generatedFolder+"/tasks/"):
 		return history.SideFile(history.Origin{Author: history.Tool})

@@ -4,12 +4,12 @@ import (
 	"cmp"
 	"os"
 	"path/filepath"
-	"regexp"
 	"strconv"
 	"strings"
 
 	"github.com/tidwall/gjson"
 
+	"agy-audit/internal/lazy"
 	"agy-audit/scanner/internal/history"
 	"agy-audit/scanner/internal/history/sqlite"
 )
@@ -94,7 +94,7 @@ func noteProtobufSummaries(l *lister, f *history.File) {
 	}
 	content, _ := os.ReadFile(f.Path)
 	for _, entry := range history.Message(content).All(1) {
-		if id := entry.Text(1); uuidPattern.MatchString(id) {
+		if id := entry.Text(1); uuidPattern().MatchString(id) {
 			l.noteSummary(f, "metadata", summaryOfMessage(id, entry.At(2).Bytes))
 		}
 	}
@@ -120,10 +120,10 @@ func originInSummaryEntry(start history.Message) history.Origin {
 }
 
 // annotationField matches a field of protobuf's text format that has a string or a flag.
-var annotationField = regexp.MustCompile(`(\w+)\s*:\s*("(?:[^"\\]|\\.)*"|true)`)
+var annotationField = lazy.Regexp(`(\w+)\s*:\s*("(?:[^"\\]|\\.)*"|true)`)
 
 func noteAnnotation(c *history.Conversation, text string) {
-	for _, match := range annotationField.FindAllStringSubmatch(text, -1) {
+	for _, match := range annotationField().FindAllStringSubmatch(text, -1) {
 		switch name, value := match[1], match[2]; name {
 		case "title":
 			c.SetTitle(unquoteC(value), "annotation")

@@ -4,12 +4,12 @@ import (
 	"cmp"
 	"path"
 	"path/filepath"
-	"regexp"
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
 	"github.com/tidwall/gjson"
 
+	"agy-audit/internal/lazy"
 	"agy-audit/scanner/facts"
 	"agy-audit/scanner/internal/history"
 	"agy-audit/scanner/internal/history/sqlite"
@@ -17,14 +17,14 @@ import (
 
 var (
 	codexPrompts = promptLog{text: "text", at: "ts", conversation: "session_id"}
-	rolloutName  = regexp.MustCompile(`^rollout-(?:\d{4}-\d\d-\d\d(?:T\d\d-\d\d-\d\d)?-)?(.+?)\.(jsonl|jsonl\.zst|json)$`)
+	rolloutName  = lazy.Regexp(`^rollout-(?:\d{4}-\d\d-\d\d(?:T\d\d-\d\d-\d\d)?-)?(.+?)\.(jsonl|jsonl\.zst|json)$`)
 	// signInTable matches the tables in which Codex may keep its own credentials.
-	signInTable = regexp.MustCompile(`(?i)auth|token|credential|enroll|secret`)
+	signInTable = lazy.Regexp(`(?i)auth|token|credential|enroll|secret`)
 )
 
 var codexSchema = history.Schema{
 	Only: func(table string) string {
-		if signInTable.MatchString(table) {
+		if signInTable().MatchString(table) {
 			return ""
 		}
 		return "true"
@@ -65,7 +65,7 @@ func listCodex(l *lister) {
 
 func listRollouts(l *lister, root, dir string) {
 	l.shareFolder(root, dir, func(name string) history.Format {
-		match := rolloutName.FindStringSubmatch(path.Base(name))
+		match := rolloutName().FindStringSubmatch(path.Base(name))
 		switch {
 		case strings.HasPrefix(path.Base(name), "."):
 		case match == nil:

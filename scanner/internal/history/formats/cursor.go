@@ -6,11 +6,11 @@ import (
 	"fmt"
 	"path"
 	"path/filepath"
-	"regexp"
 	"strings"
 
 	"github.com/tidwall/gjson"
 
+	"agy-audit/internal/lazy"
 	"agy-audit/scanner/facts"
 	"agy-audit/scanner/internal/history"
 	"agy-audit/scanner/internal/history/sqlite"
@@ -57,10 +57,10 @@ func cursorHash(folder string) string {
 	return fmt.Sprintf("%x", md5.Sum([]byte(folder))) //nolint:gosec // Cursor names its folders so
 }
 
-var notInSlug = regexp.MustCompile(`[^A-Za-z0-9]+`)
+var notInSlug = lazy.Regexp(`[^A-Za-z0-9]+`)
 
 func cursorSlug(folder string) string {
-	return strings.Trim(notInSlug.ReplaceAllString(folder, "-"), "-")
+	return strings.Trim(notInSlug().ReplaceAllString(folder, "-"), "-")
 }
 
 func listCursorChat(l *lister, dir, folder string) {

@@ -5,9 +5,9 @@ package formats
 import (
 	"cmp"
 	"context"
-	"regexp"
 	"slices"
 
+	"agy-audit/internal/lazy"
 	"agy-audit/scanner/internal/agents"
 	"agy-audit/scanner/internal/history"
 	"agy-audit/scanner/internal/memory"
@@ -56,11 +56,11 @@ func List(ctx context.Context, options Options) *history.Catalog {
 	return catalog
 }
 
-var plainWord = regexp.MustCompile(`^\w[\w.-]*$`)
+var plainWord = lazy.Regexp(`^\w[\w.-]*$`)
 
 // command puts an ID, which comes from a file, into a line that people paste into a shell.
 func command(program, id, in string) string {
-	if !plainWord.MatchString(id) {
+	if !plainWord().MatchString(id) {
 		return ""
 	}
 	return "run " + program + " " + id + in

@@ -131,7 +131,7 @@ func (l *lister) addSessionFolder(store, dir string, choose chooser) {
 		l.share(store, dir, choose(id))
 	case len(owners) > 0:
 		l.addFolder(owners[0].Store, id, dir, choose)
-	case uuidPattern.MatchString(id):
+	case uuidPattern().MatchString(id):
 		l.addFolder(store, id, dir, choose)
 	default:
 		l.shareFolder(store, dir, choose)

@@ -1,16 +1,16 @@
 package formats
 
 import (
-	"regexp"
 	"strings"
 	"time"
 
 	"github.com/tidwall/gjson"
 
+	"agy-audit/internal/lazy"
 	"agy-audit/scanner/internal/history"
 )
 
-var uuidPattern = regexp.MustCompile(`^[0-9a-fA-F]{8}(-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}$`)
+var uuidPattern = lazy.Regexp(`^[0-9a-fA-F]{8}(-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}$`)
 
 // between returns the text inside an XML-like tag, or all of it if the tag is not there.
 func between(text, tag string) string {
@@ -20,10 +20,10 @@ func between(text, tag string) string {
 	return text
 }
 
-var openingTag = regexp.MustCompile(`^\s*<[a-zA-Z]+[-_ ][\w -]*>`)
+var openingTag = lazy.Regexp(`^\s*<[a-zA-Z]+[-_ ][\w -]*>`)
 
 // isInjected says whether a user message is markup that the agent put there, such as <session_context>.
-func isInjected(text string) bool { return openingTag.MatchString(text) }
+func isInjected(text string) bool { return openingTag().MatchString(text) }
 
 // typedText joins what a person typed in a message's content: a string, or parts that have a text.
 func typedText(content gjson.Result) string {
