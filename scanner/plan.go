@@ -107,8 +107,8 @@ func (s *Session) commitSource(ctx context.Context, places memory.Places, option
 	if !inGit {
 		return source, "", errors.New("it is not in a git repository")
 	}
-	if places.Root = root; places.IsTooWide(root) {
-		return source, "", errors.New("its repository is a home folder or a disk, not a project")
+	if root == places.Home || root == places.Gemini { // the global files would be read from the commit too
+		return source, "", errors.New("its repository is a home folder, not a project")
 	}
 	repository := s.repositories.Open(root)
 	if id, err = repository.Resolve(options.Commit); err != nil {

@@ -55,7 +55,7 @@ func loadScript(t *testing.T, script, root string, ids []string) []*memory.Docum
 	if places.Source, err = places.Source.WithDrafts(drafts, time.Time{}); err != nil {
 		t.Fatal(err)
 	}
-	tree, err := places.ListProject(t.Context(), root)
+	tree, err := places.ListWorkspace(t.Context())
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -73,11 +73,10 @@ func IsBelow(dir, path string) bool {
 	return ok
 }
 
-// IsTooWide says whether a folder is no project, even if git tracks it: walking a disk, a home or the
-// agent's store would take minutes and find other people's files. A folder above the home is a project
-// only when it is the one that is scanned, as when a CI job keeps its home in the checkout.
+// IsTooWide says whether a folder is no project, even if git tracks it: a disk, or one that holds the home or
+// the agent's store. Walking it would take minutes and find other people's files.
 func (p Places) IsTooWide(dir string) bool {
-	return dir == filepath.Dir(dir) || dir == p.Home || dir == p.Gemini || dir != p.Root && IsBelow(dir, p.Home)
+	return dir == filepath.Dir(dir) || IsBelow(dir, p.Home) || IsBelow(dir, p.Gemini)
 }
 
 // ProjectName names a project from "~/", or else by its folder alone, so that

@@ -23,10 +23,10 @@ func TestBelowAgreesWithRel(t *testing.T) {
 func TestTooWideToBeAProject(t *testing.T) {
 	top := t.TempDir()
 	home := filepath.Join(top, "users", "kim")
-	places := Places{Root: top, Home: home, Gemini: filepath.Join(home, ".gemini")}
+	places := Places{Home: home, Gemini: filepath.Join(home, ".gemini")}
 	for dir, want := range map[string]bool{
 		filepath.VolumeName(top) + string(filepath.Separator): true, home: true, places.Gemini: true, filepath.Dir(home): true,
-		top: false, filepath.Join(home, "shop"): false,
+		filepath.Join(home, "shop"): false,
 	} {
 		if got := places.IsTooWide(dir); got != want {
 			t.Errorf("IsTooWide(%q) = %v", dir, got)

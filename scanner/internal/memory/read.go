@@ -45,7 +45,7 @@ func (s *Store) fill(doc *Document, info fs.FileInfo) {
 	case doc.Bytes > MaxBytes:
 		doc.Problem = TooLarge("it is")
 	default:
-		data, err := s.Source.readAtMost(doc.Disk, info.Size())
+		data, err := s.Source.readInto(&s.buffer, doc.Disk)
 		if err != nil {
 			doc.Problem = unreadable(err)
 			return
@@ -64,13 +64,14 @@ func (s *Store) decode(doc *Document, data []byte) {
 	if doc.Scope == facts.ScopeHistory {
 		key.path = "" // only in a file that a person keeps may a marker or a path excuse a secret
 	}
-	raw := &Document{File: facts.File{Text: string(data)}, derived: s.derived}
+	digest := sha256.Sum256(data)
+	raw := &Document{File: facts.File{Text: string(digest[:])}, derived: s.derived} // so the session keeps no unmasked text
 	content := Derive(raw, key, func() *Document { return parse(data, key.masker, key.path) })
 	if content == nil {
 		doc.Problem = &facts.Problem{Cause: causeBinary, Detail: "it is binary, not text"}
 		return
 	}
-	doc.Text, doc.Masked, doc.Digest, doc.CRLF = content.Text, content.Masked, content.Digest, content.CRLF
+	doc.Text, doc.Masked, doc.Digest, doc.CRLF = content.Text, content.Masked, digest, content.CRLF
 	doc.Frontmatter, doc.BodyStart, doc.BodyLine = cloneFrontmatter(*content.Frontmatter), content.BodyStart, content.BodyLine
 }
 
@@ -85,7 +86,7 @@ func parse(data []byte, masker *secrets.Masker, path string) *Document {
 		text = strings.ReplaceAll(text, "\r", "\n")
 	}
 	doc := &Document{Masked: masker.Mask(path, text), CRLF: strings.Count(decoded, "\r\n")*2 > strings.Count(decoded, "\n")}
-	doc.Text, doc.Digest = doc.Masked.Text, sha256.Sum256(data)
+	doc.Text = doc.Masked.Text
 	doc.Frontmatter, doc.BodyStart = markdown.ParseFrontmatter(doc.Text)
 	if kind := encodingQuirk(data); kind != "" {
 		doc.Frontmatter.Quirks = slices.Insert(doc.Frontmatter.Quirks, 0, facts.Quirk{Kind: kind, Line: 1})

@@ -132,17 +132,17 @@ func (s Source) ReadFile(path string) ([]byte, error) {
 	if !info.Mode().IsRegular() || info.Size() > MaxBytes {
 		return nil, &fs.PathError{Op: "read", Path: path, Err: errors.New("it is not a regular file of at most 4 MiB")}
 	}
-	return s.readAtMost(path, info.Size())
+	return s.readInto(&bytes.Buffer{}, path)
 }
 
-// readAtMost reads a file that had a size a moment ago, up to MaxBytes.
-func (s Source) readAtMost(path string, size int64) ([]byte, error) {
+// readInto replaces what a buffer holds by a file, up to MaxBytes.
+func (s Source) readInto(data *bytes.Buffer, path string) ([]byte, error) {
 	file, err := s.Open(path)
 	if err != nil {
 		return nil, err
 	}
 	defer file.Close()
-	data := bytes.NewBuffer(make([]byte, 0, size+bytes.MinRead))
+	data.Reset()
 	_, err = data.ReadFrom(io.LimitReader(file, MaxBytes))
 	return data.Bytes(), err
 }

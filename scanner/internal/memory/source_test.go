@@ -117,7 +117,7 @@ func TestACommitKeepsAHomeInsideItAndClosesSubmodules(t *testing.T) {
 		t.Fatal(err)
 	}
 	source := Source{}.WithCommit(root, []CommitFile{{Path: "lib", Mode: fs.ModeIrregular}}, time.Time{}, home)
-	tree, err := Places{Source: source, Root: root, Home: home}.ListProject(t.Context(), root)
+	tree, err := Places{Source: source, Root: root, Home: home}.ListWorkspace(t.Context())
 	if got := fmt.Sprint(tree.Files, tree.Closed); err != nil || got != "[] [lib tmp/home]" {
 		t.Errorf("files and closed folders = %s, %v", got, err)
 	}

@@ -1,6 +1,7 @@
 package memory
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"io/fs"
@@ -25,6 +26,7 @@ type Store struct {
 	listings map[string][]Entry
 	// folders holds the folders that were met, and each one's path free of links.
 	folders map[string]string
+	buffer  bytes.Buffer
 }
 
 // NewStore returns an empty store, which masks each text before anything is derived from it.

@@ -31,13 +31,14 @@ var dependencyDirs = []string{
 // foreignMarkers show that a folder is another repository, a Python environment or a build cache.
 var foreignMarkers = []string{".git", "pyvenv.cfg", "CACHEDIR.TAG"}
 
-// ListProject lists a project without the home, should that lie in it. Of a folder that is too wide it lists the top.
-func (p Places) ListProject(ctx context.Context, root string) (*Tree, error) {
-	if p.IsTooWide(root) {
-		return p.Source.ListTop(ctx, root)
+// ListWorkspace lists Root, or only its top if it is a disk, the home or the agent's store. A folder above the home
+// is too wide as well, but it was asked for, so it is listed without the home: a CI job may keep its home in the checkout.
+func (p Places) ListWorkspace(ctx context.Context) (*Tree, error) {
+	if slices.Contains([]string{p.Home, p.Gemini, filepath.Dir(p.Root)}, p.Root) {
+		return p.Source.ListTop(ctx, p.Root)
 	}
-	home, _ := Below(root, p.Home)
-	return p.Source.ListTree(ctx, root, func(dir string) bool { return dir == home })
+	home, _ := Below(p.Root, p.Home)
+	return p.Source.ListTree(ctx, p.Root, func(dir string) bool { return dir == home })
 }
 
 // ListTop lists root and enters none of its folders.

@@ -30,11 +30,11 @@ func NewProjects(folders []string, places memory.Places) *Projects {
 	p, byRoot := &Projects{source: places.Source}, map[string]*project{}
 	for _, folder := range folders {
 		dir, err := p.source.EvalSymlinks(folder)
-		if err != nil || memory.IsBelow(dir, places.Home) || memory.IsBelow(dir, places.Gemini) {
+		if err != nil || places.IsTooWide(dir) {
 			continue
 		}
 		tree, ok := p.source.RepoRoot(dir)
-		if !ok || memory.IsBelow(tree, places.Home) {
+		if !ok || places.IsTooWide(tree) {
 			tree = dir
 		}
 		root := p.mainTree(tree)

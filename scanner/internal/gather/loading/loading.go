@@ -22,7 +22,7 @@ func ListWorkspace(ctx context.Context, plan memory.Plan) (tree *memory.Tree, om
 	case plan.ScansFile() && !plan.InGit: // The folder of a loose file may be anything, such as the downloads.
 		tree, err = plan.Source.ListTop(ctx, plan.Root)
 	default:
-		tree, err = plan.ListProject(ctx, plan.Root)
+		tree, err = plan.ListWorkspace(ctx)
 	}
 	if err != nil {
 		return nil, omissions, err

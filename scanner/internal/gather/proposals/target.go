@@ -82,7 +82,7 @@ func (t *trial) locateProject() (why string) {
 
 // isGlobal says whether the file is in an agent's folder of the home. A project can be there too.
 func (t *trial) isGlobal() bool {
-	isProject := t.workspace != "" && !memory.IsBelow(t.workspace, t.Gemini) && !memory.IsBelow(t.workspace, t.Home)
+	isProject := t.workspace != "" && !t.IsTooWide(t.workspace)
 	if isProject && memory.IsBelow(t.workspace, t.file) {
 		return false
 	}

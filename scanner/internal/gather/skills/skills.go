@@ -22,7 +22,7 @@ func Read(ctx context.Context, plan memory.Plan, docs []*memory.Document, redact
 	each, err := gather.Each(ctx, docs, func(doc *memory.Document) (r result) {
 		// A skill may send the agent to further Markdown files.
 		isSkillText := doc.Kind == facts.KindResource && strings.HasSuffix(doc.Path, ".md")
-		if questions.NamesTool(doc.Text) && (memory.Instructs(doc.Kind) || isSkillText && folders.hold(doc)) {
+		if memory.Instructs(doc.Kind) || isSkillText && folders.hold(doc) {
 			r.Questions = questionsOf(doc)
 		}
 		if doc.Kind != facts.KindSettings {
@@ -67,7 +67,13 @@ func (s folderSet) hold(doc *memory.Document) bool {
 
 func questionsOf(doc *memory.Document) (found []facts.Question) {
 	type key struct{}
-	for _, list := range memory.Derive(doc, key{}, func() []questions.OptionList { return questions.OptionLists(doc.Markdown()) }) {
+	lists := memory.Derive(doc, key{}, func() []questions.OptionList {
+		if !questions.NamesTool(doc.Text) {
+			return nil
+		}
+		return questions.OptionLists(doc.Markdown())
+	})
+	for _, list := range lists {
 		question := facts.Question{Path: doc.Path, Span: doc.Span(list.Start, list.End)}
 		for _, option := range list.Options {
 			question.Options = append(question.Options, facts.Option{Label: option.Label, Span: doc.Span(option.Start, option.End)})

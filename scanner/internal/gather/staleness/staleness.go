@@ -93,20 +93,15 @@ func (c *checker) rootOf(doc *memory.Document) (root string, mayCite bool) {
 		}
 	case doc.Project == "":
 		return "", guides || doc.Kind == facts.KindKnowledge
-	case !c.isTooWide(doc.Project):
+	case !c.Plan.IsTooWide(doc.Project):
 		return cmp.Or(c.repositoryAbove(doc.Project), doc.Project), false
 	}
 	return "", false
 }
 
-// isTooWide says whether a folder is a disk or holds the home, and so is no project for the home's notes.
-func (c *checker) isTooWide(dir string) bool {
-	return memory.IsBelow(dir, c.Plan.Home) || dir == filepath.Dir(dir)
-}
-
 // repositoryAbove returns the root of the repository that holds a folder, or "".
 func (c *checker) repositoryAbove(dir string) string {
-	if root, ok := c.Plan.Source.RepoRoot(dir); ok && !c.isTooWide(root) {
+	if root, ok := c.Plan.Source.RepoRoot(dir); ok && !c.Plan.IsTooWide(root) {
 		return root
 	}
 	return ""
@@ -169,7 +164,7 @@ func includesByFile(docs []*memory.Document) map[string][]facts.Span {
 func (c *checker) check(ctx context.Context, p *project) (err error) {
 	isWorkspace := p.tree != nil
 	if !isWorkspace {
-		if p.tree, err = p.source.ListTree(ctx, p.root, func(string) bool { return c.isTooWide(p.root) }); err != nil {
+		if p.tree, err = p.source.ListTree(ctx, p.root, func(string) bool { return c.Plan.IsTooWide(p.root) }); err != nil {
 			return err
 		}
 	}

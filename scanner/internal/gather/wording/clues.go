@@ -24,7 +24,7 @@ func NewProjects(plan memory.Plan, known func() []string) *Projects {
 		if plan.Covers(facts.ScopeGlobal) { // a scan of the workspace alone learns nothing of the home
 			folders = known()
 		}
-		if plan.Covers(facts.ScopeWorkspace) && (plan.Named.Path == "" || plan.InGit) {
+		if plan.Covers(facts.ScopeWorkspace) && (plan.Only == "" || plan.InGit) {
 			folders = slices.Concat([]string{plan.Start}, folders)
 		}
 		return scope.NewProjects(folders, plan.Places)
