@@ -153,7 +153,7 @@ func (s *Subject) isProjectSource(name string, block *prose.Block) bool {
 
 func (s *Subject) addNames(clues []Clue, projects *Projects) []Clue {
 	named := slices.DeleteFunc(slices.Clone(projects.all), func(p *project) bool {
-		return isConventional(p.name) || !strings.Contains(s.lowered, p.name)
+		return p.name == "" || !strings.Contains(s.lowered, p.name)
 	})
 	if len(named) == 0 {
 		return clues

@@ -18,7 +18,7 @@ type Projects struct {
 
 type project struct {
 	root string
-	// name is the root's own name, in lower case.
+	// name is the root's own name, in lower case. It is empty if any project might be called so.
 	name string
 	// dirs are the root and each folder of it, or of its other work trees, in which an agent was started.
 	dirs []string
@@ -39,7 +39,10 @@ func NewProjects(folders []string, places memory.Places) *Projects {
 		}
 		root := p.mainTree(tree)
 		if byRoot[root] == nil {
-			byRoot[root] = &project{root: root, name: asciiLower(filepath.Base(root))}
+			byRoot[root] = &project{root: root}
+			if name := asciiLower(filepath.Base(root)); !isConventional(name) {
+				byRoot[root].name = name
+			}
 			p.all = append(p.all, byRoot[root])
 		}
 		for _, dir := range []string{tree, dir} {
