@@ -15,7 +15,7 @@ import (
 
 var (
 	policiesRoot = ast.MustParseRef("data.agy.policies")
-	customKeys   = []string{"severity", "precision", "params", "secret", "needs", "evidence", "action", "about", "mark"}
+	customKeys   = []string{"severity", "precision", "params", "secret", "needs", "per_file", "evidence", "action", "about", "mark"}
 	precisions   = []string{"very-high", "high", "medium", "low"}
 	evidence     = []string{"git-history", "git-index", "manifests", "proposal-targets", "free-pages"}
 	subjects     = []string{"conversation", "context", "gap"}
@@ -84,6 +84,10 @@ func setCustom(policy *finding.Policy, key string, value any) (err error) {
 	case "secret":
 		if policy.Secret, ok = value.(bool); !ok {
 			return errors.New("secret must be true or false")
+		}
+	case "per_file":
+		if policy.PerFile, ok = value.(bool); !ok {
+			return errors.New("per_file must be true or false")
 		}
 	default:
 		return nearest.Check("key", key, customKeys)

@@ -148,7 +148,12 @@ func (r *reportCommand) gather(j *job, args []string) (*cleanup.Report, error) {
 	case r.allWorkspaces:
 		return r.engine.AllWorkspaces(r.cmd.Context(), config.Request{Flags: givenFlags(r.cmd)}, cmp.Or(args...))
 	}
-	return j.CleanupReport(r.cmd.Context(), r.name)
+	j.Options.Cleanup = true
+	result, err := j.Audit(r.cmd.Context())
+	if err != nil {
+		return nil, err
+	}
+	return result.Assemble(r.name), nil
 }
 
 func mergeSaved(files []string) (*cleanup.Report, error) {

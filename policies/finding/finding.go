@@ -105,6 +105,8 @@ type Policy struct {
 	// Needs are facts of which one at least is there whenever the policy fires, such as
 	// "secrets.holder=commit". A policy that lists none always runs.
 	Needs []string `json:"needs,omitempty"`
+	// PerFile marks a policy that judges each of the files without regard to the others.
+	PerFile bool `json:"-"`
 	Role
 	// Doc is the policy's manual page, in Markdown.
 	Doc string `json:"-"`

@@ -4,6 +4,7 @@
 # custom:
 #   severity: note
 #   precision: high
+#   per_file: true
 package agy.policies["empty-file"]
 
 findings contains finding if {

@@ -4,6 +4,7 @@
 # custom:
 #   severity: warning
 #   precision: very-high
+#   per_file: true
 #   action: load-rules
 package agy.policies["missing-description"]
 

@@ -4,6 +4,7 @@
 # custom:
 #   severity: note
 #   precision: very-high
+#   per_file: true
 #   needs: [files.kind=skill]
 #   params: {max_name: 64, max_description: 1024, max_compatibility: 500}
 package agy.policies["skill-metadata"]

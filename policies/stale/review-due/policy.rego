@@ -4,6 +4,7 @@
 # custom:
 #   severity: note
 #   precision: low
+#   per_file: true
 #   evidence: [git-history]
 #   params:
 #     days: 180

@@ -200,6 +200,31 @@ func TestAllWorkspacesTakesItsScopesFromTheSettings(t *testing.T) {
 	check()
 }
 
+// A global file is judged again only where a project has another agent read it.
+func TestAllWorkspacesJudgesEachViewOfAGlobalFile(t *testing.T) {
+	const skill = "---\nname: Ship It\n---\nTag it.\n"
+	dir, engine, request := setUp(t, map[string]string{
+		"home/.gemini/config/skills/ship/SKILL.md": skill, "home/.agents/skills/tag/SKILL.md": skill,
+		"shop/.codex/config.toml": "", "shop/.agents/skills/own/SKILL.md": skill,
+	})
+	shop := filepath.Join(dir, "shop")
+	report, err := engine.AllWorkspaces(t.Context(), request, shop)
+	if err != nil {
+		t.Fatal(err)
+	}
+	var got []string
+	for _, f := range report.Findings {
+		got = append(got, f.Policy+" "+f.Path)
+	}
+	slices.Sort(got)
+	expect(t, got, found(t, open(t, engine, shop, request))...)
+	for _, path := range []string{"~/.gemini/config/skills/ship", "~/.agents/skills/tag", ".agents/skills/own"} {
+		if !slices.Contains(got, "skill-metadata "+path+"/SKILL.md") {
+			t.Errorf("%s was not judged: %q", path, got)
+		}
+	}
+}
+
 func BenchmarkAllWorkspaces(b *testing.B) {
 	engine, request := manyWorkspaces(b, 20, 100)
 	for b.Loop() {

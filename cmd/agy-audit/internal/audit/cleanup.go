@@ -1,24 +1,12 @@
 package audit
 
 import (
-	"context"
 	"path"
 	"path/filepath"
 
 	"agy-audit/cmd/agy-audit/internal/config"
 	"agy-audit/internal/cleanup"
 )
-
-// CleanupReport audits with the cleanup policies too. name, if given, labels the repository.
-func (t *Target) CleanupReport(ctx context.Context, name string) (*cleanup.Report, error) {
-	withCleanup := *t
-	withCleanup.Options.Cleanup = true
-	result, err := withCleanup.Audit(ctx)
-	if err != nil {
-		return nil, err
-	}
-	return result.Assemble(name), nil
-}
 
 // Assemble gives an audit the form of a cleanup report. name, if given, labels the repository.
 func (r *Result) Assemble(name string) *cleanup.Report {

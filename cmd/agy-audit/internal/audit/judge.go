@@ -48,14 +48,31 @@ func (t *Target) evaluateTrusted(ctx context.Context, set *policySet, catalog *p
 			twice[policy.ID] = true
 		}
 	}
-	findings, err := catalog.Evaluate(ctx, inventory, policies.Options{Params: inRepo, Skip: func(p finding.Policy) bool { return !runs[p.ID] }})
+	findings, err := t.evaluate(ctx, catalog, inventory, inRepo, runs)
 	if err != nil || len(twice) == 0 {
 		return findings, err
 	}
-	again, err := catalog.Evaluate(ctx, inventory, policies.Options{Params: outside, Skip: func(p finding.Policy) bool { return !twice[p.ID] }})
+	again, err := t.evaluate(ctx, catalog, inventory, outside, twice)
 	return append(
 		slices.DeleteFunc(findings, func(f finding.Finding) bool { return twice[f.Policy] && !f.InRepo() }),
 		slices.DeleteFunc(again, finding.Finding.InRepo)...), err
+}
+
+// evaluate runs the chosen policies. Those that judge file by file are not shown a file that was judged with the same facts.
+func (t *Target) evaluate(
+	ctx context.Context, catalog *policies.Catalog, inventory *facts.Inventory, params map[string]map[string]any, chosen map[string]bool,
+) ([]finding.Finding, error) {
+	narrow := len(t.judged) > 0
+	findings, err := catalog.Evaluate(ctx, inventory, policies.Options{Params: params, Skip: func(p finding.Policy) bool {
+		return !chosen[p.ID] || narrow && p.PerFile
+	}})
+	if err != nil || !narrow {
+		return findings, err
+	}
+	fresh := *inventory
+	fresh.Files = slices.DeleteFunc(slices.Clone(fresh.Files), func(file facts.File) bool { return reflect.DeepEqual(file, t.judged[file.Path]) })
+	more, err := catalog.Evaluate(ctx, &fresh, policies.Options{Params: params, Skip: func(p finding.Policy) bool { return !chosen[p.ID] || !p.PerFile }})
+	return append(findings, more...), err
 }
 
 // evaluateRepo shows the repository's policies a scan of the workspace alone. Filtering the full inventory

@@ -23,6 +23,8 @@ type Target struct {
 
 	engine    *Engine
 	policySet func() (*policySet, error)
+	// judged holds, by path, the global files that another part of the same report has judged.
+	judged map[string]facts.File
 }
 
 // Result is one audit.

@@ -34,13 +34,17 @@ func (e *Engine) AllWorkspaces(ctx context.Context, request config.Request, path
 		return nil, err
 	}
 	var parts []cleanup.Part
-	home.Options.Trails = &scanner.Trails{}
+	home.Options.Trails, home.Options.Cleanup = &scanner.Trails{}, true
+	judged := map[string]facts.File{}
 	if home.Options.Scopes = home.Settings.Chosen(HomeScopes...); len(home.Options.Scopes) > 0 {
-		part, err := home.CleanupReport(ctx, "")
+		result, err := home.Audit(ctx)
 		if err != nil {
 			return nil, err
 		}
-		parts = append(parts, cleanup.Part{Report: part})
+		parts = append(parts, cleanup.Part{Report: result.Assemble("")})
+		for _, file := range result.Inventory.Files {
+			judged[file.Path] = file
+		}
 	}
 	// The global files are in scope because they fill each project's budgets too.
 	request.Scopes = home.Settings.Chosen(facts.ScopeWorkspace, facts.ScopeGlobal)
@@ -50,7 +54,7 @@ func (e *Engine) AllWorkspaces(ctx context.Context, request config.Request, path
 			gone = append(gone, home.fromHome(root))
 			continue
 		}
-		part, err := e.auditProject(ctx, root, request, home.Options.Trails)
+		part, err := e.auditProject(ctx, root, request, home.Options.Trails, judged)
 		if ctx.Err() != nil {
 			return nil, ctx.Err()
 		}
@@ -67,12 +71,14 @@ func (e *Engine) AllWorkspaces(ctx context.Context, request config.Request, path
 	return merged, nil
 }
 
-func (e *Engine) auditProject(ctx context.Context, root string, request config.Request, trails *scanner.Trails) (*cleanup.Report, error) {
+func (e *Engine) auditProject(
+	ctx context.Context, root string, request config.Request, trails *scanner.Trails, judged map[string]facts.File,
+) (*cleanup.Report, error) {
 	project, err := e.Open(root, request)
 	if err != nil {
 		return nil, err
 	}
-	project.Options.Trails = trails
+	project.Options.Trails, project.judged = trails, judged
 	result, err := project.Audit(ctx)
 	if err != nil {
 		return nil, err
