@@ -70,6 +70,11 @@ func (s *site) expand(it *item, start int) {
 	if it.Activation == facts.Never || it.verbatim {
 		form = noIncludes
 	}
+	if doc := it.doc; !doc.CRLF && len(directivesOf(doc, start, form)) == 0 && len(s.comments(it, doc)) == 0 { // as most are: spare the copy
+		it.expansion = expansion{text: doc.Text[start:], marks: []mark{{line: doc.Line(start)}}}
+		it.Bytes = len(it.text)
+		return
+	}
 	e := &expander{site: s, it: it, noted: map[facts.Include]bool{}, written: map[string]bool{}}
 	it.expansion = expansion{}
 	e.write(it.doc, it.path, start, form, nil)
@@ -85,7 +90,7 @@ func (s *site) expand(it *item, start int) {
 func (e *expander) write(doc *memory.Document, path string, start int, form includeForm, above []*memory.Document) {
 	body := doc.Text[start:]
 	e.read += len(body)
-	copied, comments := start, e.comments(doc)
+	copied, comments := start, e.comments(e.it, doc)
 	copyUpTo := func(end int) {
 		for ; len(comments) > 0 && comments[0].Start < end; comments = comments[1:] {
 			e.copy(doc, copied, max(copied, comments[0].Start), above == nil)
@@ -139,8 +144,8 @@ func includeAt(doc *memory.Document, d markdown.Directive) facts.Include {
 }
 
 // comments lists those that the agent drops. A file that the model opens itself keeps them.
-func (e *expander) comments(doc *memory.Document) []markdown.Range {
-	if !e.agent.dropsComments || e.it.Activation != facts.Always && e.it.Activation != facts.OnGlob {
+func (s *site) comments(it *item, doc *memory.Document) []markdown.Range {
+	if !s.agent.dropsComments || it.Activation != facts.Always && it.Activation != facts.OnGlob {
 		return nil
 	}
 	return doc.Markdown().Comments()
