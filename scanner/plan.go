@@ -60,7 +60,7 @@ func (s *Session) plan(ctx context.Context, options Options) (plan memory.Plan, 
 		plan.Gemini = plan.Source.Resolved(options.GeminiDir)
 	}
 	if options.Commit != "" {
-		if plan.Source, plan.Commit, err = s.commitSource(ctx, plan.Places, options); err != nil {
+		if plan, err = s.atCommit(ctx, plan, options); err != nil {
 			return plan, fmt.Errorf("cannot scan %s at %s: %w", options.Path, options.Commit, err)
 		}
 	}
@@ -72,6 +72,9 @@ func (s *Session) plan(ctx context.Context, options Options) (plan memory.Plan, 
 		return plan, err
 	}
 	root, inGit := plan.Source.RepoRoot(start)
+	if plan.Commit != "" && root != plan.Root {
+		return plan, fmt.Errorf("cannot scan %s at %s: there it lies outside this repository", options.Path, options.Commit)
+	}
 	plan.Root, plan.Start, plan.InGit = cmp.Or(root, start), start, inGit
 	if file != "" {
 		plan = plan.Judging(namedFile(plan.Places, file))
@@ -94,33 +97,29 @@ func namedFile(places memory.Places, file string) memory.NamedFile {
 	return named
 }
 
-// commitSource reads the repository that holds options.Path from git's objects. The path may be gone from the disk.
-func (s *Session) commitSource(ctx context.Context, places memory.Places, options Options) (source memory.Source, id string, err error) {
-	dir := source.Resolved(cmp.Or(options.Path, "."))
-	if info, err := source.Lstat(options.Path); err == nil && !info.IsDir() && !source.IsFolder(dir) {
-		dir = source.Resolved(filepath.Dir(options.Path)) // a link to a file belongs where the link is
+// atCommit makes a plan read the repository that holds options.Path from git's objects. The path may be gone from the disk.
+func (s *Session) atCommit(ctx context.Context, plan memory.Plan, options Options) (memory.Plan, error) {
+	dir, err := filepath.Abs(options.Path)
+	if err != nil {
+		return plan, err
 	}
-	for !source.IsFolder(dir) && dir != filepath.Dir(dir) {
+	for !plan.Source.IsFolder(dir) && dir != filepath.Dir(dir) {
 		dir = filepath.Dir(dir)
 	}
-	root, inGit := source.RepoRoot(source.Resolved(dir))
-	if !inGit {
-		return source, "", errors.New("it is not in a git repository")
+	switch plan.Root, plan.InGit = plan.Source.RepoRoot(plan.Source.Resolved(dir)); {
+	case !plan.InGit:
+		return plan, errors.New("it is not in a git repository")
+	case plan.Root == plan.Home || plan.Root == plan.Gemini: // the global files would be read from the commit too
+		return plan, errors.New("its repository is a home folder, not a project")
 	}
-	if root == places.Home || root == places.Gemini { // the global files would be read from the commit too
-		return source, "", errors.New("its repository is a home folder, not a project")
+	repository := s.repositories.Open(plan.Root)
+	if plan.Commit, err = repository.Resolve(options.Commit); err != nil {
+		return plan, err
 	}
-	repository := s.repositories.Open(root)
-	if id, err = repository.Resolve(options.Commit); err != nil {
-		return source, "", err
-	}
-	entries, err := repository.Tree(id)
-	if err != nil {
-		return source, "", err
-	}
-	commit, err := repository.Commit(ctx, id)
-	if err != nil {
-		return source, "", err
+	entries, treeErr := repository.Tree(plan.Commit)
+	commit, err := repository.Commit(ctx, plan.Commit)
+	if err := cmp.Or(treeErr, err); err != nil {
+		return plan, err
 	}
 	files := make([]memory.CommitFile, len(entries))
 	for i, entry := range entries {
@@ -130,5 +129,6 @@ func (s *Session) commitSource(ctx context.Context, places memory.Places, option
 			Read: func() ([]byte, error) { return repository.Blob(entry.ID, memory.MaxBytes) },
 		}
 	}
-	return source.WithCommit(root, files, commit.Time, places.Home, places.Gemini), id, nil
+	plan.Source = plan.Source.WithCommit(plan.Root, files, commit.Time, plan.Home, plan.Gemini)
+	return plan, nil
 }

@@ -294,3 +294,30 @@ func TestTheFactsOfEachScanAreTheCallersOwn(t *testing.T) {
 	header.Fields["trigger"], header.Fields["globs"].([]any)[0], header.Keys[0].Raw = "changed", "changed", "changed"
 	w.wantSame(w.scan(w.options("repo", nil)), w.scanAfresh("repo"))
 }
+
+func TestACommitsLinkDoesNotLeadTheScanElsewhere(t *testing.T) {
+	w := newWorld(t)
+	w.link("repo/web", "../home")
+	w.commit()
+	w.save(map[string][]byte{"repo/web": nil})
+	options := w.options("repo/web", nil)
+	options.Commit = "HEAD"
+	if _, err := w.session.Scan(t.Context(), options); err == nil || !strings.Contains(err.Error(), "outside this repository") {
+		t.Errorf("error = %v", err)
+	}
+}
+
+func TestADraftOfAProposalIsReviewed(t *testing.T) {
+	w := newWorld(t)
+	options := w.options("repo", map[string][]byte{
+		"repo/learning_proposal.md": []byte("# Learn\n\nTarget: `.agents/rules/new.md`\n\n```markdown\n" + alwaysOn + "Use pnpm.\n```\n"),
+	})
+	options.Review = true
+	inventory := w.scan(options)
+	if inventory.Only != "learning_proposal.md" || len(inventory.Proposals) != 1 || len(inventory.Proposals[0].Targets) != 1 {
+		t.Fatalf("only = %q, proposals = %+v", inventory.Only, inventory.Proposals)
+	}
+	if effect := inventory.Proposals[0].Targets[0].Effect; effect == nil || !effect.Creates || effect.After.Bytes <= effect.Before.Bytes {
+		t.Errorf("effect = %+v", effect)
+	}
+}

@@ -34,10 +34,10 @@ findings contains finding if {
 
 findings contains finding if {
 	some file in input.files
+	file.age_days >= params.days
 	not file.path in committed
 	lib.always_on(file)
 	file.bytes > 0
-	file.age_days >= params.days
 
 	finding := {
 		"path": file.path,

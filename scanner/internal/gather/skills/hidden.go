@@ -18,7 +18,8 @@ const (
 )
 
 func hiddenTextsOf(doc *memory.Document, redact func(string) string) (texts []facts.HiddenText, omissions gather.Omissions) {
-	all := hidden.Find(doc.Text)
+	type key struct{}
+	all := slices.Clone(memory.Derive(doc, key{}, func() []hidden.Text { return hidden.Find(doc.Text) }))
 	if len(all) > hiddenPerFile {
 		// Harmless pairs must not crowd out a message.
 		slices.SortStableFunc(all, func(a, b hidden.Text) int { return len(b.Characters) - len(a.Characters) })
