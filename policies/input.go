@@ -12,29 +12,18 @@ import (
 	"agy-audit/scanner/facts"
 )
 
-// input turns an inventory into Rego's values, each top-level fact when it is first asked for.
+// input turns an inventory into Rego's values, but only the top-level facts that are asked for.
 // It equals the facts' JSON. OPA's own conversion goes through that JSON, and copies all text twice.
-type input struct {
-	inventory *facts.Inventory
-	converted map[string]*ast.Term
-}
+type input struct{ inventory *facts.Inventory }
 
-func newInput(inventory *facts.Inventory) input {
-	return input{inventory: inventory, converted: map[string]*ast.Term{}}
-}
+func newInput(inventory *facts.Inventory) input { return input{inventory} }
 
 // with returns the object that holds the wanted top-level facts.
 func (in input) with(wanted func(name string) bool) ast.Object {
 	object, inventory := ast.NewObject(), reflect.ValueOf(in.inventory).Elem()
 	for _, field := range jsonFields(inventory.Type()) {
-		if !wanted(field.name) {
-			continue
-		}
-		if in.converted[field.name] == nil {
-			in.converted[field.name] = field.termIn(inventory)
-		}
-		if term := in.converted[field.name]; term != nil {
-			object.Insert(field.key, term)
+		if v := field.in(inventory); v.IsValid() && wanted(field.name) {
+			object.Insert(field.key, termOf(v))
 		}
 	}
 	return object
@@ -64,14 +53,14 @@ func jsonFields(t reflect.Type) []jsonField {
 	return fields
 }
 
-// termIn returns the field's value in a struct, or nil where JSON leaves it out.
-func (f jsonField) termIn(parent reflect.Value) *ast.Term {
+// in returns the field's value in a struct, or the zero Value where JSON leaves it out.
+func (f jsonField) in(parent reflect.Value) reflect.Value {
 	v := parent.FieldByIndex(f.Index)
 	isList := v.Kind() == reflect.Slice || v.Kind() == reflect.Map
 	if f.omitZero && v.IsZero() || f.omitEmpty && (isList && v.Len() == 0 || v.Kind() != reflect.Struct && v.IsZero()) {
-		return nil
+		return reflect.Value{}
 	}
-	return termOf(v)
+	return v
 }
 
 func termOf(v reflect.Value) *ast.Term {
@@ -86,8 +75,8 @@ func termOf(v reflect.Value) *ast.Term {
 		fields := jsonFields(v.Type())
 		items := make([][2]*ast.Term, 0, len(fields))
 		for _, field := range fields {
-			if term := field.termIn(v); term != nil {
-				items = append(items, ast.Item(field.key, term))
+			if value := field.in(v); value.IsValid() {
+				items = append(items, ast.Item(field.key, termOf(value)))
 			}
 		}
 		return ast.ObjectTerm(items...)

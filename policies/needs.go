@@ -6,8 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/open-policy-agent/opa/v1/ast"
-
 	"agy-audit/internal/nearest"
 	"agy-audit/policies/finding"
 	"agy-audit/scanner/facts"
@@ -61,25 +59,43 @@ func checkNeed(written string) error {
 // canFire says whether the facts meet one of a policy's needs, or it has none.
 func (in input) canFire(policy finding.Policy) bool {
 	return len(policy.Needs) == 0 || slices.ContainsFunc(policy.Needs, func(written string) bool {
-		n := parseNeed(written)
-		return n.metBy(in.with(func(name string) bool { return name == n.path[0] }))
+		return parseNeed(written).metBy(reflect.ValueOf(in.inventory))
 	})
 }
 
-func (n need) metBy(value ast.Value) bool {
-	switch value := value.(type) {
-	case ast.Null:
+// metBy reads the facts where they are, so that those that no policy needs are never converted.
+func (n need) metBy(v reflect.Value) bool {
+	switch kind := v.Kind(); {
+	case !v.IsValid() || kind == reflect.Map && v.IsNil():
 		return false
-	case *ast.Array:
-		return value.Until(func(item *ast.Term) bool { return n.metBy(item.Value) })
-	case ast.Object:
-		if len(n.path) > 0 {
-			child := value.Get(ast.StringTerm(n.path[0]))
-			return child != nil && need{n.path[1:], n.values}.metBy(child.Value)
+	case kind == reflect.Pointer || kind == reflect.Interface:
+		return n.metBy(v.Elem())
+	case kind == reflect.Slice:
+		for i := range v.Len() {
+			if n.metBy(v.Index(i)) {
+				return true
+			}
+		}
+		return false
+	case len(n.path) > 0:
+		return need{n.path[1:], n.values}.metBy(child(v, n.path[0]))
+	case n.values == nil:
+		return kind != reflect.Bool || v.Bool()
+	}
+	return slices.Contains(n.values, spell(termOf(v).Value))
+}
+
+// child returns what JSON has under a key of v, or the zero Value.
+func child(v reflect.Value, key string) reflect.Value {
+	if v.Kind() == reflect.Map {
+		return v.MapIndex(reflect.ValueOf(key).Convert(v.Type().Key()))
+	}
+	if v.Kind() == reflect.Struct {
+		for _, field := range jsonFields(v.Type()) {
+			if field.name == key {
+				return field.in(v)
+			}
 		}
 	}
-	if n.values == nil {
-		return len(n.path) == 0 && value != ast.Boolean(false)
-	}
-	return len(n.path) == 0 && slices.Contains(n.values, spell(value))
+	return reflect.Value{}
 }
