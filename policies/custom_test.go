@@ -131,7 +131,7 @@ func TestAnEndlessCompilationNamesItsFiles(t *testing.T) {
 		t.Fatal(err)
 	}
 	// A real one could not be stopped, and would slow the other tests.
-	catalog.programs["mine"] = func() (program, error) {
+	catalog.programs["mine"] = func() (program, error) { //nolint:unparam // It stands in for a compilation.
 		<-t.Context().Done()
 		return program{}, nil
 	}

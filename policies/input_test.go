@@ -41,8 +41,8 @@ func fill(v reflect.Value, random *rand.Rand) {
 			fill(v.Index(i), random)
 		}
 	case reflect.Struct:
-		for i := range v.NumField() {
-			fill(v.Field(i), random)
+		for _, field := range v.Fields() {
+			fill(field, random)
 		}
 	}
 }

@@ -47,16 +47,16 @@ func holdToNeeds(t *testing.T, catalog *Catalog, policy finding.Policy) {
 		return
 	}
 	pkg := catalog.declarations[policy.ID]
-	rego := pkg.String()
+	rego := []byte(pkg.String())
 	for _, written := range policy.Needs {
 		n, condition := parseNeed(written), "not value in {false, []}"
 		if n.values != nil {
 			condition = fmt.Sprintf(`$"{value}" in split(%q, "|")`, strings.Join(n.values, "|"))
 		}
-		rego += fmt.Sprintf("\nneeds_are_met if { walk(input, [path, value]); concat(`.`, [key | some key in path; is_string(key)]) == %q; %s }",
+		rego = fmt.Appendf(rego, "\nneeds_are_met if { walk(input, [path, value]); concat(`.`, [key | some key in path; is_string(key)]) == %q; %s }",
 			strings.Join(n.path, "."), condition)
 	}
-	guard, err := source{name: policy.ID + " needs", rego: rego}.parse(false)
+	guard, err := source{name: policy.ID + " needs", rego: string(rego)}.parse(false)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -30,6 +30,7 @@ const alwaysOn = "---\ntrigger: always_on\n---\n"
 var token = "ghp_" + "41Zq8Lm3Xv7Rt1Kd9Wb5" + "Hs2Np6Jc4Fy0GaUe"
 
 func newWorld(t *testing.T) world {
+	t.Helper()
 	t.Parallel()
 	dir, err := filepath.EvalSymlinks(t.TempDir())
 	w := world{t, dir, scanner.NewSession()}
@@ -76,7 +77,7 @@ func (w world) link(name, destination string) {
 
 func (w world) git(args ...string) {
 	w.Helper()
-	cmd := exec.CommandContext(w.Context(), "git", append([]string{"-c", "user.name=Kim", "-c", "user.email=kim@example.com"}, args...)...)
+	cmd := exec.CommandContext(w.Context(), "git", append([]string{"-c", "user.name=Kim", "-c", "user.email=kim@example.com"}, args...)...) //nolint:gosec // The tests give the arguments.
 	cmd.Dir, cmd.Env = w.path("repo"), []string{"PATH=" + os.Getenv("PATH"), "GIT_CONFIG_GLOBAL=/dev/null", "GIT_CONFIG_NOSYSTEM=1"}
 	if out, err := cmd.CombinedOutput(); err != nil {
 		w.Fatalf("git %v: %v: %s", args, err, out)

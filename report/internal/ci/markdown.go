@@ -21,15 +21,15 @@ const (
 
 // boundedText takes whole blocks until one does not fit, and none after that.
 type boundedText struct {
-	strings.Builder
+	text  strings.Builder
 	limit int
 	full  bool
 }
 
 func (b *boundedText) add(block string) bool {
-	b.full = b.full || b.Len()+len(block) > b.limit
+	b.full = b.full || b.text.Len()+len(block) > b.limit
 	if !b.full {
-		b.WriteString(block)
+		b.text.WriteString(block)
 	}
 	return !b.full
 }
@@ -51,13 +51,13 @@ func WriteScanMarkdown(w io.Writer, s view.Scan) error {
 		caveats.add("- " + markdownWords(sentence) + "\n")
 	}
 	if caveats.full {
-		caveats.WriteString("- More is left out here; JSON has it all.\n")
+		caveats.text.WriteString("- More is left out here; JSON has it all.\n")
 	}
 	page := "## agy-audit\n\n**" + markdownWords(s.Verdict().Text) + "**\n"
-	if caveats.Len() > 0 {
-		page += "\n" + caveats.String()
+	if caveats.text.Len() > 0 {
+		page += "\n" + caveats.text.String()
 	}
-	_, err := io.WriteString(w, page+findings.String())
+	_, err := io.WriteString(w, page+findings.text.String())
 	return err
 }
 
@@ -86,7 +86,7 @@ func WriteReviewMarkdown(w io.Writer, s view.Scan) error {
 	if unshown > 0 {
 		s.Warn("The Markdown report leaves out " + text.Count(unshown, "finding") + ". JSON has them all.")
 	}
-	_, err := io.WriteString(w, page.String())
+	_, err := io.WriteString(w, page.text.String())
 	return err
 }
 

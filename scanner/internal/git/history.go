@@ -15,19 +15,14 @@ func (r *Repository) History(ctx context.Context, commit string) iter.Seq2[*Comm
 	return func(yield func(*Commit, error) bool) {
 		var queue dateQueue
 		var lost error
-		source, seen := r.log, map[string]bool{}
+		find, seen := r.finderFrom(commit), map[string]bool{}
 		for next := []string{commit}; ; {
 			for _, id := range next {
 				if seen[id] {
 					continue
 				}
 				seen[id] = true
-				c, err := source.find(ctx, id)
-				// No branch leads to the commit, or damage on another one has ended the shared log.
-				if c == nil && source == r.log && ctx.Err() == nil && (id == commit || !errors.Is(err, ErrPartial)) {
-					source = r.startLog(func(to chan<- *Commit) error { _, err := r.readLog([]string{commit}, to); return err })
-					c, err = source.find(ctx, id)
-				}
+				c, err := find(ctx, id)
 				if c == nil {
 					lost = cmp.Or(lost, err, ErrDamaged)
 					continue
@@ -45,6 +40,20 @@ func (r *Repository) History(ctx context.Context, commit string) iter.Seq2[*Comm
 		if lost != nil {
 			yield(nil, lost)
 		}
+	}
+}
+
+// finderFrom looks up a commit and its ancestors in the shared log. It starts a log of their own
+// if no branch leads to the commit, or damage on another branch has ended the shared one.
+func (r *Repository) finderFrom(commit string) func(context.Context, string) (*Commit, error) {
+	source := r.log
+	return func(ctx context.Context, id string) (*Commit, error) {
+		c, err := source.find(ctx, id)
+		if c != nil || source != r.log || ctx.Err() != nil || id != commit && errors.Is(err, ErrPartial) {
+			return c, err
+		}
+		source = r.startLog(func(to chan<- *Commit) error { _, err := r.readLog([]string{commit}, to); return err })
+		return source.find(ctx, id)
 	}
 }
 

@@ -103,7 +103,7 @@ func (r *Repository) Lookup(commit, name string) (string, error) {
 // Tree lists all files and folders of a commit. A folder comes before what it holds.
 func (r *Repository) Tree(commit string) ([]Entry, error) {
 	all := []Entry{{ID: commit, Mode: fs.ModeDir}}
-	for i := 0; i < len(all); i++ { //nolint:intrange // The list grows.
+	for i := 0; i < len(all); i++ { // the list grows
 		if !all[i].Mode.IsDir() {
 			continue
 		}

@@ -120,7 +120,7 @@ type state struct {
 
 func open(root string) *Repository {
 	r := &Repository{root: root}
-	r.ctx, r.cancel = context.WithCancel(context.Background()) //nolint:gosec // Close calls it.
+	r.ctx, r.cancel = context.WithCancel(context.Background())
 	r.objects.args = []string{"cat-file", "--batch"}
 	r.renames.args = slices.Concat([]string{"diff-tree", "--stdin", "--no-commit-id"}, renameOptions)
 	r.state, r.index, r.partial = sync.OnceValue(r.probe), sync.OnceValues(r.readIndex), sync.OnceValue(r.isPartial)

@@ -12,18 +12,18 @@ type FieldNumber = protowire.Number
 // Message is protobuf wire format, read without a schema.
 type Message []byte
 
-// field is one field of a message: a number or, if it has a length, bytes.
-type field struct {
+// Field is one field of a message: a number or, if it has a length, bytes.
+type Field struct {
 	number FieldNumber
 	Value  uint64
 	Bytes  Message
 }
 
 // fieldHeader parses a field up to its bytes, and says how many of those follow. size is 0 if it is malformed.
-func fieldHeader(data []byte) (f field, size int, length uint64) {
+func fieldHeader(data []byte) (f Field, size int, length uint64) {
 	number, kind, n := protowire.ConsumeTag(data)
 	if n < 0 || !number.IsValid() {
-		return field{}, 0, 0
+		return Field{}, 0, 0
 	}
 	f.number = number
 	m := -1
@@ -36,24 +36,24 @@ func fieldHeader(data []byte) (f field, size int, length uint64) {
 		m = protowire.ConsumeFieldValue(number, kind, data[n:])
 	}
 	if m < 0 {
-		return field{}, 0, 0
+		return Field{}, 0, 0
 	}
 	return f, n + m, length
 }
 
 // next splits off the first field.
-func (m Message) next() (f field, rest Message, ok bool) {
+func (m Message) next() (f Field, rest Message, ok bool) {
 	f, size, length := fieldHeader(m)
 	if rest = m[size:]; size == 0 || length > uint64(len(rest)) {
-		return field{}, nil, false
+		return Field{}, nil, false
 	}
 	f.Bytes = rest[:length]
 	return f, rest[length:], true
 }
 
 // fields yields the fields up to the first malformed one.
-func (m Message) fields() iter.Seq[field] {
-	return func(yield func(field) bool) {
+func (m Message) fields() iter.Seq[Field] {
+	return func(yield func(Field) bool) {
 		for f, rest, ok := m.next(); ok && yield(f); {
 			f, rest, ok = rest.next()
 		}
@@ -79,7 +79,7 @@ func (m Message) All(number FieldNumber) (values []Message) {
 }
 
 // At follows a path of field numbers, taking the first of each. A missing field is zero.
-func (m Message) At(path ...FieldNumber) field {
+func (m Message) At(path ...FieldNumber) Field {
 	for f := range m.fields() {
 		if f.number != path[0] {
 			continue
@@ -89,7 +89,7 @@ func (m Message) At(path ...FieldNumber) field {
 		}
 		return f.Bytes.At(path[1:]...)
 	}
-	return field{}
+	return Field{}
 }
 
 // Text is At for a string.

@@ -10,7 +10,7 @@ import (
 )
 
 func TestSpansCountUTF16UnitsOnLinesOfAnyLength(t *testing.T) {
-	random, offsets := rand.New(rand.NewPCG(1, 0)), []int{0}
+	random, offsets := rand.New(rand.NewPCG(1, 0)), []int{0} //nolint:gosec // The test must repeat.
 	var text strings.Builder
 	for range 5000 {
 		if random.IntN(300) == 0 {

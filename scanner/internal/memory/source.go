@@ -199,7 +199,7 @@ func (c confined) Stat(name string) (fs.FileInfo, error) {
 func (s Source) follow(path string, throughLast bool) (target string, info fs.FileInfo, err error) {
 	const mostLinks = 40 // as on Linux
 	target, names := splitPath(path)
-	fail := func(err error) (string, fs.FileInfo, error) {
+	fail := func(err error) (string, fs.FileInfo, error) { //nolint:unparam // It has the results of follow.
 		return filepath.Join(target, filepath.Join(names...)), nil, &fs.PathError{Op: "stat", Path: path, Err: textfile.Cause(err)}
 	}
 	for links := 0; len(names) > 0; {

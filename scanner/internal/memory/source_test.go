@@ -47,29 +47,9 @@ func TestLayersAnswerAsTheDiskWould(t *testing.T) {
 		t.Skip("links need a privilege, and errors have other words")
 	}
 	for seed := range uint64(60) {
-		random, root := rand.New(rand.NewPCG(seed, 0)), Source{}.Resolved(t.TempDir())
-		pick := func(names ...string) string {
-			path := names[random.IntN(len(names))]
-			for range random.IntN(3) {
-				path += "/" + names[random.IntN(len(names))]
-			}
-			return path
-		}
-		var files []CommitFile
-		for range 12 {
-			file, content := CommitFile{Path: pick("a", "b", "c")}, pick("a", "b", "c", ".")
-			if strings.Contains(file.Path, "/") && random.IntN(2) == 0 {
-				content = "../" + content
-			}
-			if random.IntN(2) == 0 {
-				file.Mode = fs.ModeSymlink
-			}
-			file.Size, file.Read = func() (int, error) { return len(content), nil }, func() ([]byte, error) { return []byte(content), nil }
-			if checkOut(root, file, content) == nil {
-				files = append(files, file)
-			}
-		}
-		source := Source{}.WithCommit(root, files, time.Time{})
+		random, root := rand.New(rand.NewPCG(seed, 0)), Source{}.Resolved(t.TempDir()) //nolint:gosec // The test must repeat.
+		pick := func(names ...string) string { return randomPath(random, names) }
+		source := Source{}.WithCommit(root, randomCheckout(random, root), time.Time{})
 		for range 3 {
 			path, data := filepath.Join(root, pick("a", "b", "d")), []byte("draft")
 			if random.IntN(3) == 0 {
@@ -87,6 +67,32 @@ func TestLayersAnswerAsTheDiskWould(t *testing.T) {
 			}
 		}
 	}
+}
+
+// randomCheckout writes files and links below root, and returns them as a commit would.
+func randomCheckout(random *rand.Rand, root string) (files []CommitFile) {
+	for range 12 {
+		file, content := CommitFile{Path: randomPath(random, []string{"a", "b", "c"})}, randomPath(random, []string{"a", "b", "c", "."})
+		if strings.Contains(file.Path, "/") && random.IntN(2) == 0 {
+			content = "../" + content
+		}
+		if random.IntN(2) == 0 {
+			file.Mode = fs.ModeSymlink
+		}
+		file.Size, file.Read = func() (int, error) { return len(content), nil }, func() ([]byte, error) { return []byte(content), nil }
+		if checkOut(root, file, content) == nil {
+			files = append(files, file)
+		}
+	}
+	return files
+}
+
+func randomPath(random *rand.Rand, names []string) string {
+	steps := make([]string, 1+random.IntN(3))
+	for i := range steps {
+		steps[i] = names[random.IntN(len(names))]
+	}
+	return strings.Join(steps, "/")
 }
 
 // checkOut writes a file as git would: through no link, and over nothing.

@@ -53,7 +53,7 @@ func Commands(script string) ([]Command, error) {
 	return all, nil
 }
 
-func offset(script string, at syntax.Pos) int { return min(int(at.Offset()), len(script)) } //nolint:gosec // The script is short.
+func offset(script string, at syntax.Pos) int { return min(int(at.Offset()), len(script)) }
 
 func unquote(script string, parts []syntax.WordPart, inQuotes bool) string {
 	var text strings.Builder

@@ -162,11 +162,11 @@ func manyWorkspaces(tb testing.TB, projects, skills int) (*Engine, config.Reques
 		files[fmt.Sprintf("home/p%d/.agents/rules/style.md", i)] = brokenRule
 	}
 	for i := range skills {
-		skill := fmt.Sprintf("---\nname: s%d\ndescription: Use for s%[1]d.\n---\n", i)
+		skill := fmt.Appendf(nil, "---\nname: s%d\ndescription: Use for s%[1]d.\n---\n", i)
 		for line := range 60 {
-			skill += fmt.Sprintf("- Always use w%dx%d with a%[2]dy%[1]d, b%[1]dz%[2]d and c%[2]dv%[1]d for each task of that kind.\n", i, line)
+			skill = fmt.Appendf(skill, "- Always use w%dx%d with a%[2]dy%[1]d, b%[1]dz%[2]d and c%[2]dv%[1]d for each task of that kind.\n", i, line)
 		}
-		files[fmt.Sprintf("home/.gemini/config/skills/s%d/SKILL.md", i)] = skill
+		files[fmt.Sprintf("home/.gemini/config/skills/s%d/SKILL.md", i)] = string(skill)
 	}
 	files["home/.claude/projects/-p/notes.txt"] = ""
 	dir, engine, request := setUp(tb, files)

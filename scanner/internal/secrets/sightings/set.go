@@ -16,7 +16,10 @@ import (
 )
 
 // The reason and the detail of the gap for a text that has more secrets than are examined.
-const CappedReason, CappedDetail = "too many secrets", "one record has more possible secrets than are examined"
+const (
+	CappedReason = "too many secrets"
+	CappedDetail = "one record has more possible secrets than are examined"
+)
 
 // Set holds secrets' values, so it never leaves the process.
 type Set struct {
