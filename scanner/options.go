@@ -23,6 +23,9 @@ type Options struct {
 	// Commit, if set, is a revision from which the workspace is read, in place of the work tree.
 	// Drafts lie on top of it.
 	Commit string
+	// Before marks the earlier side of a comparison. Path may then be a file that is not there, and a Commit
+	// is read as it would lie in this work tree: with its line ends, and beside the files that git ignores.
+	Before bool
 
 	// Scopes and Agents narrow the scan. Empty means all scopes, and the agents that are detected.
 	Scopes []facts.Scope

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"path/filepath"
 
 	"agy-audit/internal/textfile"
@@ -41,6 +42,18 @@ func locate(source memory.Source, path string) (dir, file string, err error) {
 	return dir, filepath.Join(dir, filepath.Base(abs)), nil
 }
 
+// locateAbsent is locate for a file that is not there. It gives the nearest folder that is.
+func locateAbsent(source memory.Source, path string) (dir, file string, err error) {
+	abs, err := filepath.Abs(path)
+	if err != nil {
+		return "", "", err
+	}
+	for dir = abs; !source.IsFolder(dir) && dir != filepath.Dir(dir); {
+		dir = filepath.Dir(dir)
+	}
+	return source.Resolved(dir), filepath.Join(source.Resolved(dir), abs[len(dir):]), nil
+}
+
 // plan settles what the options ask for, but for the target of a review.
 func (s *Session) plan(ctx context.Context, options Options) (plan memory.Plan, err error) {
 	plan = memory.Plan{
@@ -68,6 +81,9 @@ func (s *Session) plan(ctx context.Context, options Options) (plan memory.Plan, 
 		return plan, err
 	}
 	start, file, err := locate(plan.Source, options.Path)
+	if options.Before && errors.Is(err, fs.ErrNotExist) {
+		start, file, err = locateAbsent(plan.Source, options.Path)
+	}
 	if err != nil {
 		return plan, err
 	}
@@ -99,14 +115,11 @@ func namedFile(places memory.Places, file string) memory.NamedFile {
 
 // atCommit makes a plan read the repository that holds options.Path from git's objects. The path may be gone from the disk.
 func (s *Session) atCommit(ctx context.Context, plan memory.Plan, options Options) (memory.Plan, error) {
-	dir, err := filepath.Abs(options.Path)
+	dir, _, err := locateAbsent(plan.Source, options.Path)
 	if err != nil {
 		return plan, err
 	}
-	for !plan.Source.IsFolder(dir) && dir != filepath.Dir(dir) {
-		dir = filepath.Dir(dir)
-	}
-	switch plan.Root, plan.InGit = plan.Source.RepoRoot(plan.Source.Resolved(dir)); {
+	switch plan.Root, plan.InGit = plan.Source.RepoRoot(dir); {
 	case !plan.InGit:
 		return plan, errors.New("it is not in a git repository")
 	case plan.Root == plan.Home || plan.Root == plan.Gemini: // the global files would be read from the commit too
@@ -121,14 +134,10 @@ func (s *Session) atCommit(ctx context.Context, plan memory.Plan, options Option
 	if err := cmp.Or(treeErr, err); err != nil {
 		return plan, err
 	}
-	files := make([]memory.CommitFile, len(entries))
-	for i, entry := range entries {
-		files[i] = memory.CommitFile{
-			Path: entry.Path, Mode: entry.Mode,
-			Size: func() (int, error) { return repository.Size(entry.ID) },
-			Read: func() ([]byte, error) { return repository.Blob(entry.ID, memory.MaxBytes) },
-		}
+	files, keep := commitFiles(repository, entries), []string(nil)
+	if options.Before {
+		files, keep = likeCheckout(repository, plan.Root, entries)
 	}
-	plan.Source = plan.Source.WithCommit(plan.Root, files, commit.Time, plan.Home, plan.Gemini)
+	plan.Source = plan.Source.WithCommit(plan.Root, files, commit.Time, append(keep, plan.Home, plan.Gemini)...)
 	return plan, nil
 }

@@ -21,6 +21,7 @@ const (
 	ByBaseline  = "baseline"
 	ByWaiver    = "waiver"
 	ByDismissal = "dismissal"
+	ByBase      = "base"
 )
 
 // Finding is one fault. Its JSON form is that of the report.
@@ -46,7 +47,7 @@ type Finding struct {
 	// Rank orders the findings of one severity and policy, lowest first.
 	Rank int  `json:"-"`
 	Fix  *Fix `json:"fix,omitempty"`
-	// HiddenBy is baseline, waiver or dismissal on a finding that is not active.
+	// HiddenBy is baseline, waiver, dismissal or base on a finding that is not active.
 	HiddenBy string `json:"hidden_by,omitempty"`
 	// HiddenReason is the reason that a waiver gives.
 	HiddenReason string `json:"hidden_reason,omitempty"`

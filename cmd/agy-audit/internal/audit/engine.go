@@ -4,6 +4,7 @@ package audit
 
 import (
 	"fmt"
+	"path/filepath"
 	"sync"
 	"time"
 
@@ -45,6 +46,32 @@ func (e *Engine) Open(path string, request config.Request) (*Target, error) {
 	if err != nil {
 		return nil, err
 	}
+	return e.open(root, path, request)
+}
+
+// OpenDraft is Open for a file as it would be with this content. It need not exist, nor its folder.
+func (e *Engine) OpenDraft(path string, content []byte, request config.Request) (*Target, error) {
+	path, err := filepath.Abs(path)
+	if err != nil {
+		return nil, err
+	}
+	dir := filepath.Dir(path)
+	root, err := scanner.Root(dir)
+	for ; err != nil && dir != filepath.Dir(dir); root, err = scanner.Root(dir) {
+		dir = filepath.Dir(dir)
+	}
+	if err != nil {
+		return nil, err
+	}
+	t, err := e.open(root, path, request)
+	if err != nil {
+		return nil, err
+	}
+	t.Options.Drafts = map[string][]byte{path: append([]byte{}, content...)} // nil would delete the file
+	return t, nil
+}
+
+func (e *Engine) open(root, path string, request config.Request) (*Target, error) {
 	settings, err := config.Load(root, request)
 	if err != nil {
 		return nil, err

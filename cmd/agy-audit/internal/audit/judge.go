@@ -82,16 +82,20 @@ func (t *Target) evaluateRepo(ctx context.Context, set *policySet, inventory *fa
 		t.engine.warn("the policies in the repository did not run: they see only the workspace scope")
 		return nil, nil
 	}
+	skip := func(p finding.Policy) bool {
+		onRepo, _ := t.runsOn(set, p)
+		return !onRepo
+	}
+	if len(slices.DeleteFunc(set.repo.Policies(), skip)) == 0 {
+		return nil, nil
+	}
 	if !t.WorkspaceOnly() {
 		options := t.Options
-		options.Scopes = []facts.Scope{facts.ScopeWorkspace}
+		options.Scopes, options.LoadingOnly = []facts.Scope{facts.ScopeWorkspace}, false
 		var err error
 		if inventory, err = t.engine.session.Scan(ctx, options); err != nil {
 			return nil, err
 		}
 	}
-	return set.repo.Evaluate(ctx, inventory, policies.Options{Params: set.tuning.Repo.Params, RepoOnly: true, Skip: func(p finding.Policy) bool {
-		onRepo, _ := t.runsOn(set, p)
-		return !onRepo
-	}})
+	return set.repo.Evaluate(ctx, inventory, policies.Options{Params: set.tuning.Repo.Params, RepoOnly: true, Skip: skip})
 }

@@ -93,7 +93,7 @@ func (t *Target) Policies(ctx context.Context) ([]finding.Policy, error) {
 
 // runsOn says whether a policy judges the repository, and whether it judges the rest.
 func (t *Target) runsOn(set *policySet, policy finding.Policy) (repo, outside bool) {
-	if policy.Family == policies.FamilyCleanup && !t.Options.Cleanup {
+	if policy.Family == policies.FamilyCleanup && !t.Options.Cleanup || t.only != nil && !t.only[policy.ID] {
 		return false, false
 	}
 	return t.Covers(facts.ScopeWorkspace) && set.tuning.Repo.Severities[policy.ID] != config.Off,

@@ -7,13 +7,14 @@ import (
 
 	"agy-audit/cmd/agy-audit/internal/config"
 	"agy-audit/cmd/agy-audit/internal/triage"
+	"agy-audit/internal/change"
 	"agy-audit/policies/finding"
 	"agy-audit/scanner"
 	"agy-audit/scanner/facts"
 )
 
-// Target is a path with its settings and policies. It can be audited any number of times. To compare
-// before with after, change Options.Drafts or Options.Commit between audits, or in a copy.
+// Target is a path with its settings and policies. It can be audited any number of times. Options.Drafts
+// or Options.Commit may be changed between audits, or in a copy.
 type Target struct {
 	// Root is the folder that the paths in findings are relative to.
 	Root     string
@@ -25,6 +26,8 @@ type Target struct {
 	policySet func() (*policySet, error)
 	// judged holds, by path, the global files that another part of the same report has judged.
 	judged map[string]facts.File
+	// only, unless nil, holds the IDs of the policies to run.
+	only map[string]bool
 }
 
 // Result is one audit.
@@ -33,7 +36,14 @@ type Result struct {
 	Outcome   finding.Outcome
 	// Policies are those that ran, as the settings tune them.
 	Policies []finding.Policy
+	// Comparison is set by Compare and CompareWithBase.
+	Comparison *change.Comparison
 
+	// found holds all findings before triage, and difference tells which of them a change adds.
+	found      []finding.Finding
+	difference change.Difference
+	// compared, unless nil, says whether the earlier side looked where a finding is.
+	compared func(finding.Finding) bool
 	// target is as it stood for this audit.
 	target   Target
 	policies *policySet
@@ -65,49 +75,69 @@ func (t *Target) Dismiss(ctx context.Context, fingerprints []string, reason stri
 }
 
 func (t *Target) withProgress() (options scanner.Options, end func()) {
-	if options, end = t.Options, func() {}; t.engine.host.Progress != nil {
+	if options, end = t.Options, func() {}; t.engine.host.Progress != nil && !t.Options.Before {
 		options.Progress, end = t.engine.host.Progress()
 	}
 	return options, end
 }
 
 // Audit scans, judges, and hides what is baselined, waived or dismissed.
+// The findings of a file include those that it causes in others.
 func (t *Target) Audit(ctx context.Context) (*Result, error) {
-	if !t.Covers(facts.ScopeWorkspace) {
-		return t.AuditAgainst(ctx, triage.Baseline{})
-	}
-	baseline, err := t.Settings.ReadBaseline(false)
+	baseline, err := t.baseline()
 	if err != nil {
 		return nil, err
 	}
 	return t.AuditAgainst(ctx, baseline)
 }
 
+func (t *Target) baseline() (triage.Baseline, error) {
+	if !t.Covers(facts.ScopeWorkspace) {
+		return triage.Baseline{}, nil
+	}
+	return t.Settings.ReadBaseline(false)
+}
+
 // AuditAgainst is Audit with a given baseline.
 func (t *Target) AuditAgainst(ctx context.Context, baseline triage.Baseline) (*Result, error) {
+	r, err := t.gather(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if err := r.judge(ctx); err != nil {
+		return nil, err
+	}
+	caused, err := r.causedElsewhere(ctx)
+	if err != nil {
+		return nil, err
+	}
+	r.settle(baseline, caused)
+	return r, nil
+}
+
+// gather starts a result with its facts.
+func (t *Target) gather(ctx context.Context) (*Result, error) {
 	inventory, set, err := t.scanAndCompile(ctx)
 	if err != nil {
 		return nil, err
 	}
-	findings, err := t.judge(ctx, set, inventory)
-	if err != nil {
-		return nil, err
-	}
-	if only := inventory.Only; only != "" {
-		findings = slices.DeleteFunc(findings, func(f finding.Finding) bool { return !concerns(f, only) })
-	}
-	ran := t.policiesRun(set)
-	finding.Sort(findings, ran)
-	result := &Result{Inventory: inventory, Policies: ran, target: *t, policies: set, triage: triage.Triage{
-		Policies: ran, Waivers: set.tuning.Waivers, Baseline: baseline, Today: inventory.Today, Coverage: t.coverage(inventory, ran),
-	}}
-	result.Outcome = result.triage.Apply(findings)
-	return result, nil
+	return &Result{Inventory: inventory, Policies: t.policiesRun(set), target: *t, policies: set}, nil
 }
 
-// concerns says whether a finding is in a file, or points to it.
-func concerns(f finding.Finding, path string) bool {
-	return f.Path == path || slices.ContainsFunc(f.Related, func(r finding.Related) bool { return r.Path == path })
+// judge finds the faults in all files, whichever were named.
+func (r *Result) judge(ctx context.Context) (err error) {
+	r.found, err = r.target.judge(ctx, r.policies, r.Inventory)
+	finding.Sort(r.found, r.Policies)
+	return err
+}
+
+// settle gives the result its outcome. Of the findings that do not concern a named file, it takes those for which also is true.
+func (r *Result) settle(baseline triage.Baseline, also func(finding.Finding) bool) {
+	r.triage = triage.Triage{
+		Policies: r.Policies, Waivers: r.policies.tuning.Waivers, Baseline: baseline,
+		Today: r.Inventory.Today, Coverage: r.target.coverage(r.Inventory, r.Policies),
+	}
+	r.Outcome = r.triage.Apply(slices.DeleteFunc(slices.Clone(r.found), func(f finding.Finding) bool { return !r.concerns(f) && !also(f) }))
 }
 
 // scanAndCompile prepares the policies while the scan runs. A mistake in them ends the scan early.

@@ -1,0 +1,133 @@
+package audit
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"golang.org/x/sync/errgroup"
+
+	"agy-audit/internal/change"
+	"agy-audit/policies/finding"
+	"agy-audit/scanner/facts"
+)
+
+// Compare audits the target with its Options.Drafts against the files as they are saved. What was
+// there before is hidden, but for secrets. Where a file was named, what the drafts do to others is included.
+func (t *Target) Compare(ctx context.Context) (*Result, error) {
+	before := *t
+	before.Options.Drafts, before.Options.SkipBodies = nil, true
+	return t.compare(ctx, before)
+}
+
+// Added returns the active findings that a comparison found to be new, larger or more severe. It leaves out the old secrets.
+func (r *Result) Added() []finding.Finding {
+	return slices.DeleteFunc(slices.Clone(r.Outcome.Active), func(f finding.Finding) bool { return !r.adds(f) })
+}
+
+// Added is Result.Added for two audits that were run apart.
+func Added(before, after *Result) []finding.Finding {
+	compared := *after
+	compared.difference = change.Diff(before.side(), after.side(), after.Policies)
+	return compared.Added()
+}
+
+func (r *Result) side() change.Side { return change.Side{Files: r.Inventory.Files, Findings: r.found} }
+
+func (r *Result) adds(f finding.Finding) bool {
+	return r.difference.Adds(f) && (r.compared == nil || r.compared(f))
+}
+
+// compare judges both sides by the present settings, so that a stricter config does not make old faults new.
+func (t *Target) compare(ctx context.Context, earlier Target) (*Result, error) {
+	baseline, err := t.baseline()
+	if err != nil {
+		return nil, err
+	}
+	earlier.Options.Before = true
+	var before, after *Result
+	err = together(ctx,
+		func(ctx context.Context) (err error) { after, err = t.gather(ctx); return err },
+		func(ctx context.Context) (err error) { before, err = earlier.gather(ctx); return err })
+	if err != nil {
+		return nil, err
+	}
+	if err := together(ctx, after.judge, before.judge); err != nil {
+		return nil, err
+	}
+	after.difference, after.compared = change.Diff(before.side(), after.side(), after.Policies), after.alsoSeenBy(before)
+	after.settle(baseline, after.adds)
+	after.hideOld()
+	after.Comparison = &change.Comparison{Renamed: after.difference.Renamed, Fixed: after.fixed(before)}
+	after.Comparison.Contexts, err = changedContexts(ctx, before, after)
+	return after, err
+}
+
+func together(ctx context.Context, jobs ...func(context.Context) error) error {
+	group, ctx := errgroup.WithContext(ctx)
+	for _, job := range jobs {
+		group.Go(func() error { return job(ctx) })
+	}
+	return group.Wait()
+}
+
+// alsoSeenBy tells the findings that the earlier scan could have had too. It reads no conversations, which no change touches.
+func (r *Result) alsoSeenBy(before *Result) func(finding.Finding) bool {
+	seen := map[string]bool{}
+	for _, file := range r.Inventory.Files {
+		seen[file.Path] = before.target.Covers(file.Scope)
+	}
+	return func(f finding.Finding) bool { return f.InRepo() || seen[f.Path] }
+}
+
+func (r *Result) isSecret(f finding.Finding) bool {
+	return slices.ContainsFunc(r.Policies, func(p finding.Policy) bool { return p.Secret && p.ID == f.Policy })
+}
+
+func (r *Result) hideOld() {
+	var active []finding.Finding
+	for _, f := range r.Outcome.Active {
+		if r.adds(f) || r.isSecret(f) {
+			active = append(active, f)
+		} else {
+			f.HiddenBy = finding.ByBase
+			r.Outcome.Hidden = append(r.Outcome.Hidden, f)
+		}
+	}
+	r.Outcome.Active = active
+	finding.Sort(r.Outcome.Hidden, r.Policies)
+}
+
+// fixed returns the findings that are gone. One that was waived was no fault, and one in a file that cannot be read now may remain.
+func (r *Result) fixed(before *Result) []finding.Finding {
+	present := map[string]bool{}
+	for _, file := range r.Inventory.Files {
+		present[file.Path] = true
+	}
+	isWider := before.target.Options.Path != r.target.Options.Path
+	gone := r.triage.Apply(r.difference.Gone)
+	return slices.DeleteFunc(append(append([]finding.Finding{}, gone.Active...), gone.Hidden...), func(f finding.Finding) bool {
+		path := r.difference.Renamed.Now(f.Path)
+		return cmp.Or(f.HiddenBy, finding.ByBaseline) != finding.ByBaseline || r.triage.Coverage.Skipped(path) || isWider && !(present[path] && r.isNamed(path))
+	})
+}
+
+// changedContexts compares for the agents that either side detects: one that loses its last file still loads the shared ones.
+func changedContexts(ctx context.Context, before, after *Result) ([]change.Context, error) {
+	agents := agentIDs(slices.Concat(before.Inventory.Agents, after.Inventory.Agents))
+	agents = slices.Compact(slices.Sorted(slices.Values(agents)))
+	var sides []facts.Memory
+	for _, side := range []*Result{before, after} {
+		inventory := side.Inventory
+		if len(inventory.Agents) < len(agents) {
+			options := side.target.Options
+			options.Agents, options.LoadingOnly = agents, true
+			var err error
+			if inventory, err = side.target.engine.session.Scan(ctx, options); err != nil {
+				return nil, err
+			}
+		}
+		sides = append(sides, inventory.Memory)
+	}
+	return change.Contexts(sides[0], sides[1], after.difference.Renamed), nil
+}
