@@ -41,6 +41,8 @@ type Mention struct {
 	// Cues are signs that the text does not claim that the thing is there:
 	// example, placeholder, negated, hedged, conditional, created or destination, and those of Doubted.
 	Cues []string `json:"cues"`
+	// Vendored is true in a skill that was written for any project: an installer lists it, or it has its own licence.
+	Vendored bool `json:"vendored,omitempty"`
 }
 
 // Existence says when something that is missing was there.
@@ -145,6 +147,8 @@ type DependencyMismatch struct {
 	AtLeast bool `json:"at_least"`
 	// NamesCurrent is true when the file gives the declared version in another place.
 	NamesCurrent bool `json:"names_current"`
+	// InUse is true for a removed dependency that is still locked, and that a script runs or the code imports.
+	InUse bool `json:"in_use,omitempty"`
 }
 
 // MachinePath is an absolute path, in a file that git tracks, into a home folder or onto a drive.

@@ -45,6 +45,7 @@ findings contains finding if {
 removed[fact.path][fact.name] contains fact if {
 	some fact in staleness.dependency_mismatches
 	not fact.declared
+	not fact.in_use
 	about_this_project(fact)
 }
 
@@ -63,6 +64,7 @@ moved(fact) := "raised the version" if {
 about_this_project(fact) if {
 	not staleness.excused(fact)
 	not "example" in fact.cues
+	not fact.vendored
 	not general_skill(fact)
 }
 

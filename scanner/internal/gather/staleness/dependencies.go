@@ -190,7 +190,7 @@ func (p *project) checkDropped(t *document, term references.Term, former []decla
 			return hasDependency(m, d.name) && (m.Dependencies[d.name] != "" || path.Base(d.manifest) != "go.mod")
 		})
 		if had != "" {
-			return &facts.DependencyMismatch{Past: past, Name: d.name, Manifest: had}, ""
+			return &facts.DependencyMismatch{Past: past, Name: d.name, Manifest: had, InUse: p.stillInUse(d.name, had)}, ""
 		}
 	}
 	return nil, ""

@@ -19,6 +19,8 @@ type document struct {
 	mentions
 	// cites is true when an agent listed these paths as its sources, so they were there at the time.
 	cites bool
+	// vendored is true for a skill that was written elsewhere, for any project.
+	vendored bool
 
 	// name is the file's path in the project, or "" if it is kept outside.
 	name string
@@ -113,7 +115,7 @@ func (p *project) saved(t *document) time.Time {
 }
 
 func (t *document) mentionAt(start, end int, form references.Form, cues references.Cues) facts.Mention {
-	return facts.Mention{Path: t.Path, Span: t.Span(start, end), Written: t.Text[start:end], Form: string(form), Cues: cues.Names()}
+	return facts.Mention{Path: t.Path, Span: t.Span(start, end), Written: t.Text[start:end], Form: string(form), Cues: cues.Names(), Vendored: t.vendored}
 }
 
 // mention describes the place of a reference.

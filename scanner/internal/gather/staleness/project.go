@@ -32,6 +32,8 @@ type project struct {
 	// present and former list the paths that are there, and those that git has ever held.
 	present, former func() pathSet
 	manifests       *manifests
+	// inUse caches stillInUse.
+	inUse map[[2]string]bool
 }
 
 // open readies the questions. git is asked only when one of them needs it.
@@ -40,6 +42,8 @@ func (p *project) open(ctx context.Context) {
 	p.renames, p.versions = map[*commit][]git.Change{}, map[string]string{}
 	p.index, p.former = sync.OnceValue(p.readIndex), sync.OnceValue(p.listFormer)
 	p.present = sync.OnceValue(func() pathSet { return newPathSet(p.tree.Files, p.tree.Dirs) })
+	p.inUse = map[[2]string]bool{}
+	p.markVendored()
 }
 
 // index is what git has staged.
