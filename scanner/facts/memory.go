@@ -200,6 +200,8 @@ type Include struct {
 type Cut struct {
 	// Line is the first line that is lost, whole or in part.
 	Line int `json:"line"`
+	// ResumeLine is the first whole line of the tail that the agent keeps, if it cuts out the middle.
+	ResumeLine int `json:"resume_line,omitempty"`
 	// Size and Limit are in Unit: bytes, characters or lines.
 	Size  int    `json:"size"`
 	Limit int    `json:"limit"`
@@ -268,12 +270,16 @@ type Entry struct {
 	Bytes int `json:"bytes"`
 	// CutLine is the first lost line.
 	CutLine int `json:"cut_line,omitempty"`
+	// ResumeLine is the first line that is sent again, when the agent cuts out the middle.
+	ResumeLine int `json:"resume_line,omitempty"`
 	// LostBytes is the size of what a certain cut takes.
 	LostBytes int `json:"lost_bytes,omitempty"`
 	// Why is a short phrase on the fate, such as "no trigger" or "*.ts".
 	Why string `json:"why,omitempty"`
 	// ForFile marks an entry that only the file named in the scan's options brings in.
 	ForFile bool `json:"for_file,omitempty"`
+	// Listed is true for a skill or command of which the model is told on every turn.
+	Listed bool `json:"listed,omitempty"`
 	// Includes are given in the start context only.
 	Includes []Inlined `json:"includes,omitempty"`
 }
