@@ -9,12 +9,14 @@ import (
 	"runtime/debug"
 	"strconv"
 	"strings"
+	"syscall"
 	"time"
 
 	"golang.org/x/term"
 
 	"agy-audit/cmd/agy-audit/internal/audit"
 	"agy-audit/internal/text"
+	"agy-audit/internal/textfile"
 	"agy-audit/report"
 	"agy-audit/scanner"
 )
@@ -47,12 +49,18 @@ func (a *app) run(ctx context.Context, args []string) (code int) {
 			code = exitFailure
 		}
 	}()
+	stdout := &checkedWriter{Writer: a.stdout}
+	a.stdout = stdout
 	a.engine = audit.New(audit.Host{Now: a.now, Warn: a.warn, Progress: a.startProgress})
 	defer a.engine.Close()
 	root := newRootCommand(a)
 	root.SetArgs(append([]string{}, args...)) // cobra reads os.Args in place of nil
 	err := root.ExecuteContext(ctx)
 	switch {
+	case stdout.err != nil && (err == nil || errors.Is(err, errFindings) || errors.Is(err, stdout.err)):
+		if !errors.Is(stdout.err, syscall.EPIPE) { // a reader such as head has gone on purpose
+			a.warn("cannot write the output: " + textfile.Cause(stdout.err).Error())
+		}
 	case err == nil:
 		return exitClean
 	case errors.Is(err, errFindings):
@@ -105,6 +113,9 @@ func (a *app) terminal() report.Terminal {
 
 func terminalWidth(w io.Writer) (width int, isTerminal bool) {
 	const usual = 80
+	if checked, ok := w.(*checkedWriter); ok {
+		w = checked.Writer
+	}
 	file, ok := w.(*os.File)
 	if !ok || !term.IsTerminal(int(file.Fd())) {
 		return usual, false

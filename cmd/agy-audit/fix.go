@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"agy-audit/cmd/agy-audit/internal/config"
+	"agy-audit/cmd/agy-audit/internal/edit"
 	"agy-audit/cmd/agy-audit/internal/fix"
 	"agy-audit/internal/text"
 	"agy-audit/report"
@@ -31,7 +32,17 @@ written without --write. Conversations and proposals are never touched.`,
 				return errors.New("fix never changes a conversation: use --scope workspace or --scope global")
 			}
 			printer := &fixPrinter{app: a, write: write, files: map[string]bool{}, enabled: map[string]bool{}}
-			left, err := fix.Run(ctx, j.Target, write, printer.show)
+			if err := a.settleJournal(ctx, j.Options.Home, write); err != nil {
+				return err
+			}
+			var apply func([]edit.Write) error
+			if write {
+				apply = func(writes []edit.Write) error {
+					_, err := a.apply(ctx, j.Options.Home, edit.Work{Command: "fix", Summary: text.Count(len(writes), "file")}, writes)
+					return err
+				}
+			}
+			left, err := fix.Run(ctx, j.Target, apply, printer.show)
 			if err != nil {
 				return err
 			}

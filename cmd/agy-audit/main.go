@@ -21,6 +21,7 @@ func main() {
 func runProcess(now func() time.Time) int {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
+	outliveClosedPipes()
 	context.AfterFunc(ctx, func() {
 		stop() // a second Ctrl-C ends the process at once
 		time.Sleep(cleanUpTime)

@@ -10,8 +10,13 @@ import (
 // progressDelay keeps the bar from flashing up in a scan that is over at once.
 const progressDelay = 500 * time.Millisecond
 
-// startProgress shows how much of the conversations has been read, if stderr is a terminal that can redraw a line.
+// startProgress shows how much of the conversations has been read.
 func (a *app) startProgress() (update func(done, total int64), end func()) {
+	return a.progressOf("Reading conversations")
+}
+
+// progressOf shows a count of bytes, if stderr is a terminal that can redraw a line. Otherwise update is nil.
+func (a *app) progressOf(work string) (update func(done, total int64), end func()) {
 	var bar *progressbar.ProgressBar
 	end = func() {
 		if bar != nil {
@@ -28,7 +33,7 @@ func (a *app) startProgress() (update func(done, total int64), end func()) {
 		}
 		if bar == nil {
 			bar = progressbar.NewOptions64(total,
-				progressbar.OptionSetWriter(a.stderr), progressbar.OptionSetDescription("Reading conversations"),
+				progressbar.OptionSetWriter(a.stderr), progressbar.OptionSetDescription(work),
 				progressbar.OptionSetWidth(20), progressbar.OptionShowBytes(true), progressbar.OptionClearOnFinish(),
 				progressbar.OptionThrottle(100*time.Millisecond))
 		}

@@ -29,8 +29,8 @@ type Change struct {
 	Applied []finding.Finding
 	Refused []Refusal
 
-	masked  string
-	content []byte
+	masked            string
+	original, content []byte
 }
 
 // Refusal is a fix that cannot be made.
@@ -59,7 +59,7 @@ func Plan(file facts.File, findings []finding.Finding) (*Change, error) {
 		return nil, err
 	}
 	masked := strings.Split(file.Text, "\n")
-	change := &Change{File: file}
+	change := &Change{File: file, original: data}
 	var splices []splice
 	for _, f := range findings {
 		s, err := locate(*f.Fix, masked, onDisk)
@@ -154,3 +154,6 @@ func (s splice) overlaps(other splice) bool {
 func replaceAt(line string, at int, old, replacement string) string {
 	return line[:at] + replacement + line[at+len(old):]
 }
+
+// Write is the change as the journal takes it.
+func (c *Change) Write() Write { return Write{Path: c.File.Disk, Before: c.original, After: c.content} }

@@ -44,6 +44,14 @@ func plan(t *testing.T, file facts.File, fixes ...finding.Fix) *Change {
 	return change
 }
 
+func write(t *testing.T, change *Change) error {
+	t.Helper()
+	return (&place{t: t, home: t.TempDir()}).with(func(j *Journal) error {
+		_, err := j.Apply(Work{}, []Write{change.Write()})
+		return err
+	})
+}
+
 func expectContent(t *testing.T, path, want string) {
 	t.Helper()
 	got, err := os.ReadFile(path)
@@ -106,7 +114,7 @@ func TestOnlyTheFixedBytesChange(t *testing.T) {
 		if len(change.Refused) > 0 || strings.Contains(change.Diff(), "secret") {
 			t.Fatalf("%q: refused %v, with the diff\n%s", d.before, change.Refused, change.Diff())
 		}
-		check(t, change.Write())
+		check(t, write(t, change))
 		expectContent(t, file.Disk, encode(d.after))
 	}
 }
@@ -156,7 +164,7 @@ func TestAChangedFileIsRefused(t *testing.T) {
 	if _, err := Plan(file, nil); !errors.Is(err, ErrChanged) {
 		t.Errorf("Plan: %v", err)
 	}
-	if err := change.Write(); !errors.Is(err, ErrChanged) {
+	if err := write(t, change); !errors.Is(err, ErrChanged) {
 		t.Errorf("Write: %v", err)
 	}
 	expectContent(t, file.Disk, "old!")
@@ -166,7 +174,7 @@ func TestHardLinksStayJoined(t *testing.T) {
 	file := scanned(t, "a longer word\n", "a longer word\n")
 	twin := file.Disk + ".twin"
 	check(t, os.Link(file.Disk, twin))
-	check(t, plan(t, file, finding.Fix{Line: 1, Old: "longer ", New: ""}).Write())
+	check(t, write(t, plan(t, file, finding.Fix{Line: 1, Old: "longer ", New: ""})))
 	expectContent(t, file.Disk, "a word\n")
 	expectContent(t, twin, "a word\n")
 }
@@ -180,7 +188,7 @@ func TestAFileIsReplacedWholeAndKeepsItsMode(t *testing.T) {
 		check(t, os.Chmod(file.Disk, mode))
 		reader, err := os.Open(file.Disk)
 		check(t, err)
-		check(t, plan(t, file, finding.Fix{Line: 1, Old: "old", New: "new"}).Write())
+		check(t, write(t, plan(t, file, finding.Fix{Line: 1, Old: "old", New: "new"})))
 		var seen bytes.Buffer
 		_, err = seen.ReadFrom(reader)
 		check(t, errors.Join(err, reader.Close()))

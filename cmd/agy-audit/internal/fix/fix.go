@@ -33,26 +33,32 @@ type Summary struct {
 
 // Run hands each step to show. With write, it makes the step first, and
 // audits again after each round, so that it leaves nothing for a second run.
-func Run(ctx context.Context, target *audit.Target, write bool, show func(Step)) (Summary, error) {
+func Run(ctx context.Context, target *audit.Target, write func([]edit.Write) error, show func(Step)) (Summary, error) {
 	for round := 1; ; round++ {
 		result, err := target.Audit(ctx)
 		if err != nil {
 			return Summary{}, err
 		}
 		changes, refusals := plan(result)
-		written := false
+		written := write != nil && len(changes) > 0 && round <= mostRounds
+		if written {
+			var writes []edit.Write
+			for _, change := range changes {
+				writes = append(writes, change.Write())
+			}
+			if err := write(writes); err != nil {
+				return Summary{}, err
+			}
+		}
 		for _, change := range changes {
 			var err error
 			if round > mostRounds {
 				err = errors.New("each fix calls for another: edit it by hand")
-			} else if write {
-				err = change.Write()
 			}
 			if err != nil {
 				refusals = append(refusals, refusal(change.File.Path, err))
 				continue
 			}
-			written = write
 			show(Step{Change: change, Uncovered: round > 1})
 		}
 		if outcome := result.Outcome; !written {

@@ -16,3 +16,9 @@ func canStandIn(_, path string, _ fs.FileInfo) bool {
 	var about syscall.ByHandleFileInformation
 	return syscall.GetFileInformationByHandle(syscall.Handle(file.Fd()), &about) == nil && about.NumberOfLinks == 1
 }
+
+// syncFolder does nothing, as Windows cannot sync a folder.
+func syncFolder(string) {}
+
+// CanWrite cannot tell beforehand on Windows.
+func CanWrite(string) error { return nil }
