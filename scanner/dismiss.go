@@ -31,24 +31,21 @@ func (s *Session) Dismiss(ctx context.Context, options Options, fingerprints []s
 	if err != nil {
 		return nil, err
 	}
-	// The scan may have been long, and another dismissal may have come in between.
-	dismissals, err := secrets.ReadDismissals(options.DismissalsFile)
-	if err != nil {
-		return nil, err
-	}
 	for _, m := range values {
 		reason = strings.ReplaceAll(reason, m.Value, "…")
 	}
-	stories := map[string]bool{}
+	var stories []string
 	for _, fingerprint := range fingerprints {
 		at := slices.IndexFunc(inventory.Secrets, func(place facts.Secret) bool { return place.Fingerprint == fingerprint })
 		if at < 0 {
 			return nil, fmt.Errorf("no secret has the fingerprint %s: run dismiss in the folder and with the flags of the scan that showed it", fingerprint)
 		}
-		story := inventory.Secrets[at].Story
-		stories[story] = true
-		dismissals.Add(values[story], options.Now.Format(time.DateOnly), reason)
+		stories = append(stories, inventory.Secrets[at].Story)
 	}
-	places := slices.DeleteFunc(inventory.Secrets, func(place facts.Secret) bool { return !stories[place.Story] })
-	return places, dismissals.Write(options.DismissalsFile)
+	places := slices.DeleteFunc(inventory.Secrets, func(place facts.Secret) bool { return !slices.Contains(stories, place.Story) })
+	return places, secrets.UpdateDismissals(ctx, options.DismissalsFile, func(dismissals *secrets.Dismissals) {
+		for _, story := range stories {
+			dismissals.Add(values[story], options.Now.Format(time.DateOnly), reason)
+		}
+	})
 }

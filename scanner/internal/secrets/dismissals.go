@@ -1,6 +1,8 @@
 package secrets
 
 import (
+	"cmp"
+	"context"
 	"crypto/hmac"
 	"crypto/rand"
 	"crypto/sha256"
@@ -12,7 +14,9 @@ import (
 	"os"
 	"path/filepath"
 	"syscall"
+	"time"
 
+	"github.com/gofrs/flock"
 	"github.com/moby/sys/atomicwriter"
 
 	"agy-audit/internal/textfile"
@@ -104,20 +108,37 @@ func (d *Dismissals) Add(m Match, date, reason string) {
 	}
 }
 
-// Write replaces the file in one step, for its owner's eyes only.
-func (d *Dismissals) Write(path string) error {
+// UpdateDismissals reads the file, lets change add to it, and replaces it in one step, for its
+// owner's eyes only. Runs at once take turns, so that none writes over another's entries.
+func UpdateDismissals(ctx context.Context, path string, change func(*Dismissals)) error {
+	const retry, patience = 10 * time.Millisecond, time.Minute
+	unwritten := func(err error) error { return fmt.Errorf("cannot write %s: %w", path, textfile.Cause(err)) }
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return unwritten(err)
+	}
+	// The lock has a file of its own, since each write replaces the other. Removing it would let two runs in.
+	lock := flock.New(path + ".lock")
+	ctx, cancel := context.WithTimeoutCause(ctx, patience, errors.New("another run of dismiss keeps it locked"))
+	defer cancel()
+	if _, err := lock.TryLockContext(ctx, retry); err != nil {
+		return unwritten(cmp.Or(context.Cause(ctx), err))
+	}
+	defer lock.Close()
+
+	d, err := ReadDismissals(path)
+	if err != nil {
+		return err
+	}
+	change(d)
 	if target, err := filepath.EvalSymlinks(path); err == nil {
 		path = target // people keep their dotfiles behind links
 	}
 	content, err := json.MarshalIndent(d.file, "", "  ")
 	if err == nil {
-		err = os.MkdirAll(filepath.Dir(path), 0o700)
-	}
-	if err == nil {
 		err = atomicwriter.WriteFile(path, append(content, '\n'), 0o600)
 	}
 	if err != nil {
-		return fmt.Errorf("cannot write %s: %w", path, textfile.Cause(err))
+		return unwritten(err)
 	}
 	return nil
 }
