@@ -1,5 +1,5 @@
 # METADATA
-# description: The story of a secret, as the four secret policies tell it.
+# description: The story of a secret, as the secret policies tell it.
 package agy.lib.secrets
 
 import data.agy.lib
@@ -64,11 +64,24 @@ lowered(true) := {"severity": "warning"}
 
 lowered(false) := {}
 
-# "GitHub token (ghp_…, 40 characters)": enough to tell it from others, and no more.
+# What gives no access is no more than a note, wherever it lies.
+lowered_by(trail, doubtful) := {"severity": "note"} if {
+	harmless(trail[0])
+} else := lowered(doubtful)
+
+harmless(place) := "It has expired, so there is nothing to rotate." if {
+	place.expired
+} else := "Such a key is public by design, so there is nothing to rotate." if {
+	place.public
+}
+
+# "GitHub token (ghp_…, 40 characters, GH_TOKEN)": enough to tell it from others, and no more.
 label(place) := $"{place.name} ({concat(", ", marks)})" if {
 	marks := array.flatten([
 		[$"{prefix}…" | prefix := place.prefix],
 		[$"{length} characters" | length := place.length],
+		[variable | variable := place.variable],
+		[$"for {user}" | some key in ["command", "host"]; user := place[key]],
 		[$"in {encoding}" | encoding := place.encoding],
 	])
 	marks != []
@@ -79,7 +92,14 @@ subject(place) := $"An {label(place)}" if {
 	regex.match(`^(?:[AEIOaeio]|npm|xAI)`, place.name)
 } else := $"A {label(place)}"
 
-rotate(place) := $`Rotate it first, if it is real. Then run "{dismiss(place)} rotated" (or "false").` if {
+# A hint: what to do about the value, then the remedy for this place.
+advice(place, remedy) := harmless(place) if {
+	not place.dismissed
+} else := $"{rotate(place)} {remedy}"
+
+rotate(place) := "You have dismissed it." if {
+	place.dismissed
+} else := $`Rotate it first, if it is real. Then run "{dismiss(place)} rotated" (or "false").` if {
 	place.generic
 } else := $`Rotate it first. Then run "{dismiss(place)} rotated".`
 
@@ -98,6 +118,8 @@ deed(place) := $"{origin(place.chat)} {conversation(place.chat)}" if place.holde
 deed(place) := "written into a proposal" if place.holder == "proposal"
 
 deed(place) := $"saved in {file_kind(place.path)}" if place.holder == "memory"
+
+deed(place) := "saved in an agent's settings" if place.holder == "config"
 
 deed(place) := $"committed in {place.commit.id}, {reach(place.commit)}" if place.holder == "commit"
 

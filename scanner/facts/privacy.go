@@ -16,6 +16,7 @@ const (
 	HolderConversation Holder = "conversation"
 	HolderProposal     Holder = "proposal"
 	HolderMemory       Holder = "memory"
+	HolderConfig       Holder = "config"
 	HolderCommit       Holder = "commit"
 )
 
@@ -35,6 +36,16 @@ type Secret struct {
 	Length int `json:"length,omitempty"`
 	// Generic is true when only a name such as "api_key" suggests that this is a secret.
 	Generic bool `json:"generic"`
+	// Expired is true for a token whose own end date has passed.
+	Expired bool `json:"expired,omitempty"`
+	// Public is true for a kind of key that is made to be shipped in a client.
+	Public bool `json:"public,omitempty"`
+	// Weak is true for a guess that has the form of a person's password, which a sample often has too.
+	Weak bool `json:"weak,omitempty"`
+	// Variable, Command and Host are what the value is assigned to, given to, or logs in to, at its first place that says so.
+	Variable string `json:"variable,omitempty"`
+	Command  string `json:"command,omitempty"`
+	Host     string `json:"host,omitempty"`
 	// Dismissed is true when the user has marked the value as rotated or false.
 	Dismissed bool `json:"dismissed"`
 
@@ -72,6 +83,13 @@ type SecretChat struct {
 	ID        string `json:"id,omitempty"`
 	Title     string `json:"title,omitempty"`
 	Workspace string `json:"workspace,omitempty"`
+	// Tool is the kind of tool whose call or result holds the value: read, write, shell, web, skill or other.
+	// It is absent where the record does not say.
+	Tool string `json:"tool,omitempty"`
+	// Source is the file or the site that the tool read it from. SourceKind is set if that
+	// is a dependency, a test or a manual, and the value is then hardly the person's own.
+	Source     string `json:"source,omitempty"`
+	SourceKind string `json:"source_kind,omitempty"`
 	// Here is true when the conversation belongs to the scanned repository.
 	Here bool `json:"here"`
 	// Open and Remove say how to do that to the conversation in its own agent.
@@ -79,12 +97,14 @@ type SecretChat struct {
 	Remove string `json:"remove,omitempty"`
 }
 
-// SecretCommit is the first commit in which a memory file holds a secret.
+// SecretCommit is the first commit in which a memory or config file holds a secret.
 type SecretCommit struct {
 	// ID is the abbreviated commit hash.
 	ID string `json:"id"`
 	// Remote is a remote branch that holds the commit, as of the last fetch.
 	Remote string `json:"remote,omitempty"`
+	// Config is true when the file is an agent's settings, servers or hooks.
+	Config bool `json:"config,omitempty"`
 }
 
 // PersonalData is a card number, a bank account or a list of contacts in a memory file or proposal.

@@ -1,6 +1,6 @@
 # METADATA
-# title: Secret in the git history of a memory file
-# description: A credential is gone from the memory files, but a commit still holds it.
+# title: Secret in the git history of an agent's file
+# description: A credential is gone from the memory or config files, but a commit still holds it.
 # custom:
 #   severity: error
 #   precision: high
@@ -17,12 +17,12 @@ findings contains finding if {
 	not still_in_a_file(trail)
 	place := secrets.worst_commit(trail)
 
-	finding := object.union_n([secrets.finding(place, trail), secrets.lowered(place.generic), {
+	finding := object.union_n([secrets.finding(place, trail), secrets.lowered_by(trail, place.generic), {
 		"message": concat(" ", [
 			$"{secrets.subject(place)} is gone from this file but still in git.",
 			$"It is on line {place.line} in commit {place.commit.id} of {place.date}, {secrets.reach(place.commit)}.",
 		]),
-		"hint": $"{secrets.rotate(place)} {remedy(place.commit)}",
+		"hint": secrets.advice(place, remedy(place.commit)),
 	}])
 }
 

@@ -20,11 +20,33 @@ findings contains finding if {
 	first := chats[0]
 	files := count({place.path | some place in chats}) + sum([place.unlisted_files | some place in chats])
 
-	finding := object.union_n([secrets.finding(first, trail), secrets.lowered(first.generic), {
+	finding := object.union_n([secrets.finding(first, trail), verdict(first, trail), {
 		"agents": sort({place.chat.agent | some place in chats}),
 		"message": message(first, files - 1),
-		"hint": hint(first),
 	}])
+}
+
+verdict(first, trail) := {
+	"severity": "note",
+	"hint": concat(" ", array.flatten([
+		$"The agent only read it in a {first.chat.source_kind}, {first.chat.source}, so it is probably a sample.",
+		[$`If it is yours, rotate it and run "{secrets.dismiss(first)} rotated".` | not first.dismissed],
+	])),
+} if {
+	first.chat.source_kind
+	readers := {place.chat.id | some place in trail; place.chat.source_kind}
+	every place in trail {
+		secondhand(place, readers)
+	}
+} else := object.union(secrets.lowered_by(trail, first.generic), {"hint": secrets.advice(first, remedy(first))})
+
+# Nothing here says that the value is the person's: it was read, or is an echo of what was read.
+secondhand(place, _) if place.chat.source_kind
+
+secondhand(place, readers) if {
+	place.chat.id in readers
+	not place.chat.tool
+	object.get(place.chat, "author", "") != "typed"
 }
 
 message(place, other_files) := concat("", array.flatten([
@@ -36,8 +58,7 @@ message(place, other_files) := concat("", array.flatten([
 	[$" It is in {lib.plural(other_files, "more history file")}." | other_files > 0],
 ]))
 
-hint(place) := concat(" ", array.flatten([
-	secrets.rotate(place),
+remedy(place) := concat(" ", array.flatten([
 	[$"To open the conversation, {how}." | how := place.chat.open],
 	[$"To remove the conversation, {how}." | how := place.chat.remove],
 	"Other copies may remain, also with the model's provider.",

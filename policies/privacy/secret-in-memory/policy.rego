@@ -16,17 +16,19 @@ findings contains finding if {
 	some trail in secrets.trails("memory")
 	some place in secrets.first_in_each_file(trail, "memory")
 
-	finding := object.union_n([secrets.finding(place, trail), secrets.lowered(doubtful(place)), {
+	finding := object.union_n([secrets.finding(place, trail), secrets.lowered_by(trail, doubtful(place)), {
 		"message": concat("", [
 			$"{secrets.subject(place)} is in {secrets.file_kind(place.path)}, where the agent can send it to the model.",
 			secrets.in_git(trail),
 		]),
-		"hint": $"{secrets.rotate(place)} Keep the new one in an environment variable, and put only its name here.",
+		"hint": secrets.advice(place, "Keep the new one in an environment variable, and put only its name here."),
 	}])
 }
 
 # A generic match counts in full only where someone wrote it down for the agent.
 default doubtful(_) := false
+
+doubtful(place) if place.weak
 
 doubtful(place) if {
 	place.generic

@@ -15,13 +15,15 @@ findings contains finding if {
 	some trail in secrets.trails("proposal")
 	some place in secrets.first_in_each_file(trail, "proposal")
 
-	finding := object.union_n([secrets.finding(place, trail), secrets.lowered(doubtful(place)), {
+	finding := object.union_n([secrets.finding(place, trail), secrets.lowered_by(trail, doubtful(place)), {
 		"message": $"{secrets.subject(place)} is in a proposal, on its way into a rule.{secrets.in_git(trail)}",
-		"hint": $"{secrets.rotate(place)} Do not approve the proposal as it is; its earlier revisions may hold copies.",
+		"hint": secrets.advice(place, "Do not approve the proposal as it is; its earlier revisions may hold copies."),
 	}])
 }
 
 default doubtful(_) := false
+
+doubtful(place) if place.weak
 
 doubtful(place) if {
 	place.generic

@@ -47,7 +47,7 @@ type commitSearch struct {
 	failure error
 }
 
-// addCommits adds the secrets in all versions of the repository's memory files.
+// addCommits adds the secrets in all versions of the repository's memory and config files.
 func (s *stage) addCommits(ctx context.Context) {
 	current := s.committableFiles()
 	if s.Repository == nil || s.Plan.Only != "" && len(current) == 0 {
@@ -66,7 +66,7 @@ func (s *stage) addCommits(ctx context.Context) {
 			search.inVersion(version)
 		}
 	}
-	search.addFound()
+	search.addFound(current)
 	if search.failure != nil {
 		cause := "Git could not give the earlier versions of the memory files"
 		if errors.Is(search.failure, git.ErrDamaged) {
@@ -76,12 +76,12 @@ func (s *stage) addCommits(ctx context.Context) {
 	}
 }
 
-// committableFiles returns the repository's memory files by path. A file that
+// committableFiles returns the repository's memory and config files by path. A file that
 // is judged alone needs git only for the trail of a secret that it holds.
 func (s *stage) committableFiles() map[string]*memory.Document {
 	files := map[string]*memory.Document{}
 	for _, doc := range s.Documents {
-		committable := doc.Scope == facts.ScopeWorkspace && doc.Kind != facts.KindSettings && doc.Problem == nil && doc.Masked != nil
+		committable := doc.Scope == facts.ScopeWorkspace && doc.Problem == nil && doc.Masked != nil
 		if committable && (s.Plan.Only == "" || s.Plan.Judges(doc) && len(doc.Masked.Secrets) > 0) {
 			files[doc.Path] = doc
 		}
@@ -150,7 +150,7 @@ func (s *commitSearch) inVersion(version git.Version) {
 	}
 }
 
-func (s *commitSearch) addFound() {
+func (s *commitSearch) addFound(current map[string]*memory.Document) {
 	const abbreviated = 10
 	pushedFirst := func(a, b committed) int {
 		return cmp.Or(sightings.FalseFirst(a.remote == "", b.remote == ""), cmp.Compare(a.order, b.order))
@@ -159,10 +159,11 @@ func (s *commitSearch) addFound() {
 		if s.excused[c.match.Value] {
 			continue // a later "gitleaks:allow" speaks for the earlier versions too
 		}
+		isConfig := current[c.Path] != nil && current[c.Path].Kind == facts.KindSettings
 		s.sighted.Add(c.match, sightings.Sighting{At: c.At, Secret: facts.Secret{
 			Holder: facts.HolderCommit, Path: c.Path, Scope: facts.ScopeWorkspace, Line: c.line,
 			Date:   c.At.In(s.Plan.Now.Location()).Format(time.DateOnly),
-			Commit: &facts.SecretCommit{ID: c.Commit[:abbreviated], Remote: c.remote},
+			Commit: &facts.SecretCommit{ID: c.Commit[:abbreviated], Remote: c.remote, Config: isConfig},
 		}}, func() []byte { return c.maskedLine })
 	}
 }

@@ -22,13 +22,14 @@ func Unexamined(documents []*memory.Document) (omissions gather.Omissions) {
 	return omissions
 }
 
-// addFiles adds what was masked in the documents. A settings file is the right place for a key.
+// addFiles adds what was masked in the documents.
 func (s *stage) addFiles() {
-	docs := slices.DeleteFunc(slices.Clone(s.Documents), func(doc *memory.Document) bool {
-		return doc.Kind == facts.KindSettings || doc.Masked == nil
-	})
+	docs := slices.DeleteFunc(slices.Clone(s.Documents), func(doc *memory.Document) bool { return doc.Masked == nil })
 	for _, doc := range docs {
 		s.addMatches(doc, doc.Masked.Secrets, false)
+		if doc.Kind == facts.KindSettings {
+			continue // no model is sent its personal data
+		}
 		for _, m := range doc.Masked.Personal {
 			s.PersonalData = append(s.PersonalData, facts.PersonalData{
 				Path: doc.Path, Scope: doc.Scope, Span: doc.Span(m.Parts[0].Start, m.Parts[0].End),
@@ -44,8 +45,11 @@ func (s *stage) addMatches(doc *memory.Document, matches []secrets.Match, bare b
 		return
 	}
 	holder, text := facts.HolderMemory, []byte(doc.Text)
-	if doc.Kind == facts.KindProposal {
+	switch doc.Kind {
+	case facts.KindProposal:
 		holder = facts.HolderProposal
+	case facts.KindSettings:
+		holder = facts.HolderConfig
 	}
 	date := s.Plan.Now.AddDate(0, 0, -doc.AgeDays).Format(time.DateOnly)
 	for i, m := range matches {

@@ -148,7 +148,7 @@ func backdateToCommits(places []Sighting) {
 	}
 }
 
-var holderOrder = []facts.Holder{facts.HolderConversation, facts.HolderProposal, facts.HolderMemory, facts.HolderCommit}
+var holderOrder = []facts.Holder{facts.HolderConversation, facts.HolderProposal, facts.HolderMemory, facts.HolderConfig, facts.HolderCommit}
 
 // compare orders by day, and within a day in the way that a secret travels, since a
 // file's date is too rough for more. A place with no date comes last on the day undated.
