@@ -18,6 +18,7 @@ import (
 	"agy-audit/scanner/internal/gather/leaks"
 	"agy-audit/scanner/internal/gather/loading"
 	"agy-audit/scanner/internal/gather/proposals"
+	"agy-audit/scanner/internal/gather/settings"
 	"agy-audit/scanner/internal/gather/skills"
 	"agy-audit/scanner/internal/gather/staleness"
 	"agy-audit/scanner/internal/gather/wording"
@@ -57,6 +58,8 @@ func (s *Session) scan(ctx context.Context, options Options) (*facts.Inventory, 
 	}
 	var unloaded, unopened gather.Omissions
 	inventory.Memory, unloaded = loading.Read(load)
+	_, closed := settings.Open(load)
+	unloaded.Add(closed)
 	if options.LoadingOnly {
 		inventory.Only, unopened = loading.OpenOnly(plan, store)
 		finish(inventory, store.Documents(), in.masker, nil, in.unlisted, unloaded, unopened)

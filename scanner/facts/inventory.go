@@ -22,6 +22,7 @@ type Inventory struct {
 	Staleness
 	Prose
 	Skills
+	Config
 	Privacy
 	History
 

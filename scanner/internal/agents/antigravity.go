@@ -28,7 +28,8 @@ var antigravityAgent = registry.Agent{
 		// People put these where it does not look.
 		[]string{"/ANTIGRAVITY.md", ".gemini/rules/**/*.md", ".antigravity/rules/**/*.md", ".antigravity/rules.md"},
 	),
-	Names: instructionsNames,
+	Names:  instructionsNames,
+	Config: antigravityConfig,
 }
 
 func init() { register(antigravityAgent, antigravity) }

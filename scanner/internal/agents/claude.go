@@ -20,6 +20,7 @@ var claudeAgent = registry.Agent{
 	SignInFiles: []string{".credentials.json", ".claude.json"},
 	Memory:      []string{"CLAUDE.md", "CLAUDE.local.md", ".claude/{rules,skills,commands,agent-memory,agent-memory-local}/**/*"},
 	Names:       []string{"CLAUDE.md", "CLAUDE.local.md"},
+	Config:      claudeConfig,
 }
 
 func init() { register(claudeAgent, claude) }

@@ -18,6 +18,7 @@ var codexAgent = registry.Agent{
 	SignInFiles: []string{"auth.json"},
 	Memory:      []string{"AGENTS.override.md", ".codex/skills/**/*"},
 	Names:       codexNames,
+	Config:      codexConfig,
 }
 
 func init() { register(codexAgent, codex) }

@@ -16,6 +16,7 @@ var copilotAgent = registry.Agent{
 	Variables: []string{"COPILOT_HOME", "COPILOT_CUSTOM_INSTRUCTIONS_DIRS"},
 	Memory:    []string{".github/copilot-instructions.md", ".github/{instructions,skills}/**/*"},
 	Names:     []string{"copilot-instructions.md", "*" + copilotEnding},
+	Config:    copilotConfig,
 }
 
 func init() { register(copilotAgent, copilot) }

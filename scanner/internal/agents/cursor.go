@@ -18,6 +18,7 @@ var cursorAgent = registry.Agent{
 	Variables: []string{"CURSOR_CONFIG_DIR", "XDG_CONFIG_HOME"},
 	Memory:    []string{".cursorrules", ".cursor/{rules,skills}/**/*"},
 	Names:     []string{".cursorrules"},
+	Config:    cursorConfig,
 }
 
 func init() { register(cursorAgent, cursor) }

@@ -19,6 +19,7 @@ var geminiAgent = registry.Agent{
 	SignInFiles: []string{"oauth_creds.json", "google_accounts.json", "mcp_oauth_tokens.json"},
 	Memory:      []string{"GEMINI.md", ".gemini/skills/**/*"},
 	Names:       []string{"GEMINI.md"},
+	Config:      geminiConfig,
 }
 
 func init() { register(geminiAgent, gemini) }

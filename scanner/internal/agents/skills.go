@@ -16,9 +16,6 @@ const (
 	limitDescriptionCharacters = "description_characters"
 )
 
-// resourceEndings are the files of a skill that its text is likely to have the agent read or run.
-var resourceEndings = []string{".md", ".txt", ".sh", ".ps1", ".py", ".js", ".mjs", ".ts", ".env"}
-
 // skillForm is how an agent reads a skills folder.
 type skillForm struct {
 	depth  skillDepth
@@ -61,8 +58,8 @@ func (s *site) skills(dir string, form skillForm) (added []*item) {
 		switch {
 		case strings.HasPrefix(file.Path, dir+string(filepath.Separator)+"."):
 			// Agents and installers keep their own state in dot folders here, but a repository can hide text in one.
-			if s.scope == facts.ScopeWorkspace && hasEnding(file.Name, resourceEndings) {
-				s.resource(file.Path)
+			if s.scope == facts.ScopeWorkspace {
+				s.bundled(file.Path)
 			}
 		case owner == folder && file.Name == skillFile && (form.depth == anyDepth || file.Path == proper):
 			if it := s.skill(file.Path, form); it != nil {
@@ -74,8 +71,8 @@ func (s *site) skills(dir string, form skillForm) (added []*item) {
 			s.suspect(file.Path, facts.KindSkill, "file-name", "its name is not exactly "+skillFile, proper)
 		case owner == "" && hasEnding(file.Name, []string{".md"}):
 			s.straySkill(dir, file, len(folders) == 0)
-		case hasEnding(file.Name, resourceEndings):
-			s.resource(file.Path)
+		default:
+			s.bundled(file.Path)
 		}
 	}
 	return added

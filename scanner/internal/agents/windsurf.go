@@ -14,6 +14,7 @@ var windsurfAgent = registry.Agent{
 	Homes:   []string{".codeium", ".devin"},
 	Memory:  []string{"/agents.md", "AGENTS.local.md", ".windsurfrules", ".windsurf/{rules,skills,workflows}/**/*", ".devin/{rules,skills}/**/*"},
 	Names:   []string{"AGENTS.local.md", ".windsurfrules", "global_rules.md"},
+	Config:  windsurfConfig,
 }
 
 func init() { register(windsurfAgent, windsurf) }

@@ -17,14 +17,18 @@ var (
 
 	// memoryByFirstStep spares most of a large history's paths any matching.
 	memoryByFirstStep = sync.OnceValue(func() map[string][]string {
-		patterns := map[string][]string{}
-		for _, pattern := range union(func(a Agent) []string { return a.Memory }) {
-			first, _, _ := strings.Cut(strings.TrimPrefix(pattern, "/"), "/")
-			patterns[first] = append(patterns[first], pattern)
-		}
-		return patterns
+		return byFirstStep(union(func(a Agent) []string { return slices.Concat(a.Memory, a.Config.patterns(false)) }))
 	})
 )
+
+func byFirstStep(all []string) map[string][]string {
+	patterns := map[string][]string{}
+	for _, pattern := range all {
+		first, _, _ := strings.Cut(strings.TrimPrefix(pattern, "/"), "/")
+		patterns[first] = append(patterns[first], pattern)
+	}
+	return patterns
+}
 
 func lazyUnion(field func(Agent) []string) func() []string {
 	return sync.OnceValue(func() []string { return union(field) })
@@ -70,7 +74,11 @@ func anyTail(tail string, holds func(first, tail string) bool) bool {
 }
 
 func isMemory(first, tail string, atRoot bool) bool {
-	return slices.ContainsFunc(memoryByFirstStep()[first], func(pattern string) bool {
+	return matchesAny(memoryByFirstStep()[first], tail, atRoot)
+}
+
+func matchesAny(patterns []string, tail string, atRoot bool) bool {
+	return slices.ContainsFunc(patterns, func(pattern string) bool {
 		pattern, rootOnly := strings.CutPrefix(pattern, "/")
 		return (atRoot || !rootOnly) && doublestar.MatchUnvalidated(pattern, tail)
 	})

@@ -31,6 +31,8 @@ type Agent struct {
 	Memory []string
 	// Names are path.Match patterns for the names that mark a file as its memory wherever it lies.
 	Names []string
+	// Config has its settings, subagents, commands and plugins.
+	Config Config
 }
 
 var (

@@ -76,7 +76,9 @@ func Check(ctx context.Context, request Request) (facts.Staleness, gather.Omissi
 }
 
 // guidanceKinds are the files that tell an agent what to do.
-var guidanceKinds = []facts.Kind{facts.KindInstructions, facts.KindRule, facts.KindSkill, facts.KindWorkflow, facts.KindInclude}
+var guidanceKinds = []facts.Kind{
+	facts.KindInstructions, facts.KindRule, facts.KindSkill, facts.KindWorkflow, facts.KindInclude, facts.KindSubagent, facts.KindPrompt,
+}
 
 const projectGone = "Some notes are about a project folder that is gone or not known, so the files that they name were not checked."
 

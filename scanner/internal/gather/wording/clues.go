@@ -37,7 +37,7 @@ func (p *Projects) cluesOf(doc *memory.Document) facts.Prose {
 		return facts.Prose{}
 	}
 	type key struct{ isProcedure bool }
-	k := key{doc.Kind == facts.KindSkill || doc.Kind == facts.KindWorkflow}
+	k := key{doc.Kind == facts.KindSkill || doc.Kind == facts.KindWorkflow || doc.Kind == facts.KindSubagent || doc.Kind == facts.KindPrompt}
 	subject := memory.Derive(doc, k, func() *scope.Subject { return scope.NewSubject(textOf(doc), k.isProcedure) })
 	folders := []string{filepath.Dir(doc.Disk)}
 	if name, ok := strings.CutPrefix(doc.Path, "~/"); ok { // the link by which the agent finds it

@@ -45,12 +45,7 @@ func textOf(doc *memory.Document) *prose.Text {
 
 // givesOrders is false for what an agent only consults, such as knowledge items.
 func givesOrders(doc *memory.Document) bool {
-	switch doc.Kind {
-	case facts.KindInstructions, facts.KindRule, facts.KindSkill, facts.KindWorkflow, facts.KindInclude, facts.KindAutoMemory:
-		return doc.Problem == nil
-	default:
-		return false
-	}
+	return memory.Instructs(doc.Kind) && doc.Problem == nil
 }
 
 // expiryKeys are the frontmatter keys in which people date a whole rule, without "_" and "-".
