@@ -3,9 +3,11 @@ package history
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"errors"
 	"io"
 	"strings"
+	"sync"
 
 	"github.com/tidwall/gjson"
 )
@@ -25,6 +27,10 @@ type Dialect struct {
 	// Typed returns what the person typed in the record that was last noted.
 	Typed  func(record []byte) string
 	Origin func(record, found []byte) Origin
+	// Tools returns the calls and results in a record. It needs no other record, and
+	// only a record that holds CallMark has a call.
+	Tools    func(record []byte) []ToolEvent
+	CallMark string
 	// Done is called once all the records have been noted.
 	Done func()
 }
@@ -34,41 +40,38 @@ var errNoRecords = &gapError{ReasonUnknown, "it holds no record that we know, an
 // JSONLines is the format of a file with a JSON record on each line.
 func JSONLines(newDialect func(*File) Dialect) Format {
 	return func(r *Reader, f *File) error {
-		return r.withText(f, func(input *bufio.Reader) error { return r.scanLines(f, input, newDialect(f)) })
+		return r.withText(f, func(input *bufio.Reader) error { return r.scanLines(f, input, newDialect(f), toolSource{}) })
 	}
 }
 
-func (r *Reader) scanLines(f *File, input *bufio.Reader, d Dialect) error {
-	var (
-		line         []byte
-		number       int
-		known, blank = d.Note == nil, true
-		err          error
-	)
+// scanLines reads the records of a dialect. tools tells their events, if the dialect does not.
+func (r *Reader) scanLines(f *File, input *bufio.Reader, d Dialect, tools toolSource) error {
+	known, blank := d.Note == nil, true
+	records := r.newRecords(input, d.Note != nil)
 	locate := func(found []byte) Origin {
-		origin := d.Origin(line, found)
-		origin.Line = number
+		origin := d.Origin(records.start, found)
+		origin.Line = records.lineOf(found)
 		return origin
 	}
-	for err == nil {
-		if r.Depth == Header && (number == headerLines || known && len(f.Conversation.Workspaces) > 0) {
+	if d.Tools != nil {
+		tools.events = func() []ToolEvent { return d.Tools(records.start) }
+		tools.call = func(id string) (ToolEvent, bool) { return r.callsIn(f, d).find(id, records.line) }
+	}
+	for n := 1; records.next(); n++ {
+		blank = false
+		known = r.NoteRecord(f, d, records.start, locate) || known
+		if r.Depth == Header && (n == headerLines || known && len(f.Conversation.Workspaces) > 0) {
 			return nil
 		}
-		number++
-		if line, err = input.ReadSlice('\n'); errors.Is(err, bufio.ErrBufferFull) {
-			r.longLine = append(r.longLine[:0], line...)
-			line = r.longLine
+		if r.WantsText() {
+			r.text.begin(f, locate)
+			r.text.record.tools = tools
+			r.passRecord(records)
 		}
-		if !errors.Is(err, bufio.ErrBufferFull) && len(bytes.TrimSpace(line)) == 0 {
-			continue
-		}
-		blank = false
-		known = r.NoteRecord(f, d, line, locate) || known
-		err = r.passLine(f, input, line, err, locate)
 	}
 	switch {
-	case !errors.Is(err, io.EOF):
-		return err
+	case !errors.Is(records.err, io.EOF):
+		return records.err
 	case !known && !blank:
 		return errNoRecords
 	case d.Done != nil:
@@ -88,20 +91,14 @@ func (r *Reader) NoteRecord(f *File, d Dialect, record []byte, locate Locator) (
 	return true
 }
 
-// passLine passes on the line that starts with part, reading the rest of it if err says that there is more.
-func (r *Reader) passLine(f *File, input *bufio.Reader, part []byte, err error, locate Locator) error {
-	r.text.begin(f, locate)
-	defer r.text.end()
-	for {
-		more := errors.Is(err, bufio.ErrBufferFull)
-		if r.WantsText() {
-			r.text.writeJSON(part, more)
-		}
-		if !more {
-			return err
-		}
-		part, err = input.ReadSlice('\n')
+// passRecord passes on the current record, to its end.
+func (r *Reader) passRecord(records *records) {
+	r.text.writeJSON(records.start, records.hasMore())
+	for records.hasMore() {
+		part := records.part()
+		r.text.writeJSON(part, records.hasMore())
 	}
+	r.text.end()
 }
 
 // JSONDocument is the format of a file that is one JSON value: a header, and the records in a list.
@@ -129,8 +126,30 @@ func JSONDocument(header, list string, newDialect func(*File) Dialect) Format {
 			r.Warn(f, errNoRecords.reason, errNoRecords.detail)
 		}
 		return r.withText(f, func(input *bufio.Reader) error {
-			return r.scanLines(f, input, Dialect{Origin: func(_, found []byte) Origin { return OriginAmong(records, d, found) }})
+			return r.scanLines(f, input, Dialect{Origin: func(_, found []byte) Origin { return OriginAmong(records, d, found) }}, toolsAmong(records, d))
 		})
+	}
+}
+
+// toolsAmong gives each line of a document the events of all its records.
+func toolsAmong(records []gjson.Result, d Dialect) toolSource {
+	if d.Tools == nil {
+		return toolSource{}
+	}
+	all := calls{}
+	return toolSource{
+		events: sync.OnceValue(func() (events []ToolEvent) {
+			for _, record := range records {
+				for _, e := range d.Tools([]byte(record.Raw)) {
+					e.Raw = cmp.Or(e.Raw, record.Raw)
+					events = append(events, e)
+				}
+			}
+			all.add(events, 0)
+			return events
+		}),
+		call: func(id string) (ToolEvent, bool) { return all.find(id, 0) },
+		many: true,
 	}
 }
 

@@ -101,6 +101,8 @@ func (p *Piece) lineAt(offset int) int {
 type record struct {
 	locate Locator
 	origin *Origin
+	tools  toolSource
+	events []ToolEvent
 }
 
 // splitter gathers a record's decoded text and passes it on in pieces of a bounded size.

@@ -109,6 +109,11 @@ type Reader struct {
 	unpacker         *zstd.Decoder
 	// longLine holds the start of a line that does not fit in input.
 	longLine []byte
+
+	// calls are those in the log callsOf, which aside has read.
+	calls   calls
+	callsOf *File
+	aside   *Reader
 }
 
 // NewReader returns a reader that stops early once ctx is done.

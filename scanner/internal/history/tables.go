@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"io"
 	"slices"
+	"sync"
 
 	"agy-audit/internal/lazy"
 	"agy-audit/scanner/internal/history/sqlite"
@@ -19,6 +20,8 @@ type Schema struct {
 	// Skip names the protobuf fields to leave out, by column.
 	Skip   map[string]FieldTree
 	Origin func(row TableRow, found []byte) Origin
+	// Tools, if set, returns the calls and results in a row.
+	Tools func(row TableRow) []ToolEvent
 }
 
 // Database is the format of an SQLite file.
@@ -87,8 +90,17 @@ func (r *Reader) scanTable(f *File, db *sqlite.DB, s Schema, table string) error
 		}
 	}
 	var rowErr error
+	inTable := sync.OnceValue(func() calls {
+		all := calls{}
+		_ = EachRow(db, table, condition, func(row TableRow) { all.add(s.Tools(row), 0) }) // the scan meets the same fault
+		return all
+	})
+	call := func(id string) (ToolEvent, bool) { return inTable().find(id, 0) }
 	err := EachRow(db, table, condition, func(row TableRow) {
 		r.text.begin(f, func(found []byte) Origin { return s.Origin(row, found) })
+		if s.Tools != nil {
+			r.text.record.tools = toolSource{events: func() []ToolEvent { return s.Tools(row) }, call: call}
+		}
 		defer r.text.end()
 		for i := range row.columns {
 			rowErr = cmp.Or(rowErr, r.scanCell(db, s, row, i))

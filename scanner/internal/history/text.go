@@ -103,33 +103,36 @@ func (u *unpacked) Read(p []byte) (int, error) {
 
 // SideFile is the format of an artifact, a log or any other file that holds no details of its conversation.
 func SideFile(origin Origin) Format {
-	return func(r *Reader, f *File) error {
-		if !r.WantsText() {
-			return nil
-		}
-		origin := origin
-		origin.At = f.Modified
-		locate := func([]byte) Origin { return origin }
-		return r.withText(f, func(input *bufio.Reader) error {
-			head, err := input.Peek(SniffSize)
-			if err != nil && !errors.Is(err, io.EOF) {
-				return err
-			}
-			if err := refuseBinary(f.Path, head); err != nil {
-				return err
-			}
-			if bytes.Count(head, []byte{0}) > len(head)/4 {
-				r.Warn(f, ReasonUnknown, "it is full of NUL bytes, like UTF-16 with no byte order mark, and was scanned only as UTF-8")
-			}
-			if ext := filepath.Ext(f.Path); ext == ".json" || ext == ".jsonl" {
-				return r.scanLines(f, input, Dialect{Origin: func(_, found []byte) Origin { return locate(found) }})
-			}
-			r.text.beginLines(f, locate)
-			defer r.text.end()
-			_, err = input.WriteTo(&r.text)
-			return err
-		})
+	return func(r *Reader, f *File) error { return r.scanSideFile(f, origin, toolSource{}) }
+}
+
+func (r *Reader) scanSideFile(f *File, origin Origin, tools toolSource) error {
+	if !r.WantsText() {
+		return nil
 	}
+	origin.At = f.Modified
+	locate := func([]byte) Origin { return origin }
+	return r.withText(f, func(input *bufio.Reader) error {
+		head, err := input.Peek(SniffSize)
+		if err != nil && !errors.Is(err, io.EOF) {
+			return err
+		}
+		if err := refuseBinary(f.Path, head); err != nil {
+			return err
+		}
+		if bytes.Count(head, []byte{0}) > len(head)/4 {
+			r.Warn(f, ReasonUnknown, "it is full of NUL bytes, like UTF-16 with no byte order mark, and was scanned only as UTF-8")
+		}
+		// A backup or a rotated log keeps its kind inside its name.
+		if name := filepath.Base(f.Path) + "."; strings.Contains(name, ".json.") || strings.Contains(name, ".jsonl.") {
+			return r.scanLines(f, input, Dialect{Origin: func(_, found []byte) Origin { return locate(found) }}, tools)
+		}
+		r.text.beginLines(f, locate)
+		r.text.record.tools = tools
+		defer r.text.end()
+		_, err = input.WriteTo(&r.text)
+		return err
+	})
 }
 
 // textExtensions mark the files that are text even with a NUL in them, as a command's output can be.

@@ -165,7 +165,8 @@ func brainFormat(name string) history.Format {
 		return overview
 	case stepOutput().MatchString(name):
 		step, _ := strconv.Atoi(stepOutput().FindStringSubmatch(name)[1])
-		return history.SideFile(history.Origin{Author: history.Tool, Step: &step})
+		return history.ToolOutput(history.Origin{Author: history.Tool, Step: &step}, strconv.Itoa(step), fullestLog,
+			history.Dialect{Tools: toolsInAntigravityLog, CallMark: antigravityCallMark})
 	case strings.HasPrefix(name, generatedFolder+"/tasks/"):
 		return history.SideFile(history.Origin{Author: history.Tool})
 	}
@@ -214,6 +215,7 @@ func antigravityLog(f *history.File) history.Dialect {
 			return between(gjson.GetBytes(record, "content").Str, "USER_REQUEST")
 		},
 		Origin: originInAntigravityLog,
+		Tools:  toolsInAntigravityLog, CallMark: antigravityCallMark,
 	}
 }
 

@@ -40,6 +40,7 @@ var antigravitySchema = history.Schema{
 	Note:   noteAntigravityDatabase,
 	Skip:   map[string]history.FieldTree{"step_payload": stepNoise, "metadata": metadataNoise},
 	Origin: originInAntigravityRow,
+	Tools:  toolsInAntigravityRow,
 }
 
 func noteAntigravityDatabase(r *history.Reader, f *history.File, db *sqlite.DB) error {

@@ -58,10 +58,11 @@ func listClaudeSession(l *lister, project, dir string) {
 	session := filepath.Base(dir)
 	l.addFolder(project, session, dir, func(name string) history.Format {
 		base, file := path.Base(name), filepath.Join(dir, filepath.FromSlash(name))
-		if !strings.HasPrefix(name, "subagents/") || !strings.HasPrefix(base, "agent-") {
-			return history.SideFile(history.Origin{Author: history.Tool})
-		}
 		id, extension, _ := strings.Cut(base, ".")
+		if !strings.HasPrefix(name, "subagents/") || !strings.HasPrefix(base, "agent-") {
+			return history.ToolOutput(history.Origin{Author: history.Tool}, id, func(c *history.Conversation) *history.File { return c.Record },
+				history.Dialect{Tools: toolsInClaudeRecord, CallMark: claudeCallMark})
+		}
 		add, format := l.addFile, history.SideFile(history.Origin{Author: history.Model})
 		if extension == "jsonl" {
 			add, format = l.addRecord, history.JSONLines(claudeTranscript)
@@ -107,7 +108,8 @@ func claudeTranscript(f *history.File) history.Dialect {
 			return typedText(gjson.GetBytes(record, "message.content"))
 		},
 		Origin: originInClaudeRecord,
-		Done:   func() { c.SetSteps("transcript", steps) },
+		Tools:  toolsInClaudeRecord, CallMark: claudeCallMark,
+		Done: func() { c.SetSteps("transcript", steps) },
 	}
 }
 
@@ -167,6 +169,12 @@ func originInClaudeRecord(record, _ []byte) history.Origin {
 		origin.Author = history.System
 	}
 	return origin
+}
+
+const claudeCallMark = `"tool_use"`
+
+func toolsInClaudeRecord(record []byte) []history.ToolEvent {
+	return toolsInBlocks(gjson.GetBytes(record, "message.content"))
 }
 
 func adviseClaude(c *history.Conversation, in string) history.Advice {

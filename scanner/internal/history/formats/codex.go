@@ -30,6 +30,9 @@ var codexSchema = history.Schema{
 		return "true"
 	},
 	Origin: originInCodexRow,
+	Tools: func(row history.TableRow) []history.ToolEvent {
+		return toolsInCodexItem(gjson.ParseBytes(row.Bytes("item_json")))
+	},
 }
 
 func init() {
@@ -152,7 +155,8 @@ func codexRollout(f *history.File) history.Dialect {
 		},
 		Typed:  func(record []byte) string { return codexTyped(kind, record) },
 		Origin: originInCodexRecord,
-		Done:   func() { c.SetSteps(strings.TrimSuffix(filepath.Base(f.Path), ".zst"), steps) },
+		Tools:  toolsInCodexRecord, CallMark: `_call"`,
+		Done: func() { c.SetSteps(strings.TrimSuffix(filepath.Base(f.Path), ".zst"), steps) },
 	}
 }
 

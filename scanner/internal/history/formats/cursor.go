@@ -28,6 +28,7 @@ var cursorChatSchema = history.Schema{
 	Origin: func(row history.TableRow, found []byte) history.Origin {
 		return originInCursorMessage(row.Bytes("data"), found)
 	},
+	Tools: func(row history.TableRow) []history.ToolEvent { return toolsInCursorMessage(row.Bytes("data")) },
 }
 
 func init() {
@@ -138,6 +139,7 @@ func cursorTranscript(f *history.File) history.Dialect {
 		},
 		Typed:  cursorTyped,
 		Origin: originInCursorMessage,
+		Tools:  toolsInCursorMessage, CallMark: `"tool`,
 		Done: func() {
 			// A transcript, which is read after the database, is the better count.
 			if before, _ := f.Conversation.Steps(); steps > 0 || before == 0 {
@@ -174,6 +176,10 @@ func originInCursorMessage(record, found []byte) history.Origin {
 		return history.Origin{Author: history.Tool}
 	}
 	return history.Origin{}
+}
+
+func toolsInCursorMessage(record []byte) []history.ToolEvent {
+	return append(toolsInBlocks(gjson.GetBytes(record, "message.content")), toolsInBlocks(gjson.GetBytes(record, "content"))...)
 }
 
 func adviseCursor(c *history.Conversation, in string) history.Advice {

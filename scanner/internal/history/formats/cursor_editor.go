@@ -24,6 +24,7 @@ var cursorEditorSchema = history.Schema{
 		return ""
 	},
 	Origin: originInCursorEditorRow,
+	Tools:  toolsInCursorEditorRow,
 }
 
 // keysWithPrefix is a condition that SQLite answers from its index: ";" follows ":".
@@ -119,4 +120,13 @@ func originInCursorEditorRow(row history.TableRow, found []byte) (origin history
 		origin.Author = history.Tool
 	}
 	return origin
+}
+
+func toolsInCursorEditorRow(row history.TableRow) []history.ToolEvent {
+	tool := gjson.GetBytes(row.Bytes("value"), "toolFormerData")
+	if !tool.Exists() {
+		return toolsInCursorMessage(row.Bytes("value"))
+	}
+	call := toolCall("", tool.Get("name").Str, tool.Get("[rawArgs,params].0"))
+	return []history.ToolEvent{call, resultOf(call, tool.Get("[result]").Raw)}
 }

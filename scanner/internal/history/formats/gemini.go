@@ -124,6 +124,7 @@ func geminiSession(f *history.File) history.Dialect {
 			return text
 		},
 		Origin: originInGeminiRecord,
+		Tools:  toolsInGeminiRecord, CallMark: `"args"`,
 	}
 	if f == c.Record {
 		d.Done = func() { c.SetSteps("session", len(shown.ids)) }
@@ -163,8 +164,8 @@ func (s *shownMessages) rewindTo(id string) {
 }
 
 func originInGeminiRecord(record, found []byte) history.Origin {
-	if messages := gjson.GetBytes(record, "$set.messages"); messages.Exists() {
-		return history.OriginAmong(messages.Array(), history.Dialect{Origin: originInGeminiRecord}, found)
+	if messages := geminiMessagesIn(record); len(messages) > 0 {
+		return history.OriginAmong(messages, history.Dialect{Origin: originInGeminiRecord}, found)
 	}
 	origin := history.Origin{At: timeOf(gjson.GetBytes(record, "timestamp"))}
 	switch content := gjson.GetBytes(record, "content"); gjson.GetBytes(record, "type").Str {
@@ -186,6 +187,29 @@ func originInGeminiRecord(record, found []byte) history.Origin {
 		origin.Author = history.System
 	}
 	return origin
+}
+
+func toolsInGeminiRecord(record []byte) (events []history.ToolEvent) {
+	for _, message := range geminiMessagesIn(record) {
+		events = append(events, toolsInGeminiRecord([]byte(message.Raw))...)
+	}
+	for _, call := range gjson.GetBytes(record, "toolCalls").Array() {
+		event := toolCall(call.Get("id").Str, call.Get("name").Str, call.Get("args"))
+		events = append(events, event, resultOf(event, call.Get("[result,resultDisplay]").Raw))
+	}
+	for _, part := range gjson.GetBytes(record, "content").Array() {
+		if call := part.Get("functionCall"); call.Exists() {
+			events = append(events, toolCall(call.Get("id").Str, call.Get("name").Str, call.Get("args")))
+		} else if response := part.Get("functionResponse"); response.Exists() {
+			events = append(events, toolResult(response.Get("id").Str, response))
+		}
+	}
+	return events
+}
+
+// geminiMessagesIn returns the messages that a record replaces.
+func geminiMessagesIn(record []byte) []gjson.Result {
+	return gjson.GetBytes(record, "$set.messages").Array()
 }
 
 func adviseGemini(c *history.Conversation, in string) history.Advice {

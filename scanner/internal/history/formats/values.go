@@ -55,9 +55,23 @@ func timeOf(value gjson.Result) time.Time {
 	return parseTime(value.Str)
 }
 
+// timeLayouts are the forms of ISO 8601 that programs write. A time with no zone is taken as UTC, as SQLite means it.
+var timeLayouts = []string{
+	time.RFC3339, "2006-01-02T15:04:05Z0700", "2006-01-02T15:04:05Z07", "2006-01-02T15:04:05",
+	"2006-01-02T15:04:05 Z0700", "2006-01-02T15:04:05 Z07:00", "2006-01-02T15:04:05 UTC", "2006-01-02T15:04Z07:00", time.DateOnly,
+}
+
 func parseTime(text string) time.Time {
-	at, _ := time.Parse(time.RFC3339, strings.Replace(text, " ", "T", 1))
-	return plausible(at)
+	if text == "" {
+		return time.Time{}
+	}
+	text = strings.Replace(text, " ", "T", 1)
+	for _, layout := range timeLayouts {
+		if at, err := time.Parse(layout, text); err == nil {
+			return plausible(at)
+		}
+	}
+	return time.Time{}
 }
 
 func unixTime(n int64) time.Time {
