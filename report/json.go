@@ -3,6 +3,7 @@ package report
 import (
 	"io"
 
+	"agy-audit/internal/change"
 	"agy-audit/policies/finding"
 	"agy-audit/report/internal/view"
 	"agy-audit/scanner/facts"
@@ -19,12 +20,18 @@ type scanJSON struct {
 	Workspace       *facts.Workspace        `json:"workspace,omitempty"`
 	Agents          []facts.Agent           `json:"agents"`
 	Summary         view.Summary            `json:"summary"`
+	Comparison      *comparisonJSON         `json:"comparison,omitempty"`
 	History         *facts.HistoryTotals    `json:"history_totals,omitempty"`
 	Findings        []finding.Finding       `json:"findings"`
 	Hidden          []finding.Finding       `json:"hidden,omitzero"`
 	Gaps            []facts.Gap             `json:"gaps"`
 	MissingEvidence []facts.MissingEvidence `json:"missing_evidence"`
 	Notices         []string                `json:"notices"`
+}
+
+type comparisonJSON struct {
+	*change.Comparison
+	FixedCount int `json:"fixed"`
 }
 
 func (s Scan) json() scanJSON {
@@ -41,6 +48,9 @@ func (s Scan) json() scanJSON {
 		Gaps:            orEmpty(s.Inventory.Gaps),
 		MissingEvidence: orEmpty(s.Inventory.MissingEvidence),
 		Notices:         orEmpty(s.Outcome.Notices),
+	}
+	if s.Comparison != nil {
+		doc.Comparison = &comparisonJSON{s.Comparison, len(s.Comparison.Fixed)}
 	}
 	if s.ShowHidden {
 		doc.Hidden = orEmpty(s.Outcome.Hidden)

@@ -3,13 +3,14 @@ package report
 import (
 	"io"
 
+	"agy-audit/internal/change"
 	"agy-audit/policies/finding"
 	"agy-audit/report/internal/ci"
 	"agy-audit/report/internal/view"
 	"agy-audit/scanner/facts"
 )
 
-// ScanFormats are the formats that Scan.Write knows.
+// ScanFormats are the formats in which Scan.Write gives a whole scan.
 var ScanFormats = []string{"table", "json", "sarif", "github", "markdown"}
 
 // Scan is the result of one scan, ready to be written.
@@ -26,6 +27,8 @@ type Scan struct {
 	Verbose bool
 	// Warn, if set, is told when a format's size limit leaves findings out.
 	Warn func(message string)
+	// Comparison, if set, is what has changed since a base commit.
+	Comparison *change.Comparison
 }
 
 func (s Scan) view() view.Scan {
@@ -35,11 +38,13 @@ func (s Scan) view() view.Scan {
 	return view.Scan(s)
 }
 
-// Write renders the scan in one of ScanFormats.
+// Write renders the scan in one of ScanFormats, or its findings alone as "line".
 func (s Scan) Write(w io.Writer, format string, t Terminal) error {
 	switch format {
 	case "table":
 		return t.screen().WriteScan(w, s.view())
+	case "line":
+		return t.screen().WriteLines(w, s.view())
 	case "json":
 		return writeJSON(w, s.json())
 	case "sarif":

@@ -98,7 +98,7 @@ func eachHostileScan(check func(Scan)) {
 
 func TestNoFormatLetsTextAct(t *testing.T) {
 	eachHostileScan(func(s Scan) {
-		for _, format := range ScanFormats {
+		for _, format := range append([]string{"line"}, ScanFormats...) {
 			var commands int
 			for line := range strings.SplitSeq(written(t, s, format, Terminal{Width: minWidth}), "\n") {
 				if rest, ok := strings.CutPrefix(line, "::error "); ok && format == "github" {

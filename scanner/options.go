@@ -10,7 +10,9 @@ import (
 type Options struct {
 	// Path is a folder, or a single file to judge alone.
 	Path string
-	Home string
+	// Further are more files to judge, where Path is one.
+	Further []string
+	Home    string
 	// GeminiDir stands in for ~/.gemini.
 	GeminiDir string
 	// Getenv finds agent folders that were moved, such as by CODEX_HOME. Nil finds none.

@@ -17,12 +17,23 @@ import (
 // folder. The paths in the facts are relative to it.
 func Root(path string) (string, error) {
 	var disk memory.Source
-	start, _, err := locate(disk, path)
+	start, file, err := locate(disk, path)
 	if err != nil {
 		return "", err
 	}
 	root, _ := disk.RepoRoot(start)
-	return cmp.Or(root, start), nil
+	return cmp.Or(root, projectOutsideGit(file), start), nil
+}
+
+// RootOfDraft is Root for a file that need not exist, nor its folder.
+func RootOfDraft(path string) (string, error) {
+	var disk memory.Source
+	dir, file, err := locateAbsent(disk, path)
+	root, _ := disk.RepoRoot(dir)
+	if root == "" && file != dir {
+		dir = filepath.Dir(file)
+	}
+	return cmp.Or(root, projectOutsideGit(file), dir), err
 }
 
 // locate returns the folder that path is or is in, and the file if it is one.
@@ -91,11 +102,14 @@ func (s *Session) plan(ctx context.Context, options Options) (plan memory.Plan, 
 	if plan.Commit != "" && root != plan.Root {
 		return plan, fmt.Errorf("cannot scan %s at %s: there it lies outside this repository", options.Path, options.Commit)
 	}
+	if project := projectOutsideGit(file); !inGit && project != "" && !plan.IsTooWide(project) {
+		root = project
+	}
 	plan.Root, plan.Start, plan.InGit = cmp.Or(root, start), start, inGit
 	if file != "" {
 		plan = plan.Judging(namedFile(plan.Places, file))
 	}
-	return plan, nil
+	return planFurtherFiles(plan, options)
 }
 
 // namedFile says how to open a file that was named to be judged alone, in case no agent looks at it.

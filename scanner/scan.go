@@ -61,7 +61,7 @@ func (s *Session) scan(ctx context.Context, options Options) (*facts.Inventory, 
 	_, closed := settings.Open(load)
 	unloaded.Add(closed)
 	if options.LoadingOnly {
-		inventory.Only, unopened = loading.OpenOnly(plan, store)
+		unopened = openNamed(plan, store, inventory)
 		finish(inventory, store.Documents(), in.masker, nil, in.unlisted, unloaded, unopened)
 		return inventory, nil, nil
 	}
@@ -70,7 +70,7 @@ func (s *Session) scan(ctx context.Context, options Options) (*facts.Inventory, 
 		Options: conversations.Options(options.HistoryOptions), Plan: plan, Store: store, Masker: in.masker,
 		FilesOf: func(root string) []facts.File { return s.filesOf(ctx, root, options) },
 	})
-	inventory.Only, unopened = loading.OpenOnly(plan, store)
+	unopened = openNamed(plan, store, inventory)
 	skills.OpenPreferences(plan, store)
 
 	// These only read the documents, so they run side by side.

@@ -26,6 +26,10 @@ func (a *app) newJob(cmd *cobra.Command, path string, request config.Request) (*
 	if err != nil {
 		return nil, err
 	}
+	return a.jobFor(cmd, target)
+}
+
+func (a *app) jobFor(cmd *cobra.Command, target *audit.Target) (*job, error) {
 	outputs, err := chooseOutputs(cmd, target.Settings.Format)
 	return &job{Target: target, app: a, outputs: outputs}, err
 }
@@ -47,9 +51,13 @@ func (j *job) printAudit(ctx context.Context, mode fs.FileMode, as func(report.S
 	if err != nil {
 		return err
 	}
+	return j.print(result, mode, as)
+}
+
+func (j *job) print(result *audit.Result, mode fs.FileMode, as func(report.Scan, *audit.Result) document) error {
 	scan := report.Scan{
 		Version: programVersion(), Inventory: result.Inventory, Outcome: result.Outcome, Policies: result.Policies,
-		ShowHidden: j.Settings.ShowHidden, Verbose: j.Settings.Verbose, Warn: j.app.warn,
+		ShowHidden: j.Settings.ShowHidden, Verbose: j.Settings.Verbose, Warn: j.app.warn, Comparison: result.Comparison,
 	}
 	if err := j.write(as(scan, result), mode); err != nil || !result.Fails() {
 		return err

@@ -1,43 +1,64 @@
 package main
 
 import (
-	"context"
 	"io"
 	"slices"
 
 	"github.com/spf13/cobra"
 
 	"agy-audit/cmd/agy-audit/internal/audit"
-	"agy-audit/cmd/agy-audit/internal/config"
 	"agy-audit/report"
 )
 
-// scanFormats are a scan's own formats, and the page of the cleanup report.
-var scanFormats = append(slices.Clone(report.ScanFormats), "html")
+// scanFormats are a scan's own formats, the page of the cleanup report, and an editor's lines.
+var scanFormats = append(slices.Clone(report.ScanFormats), "html", "line")
 
 func newScanCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "scan [PATH]",
+		Use:   "scan [PATH | FILE...]",
 		Short: "Audit a repository and your agents' stores",
 		Long: `Audit the repository that holds PATH, your global agent files and your saved
-conversations. If PATH is a file, judge that file alone. A scan changes nothing.`,
+conversations. Given files, judge those, with what they do to others. A scan
+changes nothing.`,
 		Example: `  agy-audit scan
   agy-audit scan --here --newer-than 7d
+  agy-audit scan --scope workspace --base origin/main
   agy-audit scan --scope workspace --output sarif=agy-audit.sarif
-  agy-audit scan .agents/rules/style.md`,
-		Args: cobra.MaximumNArgs(1),
-		RunE: a.onPath(config.Request{}, func(ctx context.Context, j *job) error {
-			mode := privateFile
-			if j.WorkspaceOnly() {
-				mode = sharedFile // a later CI step may run as another user
-			}
-			return j.printAudit(ctx, mode, withPage)
-		}),
+  agy-audit scan --format line AGENTS.md .agents/rules/style.md`,
+		RunE: a.runScan,
 	}
+	flags := cmd.Flags()
+	flags.String("base", "", "show what changed since the merge base with `REF`, and fail only on that")
+	flags.String("enforce", "", "hold the repository to the policies that the config `FILE` names")
+	flags.StringSlice("only", nil, "run only this `LIST` of policies or families")
+	flags.String("stdin-path", "", "judge standard input as if it were saved at `PATH`")
 	addScanFlags(cmd)
 	addOutputFlags(cmd, scanFormats)
 	addVerdictFlags(cmd)
 	return cmd
+}
+
+func (a *app) runScan(cmd *cobra.Command, args []string) error {
+	target, err := a.openScanTarget(cmd, args)
+	if err != nil {
+		return err
+	}
+	j, err := a.jobFor(cmd, target)
+	if err != nil {
+		return err
+	}
+	mode := privateFile
+	if j.WorkspaceOnly() {
+		mode = sharedFile // a later CI step may run as another user
+	}
+	if j.Settings.Base == "" {
+		return j.printAudit(cmd.Context(), mode, withPage)
+	}
+	result, err := j.CompareWithBase(cmd.Context(), j.Settings.Base)
+	if err != nil {
+		return err
+	}
+	return j.print(result, mode, withPage)
 }
 
 // scanWithPage is a scan that can be written in any of scanFormats.

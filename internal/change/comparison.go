@@ -23,7 +23,9 @@ type Comparison struct {
 // Command is something that an agent starts without being asked, such as a hook or a server.
 type Command struct {
 	Agent string `json:"agent"`
-	Kind  string `json:"kind"`
+	// Kind is hook, server, helper or approval, and Name the hook's event, the server's name, the setting or the rule.
+	Kind string `json:"kind"`
+	Name string `json:"name"`
 	finding.Place
 	Command string `json:"command"`
 }

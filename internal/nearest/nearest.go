@@ -35,6 +35,11 @@ func Check[T ~string](what string, word T, choices []T) error {
 	return fmt.Errorf("unknown %s %q: use one of %s", what, word, strings.Join(names, ", "))
 }
 
+// IsSlip says whether word is so like one of the choices that it was surely meant: two keys away, or its start.
+func IsSlip(word string, choices []string) bool {
+	return slices.ContainsFunc(choices, func(choice string) bool { return distance(word, choice) <= 2 || strings.HasPrefix(choice, word) })
+}
+
 // Of returns the choice that is most like word. There must be at least one.
 func Of[T ~string](word T, choices []T) T {
 	return slices.MinFunc(choices, func(a, b T) int { return distance(word, a) - distance(word, b) })

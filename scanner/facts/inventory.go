@@ -17,6 +17,8 @@ type Inventory struct {
 	// Only is the path of the one file to judge, when the scan named a file. The
 	// other facts are its surroundings.
 	Only string `json:"only,omitempty"`
+	// Further are the paths of the files to judge with that one, when the scan named several.
+	Further []string `json:"further,omitempty"`
 
 	Memory
 	Staleness

@@ -26,6 +26,12 @@ var (
 func WriteAnnotations(w io.Writer, s view.Scan) error {
 	var lines, plainLines []string
 	seen, unshown := map[finding.Severity]int{}, 0
+	if effects := s.Effects(); effects != nil {
+		lines, seen[finding.Note] = append(lines, effectAnnotation("notice", s, effects)), 1
+	}
+	if loosenings := s.Loosenings(); loosenings != nil {
+		lines, seen[finding.Warning] = append(lines, effectAnnotation("warning", s, loosenings)), 1
+	}
 	for _, f := range s.Outcome.Active {
 		if seen[f.Severity]++; seen[f.Severity] > annotationsPerLevel {
 			unshown++

@@ -36,7 +36,8 @@ func (b *boundedText) add(block string) bool {
 
 // WriteScanMarkdown writes a scan as a job summary.
 func WriteScanMarkdown(w io.Writer, s view.Scan) error {
-	findings := boundedText{limit: summaryFindingBytes}
+	effects := markdownEffects(s)
+	findings := boundedText{limit: summaryFindingBytes - len(effects)}
 	unshown := addMarkdownRuns(s, &findings, "", s.Outcome.Active)
 	if s.ShowHidden {
 		unshown += addMarkdownRuns(s, &findings, "Hidden: ", s.Outcome.Hidden)
@@ -53,7 +54,7 @@ func WriteScanMarkdown(w io.Writer, s view.Scan) error {
 	if caveats.full {
 		caveats.text.WriteString("- More is left out here; JSON has it all.\n")
 	}
-	page := "## agy-audit\n\n**" + markdownWords(s.Verdict().Text) + "**\n"
+	page := "## agy-audit\n\n" + effects + "**" + markdownWords(s.Verdict().Text) + "**\n"
 	if caveats.text.Len() > 0 {
 		page += "\n" + caveats.text.String()
 	}

@@ -69,12 +69,12 @@ func uploadable(s view.Scan) bool {
 	return slices.Equal(s.Inventory.Scopes, []facts.Scope{facts.ScopeWorkspace})
 }
 
-// sarifFindings are the findings to report, worst first. Baselined ones stay, or code
+// sarifFindings are the findings to report, worst first. Those of the baseline or the base stay, or code
 // scanning would call them fixed. Waived ones go, as it ignores suppressions.
 func sarifFindings(s view.Scan) []finding.Finding {
 	findings := slices.Clone(s.Outcome.Active)
 	for _, f := range s.Outcome.Hidden {
-		if f.HiddenBy == finding.ByBaseline {
+		if f.HiddenBy == finding.ByBaseline || f.HiddenBy == finding.ByBase {
 			findings = append(findings, f)
 		}
 	}

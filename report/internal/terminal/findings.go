@@ -19,6 +19,8 @@ const (
 	foldedByPlace = 10
 	// A hint of more lines than this is set out as steps, a sentence to each.
 	shortHint = 3
+	// A table of more findings than this ends with a count for each policy.
+	shortTable = 10
 )
 
 // Findings prints a list of findings, which comes worst first, as a table.
@@ -73,7 +75,7 @@ func (p runPrinter) run(r view.Run) []string {
 			lines = append(lines, p.hint(e.Hint)...)
 		}
 	}
-	return append(lines, p.folded(r.Entries[len(shown):])...)
+	return append(lines, p.folded(r.Entries[len(shown):], sharedOpening(r.Entries))...)
 }
 
 // place gives a finding's path:line with its marks, which move to a line of their own if need be.
@@ -136,7 +138,7 @@ func (p runPrinter) hint(hint string) []string {
 }
 
 // folded names where the rest of a run is, and how to see it.
-func (p runPrinter) folded(entries []view.Entry) []string {
+func (p runPrinter) folded(entries []view.Entry, opening int) []string {
 	if len(entries) == 0 {
 		return nil
 	}
@@ -145,11 +147,62 @@ func (p runPrinter) folded(entries []view.Entry) []string {
 		return p.Hang("", view.Faint, text.Number(len(entries))+" more, which --verbose shows.", p.width)
 	}
 	lines := p.Hang("", view.Faint, text.Number(len(entries))+" more, which --verbose shows in full:", p.width)
-	for _, e := range entries[:min(len(entries), foldedByPlace)] {
-		lines = append(lines, p.place(Gutter, e.Finding)...)
+	listed := entries[:min(len(entries), foldedByPlace)]
+	for _, e := range listed {
+		lines = append(lines, p.foldedEntry(e, listed, opening)...)
 	}
 	if rest := len(entries) - foldedByPlace; rest > 0 {
 		lines = append(lines, Gutter+p.Paint(view.Faint, "and "+text.Count(rest, "other")))
 	}
 	return lines
+}
+
+// foldedEntry gives a place with what sets its finding apart: its message from where the run's differ, or else its column.
+func (p runPrinter) foldedEntry(e view.Entry, listed []view.Entry, opening int) []string {
+	const leastRoom = 24
+	lines, words := p.place(Gutter, e.Finding), strings.Fields(e.Message)
+	own := strings.Join(words[opening:], " ")
+	if opening > 0 && own != "" {
+		own = "…" + own
+	}
+	if e.Column > 0 && slices.ContainsFunc(listed, func(other view.Entry) bool {
+		return other.Path == e.Path && other.Line == e.Line && other.Column != e.Column
+	}) {
+		own = strings.TrimSpace("column " + text.Number(e.Column) + " " + own)
+	}
+	if own == "" {
+		return lines
+	}
+	last := strings.TrimRight(lines[len(lines)-1], " ") + Gutter
+	if p.width-text.Width(last) >= leastRoom {
+		lines = lines[:len(lines)-1]
+	} else {
+		last = Gutter + Gutter
+	}
+	return append(lines, last+p.Paint(view.Faint, text.Shorten(own, p.width-text.Width(last))))
+}
+
+// sharedOpening counts the words with which all messages start.
+func sharedOpening(entries []view.Entry) int {
+	shared := strings.Fields(entries[0].Message)
+	for _, e := range entries {
+		words, n := strings.Fields(e.Message), 0
+		for n < min(len(shared), len(words)) && shared[n] == words[n] {
+			n++
+		}
+		shared = shared[:n]
+	}
+	return len(shared)
+}
+
+// counts sums up a table whose start has left the screen.
+func (s *Screen) counts(findings []finding.Finding) {
+	if len(findings) <= shortTable {
+		return
+	}
+	rows := view.Map(view.GroupBy(findings, func(f finding.Finding) string { return f.Policy }), func(group []finding.Finding) []view.Cell {
+		return []view.Cell{{Text: group[0].Policy}, view.SeverityTone(group[0].Severity).Cell(strings.Join(view.BySeverity(group), ", "))}
+	})
+	s.Table([]Column{{Title: "POLICY", Overflow: WrapCell}, {Title: "FOUND", Overflow: WrapCell}}, rows)
+	s.Blank()
 }

@@ -16,6 +16,7 @@ import (
 
 // WriteScan writes the findings of a scan, what it did not cover, and its verdict.
 func (s *Screen) WriteScan(w io.Writer, scan view.Scan) error {
+	s.effects(scan)
 	if scan.ShowHidden && len(scan.Outcome.Hidden) > 0 {
 		s.Paragraph("", view.Strong, "Hidden findings, which fail nothing")
 		s.Findings(scan.Outcome.Hidden, true) // they were asked for, so none is folded
@@ -31,6 +32,7 @@ func (s *Screen) WriteScan(w io.Writer, scan view.Scan) error {
 		s.Paragraph(s.Paint(view.Caution, "Notice: "), view.Plain, notice)
 	}
 	s.Blank()
+	s.counts(scan.Outcome.Active)
 	for _, remark := range scan.Remarks() {
 		s.Paragraph("", view.Plain, remark)
 	}

@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"slices"
 
+	"agy-audit/internal/change"
 	"agy-audit/internal/text"
 	"agy-audit/policies/finding"
 	"agy-audit/scanner/facts"
@@ -19,6 +20,7 @@ type Scan struct {
 	Policies            []finding.Policy
 	ShowHidden, Verbose bool
 	Warn                func(message string)
+	Comparison          *change.Comparison
 }
 
 // Summary counts what a scan read, found and hid.
@@ -32,6 +34,7 @@ type Summary struct {
 	Baselined     int `json:"baselined"`
 	Waived        int `json:"waived"`
 	Dismissed     int `json:"dismissed"`
+	InBase        int `json:"in_base,omitempty"`
 	StaleBaseline int `json:"stale_baseline"`
 	Gaps          int `json:"gaps"`
 }
@@ -50,7 +53,7 @@ func (s Scan) Summary() Summary {
 		hiders[f.HiddenBy]++
 	}
 	for _, file := range s.Inventory.Files {
-		if file.Problem == nil && (s.Inventory.Only == "" || s.Inventory.Only == file.Path) {
+		if file.Problem == nil && (s.Inventory.Only == "" || s.isNamed(file.Path)) {
 			sum.Files++
 		}
 	}
@@ -59,7 +62,12 @@ func (s Scan) Summary() Summary {
 	}
 	sum.Errors, sum.Warnings, sum.Notes = severities[finding.Error], severities[finding.Warning], severities[finding.Note]
 	sum.Baselined, sum.Waived, sum.Dismissed = hiders[finding.ByBaseline], hiders[finding.ByWaiver], hiders[finding.ByDismissal]
+	sum.InBase = hiders[finding.ByBase]
 	return sum
+}
+
+func (s Scan) isNamed(path string) bool {
+	return s.Inventory.Only == path || slices.Contains(s.Inventory.Further, path)
 }
 
 // GapGroup is the gaps that share a reason: the first few, and the number of the others.

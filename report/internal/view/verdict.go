@@ -21,6 +21,8 @@ func (s Scan) Verdict() Cell {
 		sentence, tone = sentence+" in "+s.whatWasRead(sum)+".", SeverityTone(s.Outcome.Active[0].Severity)
 	case s.ReadNothing():
 		sentence, tone = s.nothingFound()+", so nothing was checked.", Caution
+	case sum.InBase > 0:
+		sentence = "No new findings in " + s.whatWasRead(sum) + "."
 	case len(s.Outcome.Hidden) > 0:
 		sentence = "No active findings in " + s.whatWasRead(sum) + "."
 	default:
@@ -58,8 +60,8 @@ func (s Scan) ReadNothing() bool {
 
 // isAgentFile reports whether a file gave the scan something to judge. Settings alone do not.
 func (s Scan) isAgentFile(file facts.File) bool {
-	if only := s.Inventory.Only; only != "" {
-		return file.Path == only
+	if s.Inventory.Only != "" {
+		return s.isNamed(file.Path)
 	}
 	return !slices.Contains([]facts.Kind{facts.KindSettings, facts.KindFolder, facts.KindResource}, file.Kind)
 }
@@ -110,7 +112,7 @@ func (s Scan) Remarks() []string {
 			remarks = append(remarks, "Conversations left out as asked: "+left+".")
 		}
 	}
-	hidden := labelled(tally{sum.Baselined, "in the baseline"}, tally{sum.Waived, "waived"}, tally{sum.Dismissed, "dismissed"})
+	hidden := labelled(tally{sum.InBase, "already there"}, tally{sum.Baselined, "in the baseline"}, tally{sum.Waived, "waived"}, tally{sum.Dismissed, "dismissed"})
 	switch {
 	case hidden != "" && s.ShowHidden:
 		remarks = append(remarks, "Hidden: "+hidden+".")

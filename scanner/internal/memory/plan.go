@@ -26,6 +26,8 @@ type Plan struct {
 	Only string
 	// Named is that file as the user named it. It is empty for the proposal that a review found by itself.
 	Named NamedFile
+	// Further are the files that are judged with that one, by their documents' Disk.
+	Further map[string]NamedFile
 	// Review is true when Only is a proposal, to be judged whatever its age.
 	Review bool
 }
@@ -51,7 +53,10 @@ func (p Plan) ScansFile() bool { return p.Only != "" && !p.Review }
 func (p Plan) Covers(scope facts.Scope) bool { return slices.Contains(p.Scopes, scope) }
 
 // Judges says whether findings about a document are wanted. The others are only its surroundings.
-func (p Plan) Judges(doc *Document) bool { return p.Only == "" || doc.Disk == p.Only }
+func (p Plan) Judges(doc *Document) bool {
+	_, further := p.Further[doc.Disk]
+	return p.Only == "" || doc.Disk == p.Only || further
+}
 
 // Excludes says whether the settings leave out a path, given as reports show it.
 func (p Plan) Excludes(name string, scope facts.Scope) bool {

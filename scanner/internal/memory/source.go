@@ -182,6 +182,10 @@ func (c confined) Open(name string) (fs.File, error) {
 	if err != nil {
 		return nil, err
 	}
+	info, _ := c.source.Stat(target)
+	if folder, inLayer := info.(*node); inLayer && folder.IsDir() { // fs.Sub opens what it is asked to describe
+		return openNode{bytes.NewReader(nil), folder}, nil
+	}
 	return c.source.Open(target)
 }
 
@@ -192,6 +196,15 @@ func (c confined) Stat(name string) (fs.FileInfo, error) {
 		return nil, err
 	}
 	return c.source.Stat(target)
+}
+
+// ReadDir lets a commit's folders be walked.
+func (c confined) ReadDir(name string) ([]fs.DirEntry, error) {
+	target, err := c.locate(name)
+	if err != nil {
+		return nil, err
+	}
+	return c.source.ReadDir(target)
 }
 
 // follow resolves a path name by name, since a link on disk may lead into a layer and back.

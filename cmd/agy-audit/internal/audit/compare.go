@@ -32,7 +32,9 @@ func Added(before, after *Result) []finding.Finding {
 	return compared.Added()
 }
 
-func (r *Result) side() change.Side { return change.Side{Files: r.Inventory.Files, Findings: r.found} }
+func (r *Result) side() change.Side {
+	return change.Side{Files: cmp.Or(r.unbent, r.Inventory).Files, Findings: r.found}
+}
 
 func (r *Result) adds(f finding.Finding) bool {
 	return r.difference.Adds(f) && (r.compared == nil || r.compared(f))
@@ -52,13 +54,18 @@ func (t *Target) compare(ctx context.Context, earlier Target) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
+	after.target.ranBefore = map[string]bool{}
+	for _, run := range slices.Concat(before.Inventory.AutoRuns, cmp.Or(before.unbent, before.Inventory).AutoRuns) {
+		after.target.ranBefore[run.Key] = true
+	}
 	if err := together(ctx, after.judge, before.judge); err != nil {
 		return nil, err
 	}
 	after.difference, after.compared = change.Diff(before.side(), after.side(), after.Policies), after.alsoSeenBy(before)
 	after.settle(baseline, after.adds)
 	after.hideOld()
-	after.Comparison = &change.Comparison{Renamed: after.difference.Renamed, Fixed: after.fixed(before)}
+	after.noteEnforced()
+	after.Comparison = &change.Comparison{Renamed: after.difference.Renamed, Fixed: after.fixed(before), Commands: after.newCommands()}
 	after.Comparison.Contexts, err = changedContexts(ctx, before, after)
 	return after, err
 }
@@ -69,6 +76,26 @@ func together(ctx context.Context, jobs ...func(context.Context) error) error {
 		group.Go(func() error { return job(ctx) })
 	}
 	return group.Wait()
+}
+
+// markNew tells the policies what newly runs by itself. Only a draft can change what is in the home.
+func (t *Target) markNew(inventory *facts.Inventory) {
+	for i, run := range inventory.AutoRuns {
+		mayChange := run.Scope == facts.ScopeWorkspace || t.Options.Drafts != nil && t.Covers(run.Scope)
+		inventory.AutoRuns[i].New = t.ranBefore != nil && !t.ranBefore[run.Key] && mayChange
+	}
+}
+
+func (r *Result) newCommands() (commands []change.Command) {
+	for _, run := range cmp.Or(r.unbent, r.Inventory).AutoRuns {
+		if run.New {
+			commands = append(commands, change.Command{
+				Agent: run.Agent, Kind: run.Kind, Name: run.Name, Place: finding.Place{Path: run.Path, Line: run.Line},
+				Command: cmp.Or(run.Command, run.URL, run.Grants),
+			})
+		}
+	}
+	return commands
 }
 
 // alsoSeenBy tells the findings that the earlier scan could have had too. It reads no conversations, which no change touches.
@@ -86,6 +113,9 @@ func (r *Result) isSecret(f finding.Finding) bool {
 
 func (r *Result) hideOld() {
 	var active []finding.Finding
+	if slices.ContainsFunc(r.Outcome.Active, func(f finding.Finding) bool { return r.isSecret(f) && !r.adds(f) }) {
+		r.Outcome.Notices = append(r.Outcome.Notices, "A secret is listed even if it was there before this change.")
+	}
 	for _, f := range r.Outcome.Active {
 		if r.adds(f) || r.isSecret(f) {
 			active = append(active, f)

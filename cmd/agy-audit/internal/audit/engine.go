@@ -4,7 +4,10 @@ package audit
 
 import (
 	"fmt"
+	"math"
+	"os"
 	"path/filepath"
+	"slices"
 	"sync"
 	"time"
 
@@ -49,17 +52,36 @@ func (e *Engine) Open(path string, request config.Request) (*Target, error) {
 	return e.open(root, path, request)
 }
 
+// OpenFiles is Open for several files of one project, beside which there may be some of the home folder.
+func (e *Engine) OpenFiles(paths []string, request config.Request) (*Target, error) {
+	first, firstRank := 0, math.MaxInt
+	for i, path := range paths {
+		root, err := scanner.Root(path)
+		if err != nil {
+			return nil, err
+		}
+		rank := len(root) // Outside git, the widest folder is the project.
+		if _, err := os.Lstat(filepath.Join(root, ".git")); err == nil {
+			rank = -rank // The home may be a repository too, around the project.
+		}
+		if rank < firstRank {
+			first, firstRank = i, rank
+		}
+	}
+	t, err := e.Open(paths[first], request)
+	if err == nil {
+		t.Options.Further = slices.Delete(slices.Clone(paths), first, first+1)
+	}
+	return t, err
+}
+
 // OpenDraft is Open for a file as it would be with this content. It need not exist, nor its folder.
 func (e *Engine) OpenDraft(path string, content []byte, request config.Request) (*Target, error) {
 	path, err := filepath.Abs(path)
 	if err != nil {
 		return nil, err
 	}
-	dir := filepath.Dir(path)
-	root, err := scanner.Root(dir)
-	for ; err != nil && dir != filepath.Dir(dir); root, err = scanner.Root(dir) {
-		dir = filepath.Dir(dir)
-	}
+	root, err := scanner.RootOfDraft(path)
 	if err != nil {
 		return nil, err
 	}
@@ -76,8 +98,10 @@ func (e *Engine) open(root, path string, request config.Request) (*Target, error
 	if err != nil {
 		return nil, err
 	}
-	e.warn(settings.Warnings...)
-	t := &Target{Root: root, Settings: settings, Options: settings.Scanner, engine: e}
+	if request.Committed == nil { // what was wrong with a commit's settings is past mending
+		e.warn(settings.Warnings...)
+	}
+	t := &Target{Root: root, Settings: settings, Options: settings.Scanner, engine: e, request: request}
 	t.Options.Path, t.Options.Now = path, e.host.Now()
 	t.policySet = sync.OnceValues(func() (*policySet, error) { return e.loadPolicies(root, settings) })
 	return t, nil

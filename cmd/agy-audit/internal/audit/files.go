@@ -16,7 +16,9 @@ func (r *Result) concerns(f finding.Finding) bool {
 	return r.isNamed(f.Path) || slices.ContainsFunc(f.Related, func(related finding.Related) bool { return r.isNamed(related.Path) })
 }
 
-func (r *Result) isNamed(path string) bool { return r.Inventory.Only == "" || r.Inventory.Only == path }
+func (r *Result) isNamed(path string) bool {
+	return r.Inventory.Only == "" || r.Inventory.Only == path || slices.Contains(r.Inventory.Further, path)
+}
 
 // causedElsewhere tells which findings in other files would be gone, or smaller, without the named ones.
 func (r *Result) causedElsewhere(ctx context.Context) (func(finding.Finding) bool, error) {
@@ -49,7 +51,13 @@ func (r *Result) causedElsewhere(ctx context.Context) (func(finding.Finding) boo
 	if err != nil {
 		return nil, err
 	}
-	before := &Result{Inventory: r.withMemory(reloaded.Memory), Policies: r.Policies, target: without, policies: r.policies}
+	before := &Result{Inventory: r.withMemory(r.Inventory, reloaded), Policies: r.Policies, target: without, policies: r.policies}
+	if err := before.gatherUnbent(ctx); err != nil {
+		return nil, err
+	}
+	if before.unbent != nil {
+		before.unbent = r.withMemory(r.unbent, before.unbent)
+	}
 	if err := before.judge(ctx); err != nil {
 		return nil, err
 	}
@@ -58,8 +66,8 @@ func (r *Result) causedElsewhere(ctx context.Context) (func(finding.Finding) boo
 }
 
 // withMemory returns the facts with the files loaded anew. The rest stays, since a file acts on others only by how they load.
-func (r *Result) withMemory(memory facts.Memory) *facts.Inventory {
-	inventory, reloaded := *r.Inventory, map[string]bool{}
+func (r *Result) withMemory(whole, loaded *facts.Inventory) *facts.Inventory {
+	inventory, memory, reloaded := *whole, loaded.Memory, map[string]bool{}
 	for _, file := range memory.Files {
 		reloaded[file.Path] = true
 	}

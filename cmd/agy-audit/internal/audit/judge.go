@@ -14,6 +14,7 @@ import (
 
 // judge evaluates every catalog, and gives the findings their configured severities.
 func (t *Target) judge(ctx context.Context, set *policySet, inventory *facts.Inventory) (findings []finding.Finding, err error) {
+	t.markNew(inventory)
 	for _, catalog := range set.catalogs {
 		var found []finding.Finding
 		if catalog == set.repo {
@@ -96,6 +97,7 @@ func (t *Target) evaluateRepo(ctx context.Context, set *policySet, inventory *fa
 		if inventory, err = t.engine.session.Scan(ctx, options); err != nil {
 			return nil, err
 		}
+		t.markNew(inventory)
 	}
 	return set.repo.Evaluate(ctx, inventory, policies.Options{Params: set.tuning.Repo.Params, RepoOnly: true, Skip: skip})
 }

@@ -93,7 +93,8 @@ func (t *Target) Policies(ctx context.Context) ([]finding.Policy, error) {
 
 // runsOn says whether a policy judges the repository, and whether it judges the rest.
 func (t *Target) runsOn(set *policySet, policy finding.Policy) (repo, outside bool) {
-	if policy.Family == policies.FamilyCleanup && !t.Options.Cleanup || t.only != nil && !t.only[policy.ID] {
+	leavesOut := func(only map[string]bool) bool { return only != nil && !only[policy.ID] }
+	if policy.Family == policies.FamilyCleanup && !t.Options.Cleanup || leavesOut(t.only) || leavesOut(set.tuning.Only) {
 		return false, false
 	}
 	return t.Covers(facts.ScopeWorkspace) && set.tuning.Repo.Severities[policy.ID] != config.Off,

@@ -3,6 +3,7 @@ package audit
 import (
 	"cmp"
 	"context"
+	"errors"
 	"slices"
 
 	"agy-audit/cmd/agy-audit/internal/config"
@@ -23,11 +24,14 @@ type Target struct {
 	Options scanner.Options
 
 	engine    *Engine
+	request   config.Request
 	policySet func() (*policySet, error)
 	// judged holds, by path, the global files that another part of the same report has judged.
 	judged map[string]facts.File
 	// only, unless nil, holds the IDs of the policies to run.
 	only map[string]bool
+	// ranBefore, in the later side of a comparison, holds the keys of what ran by itself in the earlier.
+	ranBefore map[string]bool
 }
 
 // Result is one audit.
@@ -42,6 +46,8 @@ type Result struct {
 	// found holds all findings before triage, and difference tells which of them a change adds.
 	found      []finding.Finding
 	difference change.Difference
+	// unbent are the facts without the repository's settings, if enforcing needs them.
+	unbent *facts.Inventory
 	// compared, unless nil, says whether the earlier side looked where a finding is.
 	compared func(finding.Finding) bool
 	// target is as it stood for this audit.
@@ -112,6 +118,7 @@ func (t *Target) AuditAgainst(ctx context.Context, baseline triage.Baseline) (*R
 		return nil, err
 	}
 	r.settle(baseline, caused)
+	r.noteEnforced()
 	return r, nil
 }
 
@@ -121,12 +128,19 @@ func (t *Target) gather(ctx context.Context) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Result{Inventory: inventory, Policies: t.policiesRun(set), target: *t, policies: set}, nil
+	ran := t.policiesRun(set)
+	if len(ran) == 0 && set.tuning.Only != nil {
+		return nil, errors.New(`--only: none of these policies runs here` + "\n" + `They are off, or belong to "agy-audit report"`)
+	}
+	r := &Result{Inventory: inventory, Policies: ran, target: *t, policies: set}
+	return r, r.gatherUnbent(ctx)
 }
 
 // judge finds the faults in all files, whichever were named.
 func (r *Result) judge(ctx context.Context) (err error) {
-	r.found, err = r.target.judge(ctx, r.policies, r.Inventory)
+	if r.found, err = r.target.judge(ctx, r.policies, r.Inventory); err == nil {
+		err = r.enforce(ctx)
+	}
 	finding.Sort(r.found, r.Policies)
 	return err
 }
@@ -136,6 +150,7 @@ func (r *Result) settle(baseline triage.Baseline, also func(finding.Finding) boo
 	r.triage = triage.Triage{
 		Policies: r.Policies, Waivers: r.policies.tuning.Waivers, Baseline: baseline,
 		Today: r.Inventory.Today, Coverage: r.target.coverage(r.Inventory, r.Policies),
+		Enforced: r.target.Settings.Enforced.Policies, TrustsBaseline: !r.target.Settings.Baseline.InRepo,
 	}
 	r.Outcome = r.triage.Apply(slices.DeleteFunc(slices.Clone(r.found), func(f finding.Finding) bool { return !r.concerns(f) && !also(f) }))
 }
@@ -157,7 +172,9 @@ func (t *Target) scanAndCompile(ctx context.Context) (*facts.Inventory, *policyS
 	if err := cmp.Or(<-compiled, scanErr); err != nil {
 		return nil, nil, err
 	}
-	t.engine.warn(set.tuning.Warnings...)
+	if t.request.Committed == nil {
+		t.engine.warn(set.tuning.Warnings...)
+	}
 	return inventory, set, nil
 }
 
@@ -177,5 +194,6 @@ type Recording struct {
 func (r *Result) Record() Recording {
 	next, unchecked := r.triage, 0
 	next.Baseline, unchecked = r.triage.Record(r.Outcome)
+	next.TrustsBaseline = true // so that only secrets are left
 	return Recording{Baseline: next.Baseline, Unchecked: unchecked, Secrets: len(next.Apply(r.Outcome.Active).Active)}
 }

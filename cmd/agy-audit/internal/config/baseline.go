@@ -5,14 +5,13 @@ import (
 	"path/filepath"
 
 	"agy-audit/cmd/agy-audit/internal/triage"
-	"agy-audit/internal/textfile"
 )
 
 const baselineLimit = 64 << 20
 
 func (s *Settings) chooseBaseline(v value) {
 	if s.baselineChosen = v.isSet(); !s.baselineChosen {
-		s.Baseline = Path{Name: baselineName, Disk: filepath.Join(s.root, baselineName), InRepo: true}
+		s.Baseline = s.inRepo(baselineName)
 		return
 	}
 	// "baseline" writes this file, so a repository must not aim it at one that git or an agent obeys.
@@ -25,10 +24,10 @@ func (s *Settings) chooseBaseline(v value) {
 // was chosen must exist, unless it is about to be written.
 func (s *Settings) ReadBaseline(forWriting bool) (triage.Baseline, error) {
 	path := s.Baseline
-	if path.Disk == "" || !exists(path.Disk) && (forWriting || !s.baselineChosen) {
+	if path.Disk == "" || !path.exists() && (forWriting || s.committed != nil || !s.baselineChosen) {
 		return triage.Baseline{}, nil
 	}
-	if !exists(path.Disk) {
+	if !path.exists() {
 		return triage.Baseline{}, fmt.Errorf(`there is no baseline %s: "agy-audit baseline" writes one`, path.Name)
 	}
 	if path.InRepo {
@@ -36,7 +35,7 @@ func (s *Settings) ReadBaseline(forWriting bool) (triage.Baseline, error) {
 			return triage.Baseline{}, err
 		}
 	}
-	text, err := textfile.Read(path.Disk, baselineLimit)
+	text, err := path.read(baselineLimit)
 	if err != nil {
 		return triage.Baseline{}, fmt.Errorf("cannot read the baseline %s: %w", path.Name, err)
 	}

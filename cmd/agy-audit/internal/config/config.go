@@ -8,6 +8,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -36,6 +37,10 @@ type Settings struct {
 	UserDir             string
 	Format              string
 	ShowHidden, Verbose bool
+	// Base is the revision to compare with, if any.
+	Base string
+	// Enforced is what the repository cannot loosen.
+	Enforced Enforcement
 	// RepoPolicies are the policy folders that lie in the repository, and UserPolicies the others.
 	UserPolicies, RepoPolicies []Path
 	// Baseline is empty if none is to be used.
@@ -81,10 +86,13 @@ func levels(none finding.Severity) []string {
 // Fails says whether a finding is at or above --fail-on.
 func (s *Settings) Fails(f finding.Finding) bool {
 	if f.InRepo() {
-		return f.Severity.AtLeast(s.repoFailOn)
+		return f.Severity.AtLeast(s.repoFailOn) || s.Enforced.Policies[f.Policy] && f.Severity.AtLeast(s.outsideFailOn)
 	}
 	return f.Severity.AtLeast(s.outsideFailOn)
 }
+
+// FailOn is the level at which a finding in the repository fails a scan.
+func (s *Settings) FailOn() finding.Severity { return s.repoFailOn }
 
 // Chosen narrows scopes to those that the user's choice of scope allows.
 func (s *Settings) Chosen(scopes ...facts.Scope) []facts.Scope {
@@ -100,11 +108,13 @@ type Request struct {
 	ForTeam bool
 	// WithoutRepoPolicies leaves out the Rego that lies in the repository. The rest of its config holds.
 	WithoutRepoPolicies bool
+	// Committed, if set, holds the repository's config, baseline and policies as a commit has them.
+	Committed fs.FS
 }
 
 // Load resolves the settings for the repository at root.
 func Load(root string, request Request) (*Settings, error) {
-	s, p, flags := &Settings{pathBases: pathBases{root: root}}, &problems{}, request.Flags
+	s, p, flags := &Settings{pathBases: pathBases{root: root, committed: request.Committed}}, &problems{}, request.Flags
 	if refuseEmptyFlags(flags, p); p.err() != nil {
 		return nil, p.err()
 	}
@@ -114,6 +124,9 @@ func Load(root string, request Request) (*Settings, error) {
 	}
 	trusted, repo, err := s.readChosenFiles(run.get("config"), request.ForTeam)
 	if err != nil {
+		return nil, err
+	}
+	if trusted, err = s.addEnforced(run.get("enforce"), trusted); err != nil {
 		return nil, err
 	}
 	s.outside = newLayers(flags, p, trusted...)
@@ -164,10 +177,10 @@ func (s *Settings) expectFolder(v value, dir string) {
 func (s *Settings) readChosenFiles(chosen value, forTeam bool) (trusted, repo []*file, err error) {
 	if path := filepath.Join(s.UserDir, userConfigName); !forTeam && s.findConfig(path) {
 		user := &file{name: s.name(path), dir: s.UserDir, owner: triage.OwnerUser}
-		trusted, err = append(trusted, user), user.read(path, chosen.problems)
+		trusted, err = append(trusted, user), user.read(Path{Disk: path}, chosen.problems)
 	}
 	path := s.locate(chosen)
-	if path.Disk == "" || chosen.text() == os.DevNull {
+	if path.Disk == "" || chosen.text() == os.DevNull || path.committed != nil && !path.exists() {
 		return trusted, nil, err
 	}
 	f := &file{name: path.Name, dir: filepath.Dir(path.Disk), owner: triage.OwnerRun}
@@ -176,12 +189,12 @@ func (s *Settings) readChosenFiles(chosen value, forTeam bool) (trusted, repo []
 	} else {
 		trusted = append(trusted, f)
 	}
-	return trusted, repo, errors.Join(err, f.read(path.Disk, chosen.problems))
+	return trusted, repo, errors.Join(err, f.read(path, chosen.problems))
 }
 
 func (s *Settings) readRepoFile(p *problems) ([]*file, error) {
 	disk := filepath.Join(s.root, repoConfigName)
-	if !s.findConfig(disk) {
+	if s.committed == nil && !s.findConfig(disk) || !s.inRepo(repoConfigName).exists() {
 		return nil, nil
 	}
 	path, err := s.classify(disk)
@@ -189,7 +202,7 @@ func (s *Settings) readRepoFile(p *problems) ([]*file, error) {
 		return nil, err
 	}
 	f := &file{name: repoConfigName, dir: s.root, owner: triage.OwnerRepository}
-	return []*file{f}, f.read(path.Disk, p)
+	return []*file{f}, f.read(path, p)
 }
 
 // findConfig says whether a config file is there, and warns of one with the other spelling of .yaml.
@@ -205,7 +218,7 @@ func (s *Settings) readPersonal(scopes []facts.Scope) {
 	get, o := s.outside.get, &s.Scanner
 	s.Format, s.ShowHidden, s.Verbose = get("format").text(), get("show-hidden").boolean(), get("verbose").boolean()
 	o.Agents, o.Here, o.NewerThan = get("agent").choices("agent", Agents()), get("here").boolean(), get("newer-than").age()
-	o.RulesFile = s.absolute(get("secret-rules"))
+	s.Base, o.RulesFile = get("base").text(), s.absolute(get("secret-rules"))
 	if o.GeminiDir = s.absolute(get("gemini-dir")); o.GeminiDir != "" {
 		s.expectFolder(get("gemini-dir"), o.GeminiDir)
 	}

@@ -12,7 +12,6 @@ import (
 	"agy-audit/cmd/agy-audit/internal/triage"
 	"agy-audit/internal/lazy"
 	"agy-audit/internal/nearest"
-	"agy-audit/internal/textfile"
 )
 
 const (
@@ -26,7 +25,7 @@ var (
 	// personalKeys decide what is read outside the repository, so a repository may not set them.
 	personalKeys = []string{"scope", "agent", "here", "newer-than", "gemini-dir", "secret-rules"}
 	// runKeys belong to one run: they are flags and variables only.
-	runKeys = []string{"home", "config", "format", "show-hidden", "verbose"}
+	runKeys = []string{"home", "config", "format", "show-hidden", "verbose", "base", "enforce", "only"}
 )
 
 // file is one config file.
@@ -38,8 +37,8 @@ type file struct {
 }
 
 // read loads the file at path and checks its top-level keys.
-func (f *file) read(path string, p *problems) error {
-	text, err := textfile.Read(path, configLimit)
+func (f *file) read(path Path, p *problems) error {
+	text, err := path.read(configLimit)
 	if err != nil {
 		return fmt.Errorf("cannot read %s: %w", f.name, err)
 	}

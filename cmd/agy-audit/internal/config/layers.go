@@ -78,7 +78,7 @@ func (l layers) all(key string) []value {
 // refuseEmptyFlags keeps an unset shell variable from widening a scan, or dropping its policies, in silence.
 // An empty --config or --baseline means none.
 func refuseEmptyFlags(flags Flags, p *problems) {
-	for _, name := range []string{"home", "gemini-dir", "scope", "agent", "newer-than", "policy", "secret-rules", "format"} {
+	for _, name := range []string{"home", "gemini-dir", "scope", "agent", "newer-than", "policy", "secret-rules", "format", "base", "enforce", "only", "stdin-path"} {
 		if items, given := flags[name]; given && (len(items) == 0 || slices.Contains(items, "")) {
 			value{name: "--" + name, problems: p}.failf("the value is empty")
 		}

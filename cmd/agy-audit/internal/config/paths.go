@@ -13,6 +13,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/bmatcuk/doublestar/v4"
+
+	"agy-audit/internal/textfile"
 )
 
 // Path is a file or folder that a setting names.
@@ -22,10 +24,38 @@ type Path struct {
 	Disk string
 	// InRepo is true if it is the repository's, and so may be a stranger's.
 	InRepo bool
+
+	// committed, unless nil, holds the repository's files in place of the disk. The path has the name inside there.
+	committed fs.FS
+	inside    string
+}
+
+func (p Path) exists() bool {
+	if p.committed == nil {
+		return exists(p.Disk)
+	}
+	_, err := fs.Stat(p.committed, p.inside)
+	return !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, syscall.ENOTDIR)
+}
+
+func (p Path) read(limit int64) (string, error) {
+	if p.committed == nil {
+		return textfile.Read(p.Disk, limit)
+	}
+	return textfile.ReadFS(p.committed, p.inside, limit)
 }
 
 // pathBases are the folders that paths are resolved against.
-type pathBases struct{ root, home string }
+type pathBases struct {
+	root, home string
+	// committed is Request.Committed.
+	committed fs.FS
+}
+
+// inRepo returns the path that has this name in the repository. It follows no link.
+func (p pathBases) inRepo(name string) Path {
+	return Path{Name: name, Disk: filepath.Join(p.root, name), InRepo: true, committed: p.committed, inside: name}
+}
 
 // Absolute resolves a path from the command line, which may start with "~".
 func (p pathBases) Absolute(path string) string {
@@ -69,9 +99,13 @@ func (p pathBases) locate(v value) Path {
 
 // classify finds out whether an absolute path is the repository's.
 func (p pathBases) classify(disk string) (Path, error) {
-	target := ResolveLinks(disk)
-	if _, inRepo := Below(p.root, target); inRepo {
-		return Path{Name: p.name(disk), Disk: target, InRepo: true}, nil
+	if name, inRepo := Below(p.root, disk); inRepo && p.committed != nil {
+		return p.inRepo(name), nil // the commit's own links count, and not today's
+	}
+	if name, inRepo := Below(p.root, ResolveLinks(disk)); inRepo {
+		path := p.inRepo(name)
+		path.Name = p.name(disk)
+		return path, nil
 	}
 	for dir := filepath.Dir(disk); dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
 		if _, inRepo := Below(p.root, ResolveLinks(dir)); inRepo {
@@ -147,6 +181,10 @@ func (v value) pattern() string {
 func (p Path) Open(root string) (fs.FS, func(), error) {
 	if !p.InRepo {
 		return os.DirFS(p.Disk), func() {}, nil
+	}
+	if p.committed != nil && p.exists() { // CI may have put a folder here that no commit holds
+		fsys, err := fs.Sub(p.committed, p.inside)
+		return fsys, func() {}, err
 	}
 	repo, err := os.OpenRoot(root)
 	if err != nil {

@@ -2,6 +2,7 @@ package config
 
 import (
 	"encoding/json"
+	"fmt"
 	"maps"
 	"math"
 	"slices"
@@ -24,7 +25,9 @@ type Tuning struct {
 	// Only Repo includes the repository's config.
 	Repo, Outside Overrides
 	Waivers       []triage.Waiver
-	// Warnings are about variables that change nothing.
+	// Only, unless nil, holds the IDs of the policies that --only chose.
+	Only map[string]bool
+	// Warnings are about settings that change nothing.
 	Warnings []string
 }
 
@@ -43,31 +46,61 @@ func (s *Settings) Tune(policies []finding.Policy) (Tuning, error) {
 			keys = append(keys, paramKey(policy.ID, name))
 		}
 	}
-	// An unknown ID may be that of a policy that was left out.
-	checkID := func(id string) error {
-		if s.policiesLeftOut {
+	var tuning Tuning
+	checkID := func(f *file) func(string) error {
+		return func(id string) error {
+			err := nearest.Check("policy", id, ids)
+			switch {
+			case err == nil || s.policiesLeftOut: // the ID may be that of a policy that was left out
+			case f.owner == triage.OwnerRepository && !nearest.IsSlip(id, ids):
+				tuning.Warnings = append(tuning.Warnings, fmt.Sprintf(
+					"%s: no policy %q is loaded, so its settings are not used\nIf CI supplies it, --policy DIR runs it here too", f.name, id))
+			default:
+				return err
+			}
 			return nil
 		}
-		return nearest.Check("policy", id, ids)
 	}
-	tuning := Tuning{Repo: s.repo.overrides(policies, checkID), Outside: s.outside.overrides(policies, checkID)}
+	inRepo, outside := s.repo.overrides(policies, checkID), s.outside.overrides(policies, checkID)
+	s.Enforced.restore(inRepo, outside, policies)
+	tuning.Repo, tuning.Outside = inRepo, outside
 	for _, f := range slices.Backward(s.repo.files) {
 		for _, item := range f.keys["waivers"].list() {
-			tuning.Waivers = append(tuning.Waivers, item.waiver(checkID))
+			waiver := item.waiver(checkID(f))
+			tuning.Waivers = append(tuning.Waivers, waiver)
 		}
 	}
+	tuning.Only = s.outside.get("only").policies(policies)
 	fileOnly := []string{"version", "policies", "limits", "waivers"}
 	keys = slices.DeleteFunc(keys, func(key string) bool { return slices.Contains(fileOnly, key) })
-	tuning.Warnings = strayVariables(slices.Sorted(slices.Values(keys)))
+	tuning.Warnings = append(tuning.Warnings, strayVariables(slices.Sorted(slices.Values(keys)))...)
 	return tuning, s.repo.problems.err()
+}
+
+// policies reads a list of IDs and families as a set of IDs. It is nil if the list is absent.
+func (v value) policies(all []finding.Policy) map[string]bool {
+	if !v.isSet() {
+		return nil
+	}
+	var names []string
+	for _, policy := range all {
+		names = append(names, policy.ID, policy.Family)
+	}
+	chosen, ids := v.choices("policy or family", names), map[string]bool{}
+	for _, policy := range all {
+		if slices.Contains(chosen, policy.ID) || slices.Contains(chosen, policy.Family) {
+			ids[policy.ID] = true
+		}
+	}
+	return ids
 }
 
 func severityKey(id string) string    { return "policies." + id + ".severity" }
 func paramKey(id, name string) string { return "policies." + id + ".params." + name }
 
-func (l layers) overrides(policies []finding.Policy, checkID func(string) error) Overrides {
+func (l layers) overrides(policies []finding.Policy, checkID func(*file) func(string) error) Overrides {
 	for _, f := range l.files {
-		entries := f.keys["policies"].mapping(checkID)
+		entries := f.keys["policies"].mapping(checkID(f))
 		for _, policy := range policies {
 			l.addPolicy(policy, entries[policy.ID])
 		}

@@ -15,6 +15,10 @@ type Triage struct {
 	Policies []finding.Policy
 	Waivers  []Waiver
 	Baseline Baseline
+	// Enforced holds the IDs of the policies whose findings the repository cannot hide.
+	// Its waivers do not count for them, nor does the baseline unless TrustsBaseline.
+	Enforced       map[string]bool
+	TrustsBaseline bool
 	// Today is the date of the scan, as 2006-01-02.
 	Today    string
 	Coverage Coverage
@@ -48,7 +52,9 @@ func (t Triage) Apply(findings []finding.Finding) finding.Outcome {
 		t.waive(&f)
 		if entry, ok := accepted[f.Fingerprint]; ok && f.InRepo() && !secret[f.Policy] {
 			delete(accepted, f.Fingerprint)
-			accept(&f, entry)
+			if t.TrustsBaseline || !t.Enforced[f.Policy] {
+				accept(&f, entry)
+			}
 		}
 		if f.HiddenBy == "" {
 			outcome.Active = append(outcome.Active, f)
@@ -79,10 +85,14 @@ func (t Triage) secretPolicies() map[string]bool {
 
 func (t Triage) waive(f *finding.Finding) {
 	for _, waiver := range t.Waivers {
-		if f.HiddenBy == "" && !waiver.expired(t.Today) && waiver.matches(*f) {
+		if f.HiddenBy == "" && !waiver.expired(t.Today) && waiver.matches(*f) && !t.overrules(waiver, *f) {
 			f.HiddenBy, f.HiddenReason = finding.ByWaiver, waiver.Reason
 		}
 	}
+}
+
+func (t Triage) overrules(w Waiver, f finding.Finding) bool {
+	return w.Owner == OwnerRepository && t.Enforced[f.Policy]
 }
 
 func accept(f *finding.Finding, entry BaselineEntry) {
@@ -107,6 +117,8 @@ func (t Triage) review(w Waiver, findings []finding.Finding) string {
 		return fmt.Sprintf("%s expired on %s.", w.subject(), w.Until)
 	case first < 0:
 		return w.subject() + " is unused: it matches no finding."
+	case t.overrules(w, findings[first]):
+		return w.subject() + " is ignored: the policy is enforced."
 	case w.Fingerprint != "" && t.secretPolicies()[findings[first].Policy]:
 		return w.subject() + " hides a secret by its place: a new value there would be hidden too."
 	}
