@@ -43,6 +43,8 @@ func (s Scan) Write(w io.Writer, format string, t Terminal) error {
 	switch format {
 	case "table":
 		return t.screen().WriteScan(w, s.view())
+	case "prompt":
+		return ci.WritePrompt(w, s.view())
 	case "line":
 		return t.screen().WriteLines(w, s.view())
 	case "json":

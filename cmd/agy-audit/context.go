@@ -11,12 +11,14 @@ import (
 
 	"agy-audit/cmd/agy-audit/internal/config"
 	"agy-audit/report"
+	"agy-audit/scanner"
 	"agy-audit/scanner/facts"
 )
 
 func newContextCommand(a *app) *cobra.Command {
-	var forFile string
-	cmd := &cobra.Command{
+	var forFile, sections string
+	var cmd *cobra.Command
+	cmd = &cobra.Command{
 		Use:   "context [PATH]",
 		Short: "Show what an agent loads, cuts and ignores",
 		Long: `Show what an agent loads when it starts in PATH: each file with its trigger, size
@@ -25,7 +27,8 @@ at the end compares them. No agent is run.`,
 		Example: `  agy-audit context
   agy-audit context services/api
   agy-audit context --agent claude
-  agy-audit context --file src/db/schema.sql`,
+  agy-audit context --file src/db/schema.sql
+  agy-audit context --sections AGENTS.md`,
 		Args: cobra.MaximumNArgs(1),
 		RunE: a.onPath(config.Request{}, func(ctx context.Context, j *job) (err error) {
 			if info, err := os.Stat(j.Options.Path); err == nil && !info.IsDir() {
@@ -33,6 +36,13 @@ at the end compares them. No agent is run.`,
 			}
 			if len(j.Settings.Chosen(facts.ScopeWorkspace, facts.ScopeGlobal)) == 0 {
 				return errors.New("a new session loads no history: use the scope workspace or global")
+			}
+			if sections != "" {
+				opened, err := j.openFile(ctx, cmd, sections)
+				if err != nil {
+					return err
+				}
+				return j.write(report.Sections{Inventory: opened.inventory, File: opened.file, Outline: scanner.Outline(opened.file.Text)}, privateFile)
 			}
 			j.Options.LoadingOnly = true
 			if forFile != "" {
@@ -51,6 +61,8 @@ at the end compares them. No agent is run.`,
 	addOutputFlags(cmd, report.ContextFormats)
 	addScopeFlag(cmd, "read only this `LIST` of", "workspace", "global")
 	cmd.Flags().StringVar(&forFile, "file", "", "add the rules that working on `PATH` brings in")
+	cmd.Flags().StringVar(&sections, "sections", "", "show what each section of `FILE` costs")
+	cmd.MarkFlagsMutuallyExclusive("file", "sections")
 	cmd.Flags().Bool("verbose", false, "list every file that the table folds")
 	return cmd
 }

@@ -11,7 +11,7 @@ import (
 )
 
 // scanFormats are a scan's own formats, the page of the cleanup report, and an editor's lines.
-var scanFormats = append(slices.Clone(report.ScanFormats), "html", "line")
+var scanFormats = append(slices.Clone(report.ScanFormats), "html", "line", "prompt")
 
 func newScanCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{

@@ -34,7 +34,7 @@ func (r *Report) plan() []Action {
 func gather(kind ActionKind, findings []Finding, unit func(Finding) key) Action {
 	action := Action{Kind: kind}
 	for _, f := range findings {
-		if f.Fix != nil {
+		if f.Remedy() != nil {
 			action.Fixable++
 		}
 	}

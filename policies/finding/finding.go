@@ -47,6 +47,9 @@ type Finding struct {
 	// Rank orders the findings of one severity and policy, lowest first.
 	Rank int  `json:"-"`
 	Fix  *Fix `json:"fix,omitempty"`
+	// Repair is made in place of Fix. Move is a remedy that needs the user's consent.
+	Repair *Repair `json:"repair,omitempty"`
+	Move   *Move   `json:"move,omitempty"`
 	// HiddenBy is baseline, waiver, dismissal or base on a finding that is not active.
 	HiddenBy string `json:"hidden_by,omitempty"`
 	// HiddenReason is the reason that a waiver gives.

@@ -60,6 +60,8 @@ type File struct {
 	Readings []Reading `json:"readings,omitempty"`
 	// Flaws are the faults of a manifest or settings file.
 	Flaws []Flaw `json:"flaws,omitempty"`
+	// Breaks are given for a file that is cut or demoted, from its top.
+	Breaks []Break `json:"breaks,omitempty"`
 
 	// Disk and Digest let a fix find the file and notice that it has changed.
 	// They stay out of JSON: a digest would let anyone test guesses at a secret.

@@ -123,7 +123,7 @@ func markdownHeading(s view.Scan, prefix string, r view.Run, hint string) string
 
 func markdownRow(e view.Entry, withHint, verbose bool) string {
 	where := markdownPlace(e.Place)
-	if e.Fix != nil {
+	if e.Remedy() != nil {
 		where += " (fixable)"
 	}
 	if e.HiddenBy != "" {

@@ -84,7 +84,7 @@ func (p runPrinter) place(indent string, f finding.Finding) []string {
 	if f.Step != nil && !strings.Contains(f.Message, view.StepWords(f.Place)) {
 		marks = append(marks, view.StepWords(f.Place))
 	}
-	if f.Fix != nil {
+	if f.Remedy() != nil {
 		marks = append(marks, p.Paint(view.Good, "[fixable]"))
 	}
 	where, tail := indent+p.Paint(view.Path, p.Location(f.Place)), strings.Join(marks, " ")

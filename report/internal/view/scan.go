@@ -45,7 +45,7 @@ func (s Scan) Summary() Summary {
 	sum := Summary{StaleBaseline: s.Outcome.StaleBaseline, Gaps: len(s.Inventory.Gaps)}
 	for _, f := range s.Outcome.Active {
 		severities[f.Severity]++
-		if f.Fix != nil {
+		if f.Remedy() != nil {
 			sum.Fixable++
 		}
 	}

@@ -96,7 +96,7 @@ func (p *page) FindingMarkup() template.HTML {
 		if f.New {
 			m.printf(` <span class="tag new">new</span>`)
 		}
-		if f.Fix != nil {
+		if f.Remedy() != nil {
 			m.printf(` <span class="tag good">fixable</span>`)
 		}
 		m.printf(`</p> <p>%v</p> <p class="hint">%v</p>`, f.Message, proseMarkup(f.Hint))

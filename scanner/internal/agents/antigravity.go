@@ -16,6 +16,7 @@ import (
 
 var antigravityAgent = registry.Agent{
 	ID: "antigravity", Name: "Antigravity", Order: 1,
+	Rules:       []string{".agents/rules/*.md", "~/.gemini/config/rules/*.md"},
 	Folders:     customFolders,
 	Homes:       []string{".gemini"},
 	Variables:   []string{"GEMINI_HOME"},

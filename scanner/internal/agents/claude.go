@@ -14,6 +14,7 @@ import (
 
 var claudeAgent = registry.Agent{
 	ID: "claude", Name: "Claude Code", Order: 2,
+	Rules:       []string{".claude/rules/*.md", ".claude/skills/*/SKILL.md", "~/.claude/rules/*.md", "~/.claude/skills/*/SKILL.md"},
 	Folders:     []string{".claude"},
 	Homes:       []string{".claude"},
 	Variables:   []string{"CLAUDE_CONFIG_DIR", "CLAUDE_CODE_DISABLE_AUTO_MEMORY"},

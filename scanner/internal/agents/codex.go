@@ -12,6 +12,7 @@ import (
 
 var codexAgent = registry.Agent{
 	ID: "codex", Name: "Codex", Order: 3,
+	Rules:       []string{"AGENTS.md", ".agents/skills/*/SKILL.md", "~/.codex/AGENTS.md", "~/.agents/skills/*/SKILL.md"},
 	Folders:     []string{".codex"},
 	Homes:       []string{".codex"},
 	Variables:   []string{"CODEX_HOME", "CODEX_SQLITE_HOME"},

@@ -12,6 +12,7 @@ import (
 
 var copilotAgent = registry.Agent{
 	ID: "copilot", Name: "Copilot", Order: 6,
+	Rules:     []string{".github/instructions/*" + copilotEnding, "~/.copilot/instructions/*" + copilotEnding},
 	Homes:     []string{".copilot"},
 	Variables: []string{"COPILOT_HOME", "COPILOT_CUSTOM_INSTRUCTIONS_DIRS"},
 	Memory:    []string{".github/copilot-instructions.md", ".github/{instructions,skills}/**/*"},

@@ -13,6 +13,7 @@ import (
 
 var cursorAgent = registry.Agent{
 	ID: "cursor", Name: "Cursor", Order: 5,
+	Rules:     []string{".cursor/rules/*.mdc", "~/.cursor/skills/*/SKILL.md"},
 	Folders:   []string{".cursor"},
 	Homes:     []string{".cursor"},
 	Variables: []string{"CURSOR_CONFIG_DIR", "XDG_CONFIG_HOME"},

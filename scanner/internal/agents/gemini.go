@@ -13,6 +13,7 @@ import (
 
 var geminiAgent = registry.Agent{
 	ID: "gemini", Name: "Gemini CLI", Order: 4,
+	Rules:       []string{"GEMINI.md", ".agents/skills/*/SKILL.md", "~/.gemini/GEMINI.md", "~/.gemini/skills/*/SKILL.md"},
 	Folders:     []string{".gemini"},
 	Homes:       []string{".gemini"},
 	Variables:   []string{"GEMINI_CLI_HOME"},

@@ -10,6 +10,7 @@ import (
 
 var windsurfAgent = registry.Agent{
 	ID: "windsurf", Name: "Windsurf", Order: 7,
+	Rules:   []string{".windsurf/rules/*.md", "~/.devin/rules/*.md"},
 	Folders: []string{".windsurf", ".devin"},
 	Homes:   []string{".codeium", ".devin"},
 	Memory:  []string{"/agents.md", "AGENTS.local.md", ".windsurfrules", ".windsurf/{rules,skills,workflows}/**/*", ".devin/{rules,skills}/**/*"},

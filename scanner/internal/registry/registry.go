@@ -17,6 +17,8 @@ type Agent struct {
 	ID, Name string
 	// Order is its position in reports, from 1. Those with none follow, by ID.
 	Order int
+	// Rules are the files to which "move" may give text, the best first. "*" stands for a new name, and "~/" for the home.
+	Rules []string
 	// Folders are its own folders in a project. Nobody starts a session inside one.
 	Folders []string
 	// Homes are its own folders at the top of the user's home.

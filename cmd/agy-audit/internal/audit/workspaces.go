@@ -29,7 +29,7 @@ func (e *Engine) AllWorkspaces(ctx context.Context, request config.Request, path
 	if err != nil {
 		return nil, err
 	}
-	projects, err := home.projects(ctx, path)
+	projects, err := home.Projects(ctx, path)
 	if err != nil {
 		return nil, err
 	}
@@ -96,9 +96,9 @@ func goneNotice(folders []string) cleanup.Notice {
 	return cleanup.Notice{Message: fmt.Sprintf("Conversations name %s that could not be found: %s.", count, text.List(folders))}
 }
 
-// projects gives the roots of the folders that conversations name, some of which may be gone,
+// Projects gives the roots of the folders that conversations name, some of which may be gone,
 // and of path. Without a path, the working folder counts if it is in a repository.
-func (t *Target) projects(ctx context.Context, path string) ([]string, error) {
+func (t *Target) Projects(ctx context.Context, path string) ([]string, error) {
 	if len(t.Settings.Chosen(facts.ScopeWorkspace)) == 0 {
 		return nil, nil
 	}

@@ -14,9 +14,17 @@ var invisibleRun = lazy.Regexp(`[\p{Cf}\x{FE00}-\x{FE0F}\x{E0100}-\x{E01EF}]{8,}
 
 // Diff returns the change as a unified diff that is safe to print: secrets are
 // masked, and nothing in it acts on a terminal or a CI runner.
-func (c *Change) Diff() string {
-	name := text.Visible(c.File.Path)
-	unified := diff.Diff("a/"+name, []byte(c.File.Text), "b/"+name, []byte(c.masked))
+func (f File) Diff() string {
+	from, to := "a/"+text.Visible(f.OldName), "b/"+text.Visible(f.Name)
+	if f.Before == nil {
+		from = "/dev/null"
+	} else if f.After == nil {
+		to = "/dev/null"
+	}
+	unified := diff.Diff(from, []byte(f.oldMasked), to, []byte(f.masked))
+	if len(unified) == 0 {
+		unified = []byte("\n--- " + from + "\n+++ " + to + "\n")
+	}
 	_, hunks, _ := strings.Cut(string(unified), "\n") // the first line imitates a command
 	var out strings.Builder
 	for line := range strings.Lines(invisibleRun().ReplaceAllString(hunks, "<hidden text>")) {

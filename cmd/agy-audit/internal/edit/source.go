@@ -14,6 +14,8 @@ import (
 type source struct {
 	original []byte
 	lines    []sourceLine
+	// usualEnd is for a file with no line end to follow.
+	usualEnd string
 }
 
 type sourceLine struct{ text, end string }
@@ -46,9 +48,11 @@ func splitLines(text string) (lines []sourceLine) {
 	}
 }
 
+func (s *source) lineEnd() string { return cmp.Or(s.lines[0].end, s.usualEnd, "\n") }
+
 func (s *source) replace(edit splice) {
 	line := &s.lines[edit.line]
-	end := cmp.Or(line.end, s.lines[0].end, "\n")
+	end := cmp.Or(line.end, s.lineEnd())
 	line.text = replaceAt(line.text, edit.inReal, edit.old, strings.ReplaceAll(edit.new, "\n", end))
 }
 

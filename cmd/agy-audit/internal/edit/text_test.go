@@ -33,21 +33,31 @@ func scanned(t *testing.T, data, text string) facts.File {
 	return facts.File{Path: "rule.md", Disk: path, Bytes: len(data), Digest: sha256.Sum256([]byte(data)), Text: text}
 }
 
-func plan(t *testing.T, file facts.File, fixes ...finding.Fix) *Change {
-	t.Helper()
-	var findings []finding.Finding
-	for _, fix := range fixes {
-		findings = append(findings, finding.Finding{Fix: &fix})
-	}
-	change, err := Plan(file, findings)
-	check(t, err)
-	return change
+// planned is a file after some fixes, with the reasons for those that were refused.
+type planned struct {
+	File
+	refused []error
 }
 
-func write(t *testing.T, change *Change) error {
+func plan(t *testing.T, file facts.File, fixes ...finding.Edit) (p planned) {
+	t.Helper()
+	text, err := Draft{}.Open(file)
+	check(t, err)
+	for _, fix := range fixes {
+		if err := text.Replace(fix); err != nil {
+			p.refused = append(p.refused, err)
+		}
+	}
+	saved, err := Draft{}.With(text)
+	check(t, err)
+	p.File = saved[0]
+	return p
+}
+
+func write(t *testing.T, change planned) error {
 	t.Helper()
 	return (&place{t: t, home: t.TempDir()}).with(func(j *Journal) error {
-		_, err := j.Apply(Work{}, []Write{change.Write()})
+		_, err := j.Apply(Work{}, []Write{change.Write})
 		return err
 	})
 }
@@ -67,7 +77,7 @@ func expectContent(t *testing.T, path, want string) {
 // draft is a random file in three forms: as scanned, as on disk, and as it must be after the fixes.
 type draft struct {
 	seen, before, after string
-	fixes               []finding.Fix
+	fixes               []finding.Edit
 }
 
 func randomDraft(random *rand.Rand, ends []string, invalid bool) (d draft) {
@@ -83,7 +93,7 @@ func randomDraft(random *rand.Rand, ends []string, invalid bool) (d draft) {
 			fixed := word
 			if word == "old" && random.IntN(2) == 0 {
 				fixed = []string{"", "new😀", "old\nmore"}[random.IntN(3)]
-				d.fixes = append(d.fixes, finding.Fix{Line: line, Column: column, Old: word, New: fixed})
+				d.fixes = append(d.fixes, finding.Edit{Line: line, Column: column, Old: word, New: fixed})
 			}
 			d.seen, d.before, d.after = d.seen+seenAs.Replace(word), d.before+word, d.after+strings.ReplaceAll(fixed, "\n", end)
 			column += len(utf16.Encode([]rune(word)))
@@ -111,8 +121,8 @@ func TestOnlyTheFixedBytesChange(t *testing.T) {
 		d := randomDraft(random, lineEnds[random.IntN(len(lineEnds))], len(mark) != 2)
 		file := scanned(t, encode(d.before), d.seen)
 		change := plan(t, file, d.fixes...)
-		if len(change.Refused) > 0 || strings.Contains(change.Diff(), "secret") {
-			t.Fatalf("%q: refused %v, with the diff\n%s", d.before, change.Refused, change.Diff())
+		if len(change.refused) > 0 || strings.Contains(change.Diff(), "secret") {
+			t.Fatalf("%q: refused %v, with the diff\n%s", d.before, change.refused, change.Diff())
 		}
 		check(t, write(t, change))
 		expectContent(t, file.Disk, encode(d.after))
@@ -121,8 +131,8 @@ func TestOnlyTheFixedBytesChange(t *testing.T) {
 
 func TestRefusals(t *testing.T) {
 	file := scanned(t, "key: secret\n😀 one two\n", "key: ******\n😀 one two\n")
-	first := finding.Fix{Line: 2, Old: "one", New: "1"}
-	for want, fix := range map[string]finding.Fix{
+	first := finding.Edit{Line: 2, Old: "one", New: "1"}
+	for want, fix := range map[string]finding.Edit{
 		"no line 9":       {Line: 9, Old: "a", New: "b"},
 		"no line 0":       {Old: "a", New: "b"},
 		"is not there":    {Line: 2, Column: 3, Old: "one", New: "b"},
@@ -132,17 +142,17 @@ func TestRefusals(t *testing.T) {
 		"changes nothing": {Line: 2, Old: "two", New: "two"},
 	} {
 		change := plan(t, file, first, fix, first)
-		if len(change.Refused) != 1 || !strings.Contains(change.Refused[0].Reason.Error(), want) {
-			t.Errorf("%s: refused %v", want, change.Refused)
+		if len(change.refused) != 1 || !strings.Contains(change.refused[0].Error(), want) {
+			t.Errorf("%s: refused %v", want, change.refused)
 		}
-		if string(change.content) != "key: secret\n😀 1 two\n" {
-			t.Errorf("%s: the other fix gives %q", want, change.content)
+		if string(change.After) != "key: secret\n😀 1 two\n" {
+			t.Errorf("%s: the other fix gives %q", want, change.After)
 		}
 	}
 }
 
 func TestDamagedUTF16IsLeftAlone(t *testing.T) {
-	if _, err := Plan(scanned(t, "\xFF\xFEa\x00\x00\xD8b\x00", "a\uFFFDb"), nil); err == nil {
+	if _, err := (Draft{}).Open(scanned(t, "\xFF\xFEa\x00\x00\xD8b\x00", "a\uFFFDb")); err == nil {
 		t.Error("a lone surrogate would have been rewritten")
 	}
 }
@@ -151,7 +161,7 @@ func TestProposalsAreNeverPlanned(t *testing.T) {
 	inRepo, inHistory := scanned(t, "old", "old"), scanned(t, "old", "old")
 	inRepo.Kind, inHistory.Scope = facts.KindProposal, facts.ScopeHistory
 	for _, file := range []facts.File{inRepo, inHistory} {
-		if _, err := Plan(file, nil); err == nil {
+		if _, err := (Draft{}).Open(file); err == nil {
 			t.Errorf("planned a change to %+v", file)
 		}
 	}
@@ -159,10 +169,10 @@ func TestProposalsAreNeverPlanned(t *testing.T) {
 
 func TestAChangedFileIsRefused(t *testing.T) {
 	file := scanned(t, "old\n", "old\n")
-	change := plan(t, file, finding.Fix{Line: 1, Old: "old", New: "new"})
+	change := plan(t, file, finding.Edit{Line: 1, Old: "old", New: "new"})
 	check(t, os.WriteFile(file.Disk, []byte("old!"), 0o600))
-	if _, err := Plan(file, nil); !errors.Is(err, ErrChanged) {
-		t.Errorf("Plan: %v", err)
+	if _, err := (Draft{}).Open(file); !errors.Is(err, ErrChanged) {
+		t.Errorf("Open: %v", err)
 	}
 	if err := write(t, change); !errors.Is(err, ErrChanged) {
 		t.Errorf("Write: %v", err)
@@ -174,7 +184,7 @@ func TestHardLinksStayJoined(t *testing.T) {
 	file := scanned(t, "a longer word\n", "a longer word\n")
 	twin := file.Disk + ".twin"
 	check(t, os.Link(file.Disk, twin))
-	check(t, write(t, plan(t, file, finding.Fix{Line: 1, Old: "longer ", New: ""})))
+	check(t, write(t, plan(t, file, finding.Edit{Line: 1, Old: "longer ", New: ""})))
 	expectContent(t, file.Disk, "a word\n")
 	expectContent(t, twin, "a word\n")
 }
@@ -188,7 +198,7 @@ func TestAFileIsReplacedWholeAndKeepsItsMode(t *testing.T) {
 		check(t, os.Chmod(file.Disk, mode))
 		reader, err := os.Open(file.Disk)
 		check(t, err)
-		check(t, write(t, plan(t, file, finding.Fix{Line: 1, Old: "old", New: "new"})))
+		check(t, write(t, plan(t, file, finding.Edit{Line: 1, Old: "old", New: "new"})))
 		var seen bytes.Buffer
 		_, err = seen.ReadFrom(reader)
 		check(t, errors.Join(err, reader.Close()))
@@ -215,7 +225,7 @@ func TestTheDiffIsInert(t *testing.T) {
  key<hidden text>
 \ No newline at end of file
 `
-	if got := plan(t, file, finding.Fix{Line: 3, Old: "old", New: "new\a"}).Diff(); got != want {
+	if got := plan(t, file, finding.Edit{Line: 3, Old: "old", New: "new\a"}).Diff(); got != want {
 		t.Errorf("got\n%s\nwant\n%s", got, want)
 	}
 }
