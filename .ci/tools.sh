@@ -60,10 +60,11 @@ install_sarif_validator() {
   PATH=$folder/node_modules/.bin:$PATH
 }
 
-# The tests open the report in a browser, and have systemd verify the timer.
+# The tests open the report in a browser, have systemd verify the timer, and run the recipe for Neovim.
 install_test_programs() {
   local packages=() as_root=()
   command -v chromium >/dev/null || packages+=(chromium)
+  command -v nvim >/dev/null || packages+=(neovim)
   command -v systemd-analyze >/dev/null || packages+=(systemd)
   ((${#packages[@]})) || return 0
   ((EUID == 0)) || as_root=(sudo)

@@ -21,4 +21,5 @@ jobs:
           persist-credentials: false
       - uses: ./.github/actions/scan
         with:
+          base: ${{ github.base_ref }}
           fail-on: warning

@@ -101,6 +101,30 @@ func TestActionTakesABaselineAndPolicies(t *testing.T) {
 	r.expect(map[string]string{"baseline": "known faults.json", "policy": "team first\nteam second\n"}, 1, "title=first", "title=second")
 }
 
+func TestActionComparesWithItsBase(t *testing.T) {
+	r := newRunner(t)
+	r.write(".agents/rules/names.md", ignoredRule)
+	r.commit(2)
+	r.check(runGit(r.repo, testNow, "update-ref", "refs/remotes/origin/trunk", "HEAD"))
+	r.write(".agents/rules/style.md", soundRule)
+	r.commit(1)
+	r.expect(map[string]string{"base": "trunk", "upload-sarif": "true"}, 0, "::notice title=agy-audit::Since")
+	if sarif := r.read(r.used[uploadAction]["sarif_file"]); !strings.Contains(sarif, "names.md") || !strings.Contains(r.summary, "Starts loading") {
+		t.Errorf("uploaded %s\nwith the summary:\n%s", sarif, r.summary)
+	}
+	r.expect(map[string]string{"base": strings.Repeat("0", 40)}, 1, "names.md")
+	r.expect(map[string]string{"base": "absent"}, exitFailure, "git fetch")
+}
+
+func TestActionEnforces(t *testing.T) {
+	r := newRunner(t)
+	r.write(".agents/rules/names.md", ignoredRule)
+	r.write(".agy-audit.yaml", "policies: {invalid-trigger: off}\n")
+	r.write("our org/enforce.yaml", "policies: {invalid-trigger: error}\n")
+	r.expect(nil, 0)
+	r.expect(map[string]string{"enforce": "our org/enforce.yaml"}, 1, "title=invalid-trigger")
+}
+
 func TestActionWarnsOfAShallowCheckout(t *testing.T) {
 	r := newRunner(t)
 	r.write(".agents/rules/style.md", soundRule)

@@ -145,6 +145,10 @@ func reaches(context facts.Context) map[string]reach {
 			}
 		case facts.FateOnDemand, facts.FateMayLoad:
 			all[entry.Path] = onDemand
+		case facts.FateBelow: // What is always on there shows in that folder's own context.
+			if entry.Activation != facts.Always {
+				all[entry.Path] = onDemand
+			}
 		}
 	}
 	return all

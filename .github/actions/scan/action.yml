@@ -7,6 +7,12 @@ inputs:
   fail-on:
     description: "Lowest severity that fails the step: error, warning, note or never. By default the config's, or else error."
     default: ""
+  base:
+    description: Branch, tag or commit to compare with. Only what has broken since the merge base fails the step. Needs fetch-depth 0.
+    default: ""
+  enforce:
+    description: A config, relative to the workspace, whose policies the repository cannot loosen.
+    default: ""
   baseline:
     description: Baseline file, relative to the workspace. Its findings do not fail the step.
     default: ""
@@ -77,6 +83,8 @@ runs:
       env:
         SCAN_PATH: ${{ inputs.path }}
         FAIL_ON: ${{ inputs.fail-on }}
+        BASE: ${{ inputs.base }}
+        ENFORCE: ${{ inputs.enforce }}
         BASELINE: ${{ inputs.baseline }}
         POLICY: ${{ inputs.policy }}
         UPLOAD: ${{ inputs.upload-sarif }}

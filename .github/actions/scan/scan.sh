@@ -9,6 +9,10 @@ stop() {
   exit 2
 }
 
+is_commit() {
+  git -c safe.directory='*' -C "$SCAN_PATH" rev-parse --verify --quiet --end-of-options "$1^{commit}" >/dev/null 2>&1
+}
+
 SCAN_PATH=${SCAN_PATH:-.}
 if [[ $UPLOAD != true && $UPLOAD != false ]]; then
   stop "The upload-sarif input must be true or false."
@@ -33,6 +37,13 @@ flags=(
   --output "sarif=$work/results.sarif" --output "markdown=$work/summary.md" --output "github=$work/annotations.txt"
 )
 if [[ -n $FAIL_ON ]]; then flags+=(--fail-on "$FAIL_ON"); fi
+# A push that creates a branch gives zeros for the commit before it.
+if [[ -n $BASE && ! $BASE =~ ^0{40,}$ ]]; then
+  # A checkout has other branches only under their remote's name.
+  if ! is_commit "$BASE" && is_commit "origin/$BASE"; then BASE=origin/$BASE; fi
+  flags+=(--base "$BASE")
+fi
+if [[ -n $ENFORCE ]]; then flags+=(--enforce "$ENFORCE"); fi
 if [[ -n $BASELINE ]]; then flags+=(--baseline "$BASELINE"); fi
 while IFS= read -r folder; do
   if [[ -n $folder ]]; then flags+=(--policy "$folder"); fi
@@ -51,8 +62,8 @@ if [[ $UPLOAD == false ]]; then
   cat "$work/annotations.txt"
   echo "::endgroup::"
 else
-  # Code scanning annotates the diff itself, so only warnings about the scan as a whole are left.
-  grep -a '^::warning title=agy-audit::' "$work/annotations.txt" || true
+  # Code scanning annotates the diff itself, so only what is said of the scan as a whole is left.
+  grep -aE '^::(warning|notice) title=agy-audit::' "$work/annotations.txt" || true
 fi
 
 # An upload closes the alerts that it lacks, so scans of two folders must not share a category.

@@ -100,7 +100,7 @@ func tokenSentence(who string, c change.Context) string {
 	case growth < 0:
 		return "Removes " + text.Count(-growth, "token") + " a turn for " + who + ": " + tokenMove(c.TokensBefore, c.Tokens)
 	}
-	return "Keeps " + who + " at " + text.Count(c.Tokens, "token") + " always on."
+	return "Keeps the tokens a turn for " + who + " at " + text.Number(c.Tokens)
 }
 
 func tokenMove(before, after int) string { return text.Number(before) + " → " + text.Number(after) }

@@ -11,6 +11,7 @@ import (
 
 	"agy-audit/cmd/agy-audit/internal/config"
 	"agy-audit/cmd/agy-audit/internal/triage"
+	"agy-audit/internal/text"
 	"agy-audit/internal/textfile"
 	"agy-audit/policies/finding"
 	"agy-audit/scanner"
@@ -68,10 +69,13 @@ func (r *Result) compareChecks(ctx context.Context, commit string, files fs.FS) 
 		return err
 	}
 	renamed := r.Comparison.Renamed
-	for _, sentence := range slices.Concat(
+	if sentences := slices.Concat(
 		loosenedSettings(before, after), loosenedPolicies(before, after), addedWaivers(before, after, renamed), grownBaseline(before, after, renamed),
-	) {
-		r.Comparison.Loosened = append(r.Comparison.Loosened, scanner.Redact(sentence))
+	); len(sentences) > 0 { // They quote the config, and are masked in one go because each call loads the secret rules.
+		for i := range sentences {
+			sentences[i] = text.Flatten(sentences[i])
+		}
+		r.Comparison.Loosened = strings.Split(scanner.Redact(strings.Join(sentences, "\n")), "\n")
 	}
 	if len(r.Comparison.Loosened) == 0 && maps.Equal(before.rego, after.rego) && slices.Equal(before.baseline.Entries, after.baseline.Entries) {
 		return nil

@@ -75,9 +75,8 @@ func loosenedPolicies(before, after check) (sentences []string) {
 }
 
 func spell(value any) string {
-	const longest = 60
 	spelt, _ := json.Marshal(value) // A parameter holds only what JSON can.
-	return text.Clip(scanner.Redact(string(spelt)), longest)
+	return string(spelt)
 }
 
 func addedWaivers(before, after check, renamed change.Renames) (sentences []string) {
