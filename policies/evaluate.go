@@ -95,7 +95,9 @@ func (c *Catalog) run(ctx context.Context, policies []finding.Policy, in input, 
 			if c.custom && !policy.Secret { // a hash of a secret's line would let anyone test guesses
 				guessKeys(found[i], in.inventory.Files)
 			}
-			addFingerprints(found[i])
+			if addFingerprints(found[i]); !c.custom {
+				nameLinks(found[i], in.inventory.Files)
+			}
 			return err
 		})
 	}

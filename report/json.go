@@ -45,7 +45,7 @@ func (s Scan) json() scanJSON {
 		Summary:         s.view().Summary(),
 		History:         s.Inventory.HistoryTotals,
 		Findings:        orEmpty(s.Outcome.Active),
-		Gaps:            orEmpty(s.Inventory.Gaps),
+		Gaps:            orEmpty(s.view().Inventory.Gaps),
 		MissingEvidence: orEmpty(s.Inventory.MissingEvidence),
 		Notices:         orEmpty(s.Outcome.Notices),
 	}

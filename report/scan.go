@@ -35,7 +35,7 @@ func (s Scan) view() view.Scan {
 	if s.Warn == nil {
 		s.Warn = func(string) {}
 	}
-	return view.Scan(s)
+	return view.Scan(s).WithoutToldGaps()
 }
 
 // Write renders the scan in one of ScanFormats, or its findings alone as "line".

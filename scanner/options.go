@@ -36,7 +36,8 @@ type Options struct {
 	Exclude []string
 	// Limits override the agents' limits, by agent ID and limit name.
 	Limits map[string]map[string]int
-	// RepoExclude and RepoLimits come from the repository, so they apply to its files only.
+	// RepoAgents, RepoExclude and RepoLimits come from the repository, so they apply to its files only.
+	RepoAgents  []string
 	RepoExclude []string
 	RepoLimits  map[string]map[string]int
 	// ForFile adds to the start contexts what working on this file would bring in.

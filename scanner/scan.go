@@ -53,7 +53,7 @@ func (s *Session) scan(ctx context.Context, options Options) (*facts.Inventory, 
 
 	// These stages open documents, so they run in turn.
 	load := agents.Request{
-		Store: store, Tree: in.tree, Global: plan.Covers(facts.ScopeGlobal), Agents: plan.Agents,
+		Store: store, Tree: in.tree, Global: plan.Covers(facts.ScopeGlobal), Agents: plan.Agents, RepoAgents: options.RepoAgents,
 		Limits: options.Limits, RepoLimits: options.RepoLimits, ForFile: options.ForFile,
 	}
 	var unloaded, unopened gather.Omissions

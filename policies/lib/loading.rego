@@ -13,7 +13,67 @@ hindered(file, causes) := sure if {
 	doubtful != []
 }
 
-_with_obstacle(file, causes) := [reading | some reading in file.readings; reading.obstacle.cause in causes]
+# What a broken link lacks is not a fault of its own.
+_with_obstacle(file, causes) := [reading |
+	not file.link
+	some reading in file.readings
+	reading.obstacle.cause in causes
+]
+
+# A fault is a note when it troubles only an agent that nobody is known to use, and the file serves another.
+for_team(finding) := object.union(object.remove(finding, {"fix"}), lenient) if {
+	finding.agents != []
+	every id in finding.agents {
+		id in _assumed
+	}
+
+	[route, users] := _other_route(lib.files[finding.path])
+	names := lib.agent_names(finding.agents)
+	config := {"workspace": ".agy-audit.yaml", "global": "your own config"}[lib.files[finding.path].scope]
+	lenient := {
+		"severity": "note",
+		"message": $"{finding.message} Nothing shows {names} in use, and {route}.",
+		"hint": $`{finding.hint} If nobody uses {names}, name the agents in {config}, as in "agent: [{users}]".`,
+	}
+} else := finding
+
+_assumed := {agent.id | some agent in input.agents; agent.assumed}
+
+_other_route(file) := [$"{lib.agent_name[ids[0]]} loads the file", _found] if {
+	ids := sort(loaders(file) - _assumed)
+	ids != []
+} else := [$"{file.named_by} points agents to the file", _found] if {
+	file.named_by
+}
+
+_found := concat(", ", ids) if {
+	ids := [agent.id | some agent in input.agents; not agent.assumed]
+	ids != []
+} else := "codex"
+
+# A broken link that is no error: one to a skill, to what an install step makes, or one checked out as text.
+is_lesser_link(file) if file.link.state == "text"
+
+is_lesser_link(file) if file.link.installed
+
+is_lesser_link(file) if {
+	file.link
+	regex.match(`(^|/)skills(/|$)`, file.path)
+}
+
+# The agents that get a file's text, at once or when they need it.
+loaders(file) := {reading.agent |
+	some reading in file.readings
+	not reading.activation in {"never", "may-load"}
+}
+
+# The readings that have a caveat of this cause, each with that caveat.
+doubted(file, cause) := [object.union(reading, {"caveat": caveat}) |
+	some reading in file.readings
+	reading.activation != "never"
+	some caveat in reading.caveats
+	caveat.cause == cause
+]
 
 agents(readings) := sort({reading.agent | some reading in readings})
 
@@ -43,6 +103,18 @@ tokens(bytes, context) := $"~{lib.number(ceil(bytes / context.bytes_per_token))}
 place(context) := "" if context.folder == "."
 
 place(context) := $" in {context.folder}" if context.folder != "."
+
+# Whether the agent's context in a folder above is among these pairs of agent and folder.
+has_above(context, pairs) if {
+	context.folder != "."
+	parts := split(context.folder, "/")
+	some depth, _ in parts
+	[context.agent, _folder(array.slice(parts, 0, depth))] in pairs
+}
+
+_folder([]) := "."
+
+_folder(parts) := concat("/", parts) if parts != []
 
 # The files that take most of a context, with their cost.
 largest(context, most) := lib.some_of(names, most) if {

@@ -14,6 +14,8 @@ type Memory struct {
 type Agent struct {
 	ID   string `json:"id"`
 	Name string `json:"name"`
+	// Assumed is true when it was not asked for, and nothing shows it to be in use.
+	Assumed bool `json:"assumed,omitempty"`
 }
 
 // Kind is the role of a memory file.
@@ -33,7 +35,7 @@ const (
 	KindManifest     Kind = "manifest"
 	KindSettings     Kind = "settings"
 	KindPreferences  Kind = "preferences"
-	KindFolder       Kind = "folder" // only one that could not be listed
+	KindFolder       Kind = "folder" // only one that could not be listed, or a link to one that is broken
 )
 
 // File is one memory file. A file with several names appears once.
@@ -46,6 +48,11 @@ type File struct {
 	Bytes int `json:"bytes"`
 	// Aliases are the links that lead to this file.
 	Aliases []string `json:"aliases,omitempty"`
+	// Link is set when the file is a link that does not work.
+	Link *BrokenLink `json:"link,omitempty"`
+	// NamedBy is the always-on file or the other tool's link that points to this file or to its folder.
+	// It is looked for only when an agent is assumed.
+	NamedBy string `json:"named_by,omitempty"`
 	// AgeDays counts from the file's own date, which a checkout resets.
 	AgeDays int `json:"age_days"`
 	// Problem is set when the file could not be read; the text facts are then absent.
@@ -136,6 +143,9 @@ type Reading struct {
 	Activation Activation `json:"activation"`
 	// Obstacle is why the file does not load, or may not.
 	Obstacle *Obstacle `json:"obstacle,omitempty"`
+	Caveats  []Caveat  `json:"caveats,omitempty"`
+	// Link is the path at which the agent finds the file, if that leads through a link.
+	Link string `json:"link,omitempty"`
 	// Expects is what the agent needs in the frontmatter.
 	Expects Expects `json:"expects"`
 	// Name is the name by which a skill or workflow is called.
@@ -150,7 +160,8 @@ type Reading struct {
 // Obstacle is what keeps an agent from loading a file.
 type Obstacle struct {
 	// Cause is one of: frontmatter, no-trigger, unknown-trigger, no-globs, no-metadata,
-	// subfolder, file-name, folder, excluded, disabled, overridden, shadowed, unreadable.
+	// subfolder, file-name, folder, excluded, disabled, overridden, shadowed, unreadable,
+	// link, no-manifest, others-folder, others-name (a place or name that is another agent's).
 	Cause string `json:"cause"`
 	// Detail is a short phrase, such as "it is in a subfolder".
 	Detail string `json:"detail"`
@@ -170,6 +181,8 @@ type Expects struct {
 	Triggers []string `json:"triggers,omitempty"`
 	// Description is true when the agent picks this file by its description.
 	Description bool `json:"description"`
+	// MostBytes is the size past which the agent cuts a rule that loads by itself.
+	MostBytes int `json:"most_bytes,omitempty"`
 }
 
 // Glob is one pattern of a rule.
@@ -249,6 +262,10 @@ type Context struct {
 	BytesPerToken int `json:"bytes_per_token"`
 	// Budget is absent for an agent with no known total.
 	Budget *Budget `json:"budget,omitempty"`
+	// Unbudgeted is true for such an agent.
+	Unbudgeted bool `json:"unbudgeted,omitempty"`
+	// Overflow is set when the list of skills has no room for every description.
+	Overflow *Overflow `json:"overflow,omitempty"`
 }
 
 // Budget is an agent's limit on all always-on text together.

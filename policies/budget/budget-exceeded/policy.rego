@@ -12,7 +12,7 @@ package agy.policies["budget-exceeded"]
 import data.agy.lib
 import data.agy.lib.loading
 
-findings contains finding if {
+findings contains loading.for_team(finding) if {
 	some path, places in demotions
 	finding := object.union(verdicts[min(places)[1]], {"path": path})
 }

@@ -16,7 +16,7 @@ findings contains finding if {
 	some context in input.contexts
 	[context.agent, context.folder] in crowded
 	context.budget.bytes <= context.budget.limit_bytes
-	not inherited(context)
+	not loading.has_above(context, crowded)
 	percent := ceil((100 * context.budget.bytes) / context.budget.limit_bytes)
 
 	finding := {
@@ -36,15 +36,3 @@ crowded contains [context.agent, context.folder] if {
 	some context in input.contexts
 	100 * context.budget.bytes > data.agy.params["budget-near"].percent * context.budget.limit_bytes
 }
-
-# A folder above is crowded already, and is reported.
-inherited(context) if {
-	context.folder != "."
-	parts := split(context.folder, "/")
-	some depth, _ in parts
-	[context.agent, folder(array.slice(parts, 0, depth))] in crowded
-}
-
-folder([]) := "."
-
-folder(parts) := concat("/", parts) if parts != []

@@ -10,7 +10,7 @@ package agy.policies["invalid-frontmatter"]
 
 import data.agy.lib.loading
 
-findings contains finding if {
+findings contains loading.for_team(finding) if {
 	some file in input.files
 	readings := loading.hindered(file, {"frontmatter"})
 	fault := file.frontmatter.error

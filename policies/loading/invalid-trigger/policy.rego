@@ -10,8 +10,9 @@ package agy.policies["invalid-trigger"]
 
 import data.agy.lib
 import data.agy.lib.loading
+import data.agy.lib.triggers
 
-findings contains finding if {
+findings contains loading.for_team(finding) if {
 	some file in input.files
 	readings := loading.hindered(file, {"unknown-trigger"})
 
@@ -20,7 +21,7 @@ findings contains finding if {
 			"path": file.path,
 			"agents": loading.agents(readings),
 			"message": $"{loading.refusal(readings)} this rule: {readings[0].obstacle.detail}.",
-			"hint": hint(readings[0]),
+			"hint": hint(file, readings[0]),
 		},
 		loading.key_span(file, "trigger"),
 		loading.certainty(readings),
@@ -28,9 +29,12 @@ findings contains finding if {
 	])
 }
 
-hint(reading) := $`Write "trigger: {reading.obstacle.instead}".` if {
+hint(file, reading) := $"Write {triggers.on_demand(file)}; with always_on, {triggers.objection(reading)}." if {
+	reading.obstacle.instead == "always_on"
+	triggers.objection(reading)
+} else := $`Write "trigger: {reading.obstacle.instead}".` if {
 	reading.obstacle.instead
-} else := $`Use {lib.series(reading.expects.triggers, "or")}.`
+} else := $`Write {triggers.advice(file, reading)}. The triggers are {lib.series(reading.expects.triggers, "and")}.`
 
 fix(file, obstacle) := {"fix": {
 	"description": $"spell the trigger {obstacle.instead}",

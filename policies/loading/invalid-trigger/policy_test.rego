@@ -12,7 +12,7 @@ test_a_misspelling_is_fixed if {
 test_an_unknown_word_is_not_guessed_at if {
 	facts := make.one_file(make.header("trigger", "save"), make.blocked("unknown-trigger", {}))
 	[finding] := sort(policy.findings) with input as facts
-	finding.hint == "Use always_on or glob."
+	endswith(finding.hint, "The triggers are always_on and glob.")
 	not finding.fix
 }
 

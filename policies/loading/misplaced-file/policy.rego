@@ -4,24 +4,59 @@
 # custom:
 #   severity: warning
 #   precision: high
-#   needs: [files.readings.obstacle.cause=subfolder|file-name|folder, files.flaws]
+#   needs:
+#     - files.readings.obstacle.cause=subfolder|file-name|folder|no-manifest|others-folder|others-name
+#     - files.readings.caveats.cause=git-ignored
+#     - files.flaws
 #   action: load-rules
 package agy.policies["misplaced-file"]
 
 import data.agy.lib
 import data.agy.lib.loading
 
-findings contains finding if {
+findings contains loading.for_team(finding) if {
 	some file in input.files
-	readings := loading.hindered(file, {"subfolder", "file-name", "folder"})
+	readings := loading.hindered(file, {"subfolder", "file-name", "folder", "no-manifest"})
 	obstacle := readings[0].obstacle
 
 	finding := object.union(mercy(file), {
 		"path": file.path,
 		"agents": loading.agents(readings),
 		"message": $"{loading.refusal(readings)} this file: {obstacle.detail}.",
-		"hint": $"Move it to {obstacle.instead}.",
+		"hint": hint(obstacle),
 	})
+}
+
+# The place is right for some agent, and that may be one which the scan did not find.
+findings contains finding if {
+	some file in input.files
+	readings := loading.hindered(file, {"others-folder", "others-name"})
+	count(loading.loaders(file)) == 0
+	agents := loading.agents(readings)
+
+	finding := {
+		"path": file.path,
+		"severity": "note",
+		"key": "unread",
+		"agents": agents,
+		"message": $"This file may reach no agent, and not {lib.agent_names(agents)}: {readings[0].obstacle.detail}.",
+		"hint": hint(readings[0].obstacle),
+	}
+}
+
+findings contains loading.for_team(finding) if {
+	some file in input.files
+	agents := loading.agents(loading.doubted(file, "git-ignored"))
+	agents != []
+
+	finding := {
+		"path": file.path,
+		"severity": "note",
+		"key": "git-ignored",
+		"agents": agents,
+		"message": $"{lib.agent_names(agents)} may not load this rule: its IDE was seen to skip what .gitignore lists.",
+		"hint": "To keep it out of git, list it in .git/info/exclude and not in .gitignore.",
+	}
 }
 
 findings contains finding if {
@@ -36,6 +71,12 @@ findings contains finding if {
 		"hint": flaws[flaw.cause][1],
 	})
 }
+
+hint(obstacle) := $`Add {obstacle.instead}, with the plugin's "name" in it.` if {
+	obstacle.cause == "no-manifest"
+} else := $"Merge it into {obstacle.instead}, which exists." if {
+	lib.files[obstacle.instead]
+} else := $"Move it to {obstacle.instead}."
 
 flaws := {
 	"syntax": ["Nothing in this manifest takes effect", "Write strict JSON: no comments and no trailing commas."],

@@ -11,7 +11,7 @@ package agy.policies["missing-description"]
 import data.agy.lib
 import data.agy.lib.loading
 
-findings contains finding if {
+findings contains loading.for_team(finding) if {
 	some file in input.files
 	file.frontmatter.state == "absent"
 	readings := loading.hindered(file, {"no-metadata"})
@@ -25,12 +25,13 @@ findings contains finding if {
 	}
 }
 
-findings contains finding if {
+findings contains loading.for_team(finding) if {
 	some file in input.files
 	file.frontmatter.state == "valid"
 	not file.frontmatter.fields.description
 	readings := [reading | some reading in file.readings; reading.expects.description; not set_aside(reading)]
 	readings != []
+	readings[0].kind != "workflow"
 	agents := loading.agents(readings)
 
 	finding := object.union(loading.key_span(file, "description"), {
@@ -41,4 +42,23 @@ findings contains finding if {
 	})
 }
 
-set_aside(reading) if reading.obstacle.cause in {"excluded", "disabled"}
+# One report says so, of an earlier version.
+findings contains loading.for_team(finding) if {
+	some file in input.files
+	file.kind == "workflow"
+	file.frontmatter.state != "invalid"
+	not file.frontmatter.fields.description
+	not file.link
+	agents := loading.agents([reading | some reading in file.readings; reading.expects.description; not reading.obstacle])
+	agents != []
+
+	finding := object.union(loading.key_span(file, "description"), {
+		"path": file.path,
+		"severity": "note",
+		"agents": agents,
+		"message": $"{lib.agent_names(agents)} may leave this workflow out of its slash menu: it has no description.",
+		"hint": `Add "description: " and what it does, between two "---" lines at the top.`,
+	})
+}
+
+set_aside(reading) if reading.obstacle.cause in {"excluded", "disabled", "no-manifest"}

@@ -5,7 +5,6 @@ package agents
 import (
 	"maps"
 	"regexp"
-	"slices"
 
 	"agy-audit/scanner/facts"
 	"agy-audit/scanner/internal/memory"
@@ -53,11 +52,18 @@ func register(names registry.Agent, construct func() *agent) {
 
 func newAgents() (all []*agent) {
 	for _, named := range All() {
-		a := constructors[named.ID]()
-		a.Agent = named
-		all = append(all, a)
+		all = append(all, newAgent(named))
 	}
 	return all
+}
+
+func newAgent(named facts.Agent) *agent {
+	a := constructors[named.ID]()
+	a.Agent = named
+	if room := pitfallsOf[a.ID].listing.characters; room > 0 {
+		a.limits[limitListingCharacters] = room
+	}
+	return a
 }
 
 // All lists the agents that are modelled.
@@ -89,6 +95,8 @@ type Request struct {
 	Global bool
 	// Agents are IDs. Empty means those that are detected.
 	Agents []string
+	// RepoAgents, if any, take their place for the repository's files.
+	RepoAgents []string
 	// Limits override the defaults, and RepoLimits override those for the repository's files.
 	Limits, RepoLimits map[string]map[string]int
 	// StartOnly leaves out the folders below the start.
@@ -108,13 +116,6 @@ type Result struct {
 // Load reads the files of every agent in use, and works out its contexts.
 func Load(request Request) Result {
 	var result Result
-	layout := newLayout(request)
-	for _, a := range newAgents() {
-		if slices.Contains(request.Agents, a.ID) || len(request.Agents) == 0 && layout.detects(a) {
-			result.Agents = append(result.Agents, a.Agent)
-			l := &loader{layout: layout, agent: a, result: &result, configured: map[string]int{}}
-			l.load()
-		}
-	}
+	newLayout(request).loadAll(&result)
 	return result
 }

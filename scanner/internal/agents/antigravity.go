@@ -24,8 +24,8 @@ var antigravityAgent = registry.Agent{
 	Memory: slices.Concat(
 		instructionsNames,
 		[]string{"learning_proposal.md", "user_prefs.json"},
-		inEach(customFolders, "{rules,rule,skills,workflows}/**/*", "{rules,skills,workflows,plugins}.json", "*.md", "{agents,plugins}/**/*.md"),
-		inEach(customFolders, "plugins/*/{rules,skills}/**/*", "plugins/*/{rules,skills}.json", "plugins/**/plugin.json"),
+		inEach(customFolders, "{rules,rule,skills,workflows}/**/*", "{rules,skills,workflows,plugins,agents}.json", "*.md", "{agents,plugins}/**/*.md"),
+		inEach(customFolders, "plugins/*/{rules,skills}/**/*", "plugins/*/{rules,skills,agents}.json", "plugins/**/plugin.json"),
 		// People put these where it does not look.
 		[]string{"/ANTIGRAVITY.md", ".gemini/rules/**/*.md", ".antigravity/rules/**/*.md", ".antigravity/rules.md"},
 	),
@@ -100,10 +100,11 @@ func antigravityGlobal(s *site) {
 	at := func(name string) string { return filepath.Join(s.Store.Gemini, name) }
 	s.antigravityInstructions(s.Store.Gemini)
 	s.customFolder(at("config"), at("config"), rankGlobal)
-	s.antigravitySkills(at("antigravity-cli/skills"), skillForm{rank: rankCLI}, "CLI only")
-	s.antigravitySkills(at("skills"), skillForm{rank: rankCLI}, "CLI only")
-	s.antigravitySkills(at("antigravity/skills"), skillForm{rank: rankLegacy}, "IDE only")
-	s.antigravitySkills(at("antigravity/global_skills"), skillForm{rank: rankLegacy}, "older IDE only")
+	cli, others := s.hasRun("antigravity-cli"), s.hasRun("antigravity", "antigravity-ide")
+	s.skillsOfOneForm("antigravity-cli/skills", rankCLI, "CLI only", others && !cli)
+	s.skillsOfOneForm("skills", rankCLI, "CLI only", others && !cli)
+	s.skillsOfOneForm("antigravity/skills", rankLegacy, "IDE only", cli && !others)
+	s.skillsOfOneForm("antigravity/global_skills", rankLegacy, "older IDE only", cli && !others)
 	for _, dir := range []string{"config", "antigravity", "antigravity-cli"} {
 		s.ruleFolder(at(dir+"/global_workflows"), facts.KindWorkflow, s.workflow)
 	}
@@ -156,8 +157,9 @@ func (s *site) customFolder(dir, base string, rank int) {
 	}
 	s.antigravityInstructions(dir)
 	s.parts(dir, base, skillForm{rank: rank})
+	s.foldersInRules(dir)
 	s.ruleFolder(filepath.Join(dir, "workflows"), facts.KindWorkflow, s.workflow)
-	s.manifest(filepath.Join(dir, "workflows.json"), base, s.markdownItems(s.workflow))
+	s.manifest(filepath.Join(dir, "workflows.json"), base, markdownItems(facts.KindWorkflow, s.workflow))
 	for _, entry := range s.Store.List(filepath.Join(dir, "plugins"), s.scope) {
 		s.plugin(entry.Path, rank)
 	}
@@ -173,9 +175,10 @@ func (s *site) customFolder(dir, base string, rank int) {
 // parts adds what customization folders and plugins have in common.
 func (s *site) parts(dir, base string, form skillForm) {
 	s.ruleFolder(filepath.Join(dir, "rules"), facts.KindRule, s.antigravityRule)
-	s.manifest(filepath.Join(dir, "rules.json"), base, s.markdownItems(s.antigravityRule))
+	s.manifest(filepath.Join(dir, "rules.json"), base, markdownItems(facts.KindRule, s.antigravityRule))
 	s.antigravitySkills(filepath.Join(dir, "skills"), form, "")
 	s.manifest(filepath.Join(dir, "skills.json"), base, itemKind{
+		of: facts.KindSkill,
 		is: func(e memory.Entry) bool {
 			return e.Name == skillFile || e.IsDir && s.Store.Has(e.Path, skillFile, s.scope)
 		},
@@ -183,6 +186,29 @@ func (s *site) parts(dir, base string, form skillForm) {
 	})
 	for _, subagent := range s.files(filepath.Join(dir, "agents"), ".md") {
 		s.resource(subagent.Path)
+	}
+	s.manifest(filepath.Join(dir, "agents.json"), base, itemKind{
+		of: facts.KindResource,
+		is: func(e memory.Entry) bool {
+			return isMarkdownItem(e) || e.IsDir && s.Store.Has(e.Path, "agent.md", s.scope)
+		},
+		add: func(path string) {
+			if s.Store.Has(path, "agent.md", s.scope) {
+				path = filepath.Join(path, "agent.md")
+			}
+			s.resource(path)
+		},
+	})
+}
+
+// foldersInRules sends the skills and workflows that lie below the rules folder to their own, and not up among the rules.
+func (s *site) foldersInRules(dir string) {
+	rules := filepath.Join(dir, "rules")
+	for _, it := range s.items {
+		name, _ := memory.Below(rules, it.path)
+		if first, _, _ := strings.Cut(name, "/"); it.Obstacle != nil && it.Obstacle.Cause == "subfolder" && (first == "workflows" || first == "skills") {
+			it.block("folder", first+" are not read from the rules folder", s.Store.Name(filepath.Join(dir, name), s.scope))
+		}
 	}
 }
 
@@ -216,6 +242,7 @@ func (s *site) antigravityRule(path string) {
 		}
 	}
 	if it := add(path); it != nil {
+		it.Expects.MostBytes = s.limit(limitFileBytes, s.scope)
 		it.cutBytes(s.limit(limitFileBytes, s.scope))
 		if it.Activation == facts.Manual {
 			it.why = "when mentioned; never in the CLI"
@@ -232,7 +259,7 @@ func (s *site) antigravitySkills(dir string, form skillForm, why string) {
 
 func (s *site) workflow(path string) {
 	if it := s.command(path); it != nil {
-		it.why, it.rank = "deprecated, may not run", rankWorkflow
+		it.why, it.rank, it.Expects.Description = "deprecated, may not run", rankWorkflow, true
 		it.cutCharacters(s.limit(limitWorkflowCharacters, s.scope))
 	}
 }
@@ -250,7 +277,8 @@ func (s *site) pluginManifest(dir string) string {
 // person's own choice is stored is not known.
 func (s *site) plugin(dir string, rank int) {
 	var manifest struct{ Disabled bool }
-	if path := s.pluginManifest(dir); path != "" {
+	path := s.pluginManifest(dir)
+	if path != "" {
 		s.decode(path, facts.KindManifest, strictJSON, &manifest)
 	}
 	first := len(s.items)
@@ -264,6 +292,8 @@ func (s *site) plugin(dir string, rank int) {
 		it.plugin, it.why = filepath.Base(dir), cmp.Or(it.why, "if the plugin is on")
 		if manifest.Disabled {
 			it.block("disabled", "its plugin is disabled", "")
+		} else if path == "" && it.Obstacle == nil {
+			it.block("no-manifest", "its plugin has no plugin.json", s.Store.Name(filepath.Join(dir, "plugin.json"), s.scope))
 		}
 	}
 }
@@ -274,7 +304,10 @@ func (s *site) knowledge(dir string) {
 		switch {
 		case hasEnding(file.Name, []string{".lock", ".png", ".jpg", ".jpeg", ".gif", ".webp", ".webm", ".mp4", ".ds_store"}):
 		case s.Store.OpenIfText(file.Path, s.scope, facts.KindKnowledge) != nil:
-			s.add(file.Path, facts.KindKnowledge, facts.MayLoad)
+			// An item's own JSON files describe it to the agent's program, and are not sent as they stand.
+			if !hasEnding(file.Name, []string{".json"}) || filepath.Dir(filepath.Dir(file.Path)) != dir && filepath.Dir(file.Path) != dir {
+				s.add(file.Path, facts.KindKnowledge, facts.MayLoad)
+			}
 		case !s.Store.Excludes(file.Path, s.scope):
 			s.addGap(s.Store.InHome(file.Path), "binary", "a knowledge item that is not text")
 		}

@@ -24,12 +24,47 @@ type manifestEntry struct {
 
 // itemKind tells a manifest what its items are and how to add one.
 type itemKind struct {
+	// of is empty for plugins, which bring files of every kind.
+	of  facts.Kind
 	is  func(memory.Entry) bool
 	add func(path string)
 }
 
-func (s *site) markdownItems(add func(string)) itemKind {
-	return itemKind{add: add, is: func(e memory.Entry) bool { return !e.IsDir && strings.HasSuffix(e.Name, ".md") && !isReadme(e.Name) }}
+func markdownItems(of facts.Kind, add func(string)) itemKind {
+	return itemKind{of: of, is: isMarkdownItem, add: add}
+}
+
+func isMarkdownItem(e memory.Entry) bool {
+	return !e.IsDir && strings.HasSuffix(e.Name, ".md") && !isReadme(e.Name)
+}
+
+// hidden is a name that a manifest excludes among the items of its kind.
+type hidden struct {
+	name string
+	of   facts.Kind
+}
+
+func (it *item) isHiddenBy(h hidden) bool {
+	if h.of == "" {
+		return it.plugin != "" && it.plugin == filepath.Base(h.name)
+	}
+	isRule := h.of == facts.KindRule && it.Kind == facts.KindInstructions
+	return (it.Kind == h.of || isRule) && isCalled(it.path, h.name)
+}
+
+// inherited narrows what a kind adds to what an entry of "inherits" lets through. The rest is listed as excluded.
+func (s *site) inherited(kind itemKind, parent manifestEntry) itemKind {
+	add := kind.add
+	kind.add = func(path string) {
+		first, names := len(s.items), func(name string) bool { return isCalled(path, name) || isCalled(filepath.Dir(path), name) }
+		add(path)
+		if slices.ContainsFunc(parent.Exclude, names) || len(parent.IncludeOnly) > 0 && !slices.ContainsFunc(parent.IncludeOnly, names) {
+			for _, it := range s.items[first:] {
+				it.block("excluded", "the manifest that inherits it leaves it out", "")
+			}
+		}
+	}
+	return kind
 }
 
 // manifest follows a manifest and those that it inherits from.
@@ -39,7 +74,9 @@ func (s *site) manifest(path, base string, kind itemKind, above ...string) {
 	if doc == nil || slices.Contains(above, doc.Disk) {
 		return
 	}
-	s.hides = append(s.hides, m.Exclude...)
+	for _, name := range m.Exclude {
+		s.hides = append(s.hides, hidden{name, kind.of})
+	}
 	for _, entry := range m.Entries {
 		if target, found := s.manifestTarget(doc, base, entry.Path); found {
 			s.manifestEntry(doc, entry, target, kind)
@@ -51,7 +88,7 @@ func (s *site) manifest(path, base string, kind itemKind, above ...string) {
 			if slices.Contains(customFolders, filepath.Base(parentBase)) {
 				parentBase = filepath.Dir(parentBase)
 			}
-			s.manifest(target.Path, parentBase, kind, append(above, doc.Disk)...)
+			s.manifest(target.Path, parentBase, s.inherited(kind, parent), append(above, doc.Disk)...)
 		}
 	}
 }
@@ -110,17 +147,18 @@ func (s *site) manifestEntry(doc *memory.Document, entry manifestEntry, target m
 	}
 	s.supersede(first)
 	for _, it := range s.items {
-		if slices.ContainsFunc(entry.Exclude, it.isCalled) && memory.IsBelow(target.Path, it.path) {
+		excludes := func(name string) bool { return it.isHiddenBy(hidden{name, kind.of}) }
+		if slices.ContainsFunc(entry.Exclude, excludes) && memory.IsBelow(target.Path, it.path) {
 			it.block("excluded", "a manifest excludes it", "")
 		}
 	}
 }
 
-// supersede drops the earlier items for the files that were added from index first on.
+// supersede drops the earlier items for the files that were added from index first on, and not left out.
 func (s *site) supersede(first int) {
 	named := map[*memory.Document]bool{}
 	for _, it := range s.items[first:] {
-		named[it.doc] = true
+		named[it.doc] = named[it.doc] || it.Obstacle == nil || it.Obstacle.Cause != "excluded"
 	}
 	for _, it := range s.items[:first] {
 		it.superseded = it.superseded || named[it.doc]
@@ -144,10 +182,10 @@ func namesNothing(doc *memory.Document, written, detail string) {
 	}
 }
 
-// isCalled says whether a manifest means this item by name: its folder, its file with or
+// isCalled says whether a manifest means the item at path by name: its folder, its file with or
 // without the ending, or a relative path.
-func (it *item) isCalled(name string) bool {
-	path := strings.TrimSuffix(filepath.ToSlash(it.path), "/"+skillFile)
+func isCalled(path, name string) bool {
+	path = strings.TrimSuffix(filepath.ToSlash(path), "/"+skillFile)
 	name = "/" + strings.Trim(strings.TrimPrefix(name, "./"), "/")
-	return strings.HasSuffix(path, name) || strings.HasSuffix(path, name+".md") || it.plugin != "" && name == "/"+it.plugin
+	return strings.HasSuffix(path, name) || strings.HasSuffix(path, name+".md")
 }

@@ -43,14 +43,14 @@ func (l *loader) addContexts(folders []string) {
 
 // settled returns copies of the items that a session in folder meets, each file once.
 func (l *loader) settled(folder string) (items []*item) {
-	hidden := map[facts.Scope][]string{}
+	hides := map[facts.Scope][]hidden{}
 	position := map[*memory.Document]int{}
 	for _, name := range append([]string{""}, chain(folder)...) {
 		s := l.sites[name]
 		if s == nil {
 			continue
 		}
-		hidden[s.scope] = append(hidden[s.scope], s.hides...)
+		hides[s.scope] = append(hides[s.scope], s.hides...)
 		for _, original := range s.items {
 			it := *original
 			if i, seen := position[it.doc]; !seen {
@@ -63,7 +63,7 @@ func (l *loader) settled(folder string) (items []*item) {
 	top := l.topOf(folder, l.rootMarkers)
 	for _, it := range items {
 		for _, scope := range []facts.Scope{facts.ScopeGlobal, facts.ScopeWorkspace} {
-			if slices.ContainsFunc(hidden[scope], it.isCalled) && it.rank != rankCLI {
+			if slices.ContainsFunc(hides[scope], it.isHiddenBy) && it.rank != rankCLI {
 				it.switchOff("excluded", "a manifest excludes it", scope)
 			}
 		}
@@ -96,6 +96,7 @@ func (l *loader) context(folder string, items []*item) facts.Context {
 		Bytes: totalBytes(alwaysOn), Budget: l.budget(alwaysOn, scope),
 		BytesPerToken: cmp.Or(l.limit(limitBytesPerToken, scope), usualBytesPerToken),
 	}
+	context.Unbudgeted, context.Overflow = context.Budget == nil, l.overflow(items, scope)
 	for _, it := range items {
 		if it.Activation == facts.OnDemand && it.Kind == facts.KindSkill {
 			context.ListedSkills++

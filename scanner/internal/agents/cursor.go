@@ -22,7 +22,10 @@ var cursorAgent = registry.Agent{
 	Config:    cursorConfig,
 }
 
-func init() { register(cursorAgent, cursor) }
+func init() {
+	register(cursorAgent, cursor)
+	pitfallsOf[cursorAgent.ID] = pitfalls{places: []string{".cursorrules", ".cursor/rules/", ".cursor/skills/"}, homePlaces: []string{"rules/", "skills/"}}
+}
 
 var cursorSkills = skillForm{depth: anyDepth, needs: needsUnknown}
 

@@ -31,7 +31,7 @@ type site struct {
 	dir, folder string
 	items       []*item
 	// hides are names that the site's manifests switch off, wherever they come from.
-	hides []string
+	hides []hidden
 }
 
 func (l *loader) load() {
@@ -58,6 +58,7 @@ func (l *loader) load() {
 		l.sites[folder] = l.projectSite(folder)
 		l.agent.folder(l.sites[folder])
 	}
+	l.findPitfalls()
 	l.dropReplaced()
 	l.addContexts(slices.DeleteFunc(folders, func(folder string) bool { return len(l.sites[folder].items) == 0 }))
 }

@@ -18,7 +18,10 @@ var windsurfAgent = registry.Agent{
 	Config:  windsurfConfig,
 }
 
-func init() { register(windsurfAgent, windsurf) }
+func init() {
+	register(windsurfAgent, windsurf)
+	pitfallsOf[windsurfAgent.ID] = pitfalls{places: []string{".windsurfrules", ".windsurf/rules/", ".windsurf/skills/", ".devin/rules/", ".devin/skills/"}}
+}
 
 const (
 	limitRuleCharacters   = "rule_characters"

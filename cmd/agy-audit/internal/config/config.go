@@ -243,6 +243,9 @@ func (s *Settings) readShared() {
 			o.Exclude = append(o.Exclude, v.pattern())
 		}
 	}
+	if v := s.repo.get("agent"); v.fromRepo() {
+		o.RepoAgents = v.choices("agent", Agents())
+	}
 	o.Limits, o.RepoLimits = s.outside.limits(), s.repo.limits()
 	s.repoFailOn, s.outsideFailOn = s.repo.failOn(), s.outside.failOn()
 	for _, v := range s.repo.all("policy") {

@@ -21,9 +21,9 @@ const (
 
 var (
 	// sharedKeys may stand in any config. They reach no further than its owner does.
-	sharedKeys = []string{"version", "exclude", "policies", "limits", "waivers", "policy", "baseline", "fail-on"}
+	sharedKeys = []string{"version", "exclude", "policies", "limits", "waivers", "policy", "baseline", "fail-on", "agent"}
 	// personalKeys decide what is read outside the repository, so a repository may not set them.
-	personalKeys = []string{"scope", "agent", "here", "newer-than", "gemini-dir", "secret-rules"}
+	personalKeys = []string{"scope", "here", "newer-than", "gemini-dir", "secret-rules"}
 	// runKeys belong to one run: they are flags and variables only.
 	runKeys = []string{"home", "config", "format", "show-hidden", "verbose", "base", "enforce", "only"}
 )

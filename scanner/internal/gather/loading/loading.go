@@ -42,6 +42,7 @@ func ListWorkspace(ctx context.Context, plan memory.Plan) (tree *memory.Tree, om
 // The facts lack their Files, since later stages open more.
 func Read(request agents.Request) (facts.Memory, gather.Omissions) {
 	loaded := agents.Load(request)
+	request.Store.NoteBrokenLinks()
 	OpenProposals(request.Store, request.Tree)
 	return facts.Memory{Agents: loaded.Agents, Contexts: loaded.Contexts, Settings: loaded.Settings}, gather.Omissions{Gaps: loaded.Gaps}
 }
@@ -91,7 +92,7 @@ func Files(docs []*memory.Document) (files []facts.File, omissions gather.Omissi
 			file.Text, file.Frontmatter = "", nil
 		}
 		files = append(files, file)
-		if doc.Problem != nil {
+		if doc.Problem != nil && doc.Link == nil { // behind a dead link there is nothing to read
 			omissions.AddGap(doc.Path, gapReason(doc.Problem.Cause), doc.Problem.Detail)
 		}
 		for _, reading := range doc.Readings {

@@ -92,6 +92,7 @@ func (t *trial) readTarget(global bool) (why string) {
 func (t *trial) load(store *memory.Store) facts.Context {
 	request := t.Loading
 	request.Store, request.Agents, request.StartOnly = store, []string{agents.All()[0].ID}, true
+	request.RepoAgents = nil
 	if store.Root != t.Root {
 		request.Tree, request.RepoLimits = nil, nil
 	}
