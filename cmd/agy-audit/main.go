@@ -19,11 +19,16 @@ func main() {
 
 // runProcess returns rather than exits, so that deferred clean-up runs, after Ctrl-C too.
 func runProcess(now func() time.Time) int {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	endings := []os.Signal{os.Interrupt, syscall.SIGTERM}
+	if !signal.Ignored(syscall.SIGHUP) { // under nohup, the run is meant to outlast its terminal
+		endings = append(endings, syscall.SIGHUP)
+	}
+	ctx, stop := signal.NotifyContext(context.Background(), endings...)
 	defer stop()
 	outliveClosedPipes()
 	context.AfterFunc(ctx, func() {
-		stop() // a second Ctrl-C ends the process at once
+		signal.Ignore(syscall.SIGHUP) // a closing terminal and its shell each send one
+		stop()                        // a second Ctrl-C ends the process at once
 		time.Sleep(cleanUpTime)
 		os.Exit(exitFailure)
 	})

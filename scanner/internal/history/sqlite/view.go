@@ -81,12 +81,12 @@ func uri(path string) string {
 }
 
 func viewCopy(ctx context.Context, path string, read func(*DB) error) error {
-	dir, err := os.MkdirTemp("", "agy-audit-") // for this user only
+	dir, err := newCopyFolder()
 	if err != nil {
 		return err
 	}
 	defer os.RemoveAll(dir)
-	target := filepath.Join(dir, "copy.db")
+	target := filepath.Join(dir, copyName)
 	steady := false
 	for attempt := 0; attempt < copyAttempts && !steady; attempt++ {
 		before := stampOf(path)
