@@ -27,6 +27,7 @@ type scanJSON struct {
 	Gaps            []facts.Gap             `json:"gaps"`
 	MissingEvidence []facts.MissingEvidence `json:"missing_evidence"`
 	Notices         []string                `json:"notices"`
+	Loosened        []finding.Loosening     `json:"loosened"`
 }
 
 type comparisonJSON struct {
@@ -48,6 +49,7 @@ func (s Scan) json() scanJSON {
 		Gaps:            orEmpty(s.view().Inventory.Gaps),
 		MissingEvidence: orEmpty(s.Inventory.MissingEvidence),
 		Notices:         orEmpty(s.Outcome.Notices),
+		Loosened:        orEmpty(s.Outcome.Loosened),
 	}
 	if s.Comparison != nil {
 		doc.Comparison = &comparisonJSON{s.Comparison, len(s.Comparison.Fixed)}

@@ -110,7 +110,8 @@ func TestAConversationsFacts(t *testing.T) {
 		Steps: new(2), FirstAt: "2026-06-01T09:00:00Z", LastAt: "2026-06-01T09:00:01Z", AgeDays: new(29), Bytes: info.Size(),
 		HowToOpen:   "run agy --conversation c1 in ~/shop",
 		HowToRename: "run agy in ~/shop, type /resume, select it and press F2",
-		HowToRemove: "run agy in ~/shop, type /resume, select it and press F4",
+		HowToRemove: "run agy in ~/shop, type /resume, select it and press F4, which may leave its text in history.jsonl and the summaries",
+		OnDisk:      []string{home.Path(name)},
 	}}
 	if !reflect.DeepEqual(inventory.Conversations, want) {
 		t.Errorf("got  %+v\nwant %+v", inventory.Conversations, want)

@@ -72,6 +72,9 @@ func (s *Session) scan(ctx context.Context, options Options) (*facts.Inventory, 
 	})
 	unopened = openNamed(plan, store, inventory)
 	skills.OpenPreferences(plan, store)
+	if plan.Only == "" {
+		inventory.ExcludedFiles = store.CountExcluded(ctx, in.tree, history.ExcludedFiles)
+	}
 
 	// These only read the documents, so they run side by side.
 	var (
@@ -144,6 +147,7 @@ func (s *Session) prepare(ctx context.Context, options Options) (in inputs, err 
 	if in.tree, in.unlisted, err = loading.ListWorkspace(ctx, in.plan); err != nil {
 		return in, err
 	}
+	loading.AddTracked(in.plan, in.tree, &s.repositories)
 	if in.masker, err = awaitMasker(); err != nil {
 		return in, err
 	}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"agy-audit/internal/loosening"
 	"agy-audit/policies/finding"
 	"agy-audit/scanner/facts"
 )
@@ -120,7 +121,7 @@ func (a Audit) notices() []Notice {
 	for _, missing := range a.Inventory.MissingEvidence {
 		notices = append(notices, Notice{a.Name, missing.Message})
 	}
-	for _, message := range a.Outcome.Notices {
+	for _, message := range append(loosening.Sentences(a.Outcome.Loosened, a.Inventory.ExcludedFiles), a.Outcome.Notices...) {
 		notices = append(notices, Notice{a.Name, message})
 	}
 	if hint := telemetryHint(a.Inventory); hint != "" {

@@ -68,6 +68,8 @@ func conversation(in facts.Conversation) Conversation {
 		c.Keep = "worktree"
 	case in.IsBase:
 		c.Keep = "base"
+	case in.InUse:
+		c.Keep = "in use"
 	default:
 		c.HowToRemove = in.HowToRemove
 	}

@@ -124,4 +124,6 @@ type Outcome struct {
 	StaleBaseline int
 	// Notices are sentences for the user, such as one on an expired or unused waiver.
 	Notices []string
+	// Loosened are the policies that the settings switch off or lower.
+	Loosened []Loosening
 }

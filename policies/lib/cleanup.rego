@@ -8,6 +8,7 @@ removable := [conversation |
 	not conversation.pinned
 	not conversation.holds_worktree
 	not conversation.is_base
+	not conversation.in_use
 ]
 
 # A subagent is opened and removed through its parent, so the parent's finding speaks for it.

@@ -86,6 +86,10 @@ type Conversation struct {
 	HoldsWorktree bool `json:"holds_worktree,omitempty"`
 	// IsBase is true when another conversation continues from its file.
 	IsBase bool `json:"is_base,omitempty"`
+	// InUse is true when its agent has marked it as open. Gemini CLI and Cursor leave no such mark.
+	InUse bool `json:"in_use,omitempty"`
+	// OnDisk are the absolute paths of the files and folders that hold nothing but it and its subagents.
+	OnDisk []string `json:"-"`
 
 	// These are lower-case phrases with no full stop, such as "run agy --conversation
 	// ID in ~/shop". The first two are absent when its agent has no way to do that.

@@ -28,6 +28,8 @@ type Inventory struct {
 	Privacy
 	History
 
+	// ExcludedFiles counts the agents' files that the settings leave out.
+	ExcludedFiles int `json:"excluded_files,omitempty"`
 	// Gaps are the things that could not be read.
 	Gaps []Gap `json:"gaps,omitempty"`
 	// MissingEvidence lists what some checks needed and did not have.

@@ -76,7 +76,7 @@ func WriteReviewMarkdown(w io.Writer, s view.Scan) error {
 		for _, budget := range view.Budgets(proposal) {
 			page.add("\n" + markdownWords(budget.Sentence()) + "\n")
 		}
-		for _, caveat := range s.Caveats() {
+		for _, caveat := range append(s.Caveats(), s.Silenced()...) {
 			page.add("\n" + markdownWords(caveat) + "\n")
 		}
 	}

@@ -175,7 +175,7 @@ func sarifInvocation(s view.Scan, cut string) *sarif.Invocation {
 		// A notice may name a waiver in the user's own settings.
 		s.Inventory, s.Outcome.Notices = &inventory, nil
 	}
-	sentences := s.Caveats()
+	sentences := append(s.Caveats(), s.Silenced()...)
 	if cut != "" {
 		sentences = append(sentences, cut)
 	}

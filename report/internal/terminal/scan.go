@@ -92,7 +92,7 @@ func (s *Screen) WriteReview(w io.Writer, r view.Scan) error {
 	}
 	s.Findings(s.byFileName(r.Outcome.Active, proposal.Path), r.Verbose)
 	s.Blank()
-	for _, caveat := range r.Caveats() {
+	for _, caveat := range append(r.Caveats(), r.Silenced()...) {
 		s.Paragraph("", view.Caution, caveat)
 	}
 	s.Say(r.ReviewVerdict())

@@ -37,12 +37,13 @@ type Summary struct {
 	InBase        int `json:"in_base,omitempty"`
 	StaleBaseline int `json:"stale_baseline"`
 	Gaps          int `json:"gaps"`
+	ExcludedFiles int `json:"excluded_files"`
 }
 
 // Summary counts the scan.
 func (s Scan) Summary() Summary {
 	severities, hiders := map[finding.Severity]int{}, map[string]int{}
-	sum := Summary{StaleBaseline: s.Outcome.StaleBaseline, Gaps: len(s.Inventory.Gaps)}
+	sum := Summary{StaleBaseline: s.Outcome.StaleBaseline, Gaps: len(s.Inventory.Gaps), ExcludedFiles: s.Inventory.ExcludedFiles}
 	for _, f := range s.Outcome.Active {
 		severities[f.Severity]++
 		if f.Remedy() != nil {

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"agy-audit/internal/loosening"
 	"agy-audit/internal/text"
 	"agy-audit/policies/finding"
 	"agy-audit/scanner/facts"
@@ -125,7 +126,13 @@ func (s Scan) Remarks() []string {
 	if sum.Fixable > 0 {
 		remarks = append(remarks, text.Count(sum.Fixable, "finding")+` can be fixed for you: "agy-audit fix" shows how.`)
 	}
+	remarks = append(remarks, s.Silenced()...)
 	return remarks
+}
+
+// Silenced says which policies the settings switch off or lower, and how many files they exclude.
+func (s Scan) Silenced() []string {
+	return loosening.Sentences(s.Outcome.Loosened, s.Inventory.ExcludedFiles)
 }
 
 // tally is a number of something. One of zero goes unsaid.

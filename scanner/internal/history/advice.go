@@ -1,6 +1,7 @@
 package history
 
 import (
+	"slices"
 	"strings"
 
 	"agy-audit/scanner/facts"
@@ -8,7 +9,11 @@ import (
 )
 
 // Advice says how to handle a conversation, in lower-case phrases. What cannot be done is left empty.
-type Advice struct{ Open, Rename, Remove string }
+type Advice struct {
+	Open, Rename, Remove string
+	// Leaves says what stays behind, and follows the word "which". Conversation.Advice adds it to Remove.
+	Leaves string
+}
 
 // Advice tells how to do it in the conversation's own agent, and by hand where the agent has no way.
 func (c *Conversation) Advice(places memory.Places) (advice Advice) {
@@ -22,11 +27,16 @@ func (c *Conversation) Advice(places memory.Places) (advice Advice) {
 		}
 	}
 	if advice.Remove == "" {
-		names := make([]string, len(c.Parts))
-		for i, part := range c.Parts {
-			names[i] = places.InHome(part)
+		var names []string
+		for _, part := range c.Parts {
+			if HasEntries(part) || slices.ContainsFunc(c.Files, func(f *File) bool { return f.Path == part }) || len(c.Parts) == 1 {
+				names = append(names, places.InHome(part))
+			}
 		}
 		advice.Remove = "close " + c.Agent.Name + " and delete " + strings.Join(names, " and ")
+	}
+	if advice.Leaves != "" {
+		advice.Remove += ", which " + advice.Leaves
 	}
 	return advice
 }

@@ -3,6 +3,8 @@
 package history
 
 import (
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -57,6 +59,8 @@ type Conversation struct {
 	CopyOf *Conversation
 
 	Pinned, HoldsWorktree, IsBase bool
+	// InUse is true when its agent has marked it as open.
+	InUse bool
 
 	// Store is the folder of the agent's data, and Parts are the files and folders that make up the conversation.
 	Store string
@@ -69,8 +73,9 @@ type Conversation struct {
 	// Index is a shared file that names the conversation, with the date it gives.
 	Index     string
 	IndexedAt time.Time
-	// InIndex is true when that shared file holds the conversation itself.
+	// InIndex is true when that shared file, Holder, holds the conversation itself.
 	InIndex bool
+	Holder  *File
 	// steps counts them by source, so that reading a file twice or in two copies counts once.
 	steps map[string]int
 	// LogSteps are the step numbers in the logs, which stand in for a record that cannot be read.
@@ -93,6 +98,26 @@ func (c *Conversation) Path() string {
 		return c.Parts[0]
 	}
 	return c.Index
+}
+
+// Sidecars are the endings of the files that belong to a database.
+var Sidecars = []string{"-wal", "-shm", "-journal"}
+
+// OnDisk returns the files and folders that hold this conversation and no other but its subagents, sorted.
+func (c *Conversation) OnDisk() []string {
+	paths := slices.Clone(c.Parts)
+	for _, part := range c.Parts {
+		if filepath.Ext(part) != ".db" {
+			continue
+		}
+		for _, suffix := range Sidecars {
+			if _, err := os.Lstat(part + suffix); err == nil {
+				paths = append(paths, part+suffix)
+			}
+		}
+	}
+	slices.Sort(paths)
+	return slices.Compact(paths)
 }
 
 // Steps returns the number of steps, if it is known.
@@ -138,8 +163,10 @@ func (c *Conversation) State() facts.ConversationState {
 
 // WasRead says whether any of its text was read.
 func (c *Conversation) WasRead() bool {
-	return c.InIndex || slices.ContainsFunc(c.Files, func(f *File) bool { return f.opened && !f.failed })
+	return c.InIndex && c.Holder.wasSearched() || slices.ContainsFunc(c.Files, (*File).wasSearched)
 }
+
+func (f *File) wasSearched() bool { return f.opened && !f.failed }
 
 // Excluded says whether the settings leave out all its files.
 func (c *Conversation) Excluded() bool {

@@ -37,6 +37,7 @@ func (c *Catalog) linkParent(child *Conversation) {
 		}
 		child.GuessWorkspaces(ancestor.Workspaces...)
 		ancestor.HoldsWorktree = ancestor.HoldsWorktree || child.HoldsWorktree
+		child.InUse = child.InUse || ancestor.InUse
 		if ancestor.Relation != facts.RelationSubagent {
 			return
 		}

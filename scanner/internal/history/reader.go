@@ -27,15 +27,16 @@ const (
 
 // The reasons for a gap.
 const (
-	ReasonBinary     = "binary"
-	ReasonCorrupt    = "corrupt"
-	ReasonEncrypted  = "encrypted"
-	ReasonInUse      = "in use"
-	ReasonLink       = "link"
-	ReasonSignIn     = "sign-in file"
-	ReasonTooLarge   = "too large"
-	ReasonUnknown    = "unknown format"
-	ReasonUnreadable = "unreadable"
+	ReasonBinary      = "binary"
+	ReasonCorrupt     = "corrupt"
+	ReasonEncrypted   = "encrypted"
+	ReasonInUse       = "in use"
+	ReasonLink        = "link"
+	ReasonSignIn      = "sign-in file"
+	ReasonTooLarge    = "too large"
+	ReasonUnknown     = "unknown format"
+	ReasonUnknownFile = "unknown file"
+	ReasonUnreadable  = "unreadable"
 )
 
 // Gap is a file, or part of one, that was not read.
@@ -110,10 +111,11 @@ type Reader struct {
 	// longLine holds the start of a line that does not fit in input.
 	longLine []byte
 
-	// calls are those in the log callsOf, which aside has read.
-	calls   calls
-	callsOf *File
-	aside   *Reader
+	// calls are those in the log callsOf that have callMark, which aside has read.
+	calls    calls
+	callsOf  *File
+	callMark string
+	aside    *Reader
 }
 
 // NewReader returns a reader that stops early once ctx is done.

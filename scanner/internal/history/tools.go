@@ -32,6 +32,8 @@ type ToolEvent struct {
 
 	// CallID joins a result to its call.
 	CallID string
+	// SavedAs is the ID by which the file that holds a long result knows it, if that is another.
+	SavedAs string
 	// Raw is the event's part of its record, as stored. It is empty if that is the whole record.
 	Raw string
 }
@@ -100,7 +102,9 @@ type placedCall struct {
 
 func (c calls) add(events []ToolEvent, line int) {
 	for _, e := range events {
-		if !e.IsResult && e.CallID != "" && len(c) < mostCalls {
+		if e.SavedAs != "" {
+			c[e.SavedAs] = c[e.CallID]
+		} else if !e.IsResult && e.CallID != "" && len(c) < mostCalls {
 			e.Raw = ""
 			c[e.CallID] = append(c[e.CallID], placedCall{e, line})
 		}
@@ -119,13 +123,13 @@ func (c calls) find(id string, line int) (ToolEvent, bool) {
 
 // callsIn reads a log a second time, for its calls alone. That spares every log without a secret the work of keeping them.
 func (r *Reader) callsIn(log *File, d Dialect) calls {
-	if r.callsOf == log {
+	if r.callsOf == log && r.callMark == d.CallMark {
 		return r.calls
 	}
 	if r.aside == nil {
 		r.aside = NewReader(r.ctx, Handlers{})
 	}
-	r.callsOf, r.calls = log, calls{}
+	r.callsOf, r.callMark, r.calls = log, d.CallMark, calls{}
 	_ = r.aside.withText(log, func(input *bufio.Reader) error { // a fault becomes a gap when the log is scanned
 		records := r.aside.newRecords(input, true)
 		for records.next() {

@@ -10,6 +10,7 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"sync"
 	"syscall"
 
 	"agy-audit/scanner/facts"
@@ -26,7 +27,9 @@ type Store struct {
 	listings map[string][]Entry
 	// folders holds the folders that were met, and each one's path free of links.
 	folders map[string]string
-	buffer  bytes.Buffer
+	// excluded gives the scope of each path that was asked for and that the settings leave out. It need not exist.
+	excluded sync.Map
+	buffer   bytes.Buffer
 }
 
 // NewStore returns an empty store, which masks each text before anything is derived from it.
@@ -47,6 +50,7 @@ func (s *Store) Aside(places Places) *Store {
 func (s *Store) Open(path string, scope facts.Scope, kind facts.Kind) *Document {
 	name := s.Name(path, scope)
 	if s.plan.Excludes(name, scope) {
+		s.excluded.Store(path, scope)
 		return nil
 	}
 	target, info, problem := s.resolve(path, scope)
@@ -60,6 +64,7 @@ func (s *Store) Open(path string, scope facts.Scope, kind facts.Kind) *Document 
 			doc.Path = s.Name(target, scope)
 		}
 		if s.plan.Excludes(doc.Path, scope) {
+			s.excluded.Store(target, scope)
 			return nil
 		}
 		s.byTarget[target] = doc
@@ -86,11 +91,6 @@ func (s *Store) OpenIfText(path string, scope facts.Scope, kind facts.Kind) *Doc
 
 // Opened returns the document that was opened for a path free of links, or nil.
 func (s *Store) Opened(disk string) *Document { return s.byTarget[disk] }
-
-// Excludes says whether the settings leave a path out.
-func (s *Store) Excludes(path string, scope facts.Scope) bool {
-	return s.plan.Excludes(s.Name(path, scope), scope)
-}
 
 // Name returns a path as the reports show it.
 func (s *Store) Name(path string, scope facts.Scope) string {

@@ -20,6 +20,9 @@ type Tree struct {
 	Unreadable map[string]error
 	// Partial is true when only the top folder was listed, so absence proves nothing.
 	Partial bool
+
+	// marked are the folders in Closed that a marker closed.
+	marked []string
 }
 
 // dependencyDirs hold other people's code, and with it other people's agent files.
@@ -73,7 +76,11 @@ func (t *Tree) enter(source Source, root, dir string, skip func(string) bool) (s
 		t.Unreadable[dir] = err
 	}
 	isMarker := func(e fs.DirEntry) bool { return slices.Contains(foreignMarkers, e.Name()) }
-	if err != nil || dir != "." && slices.ContainsFunc(entries, isMarker) {
+	isMarked := dir != "." && slices.ContainsFunc(entries, isMarker)
+	if isMarked {
+		t.marked = append(t.marked, dir)
+	}
+	if err != nil || isMarked {
 		t.Closed = append(t.Closed, dir)
 		return nil
 	}
@@ -90,4 +97,30 @@ func (t *Tree) enter(source Source, root, dir string, skip func(string) bool) (s
 		}
 	}
 	return subdirs
+}
+
+// HasMarked says whether a marker kept any folder from being listed.
+func (t *Tree) HasMarked() bool { return len(t.marked) > 0 }
+
+// AddTracked lists, in the folders that a marker closed, the files and folders for which isTracked is true:
+// anyone can commit an empty marker. The folders stay in Closed, as the rest of them is still not listed.
+func (t *Tree) AddTracked(source Source, root string, isTracked func(name string) bool) {
+	for pending := slices.DeleteFunc(t.marked, func(dir string) bool { return !isTracked(dir) }); len(pending) > 0; pending = pending[1:] {
+		entries, err := source.ReadDir(filepath.Join(root, pending[0]))
+		if err != nil {
+			t.Unreadable[pending[0]] = err
+		}
+		for _, entry := range entries {
+			switch name := path.Join(pending[0], entry.Name()); {
+			case !isTracked(name):
+			case !entry.IsDir():
+				t.Files = append(t.Files, name)
+			case !slices.Contains(dependencyDirs, entry.Name()):
+				t.Dirs, pending = append(t.Dirs, name), append(pending, name)
+			}
+		}
+	}
+	t.marked = nil
+	slices.Sort(t.Files)
+	slices.Sort(t.Dirs)
 }

@@ -153,6 +153,7 @@ func (r *Result) settle(baseline triage.Baseline, also func(finding.Finding) boo
 		Enforced: r.target.Settings.Enforced.Policies, TrustsBaseline: !r.target.Settings.Baseline.InRepo,
 	}
 	r.Outcome = r.triage.Apply(slices.DeleteFunc(slices.Clone(r.found), func(f finding.Finding) bool { return !r.concerns(f) && !also(f) }))
+	r.Outcome.Loosened = r.target.loosened(r.policies)
 }
 
 // scanAndCompile prepares the policies while the scan runs. A mistake in them ends the scan early.

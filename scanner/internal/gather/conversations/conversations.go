@@ -10,6 +10,7 @@ import (
 	"agy-audit/scanner/internal/gather"
 	"agy-audit/scanner/internal/history"
 	"agy-audit/scanner/internal/history/formats"
+	"agy-audit/scanner/internal/history/sqlite"
 	"agy-audit/scanner/internal/memory"
 	"agy-audit/scanner/internal/secrets"
 	"agy-audit/scanner/internal/secrets/sightings"
@@ -39,6 +40,8 @@ type Request struct {
 type Result struct {
 	facts.History
 	gather.Omissions
+	// ExcludedFiles are the absolute paths that the settings leave out.
+	ExcludedFiles []string
 	// Sighted are the secrets in the conversations.
 	Sighted *sightings.Set
 	// Proposals gives the conversation whose folder holds a proposal.
@@ -64,11 +67,13 @@ type stage struct {
 
 // Read lists the conversations, and reads their bodies unless the options say otherwise.
 func Read(ctx context.Context, request Request) Result {
+	sqlite.RemoveLeftovers()
 	if !request.Plan.Covers(facts.ScopeHistory) {
 		return Result{}
 	}
 	s := &stage{Request: request, leftOut: map[*history.Conversation]bool{}}
 	s.catalog, s.HistoryTotals, s.Sighted = list(ctx, s.Plan, s.Plan.Agents, s.SkipBodies), &facts.HistoryTotals{}, sightings.NewSet()
+	s.ExcludedFiles = s.excludedFiles()
 	kept := s.selectConversations(ctx)
 	owners := slices.Concat(kept, s.selectShared())
 	proposals, withProposals := s.openProposals(owners)
@@ -104,7 +109,7 @@ func (r *Result) Projects(ctx context.Context, plan memory.Plan) []string {
 }
 
 func list(ctx context.Context, plan memory.Plan, agents []string, shallow bool) *history.Catalog {
-	return formats.List(ctx, formats.Options{Places: plan.Places, Agents: agents, Shallow: shallow, Excluded: func(path string) bool {
+	return formats.List(ctx, formats.Options{Places: plan.Places, Now: plan.Now, Agents: agents, Shallow: shallow, Excluded: func(path string) bool {
 		return len(plan.Exclude) > 0 && plan.Excludes(plan.InHome(path), facts.ScopeHistory)
 	}})
 }

@@ -37,6 +37,17 @@ func (s *stage) selectConversations(ctx context.Context) []*history.Conversation
 	return kept
 }
 
+func (s *stage) excludedFiles() (paths []string) {
+	for _, c := range slices.Concat(s.catalog.Conversations, s.catalog.Shared) {
+		for _, file := range c.Files {
+			if file.Skip {
+				paths = append(paths, file.Path)
+			}
+		}
+	}
+	return paths
+}
+
 func (s *stage) selectShared() []*history.Conversation {
 	return slices.DeleteFunc(slices.Clone(s.catalog.Shared), func(owner *history.Conversation) bool {
 		return s.isOlder(owner.Modified()) || s.Here && len(owner.Workspaces) > 0 && !s.isHere(owner.Workspaces...)

@@ -145,8 +145,8 @@ func TestSignInFilesAreNeverOpened(t *testing.T) {
 
 	o := read(t.Context(), home)
 	expect(t, o.found, "MARK_task task.md:1 model")
-	expect(t, o.gaps, "notes.md sign-in file", "folder link")
-	if len(o.Shared) > 0 || o.account.Files != 1 {
+	expect(t, o.gaps, "notes.md sign-in file", "folder link", "new-token unknown file")
+	if len(o.Shared) > 1 || o.account.Files != 1 {
 		t.Errorf("%d files were read and %d shared, want only the task", o.account.Files, len(o.Shared))
 	}
 }

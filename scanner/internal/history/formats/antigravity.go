@@ -23,6 +23,13 @@ var (
 	encrypted    = history.Unread(history.ReasonEncrypted, "only Antigravity can decrypt it")
 )
 
+// antigravityOthers are the folders of a root that hold no conversations: memory, which is audited as such, checkouts, programs and state.
+var antigravityOthers = []string{
+	"knowledge", "skills", "global_skills", "rules", "workflows", "global_workflows", "agents", "plugins", "mcp", "hooks",
+	"worktrees", "scratch", "playground", "browser_recordings", "html_artifacts", "code_tracker", "context_state",
+	"bin", "builtin", "updater", "crashes", "daemon", "cache",
+}
+
 func init() {
 	register(listAntigravity, history.Agent{
 		ID: "antigravity", Advise: adviseAntigravity,
@@ -36,10 +43,10 @@ func listAntigravity(l *lister) {
 	if moved := l.Places.Getenv("GEMINI_HOME"); filepath.IsAbs(moved) {
 		roots = append(roots, l.matching(moved, "antigravity*")...)
 	}
-	roots = distinct(roots)
+	roots = slices.DeleteFunc(l.distinct(roots), isFile)
 	for _, root := range roots {
 		listAntigravityRecords(l, root)
-		for _, dir := range l.matching(filepath.Join(root, "brain"), "*") {
+		for _, dir := range l.subfolders(root, filepath.Join(root, "brain")) {
 			listBrain(l, root, dir)
 		}
 		l.shareFolder(root, filepath.Join(root, "implicit"), func(name string) history.Format {
@@ -53,6 +60,9 @@ func listAntigravity(l *lister) {
 	// An index can name the conversations of another root.
 	for _, root := range roots {
 		listAntigravityIndexes(l, root)
+		l.noteLocks(root, filepath.Join(root, "presence"))
+		l.shareStrays(root, root)
+		l.shareStrayFolders(root, root, "", antigravityOthers...)
 	}
 	for _, c := range l.Conversations {
 		record := filepath.Join(c.Store, "conversations", c.ID)
@@ -62,8 +72,16 @@ func listAntigravity(l *lister) {
 
 func listAntigravityRecords(l *lister, root string) {
 	// Names are sorted, so a database comes before its encrypted twin and is the record.
-	for _, file := range l.matching(filepath.Join(root, "conversations"), "[^.]*") {
+	for _, file := range l.matching(filepath.Join(root, "conversations"), "*") {
+		if isDir(file) {
+			l.shareFolder(root, file, always(anyText))
+			continue
+		}
 		id, extension, _ := strings.Cut(filepath.Base(file), ".")
+		if id == "" {
+			l.share(root, file, anyText)
+			continue
+		}
 		switch extension {
 		case "db":
 			l.addRecord(root, id, file, history.Database(antigravitySchema))
@@ -104,9 +122,6 @@ func listUnknownRecord(l *lister, root, id, file string) {
 
 func listBrain(l *lister, root, dir string) {
 	id := filepath.Base(dir)
-	if !isDir(dir) {
-		return
-	}
 	var c *history.Conversation
 	if uuidPattern().MatchString(id) || l.find(root, id) != nil || isDir(filepath.Join(dir, generatedFolder)) {
 		c = l.addFolder(root, id, dir, brainFormat)
@@ -157,8 +172,6 @@ func fullness(f *history.File) int {
 
 func brainFormat(name string) history.Format {
 	switch {
-	case path.Base(name) == ".DS_Store":
-		return nil
 	case strings.HasPrefix(name, generatedFolder+"/logs/") && path.Ext(name) == ".jsonl":
 		return history.JSONLines(antigravityLog)
 	case name == generatedFolder+"/logs/overview.txt":
@@ -269,6 +282,9 @@ func adviseAntigravity(c *history.Conversation, in string) (advice history.Advic
 	// Deleting in the agent would leave it open which of the copies goes.
 	if c.CopyOf != nil {
 		advice.Remove = ""
+	}
+	if advice.Remove != "" {
+		advice.Leaves = "may leave its text in history.jsonl and the summaries"
 	}
 	return advice
 }

@@ -28,6 +28,7 @@ func listAntigravityIndexes(l *lister, root string) {
 			noteAnnotation(f.Conversation, string(l.content(f)))
 		}
 	}
+	l.addNamed(root, filepath.Join(root, "annotations"), always(anyText))
 	if f, ok := l.share(root, filepath.Join(root, "conversation_summaries.db"), history.Database(history.Schema{Origin: originInSummaryRow})); ok {
 		l.query(f, func(db *sqlite.DB) error {
 			return history.EachRow(db, "conversation_summaries", "true", func(row history.TableRow) { l.noteSummary(f, "summaries", summaryOfRow(row)) })

@@ -62,8 +62,10 @@ func toolsInAntigravityRow(row history.TableRow) (events []history.ToolEvent) {
 		return events
 	}
 	call := history.Message(row.Bytes("metadata")).At(4).Bytes
-	if len(call) == 0 {
-		call = payload.At(5, 4).Bytes
+	for _, metadata := range payload.All(5) { // the column is a copy of this
+		if len(call) == 0 {
+			call = metadata.At(4).Bytes
+		}
 	}
 	event := describe(call)
 	// Older builds have a message for each tool, and may not repeat the call.

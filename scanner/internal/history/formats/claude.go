@@ -10,6 +10,7 @@ import (
 
 	"agy-audit/scanner/facts"
 	"agy-audit/scanner/internal/history"
+	"agy-audit/scanner/internal/process"
 )
 
 var claudePrompts = promptLog{text: "display", at: "timestamp", conversation: "sessionId", workspace: "project"}
@@ -20,7 +21,7 @@ func init() {
 
 func listClaude(l *lister) {
 	root := l.home
-	for _, project := range l.matching(filepath.Join(root, "projects"), "*") {
+	for _, project := range l.subfolders(root, filepath.Join(root, "projects")) {
 		listClaudeProject(l, project)
 	}
 	// These hold a folder for each session, beside others.
@@ -31,20 +32,29 @@ func listClaude(l *lister) {
 	}
 	l.shareFolder(root, filepath.Join(root, "paste-cache"), always(history.SideFile(history.Origin{Author: history.User})))
 	l.shareFolder(root, filepath.Join(root, "plans"), always(history.SideFile(history.Origin{Author: history.Model})))
-	l.shareFolder(root, filepath.Join(root, "debug"), always(history.SideFile(history.Origin{Author: history.System})))
+	l.addNamed(root, filepath.Join(root, "todos"), always(history.SideFile(history.Origin{Author: history.Model})))
+	l.addNamed(root, filepath.Join(root, "debug"), always(history.SideFile(history.Origin{Author: history.System})))
 	l.shareFolder(root, filepath.Join(root, "shell-snapshots"), always(history.SideFile(history.Origin{Author: history.System})))
 	if f, ok := l.share(root, filepath.Join(root, "history.jsonl"), history.JSONLines(claudePrompts.dialect)); ok {
 		l.notePromptLog(f, claudePrompts)
+	}
+	l.shareStrays(root, root)
+	for _, file := range l.matching(filepath.Join(root, "sessions"), "*.json") { // one for each running process
+		running := gjson.ParseBytes(l.content(l.file(file, nil)))
+		for _, c := range l.Find(l.agent.ID, running.Get("sessionId").Str) {
+			c.InUse = c.InUse || process.Runs(int(running.Get("pid").Int()))
+		}
 	}
 }
 
 // listClaudeProject takes the project as the store, since a session that moved can be in two.
 func listClaudeProject(l *lister, project string) {
-	for _, entry := range l.matching(project, "[^.]*") {
-		switch name := filepath.Base(entry); {
-		case filepath.Ext(name) == ".jsonl":
-			l.addRecord(project, strings.TrimSuffix(name, ".jsonl"), entry, history.JSONLines(claudeTranscript))
-		case name == "memory": // audited as memory
+	for _, file := range l.matching(project, "[^.]*.jsonl") {
+		l.addRecord(project, strings.TrimSuffix(filepath.Base(file), ".jsonl"), file, history.JSONLines(claudeTranscript))
+	}
+	for _, entry := range l.untaken(project) {
+		switch {
+		case filepath.Base(entry) == "memory": // audited as memory
 		case isDir(entry):
 			listClaudeSession(l, project, entry)
 		default:
@@ -60,8 +70,8 @@ func listClaudeSession(l *lister, project, dir string) {
 		base, file := path.Base(name), filepath.Join(dir, filepath.FromSlash(name))
 		id, extension, _ := strings.Cut(base, ".")
 		if !strings.HasPrefix(name, "subagents/") || !strings.HasPrefix(base, "agent-") {
-			return history.ToolOutput(history.Origin{Author: history.Tool}, id, func(c *history.Conversation) *history.File { return c.Record },
-				history.Dialect{Tools: toolsInClaudeRecord, CallMark: claudeCallMark})
+			return history.ToolOutput(history.Origin{Author: history.Tool}, id, recordOf,
+				history.Dialect{Tools: toolsInClaudeRecord, CallMark: `"tool_use`}) // results too, for the names of their files
 		}
 		add, format := l.addFile, history.SideFile(history.Origin{Author: history.Model})
 		if extension == "jsonl" {
@@ -108,7 +118,7 @@ func claudeTranscript(f *history.File) history.Dialect {
 			return typedText(gjson.GetBytes(record, "message.content"))
 		},
 		Origin: originInClaudeRecord,
-		Tools:  toolsInClaudeRecord, CallMark: claudeCallMark,
+		Tools:  toolsInClaudeRecord, CallMark: `"tool_use"`,
 		Done: func() { c.SetSteps("transcript", steps) },
 	}
 }
@@ -171,12 +181,23 @@ func originInClaudeRecord(record, _ []byte) history.Origin {
 	return origin
 }
 
-const claudeCallMark = `"tool_use"`
-
 func toolsInClaudeRecord(record []byte) []history.ToolEvent {
-	return toolsInBlocks(gjson.GetBytes(record, "message.content"))
+	if claudeKind(record) == "call-started" {
+		return []history.ToolEvent{toolCall("", gjson.GetBytes(record, "name").Str, gjson.GetBytes(record, "input"))}
+	}
+	events := toolsInBlocks(gjson.GetBytes(record, "message.content"))
+	if saved := gjson.GetBytes(record, "toolUseResult.persistedOutputPath").Str; saved != "" && len(events) == 1 {
+		events[0].SavedAs, _, _ = strings.Cut(path.Base(toolPath(saved)), ".")
+	}
+	return events
 }
 
+// adviseClaude leaves the removal to be done by hand, as Claude Code can only delete a whole project.
 func adviseClaude(c *history.Conversation, in string) history.Advice {
-	return openAndRename(command("claude --resume", c.ID, in))
+	advice := openAndRename(command("claude --resume", c.ID, in))
+	advice.Leaves = "leaves its prompts in history.jsonl"
+	if in != "" {
+		advice.Leaves += `; "claude purge ."` + in + " leaves nothing, but deletes all that project's conversations and memory"
+	}
+	return advice
 }

@@ -54,23 +54,25 @@ func listCodex(l *lister) {
 		})
 	}
 	l.share(root, filepath.Join(root, "history.jsonl"), history.JSONLines(codexPrompts.dialect))
-	l.shareFolder(root, filepath.Join(root, "shell_snapshots"), always(history.SideFile(history.Origin{Author: history.System})))
+	l.shareFolder(root, filepath.Join(root, "log"), always(history.SideFile(history.Origin{Author: history.System})))
+	l.addNamed(root, filepath.Join(root, "shell_snapshots"), always(history.SideFile(history.Origin{Author: history.System})))
 
 	databases := codexDatabaseFolder(l, root)
-	for _, name := range []string{"state", "thread_history", "logs", "memories"} {
+	for _, name := range []string{"state", "thread_history", "turn_metadata", "logs", "memories", "goals", "queue"} {
 		for _, file := range l.matching(databases, name+"*.sqlite") {
 			if f, ok := l.share(root, file, history.Database(codexSchema)); ok && name == "state" {
 				l.query(f, func(db *sqlite.DB) error { return noteCodexThreads(l, f, db) })
 			}
 		}
 	}
+	l.shareStrays(root, root)
+	l.noteLocks(root, filepath.Join(root, "thread-writer-locks"))
 }
 
 func listRollouts(l *lister, root, dir string) {
 	l.shareFolder(root, dir, func(name string) history.Format {
 		match := rolloutName().FindStringSubmatch(path.Base(name))
 		switch {
-		case strings.HasPrefix(path.Base(name), "."):
 		case match == nil:
 			return history.SideFile(history.Origin{})
 		case match[2] == "json":
@@ -106,6 +108,12 @@ func noteCodexThreads(l *lister, index *history.File, db *sqlite.DB) error {
 			id: row.Text("id"), title: row.Text("title"), workspaces: []string{row.Text("cwd")},
 			modified: unixTime(updated), pinned: pinned != 0,
 		})
+	})
+	// Newer builds pin by a section of the list, which older ones lack.
+	_ = db.Each("SELECT t.id FROM threads t JOIN thread_sections s ON s.id = t.thread_section_id WHERE s.name = 'Pinned'", func(row sqlite.Row) {
+		for _, c := range l.Find(l.agent.ID, row.Text(0)) {
+			c.Pinned = true
+		}
 	})
 	return cmp.Or(err, db.Each("SELECT parent_thread_id, child_thread_id FROM thread_spawn_edges", func(row sqlite.Row) {
 		for _, c := range l.Find(l.agent.ID, row.Text(1)) {
@@ -226,5 +234,8 @@ func codexItemAuthor(kind string) history.Author {
 }
 
 func adviseCodex(c *history.Conversation, _ string) history.Advice {
-	return openAndRename(command("codex resume", c.ID, ""))
+	advice := openAndRename(command("codex resume", c.ID, ""))
+	advice.Remove = command("codex delete --force", c.ID, "")
+	advice.Leaves = "leaves its prompts in history.jsonl, and text in the unused pages of Codex's databases"
+	return advice
 }

@@ -37,15 +37,15 @@ func init() {
 
 func listCursor(l *lister) {
 	config := filepath.Join(l.Places.Dir("XDG_CONFIG_HOME", ".config"), "cursor")
-	for _, root := range distinct([]string{l.Places.Dir("CURSOR_CONFIG_DIR", ".cursor"), config}) {
-		for _, workspace := range l.matching(filepath.Join(root, "chats"), "*") {
+	for _, root := range l.distinct([]string{l.Places.Dir("CURSOR_CONFIG_DIR", ".cursor"), config}) {
+		for _, workspace := range l.subfolders(cursorStore, filepath.Join(root, "chats")) {
 			folder := l.scannedFolder(filepath.Base(workspace), cursorHash)
-			for _, dir := range l.matching(workspace, "*") {
+			for _, dir := range l.subfolders(cursorStore, workspace) {
 				listCursorChat(l, dir, folder)
 			}
 		}
-		for _, project := range l.matching(filepath.Join(root, "projects"), "*") {
-			listCursorTranscripts(l, filepath.Join(project, "agent-transcripts"), l.scannedFolder(filepath.Base(project), cursorSlug))
+		for _, project := range l.subfolders(cursorStore, filepath.Join(root, "projects")) {
+			listCursorProject(l, project, l.scannedFolder(filepath.Base(project), cursorSlug))
 		}
 	}
 	listCursorEditor(l)
@@ -74,10 +74,26 @@ func listCursorChat(l *lister, dir, folder string) {
 		f.Conversation.SawTime(timeOf(meta.Get("createdAtMs")))
 		f.Conversation.SawTime(timeOf(meta.Get("updatedAtMs")))
 	}
-	if c := l.find(cursorStore, id); c != nil {
+	rest := func(name string) history.Format {
+		if l.taken[filepath.Join(dir, name)] {
+			return nil
+		}
+		return anyText
+	}
+	if c := l.addFolder(cursorStore, id, dir, rest); c != nil {
 		c.Parts = []string{dir}
 		c.GuessWorkspaces(folder)
 	}
+}
+
+// listCursorProject does not read the folder whole, as the sign-ins of MCP servers lie there too.
+func listCursorProject(l *lister, project, folder string) {
+	listCursorTranscripts(l, filepath.Join(project, "agent-transcripts"), folder)
+	for _, name := range []string{"terminals", "agent-tools", "assets"} {
+		l.shareFolder(cursorStore, filepath.Join(project, name), always(history.SideFile(history.Origin{Author: history.Tool})), folder)
+	}
+	l.shareStrays(cursorStore, project)
+	l.shareStrayFolders(cursorStore, project, folder, "mcps", "rules")
 }
 
 func listCursorTranscripts(l *lister, dir, folder string) {

@@ -36,13 +36,8 @@ func keysWithPrefix(prefixes ...string) string {
 	return strings.Join(ranges, " OR ")
 }
 
-// listCursorEditor looks in the settings folders of Linux, macOS and Windows alike, as a home can be copied.
 func listCursorEditor(l *lister) {
-	for _, root := range distinct([]string{
-		filepath.Join(l.Places.Dir("XDG_CONFIG_HOME", ".config"), "Cursor", "User"),
-		filepath.Join(l.Places.Home, "Library", "Application Support", "Cursor", "User"),
-		filepath.Join(l.Places.Dir("APPDATA", "AppData", "Roaming"), "Cursor", "User"),
-	}) {
+	for _, root := range l.editorFolders("Cursor") {
 		if f, ok := l.share(cursorStore, filepath.Join(root, "globalStorage", "state.vscdb"), history.Database(cursorEditorSchema)); ok {
 			l.query(f, func(db *sqlite.DB) error { return noteComposers(l, f, db) })
 		}
@@ -57,7 +52,7 @@ func listCursorWorkspace(l *lister, dir string) {
 	if !ok {
 		return
 	}
-	folder := gjson.GetBytes(l.content(l.file(filepath.Join(dir, "workspace.json"), nil)), "folder").Str
+	folder := l.editorWorkspace(dir)
 	f.Conversation.SetWorkspaces(folder)
 	l.query(f, func(db *sqlite.DB) error {
 		return history.EachRow(db, "ItemTable", "key = 'composer.composerData'", func(row history.TableRow) {
@@ -81,7 +76,7 @@ func noteComposers(l *lister, index *history.File, db *sqlite.DB) error {
 			return
 		}
 		c := l.conversation(cursorStore, id)
-		c.Index, c.InIndex = index.Path, true
+		c.Index, c.InIndex, c.Holder = index.Path, true, index
 		c.SetTitle(title, "meta")
 		c.SetSteps("messages", int(steps))
 		c.SawTime(timeOf(gjson.GetBytes(data, "createdAt")))

@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"time"
 
 	"agy-audit/internal/lazy"
 	"agy-audit/scanner/internal/agents"
@@ -21,6 +22,8 @@ type Options struct {
 	Agents []string
 	// Excluded says whether the settings leave out a file, given its absolute path.
 	Excluded func(path string) bool
+	// Now tells a fresh lock from one that was left behind.
+	Now time.Time
 	// Shallow leaves out the subfolders of each conversation, which can be vast.
 	Shallow bool
 }
@@ -45,7 +48,7 @@ func List(ctx context.Context, options Options) *history.Catalog {
 			r.agent.Name = names.Name
 			r.list(&lister{
 				Catalog: catalog, Options: options, ctx: ctx, agent: &r.agent, home: agents.Home(names.ID, options.Places),
-				reader: reader, refused: map[string]bool{},
+				reader: reader, refused: map[string]bool{}, taken: map[string]bool{},
 			})
 		}
 	}

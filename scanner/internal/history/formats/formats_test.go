@@ -24,6 +24,7 @@ func TestTranscriptsAsPeopleSaveThem(t *testing.T) {
 	}
 	for name, saved := range map[string]string{
 		"CRLF": strings.ReplaceAll(text, "\n", "\r\n"), "BOM": "\uFEFF" + text, "no last line end": strings.TrimSpace(text),
+		"CR": strings.ReplaceAll(text, "\n", "\r"), "one list": "[" + strings.Replace(text, "\n", ",\n", 1) + "]",
 		"torn": text[:len(text)-3], "UTF-16LE": utf16(unicode.LittleEndian, unicode.UseBOM),
 		"UTF-16BE": utf16(unicode.BigEndian, unicode.UseBOM),
 	} {

@@ -17,6 +17,8 @@ import (
 
 var geminiPrompts = promptLog{text: "message", at: "timestamp", conversation: "sessionId"}
 
+const geminiCallMark = `"args"`
+
 func init() {
 	register(listGemini, history.Agent{ID: "gemini", Advise: adviseGemini})
 }
@@ -26,7 +28,10 @@ func listGemini(l *lister) {
 	for folder, slug := range gjson.GetBytes(l.content(l.file(filepath.Join(l.home, "projects.json"), nil)), "projects").ForEach {
 		folders[slug.Str] = folder.Str
 	}
-	for _, project := range l.matching(filepath.Join(l.home, "tmp"), "*") {
+	for _, project := range l.subfolders(l.home, filepath.Join(l.home, "tmp")) {
+		if filepath.Base(project) == "bin" && !isDir(filepath.Join(project, "chats")) { // the programs that it downloads
+			continue
+		}
 		marker := l.content(l.file(filepath.Join(project, ".project_root"), nil))
 		name := filepath.Base(project)
 		hashed := l.scannedFolder(name, func(folder string) string { return fmt.Sprintf("%x", sha256.Sum256([]byte(folder))) })
@@ -57,11 +62,18 @@ func listGeminiProject(l *lister, project, folder string) {
 	}
 	share(filepath.Join(project, "logs.json"), history.JSONDocument("0", "@this", geminiPrompts.dialect))
 	share(filepath.Join(project, "shell_history"), history.SideFile(history.Origin{Author: history.User}))
-	for _, file := range l.matching(project, "checkpoint-*.json") {
-		share(file, history.SideFile(history.Origin{}))
+	l.addNamed(project, filepath.Join(project, "tool-outputs"), func(name string) history.Format {
+		callID := strings.TrimSuffix(path.Base(name), path.Ext(name))
+		return history.ToolOutput(history.Origin{Author: history.Tool}, callID, recordOf, history.Dialect{Tools: toolsInGeminiRecord, CallMark: geminiCallMark})
+	}, folder)
+	l.addNamed(project, filepath.Join(project, "logs"), always(anyText), folder)
+	l.taken[filepath.Join(project, "memory")] = true // audited as memory
+	for _, file := range l.untaken(project) {
+		if name := filepath.Base(file); isFile(file) && !strings.HasPrefix(name, "checkpoint") && !strings.HasPrefix(name, "logs.") {
+			share(file, textOrUnopened(name))
+		}
 	}
-	l.shareFolder(project, filepath.Join(project, "checkpoints"), always(history.SideFile(history.Origin{})), folder)
-	l.shareFolder(project, filepath.Join(project, "tool-outputs"), always(history.SideFile(history.Origin{Author: history.Tool})), folder)
+	l.addNamed(project, project, always(anyText), folder)
 }
 
 func listGeminiSession(l *lister, project, folder, name string) {
@@ -92,6 +104,7 @@ func listGeminiSession(l *lister, project, folder, name string) {
 func geminiSession(f *history.File) history.Dialect {
 	c := f.Conversation
 	var shown shownMessages
+	kinds := map[string]string{} // a patch does not repeat the type of its message
 	noteHeader := func(header gjson.Result) {
 		c.SawTime(timeOf(header.Get("startTime")))
 		c.SawTime(timeOf(header.Get("lastUpdated")))
@@ -101,6 +114,11 @@ func geminiSession(f *history.File) history.Dialect {
 		Note: func(record []byte) bool {
 			if id := gjson.GetBytes(record, "id"); id.Exists() {
 				shown.add(id.Str)
+				kinds[id.Str] = gjson.GetBytes(record, "type").Str
+			} else if patch := gjson.GetBytes(record, "$patch"); patch.Exists() {
+				for _, id := range stringsOf(patch.Get("removeIds")) {
+					delete(shown.position, id)
+				}
 			} else if patch := gjson.GetBytes(record, "$set"); patch.Exists() {
 				noteHeader(patch)
 				if ids := patch.Get("messages.#.id"); ids.Exists() {
@@ -123,16 +141,16 @@ func geminiSession(f *history.File) history.Dialect {
 			text, _, _ := strings.Cut(typedText(gjson.GetBytes(record, "content")), "--- Content from referenced files ---")
 			return text
 		},
-		Origin: originInGeminiRecord,
-		Tools:  toolsInGeminiRecord, CallMark: `"args"`,
+		Origin: func(record, found []byte) history.Origin { return originInGeminiRecord(record, found, kinds) },
+		Tools:  toolsInGeminiRecord, CallMark: geminiCallMark,
 	}
 	if f == c.Record {
-		d.Done = func() { c.SetSteps("session", len(shown.ids)) }
+		d.Done = func() { c.SetSteps("session", len(shown.position)) }
 	}
 	return d
 }
 
-// shownMessages are the IDs of the messages that the agent would show, in order.
+// shownMessages are the IDs of the messages in order. Those that the agent would show have a position.
 type shownMessages struct {
 	ids      []string
 	position map[string]int
@@ -163,12 +181,15 @@ func (s *shownMessages) rewindTo(id string) {
 	}
 }
 
-func originInGeminiRecord(record, found []byte) history.Origin {
+func originInGeminiRecord(record, found []byte, kinds map[string]string) history.Origin {
 	if messages := geminiMessagesIn(record); len(messages) > 0 {
-		return history.OriginAmong(messages, history.Dialect{Origin: originInGeminiRecord}, found)
+		return history.OriginAmong(messages, history.Dialect{Origin: func(message, found []byte) history.Origin {
+			return originInGeminiRecord(message, found, kinds)
+		}}, found)
 	}
 	origin := history.Origin{At: timeOf(gjson.GetBytes(record, "timestamp"))}
-	switch content := gjson.GetBytes(record, "content"); gjson.GetBytes(record, "type").Str {
+	kind := cmp.Or(gjson.GetBytes(record, "type").Str, kinds[gjson.GetBytes(record, "id").Str])
+	switch content := gjson.GetBytes(record, "content"); kind {
 	case "":
 	case "user":
 		origin.Author = history.User
@@ -195,7 +216,10 @@ func toolsInGeminiRecord(record []byte) (events []history.ToolEvent) {
 	}
 	for _, call := range gjson.GetBytes(record, "toolCalls").Array() {
 		event := toolCall(call.Get("id").Str, call.Get("name").Str, call.Get("args"))
-		events = append(events, event, resultOf(event, call.Get("[result,resultDisplay]").Raw))
+		if event.Name != "" { // a patch has only the ID and the result
+			events = append(events, event)
+		}
+		events = append(events, resultOf(event, call.Get("[result,resultDisplay]").Raw))
 	}
 	for _, part := range gjson.GetBytes(record, "content").Array() {
 		if call := part.Get("functionCall"); call.Exists() {
@@ -207,17 +231,22 @@ func toolsInGeminiRecord(record []byte) (events []history.ToolEvent) {
 	return events
 }
 
-// geminiMessagesIn returns the messages that a record replaces.
+// geminiMessagesIn returns the messages that a record replaces or patches.
 func geminiMessagesIn(record []byte) []gjson.Result {
-	return gjson.GetBytes(record, "$set.messages").Array()
+	patch := gjson.GetBytes(record, "$patch")
+	if !patch.Exists() {
+		return gjson.GetBytes(record, "$set.messages").Array()
+	}
+	if updates := patch.Get("updates"); updates.Exists() {
+		return updates.Array()
+	}
+	return []gjson.Result{patch}
 }
 
 func adviseGemini(c *history.Conversation, in string) history.Advice {
+	const leaves = "leaves its prompts in logs.json"
 	if in == "" { // it lists only the sessions of the folder that it is started in
-		return history.Advice{}
+		return history.Advice{Leaves: leaves}
 	}
-	return history.Advice{
-		Open:   command("gemini --resume", c.ID, in),
-		Remove: "run gemini --list-sessions" + in + ", then gemini --delete-session with its number",
-	}
+	return history.Advice{Open: command("gemini --resume", c.ID, in), Remove: command("gemini --delete-session", c.ID, in), Leaves: leaves}
 }

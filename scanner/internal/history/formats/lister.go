@@ -2,7 +2,11 @@ package formats
 
 import (
 	"context"
+	"io/fs"
+	"os"
 	"path/filepath"
+	"strings"
+	"time"
 
 	"agy-audit/scanner/internal/history"
 )
@@ -18,6 +22,8 @@ type lister struct {
 	reader *history.Reader
 	// refused holds the paths that are there, or may be, and could not be listed.
 	refused map[string]bool
+	// taken holds the files and folders that have been looked at.
+	taken map[string]bool
 }
 
 // chooser returns a file's format, given its path in a folder with "/". Nil leaves the file out.
@@ -107,11 +113,11 @@ func (l *lister) addRecord(store, id, path string, format history.Format) *histo
 	return f
 }
 
-// addFolder gives the files in a folder, if it has any, to the conversation with an ID.
+// addFolder gives the files in a folder to the conversation with an ID. An empty folder makes no new conversation.
 func (l *lister) addFolder(store, id, dir string, choose chooser) *history.Conversation {
 	files, measured := l.walk(dir, choose)
-	if len(files) == 0 && measured == 0 {
-		return l.find(store, id)
+	if len(files) == 0 && measured == 0 && l.find(store, id) == nil {
+		return nil
 	}
 	c := l.conversation(store, id)
 	for _, f := range files {
@@ -135,6 +141,37 @@ func (l *lister) addSessionFolder(store, dir string, choose chooser) {
 		l.addFolder(store, id, dir, choose)
 	default:
 		l.shareFolder(store, dir, choose)
+	}
+}
+
+// addNamed gives each entry of a folder to the conversation whose ID is in its name, and shares the others.
+func (l *lister) addNamed(store, dir string, choose chooser, workspaces ...string) {
+	for _, path := range l.untaken(dir) {
+		owners := l.Find(l.agent.ID, uuidInName().FindString(filepath.Base(path)))
+		switch info, err := os.Lstat(path); {
+		case err == nil && info.Mode()&fs.ModeSymlink != 0 && leadsInto(path, dir):
+		case isDir(path) && len(owners) > 0:
+			l.addFolder(owners[0].Store, owners[0].ID, path, choose)
+		case isDir(path):
+			l.shareFolder(store, path, choose, workspaces...)
+		case len(owners) > 0:
+			l.addFile(owners[0].Store, owners[0].ID, path, choose(filepath.Base(path)))
+		default:
+			if f, _ := l.share(store, path, choose(filepath.Base(path))); f != nil {
+				f.Conversation.SetWorkspaces(workspaces...)
+			}
+		}
+	}
+}
+
+// noteLocks marks as in use each conversation that has a file ID.lock in a folder. Such a lock
+// names no process and outlasts a crash, so it counts only for a day after the last sign of life.
+func (l *lister) noteLocks(store, dir string) {
+	for _, lock := range l.matching(dir, "*.lock") {
+		info, err := os.Lstat(lock)
+		if c := l.find(store, strings.TrimSuffix(filepath.Base(lock), ".lock")); c != nil && err == nil {
+			c.InUse = l.Now.Sub(history.Latest(info.ModTime(), c.Modified())) < 24*time.Hour
+		}
 	}
 }
 

@@ -27,6 +27,8 @@ type outcome struct {
 	*history.Catalog
 	// found has a line for each marker and origin: "MARK_x file:line#step author @conversation".
 	found []string
+	// tools has a line for each marker that lies in a tool event.
+	tools []string
 	// gaps are "file reason".
 	gaps         []string
 	prompts      []string
@@ -49,6 +51,9 @@ func read(ctx context.Context, home *ht.Home) outcome {
 			for _, match := range marker.FindAllIndex(piece.Text, -1) {
 				if piece.Owns(match[0], match[1]) {
 					found[fmt.Sprintf("%s %s%s", piece.Text[match[0]:match[1]], name(piece.File.Path), show(piece.Origin(match[0], match[1])))] = true
+					if event, ok := piece.Tool(match[0], match[1]); ok {
+						o.tools = append(o.tools, string(piece.Text[match[0]:match[1]])+" "+showTool(event))
+					}
 				}
 			}
 		},

@@ -91,6 +91,8 @@ func toolResult(id string, raw gjson.Result) history.ToolEvent {
 	return history.ToolEvent{CallID: id, IsResult: true, Raw: raw.Raw}
 }
 
+func recordOf(c *history.Conversation) *history.File { return c.Record }
+
 // resultOf is the result of a call that lies in the same record.
 func resultOf(call history.ToolEvent, raw string) history.ToolEvent {
 	call.IsResult, call.Raw = true, raw

@@ -12,6 +12,8 @@ import (
 
 var uuidPattern = lazy.Regexp(`^[0-9a-fA-F]{8}(-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}$`)
 
+var uuidInName = lazy.Regexp(`[0-9a-fA-F]{8}(-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}`)
+
 // between returns the text inside an XML-like tag, or all of it if the tag is not there.
 func between(text, tag string) string {
 	if _, after, ok := strings.Cut(text, "<"+tag+">"); ok {

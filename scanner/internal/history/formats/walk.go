@@ -14,19 +14,38 @@ import (
 	"agy-audit/scanner/internal/registry"
 )
 
-var (
-	// measuredOnly are the folders that hold checkouts and dependencies, not what was said.
-	measuredOnly = []string{"worktrees", ".git", "node_modules", ".venv", "__pycache__"}
-	// sidecars are counted with their database.
-	sidecars = []string{"-wal", "-shm", "-journal"}
-)
+// measuredOnly are the folders that hold checkouts and dependencies, not what was said.
+var measuredOnly = []string{"worktrees", ".git", "node_modules", ".venv", "__pycache__"}
 
 func (l *lister) gap(path string, err error) {
-	l.refused[path] = true
-	if !l.Excluded(path) {
+	if !l.refused[path] && !l.Excluded(path) {
 		l.Gaps = append(l.Gaps, history.GapOf(path, err))
 	}
+	l.refused[path] = true
 }
+
+// missed accounts for a path that could not be looked at. One that is simply not there is no gap,
+// unless a link on the way to it is broken, as when a disk is not mounted.
+func (l *lister) missed(path string, err error) {
+	if !isAbsent(err) {
+		// Of a folder that cannot be entered, only the folder is named.
+		if !l.refused[filepath.Dir(path)] {
+			l.gap(path, err)
+		}
+		l.refused[path] = true
+		return
+	}
+	for ; path != filepath.Dir(path); path = filepath.Dir(path) {
+		if _, err := os.Lstat(path); err == nil {
+			if _, err := os.Stat(path); err != nil {
+				l.gap(path, errBrokenLink)
+			}
+			return
+		}
+	}
+}
+
+var errBrokenLink = history.GapFor(history.ReasonLink, "it leads nowhere")
 
 func isAbsent(err error) bool {
 	return errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR)
@@ -38,10 +57,12 @@ func (l *lister) entries(dir string) []fs.DirEntry {
 		return nil
 	}
 	entries, err := os.ReadDir(dir)
-	if err != nil && !isAbsent(err) {
-		l.gap(dir, err)
+	if l.taken[dir] = true; err != nil {
+		l.missed(dir, err)
 	}
-	return entries
+	return slices.DeleteFunc(entries, func(entry fs.DirEntry) bool { // what macOS leaves in any folder
+		return entry.Name() == ".DS_Store" || strings.HasPrefix(entry.Name(), "._")
+	})
 }
 
 // matching returns the paths in a folder whose names match a pattern.
@@ -60,10 +81,12 @@ func isDir(path string) bool {
 }
 
 // distinct drops the folders that are missing, or that are another name of an earlier one.
-func distinct(dirs []string) (kept []string) {
+func (l *lister) distinct(dirs []string) (kept []string) {
 	seen := map[string]bool{}
 	for _, dir := range dirs {
-		if target, err := filepath.EvalSymlinks(dir); err == nil && !seen[target] {
+		if target, err := filepath.EvalSymlinks(dir); err != nil {
+			l.missed(dir, err)
+		} else if !seen[target] {
 			seen[target], kept = true, append(kept, dir)
 		}
 	}
@@ -73,13 +96,14 @@ func distinct(dirs []string) (kept []string) {
 // file describes the file at path, or returns nil if there is none that may be opened.
 func (l *lister) file(path string, format history.Format) *history.File {
 	info, err := os.Lstat(path)
-	if isAbsent(err) {
+	if l.taken[path] = true; err != nil {
+		l.missed(path, err)
 		return nil
 	}
 	target := path
-	if err == nil && info.Mode()&fs.ModeSymlink != 0 {
+	if info.Mode()&fs.ModeSymlink != 0 {
 		if target, err = filepath.EvalSymlinks(path); err != nil {
-			l.gap(path, history.GapFor(history.ReasonLink, "it leads nowhere"))
+			l.gap(path, errBrokenLink)
 			return nil
 		}
 		info, err = os.Stat(target)
@@ -101,11 +125,15 @@ func (l *lister) file(path string, format history.Format) *history.File {
 	return nil
 }
 
+func isDatabase(path string) bool {
+	return slices.Contains([]string{".db", ".sqlite", ".vscdb"}, filepath.Ext(path))
+}
+
 func includeSidecars(f *history.File, target string) {
-	if !slices.Contains([]string{".db", ".sqlite", ".vscdb"}, filepath.Ext(f.Path)) {
+	if !isDatabase(f.Path) {
 		return
 	}
-	for _, suffix := range sidecars {
+	for _, suffix := range history.Sidecars {
 		if info, err := os.Stat(target + suffix); err == nil {
 			f.Size += info.Size()
 			f.Modified = history.Latest(f.Modified, info.ModTime().UTC())
@@ -115,8 +143,8 @@ func includeSidecars(f *history.File, target string) {
 
 // isSidecar says whether a file belongs to a database that is there, and so is read with it.
 func isSidecar(path string) bool {
-	for _, suffix := range sidecars {
-		if db, ok := strings.CutSuffix(path, suffix); ok {
+	for _, suffix := range history.Sidecars {
+		if db, ok := strings.CutSuffix(path, suffix); ok && isDatabase(db) {
 			_, err := os.Lstat(db)
 			return err == nil
 		}
@@ -137,6 +165,7 @@ func (l *lister) walk(root string, choose chooser) (files []*history.File, measu
 			case entry.IsDir():
 				visit(path, name+"/")
 			case entry.Type()&fs.ModeSymlink != 0 && leadsInto(path, root):
+			case isSidecar(path):
 			default:
 				if format := choose(name); format != nil {
 					files = append(files, l.file(path, format))
