@@ -19,7 +19,7 @@ var (
 	findingKeys = []string{"path", "message", "hint", "line", "column", "end_column", "step", "severity", "key", "measure", "rank", "related", "agents"}
 	relatedKeys = []string{"path", "message", "line", "column", "end_column", "step"}
 	// builtinKeys are withheld from custom policies, which must not edit files or pose as another finding.
-	builtinKeys = []string{"fingerprint", "story", "fix", "repair", "move", "dismissed"}
+	builtinKeys = []string{"fingerprint", "story", "fix", "repair", "move", "join", "dismissed"}
 )
 
 // decode checks the members of a policy's set "findings" against the contract.
@@ -62,7 +62,7 @@ func decodeMember(member ast.Value, allowed []string) (_ finding.Finding, err er
 		agent, _ := as[ast.String](f, "agents", item, "an array of strings")
 		decoded.Agents = append(decoded.Agents, string(agent))
 	}
-	for key, remedy := range map[string]any{"fix": &decoded.Fix, "repair": &decoded.Repair, "move": &decoded.Move} {
+	for key, remedy := range map[string]any{"fix": &decoded.Fix, "repair": &decoded.Repair, "move": &decoded.Move, "join": &decoded.Join} {
 		if value := f.values[key]; value != nil {
 			f.fail(ast.As(value, remedy))
 		}

@@ -45,7 +45,7 @@ func (s Scan) json() scanJSON {
 		Agents:          orEmpty(s.Inventory.Agents),
 		Summary:         s.view().Summary(),
 		History:         s.Inventory.HistoryTotals,
-		Findings:        orEmpty(s.Outcome.Active),
+		Findings:        orEmpty(finding.Fold(s.Outcome.Active)),
 		Gaps:            orEmpty(s.view().Inventory.Gaps),
 		MissingEvidence: orEmpty(s.Inventory.MissingEvidence),
 		Notices:         orEmpty(s.Outcome.Notices),

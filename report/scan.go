@@ -35,6 +35,7 @@ func (s Scan) view() view.Scan {
 	if s.Warn == nil {
 		s.Warn = func(string) {}
 	}
+	s.Outcome.Active = finding.Fold(s.Outcome.Active)
 	return view.Scan(s).WithoutToldGaps()
 }
 

@@ -37,7 +37,7 @@ func Assemble(a Audit) *Report {
 	if slices.ContainsFunc(inventory.Scopes, func(s facts.Scope) bool { return s != facts.ScopeWorkspace }) {
 		r.Home = a.coverage(false)
 	}
-	r.Findings = a.attribute(a.Outcome.Active)
+	r.Findings = a.attribute(finding.Fold(a.Outcome.Active))
 	r.Secrets = a.secrets(r.Findings)
 	r.Contexts = a.contexts()
 	r.Conversations = conversations(inventory.Conversations, r.Findings)
@@ -70,7 +70,7 @@ func (a Audit) coverage(ofRepository bool) *Coverage {
 			c.Files++
 		}
 	}
-	for _, f := range a.attribute(a.Outcome.Hidden) {
+	for _, f := range a.attribute(slices.Concat(a.Outcome.Hidden, a.folded())) {
 		if (f.Repository != "") == ofRepository {
 			c.Hidden = append(c.Hidden, f.Fingerprint)
 		}
@@ -87,6 +87,16 @@ func (a Audit) coverage(ofRepository bool) *Coverage {
 		c.Start = w.Start
 	}
 	return c
+}
+
+// folded returns the findings that are told within another. An earlier report may list them, and they are not fixed.
+func (a Audit) folded() (found []finding.Finding) {
+	for i, leader := range finding.Leaders(a.Outcome.Active) {
+		if leader != i {
+			found = append(found, a.Outcome.Active[i])
+		}
+	}
+	return found
 }
 
 // attribute gives each finding its scope, and its repository unless it is the home folder's alone.

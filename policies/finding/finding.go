@@ -50,6 +50,8 @@ type Finding struct {
 	// Repair is made in place of Fix. Move is a remedy that needs the user's consent.
 	Repair *Repair `json:"repair,omitempty"`
 	Move   *Move   `json:"move,omitempty"`
+	// Join is set if it may be told together with others.
+	Join *Join `json:"-"`
 	// HiddenBy is baseline, waiver, dismissal or base on a finding that is not active.
 	HiddenBy string `json:"hidden_by,omitempty"`
 	// HiddenReason is the reason that a waiver gives.

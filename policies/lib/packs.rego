@@ -16,7 +16,7 @@ claimed := [fact |
 ]
 
 _unclaimed(fact) if {
-	fact.form != "link"
+	not fact.form in {"link", "mention"}
 	not staleness.asserted(fact)
 }
 
@@ -29,7 +29,7 @@ _unclaimed(fact) if {
 # What one line creates, the rest of its file may use.
 _to_be_made contains [fact.path, fact.name] if {
 	some fact in input.missing_paths
-	fact.form != "link"
+	not fact.form in {"link", "mention"}
 	"created" in fact.cues
 }
 
@@ -42,6 +42,7 @@ _generated(fact) if {
 # A path that is spelt out in full and that this project has no trace of.
 foreign(fact) if {
 	fact.existed != "once"
+	fact.form != "tree"
 	not staleness.portable(fact)
 	spelt_out(fact)
 }
@@ -50,7 +51,7 @@ spelt_out(fact) if {
 	ends_like_a_path(fact)
 	regex.match(`^(\.\.?/)*\.?[\w\pL-]+(/[\w\pL\pM .()-]+)+/?$`, fact.name)
 	not _sample_argument(fact)
-	not _tool_state(fact)
+	not tool_state(fact)
 }
 
 ends_like_a_path(fact) if fact.is_file
@@ -70,7 +71,7 @@ _sample_argument(fact) if {
 }
 
 # Tools keep their state and settings in hidden folders, often on one machine only.
-_tool_state(fact) if {
+tool_state(fact) if {
 	regex.match(`^(\./)?\.\w`, fact.name)
 	not regex.match(`^(\./)?\.(github/|.*/(commands|rules|skills|workflows)/|agents?/)`, fact.name)
 }

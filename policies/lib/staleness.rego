@@ -41,7 +41,7 @@ excused(fact) if {
 }
 
 # These are often written for any project, so their names need not be this one's.
-portable(fact) if lib.files[fact.path].kind in {"knowledge", "skill", "workflow"}
+portable(fact) if lib.files[fact.path].kind in {"knowledge", "prompt", "skill", "subagent", "workflow"}
 
 # One finding on the first of several places, with the others as related places.
 placed(facts) := object.union(lib.span(ordered[0]), {"path": ordered[0].path, "related": places(rest)}) if {
@@ -74,6 +74,62 @@ evidence(fact, deed) := $"{by_change(fact, deed)}, after this line was written."
 fate(fact) := $`renamed {subject(fact)} to "{fact.rename.to}"` if {
 	fact.rename
 } else := $"removed {subject(fact)}"
+
+# A missing path as the text writes it.
+shown(fact) := $"@{fact.name}" if {
+	fact.alias
+} else := fact.name
+
+# Whatever git proves, the line may not speak of that file: it only ends alike, is a generator's
+# source, or is named by a skill that was written for any project.
+beside_the_point(fact) if fact.lookalike
+
+beside_the_point(fact) if fact.header
+
+beside_the_point(fact) if {
+	fact.vendored
+	not startswith(fact.target, trim_suffix(fact.path, "SKILL.md"))
+}
+
+# Paths on one line are told together, and so are those of one deleted folder, unless each has its own fix.
+joined(fact, also) := {"join": object.union(_cause(fact), {"kind": "path", "also": sentence})} if {
+	sentence := $`"{shown(fact)}" {also}{_pointer(fact)}.`
+}
+
+_pointer(fact) := $` (compare "{fact.rename.to}")` if {
+	fact.rename
+	not fact.rename.self
+	not fact.rename.archived
+} else := $` (compare "{fact.near}")` if {
+	fact.near
+} else := ""
+
+_cause(fact) := {
+	"cause": $`{fact.folder.name} {object.get(fact.folder.removal, "commit", "")}`,
+	"message": $`The agent will look for files that went with "{fact.folder.name}". {change}.`,
+	"part": concat("", [fact.target | fact.is_file]),
+	"hint": "Name what took the folder's place, or delete these lines.",
+} if {
+	fact.folder
+	not fact.rename.replacement
+	not beside_the_point(fact)
+	change := by_change(fact.folder, "removed it")
+} else := {}
+
+# What to write in place of a missing path, if anything is known.
+successor_hint(fact) := "This file has taken its place, so delete the reference." if {
+	fact.rename.self
+} else := "It was put away, not renamed. Name what took its place, or delete the line." if {
+	fact.rename.archived
+} else := $`It was split. Name "{fact.rename.to}" or "{fact.rename.split}", whichever holds what the line needs.` if {
+	fact.rename.split
+} else := $`Name "{fact.rename.to}" instead, if it serves the same purpose.` if {
+	fact.rename
+} else := $`Check whether it means "{fact.near}", or delete the line.` if {
+	fact.near
+} else := $`Check whether it means "{fact.namesake}", or delete the line.` if {
+	fact.namesake
+}
 
 subject(fact) := "it" if {
 	contains(fact.name, fact.target)

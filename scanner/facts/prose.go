@@ -38,6 +38,8 @@ type Copy struct {
 	ProseBytes int `json:"prose_bytes"`
 	// Whole is true when the file holds next to nothing else.
 	Whole bool `json:"whole"`
+	// OwnBytes is what else such a file holds.
+	OwnBytes int `json:"own_bytes,omitempty"`
 }
 
 // Conflict is a demand and a ban on one thing that load in one context.

@@ -89,8 +89,38 @@ type MissingPath struct {
 	Rename       *Rename `json:"rename,omitempty"`
 	// Namesake is the only path in the project with the same last part, in any case.
 	Namesake string `json:"namesake,omitempty"`
+	// Near is a path that differs from it only by a slip, or by its extension. Neither is ever the text's own file.
+	Near string `json:"near,omitempty"`
+	// Alias is true for an import such as @/lib/money. Name leaves out the "@".
+	Alias bool `json:"alias,omitempty"`
+	// Lookalike is true when Target only ends like Name, and nothing in the text or the tree points to its folder.
+	Lookalike bool `json:"lookalike,omitempty"`
+	// Header is true in a generator's note on where the file came from.
+	Header bool        `json:"header,omitempty"`
+	Layout *Layout     `json:"layout,omitempty"`
+	Folder *GoneFolder `json:"folder,omitempty"`
 	// Entries are what a tree draws under this folder. They have no facts of their own.
 	Entries []Mention `json:"entries,omitempty"`
+}
+
+// Layout is the list, table or tree in which a path is an entry.
+type Layout struct {
+	// Listed counts its entries, and Found those that are there.
+	Listed int `json:"listed"`
+	Found  int `json:"found"`
+}
+
+// GoneFolder is the topmost folder that went with a path.
+type GoneFolder struct {
+	Name    string  `json:"name"`
+	Removal Removal `json:"removal"`
+}
+
+// LinkEdit rewrites a link from its label to the end of its path.
+type LinkEdit struct {
+	Column int    `json:"column"`
+	Old    string `json:"old"`
+	New    string `json:"new"`
 }
 
 // Rename is where git says that a path went.
@@ -99,6 +129,13 @@ type Rename struct {
 	// Replacement is To in the form of what was written. It is absent when the
 	// rename leaves doubt, or when the place cannot simply be overwritten.
 	Replacement string `json:"replacement,omitempty"`
+	// Labelled is the whole edit for a link whose label repeats the old name.
+	Labelled *LinkEdit `json:"labelled,omitempty"`
+	// Archived is true when the file was put away, and Self when To is the text that names it.
+	Archived bool `json:"archived,omitempty"`
+	Self     bool `json:"self,omitempty"`
+	// Split is another file that took over part of it.
+	Split string `json:"split,omitempty"`
 }
 
 // PathCount is how many of the paths in a file lead somewhere, if any does. Bare names are not counted.
@@ -120,6 +157,10 @@ type MissingScript struct {
 	Certain bool `json:"certain"`
 	// Shown is true when the text itself gives the script's definition.
 	Shown bool `json:"shown"`
+	// InSentence is true when more than a label leads up to the command on its line.
+	InSentence bool `json:"in_sentence,omitempty"`
+	// Near is a script in reach that is spelt almost the same.
+	Near string `json:"near,omitempty"`
 }
 
 // OtherManager is a command of a package manager that is not the project's.
@@ -129,6 +170,8 @@ type OtherManager struct {
 	Past
 	Tool     string `json:"tool"`
 	Installs bool   `json:"installs"`
+	// Added is the first package that an install names.
+	Added string `json:"added,omitempty"`
 	// Manager is the project's package manager, and Source the file that shows it.
 	Manager string `json:"manager"`
 	Source  string `json:"source"`
@@ -156,6 +199,8 @@ type MachinePath struct {
 	Mention
 	// User is the name of the home folder.
 	User string `json:"user,omitempty"`
+	// FileURL is true for a file: address.
+	FileURL bool `json:"file_url,omitempty"`
 	// Target is the file of the repository that it seems to mean.
 	Target string `json:"target,omitempty"`
 }

@@ -6,7 +6,7 @@
 #   precision: very-high
 #   needs: [repeats]
 #   action: save-tokens
-#   params: {min_bytes: 100}
+#   params: {min_bytes: 100, warning_bytes: 1000}
 package agy.policies["duplicate-text"]
 
 import data.agy.lib
@@ -17,7 +17,7 @@ findings contains finding if {
 	first := copies[0]
 	wasted := sum([copy.bytes | some copy in copies])
 
-	finding := {
+	finding := object.union(_lowered(copies), {
 		"path": first.path,
 		"line": first.line,
 		"key": repeat.path,
@@ -30,8 +30,17 @@ findings contains finding if {
 		"agents": repeat.agents,
 		"measure": wasted,
 		"rank": 0 - wasted,
-	}
+	})
 }
+
+# Nobody merges a few hundred bytes. A whole file is easier to drop, so it counts twice.
+_lowered(copies) := {} if {
+	sum([_weight(copy) | some copy in copies]) >= data.agy.params["duplicate-text"].warning_bytes
+} else := {"severity": "note"}
+
+_weight(copy) := 2 * copy.bytes if {
+	copy.whole
+} else := copy.prose_bytes
 
 _matters(copy) if copy.whole
 
@@ -47,7 +56,9 @@ _times(2) := "twice"
 
 _times(n) := $"{n} times" if n > 2
 
-_evidence(repeat, copy) := $"This whole file is also in {repeat.path}." if {
+_evidence(repeat, copy) := $"Nearly all of this file is also in {repeat.path}." if {
+	_differs(copy)
+} else := $"This whole file is also in {repeat.path}." if {
 	copy.whole
 } else := $`"{copy.excerpt}"{_others(copy)} also on line {repeat.line}.` if {
 	copy.path == repeat.path
@@ -57,6 +68,14 @@ _others(copy) := " is" if copy.passages == 1
 
 _others(copy) := $` and {lib.plural(copy.passages - 1, "other passage")} are` if copy.passages > 1
 
-_hint(copy) := "Keep one file. If another agent needs this name, make it a link to that file." if {
+# More than a title is the copy's own.
+_differs(copy) if {
+	copy.whole
+	copy.own_bytes > 60
+}
+
+_hint(copy) := "Move what differs into one of the files, and make the other a link to it." if {
+	_differs(copy)
+} else := "Keep one file. If another agent needs this name, make it a link to that file." if {
 	copy.whole
 } else := "Keep the text in one place, so that the copies cannot drift apart."

@@ -18,6 +18,17 @@ test_fires_from_the_limit_on if {
 	endswith(finding.message, `wastes 120 bytes a turn. "Sign" is also in a.md.`)
 }
 
+test_a_warning_needs_a_thousand_bytes if {
+	every changes, want in {
+		{"prose_bytes": 999}: "note",
+		{"prose_bytes": 1000}: "warning",
+		{"whole": true, "bytes": 499}: "note",
+		{"whole": true, "bytes": 500}: "warning",
+	} {
+		[object.get(f, "severity", "warning") | some f in policy.findings] == [want] with input as _input([_copy(changes)])
+	}
+}
+
 test_quiet_below_the_limit if {
 	count(policy.findings) == 0 with input as _input([_copy({"prose_bytes": 99})])
 }

@@ -22,14 +22,14 @@ findings contains finding if {
 	some facts in personal
 	first := staleness.in_order(facts)[0]
 
-	finding := object.union(staleness.placed(facts), {
+	finding := object.union_n([staleness.placed(facts), lowered(facts), {
 		"measure": count(facts),
 		"message": concat(" ", array.flatten([
 			$`"{first.written}" is on one person's machine, so nobody else's agent can open it.`,
 			[$`The file has {lib.plural(count(facts), "such path")}.` | count(facts) > 1],
 		])),
 		"hint": hint(first),
-	})
+	}])
 }
 
 personal[fact.path] contains fact if {
@@ -47,6 +47,23 @@ illustration(fact) if {
 	cue in {"example", "negated"}
 }
 
-hint(fact) := $`Name it by its place in the repository: "{fact.target}".` if {
+# A path under /home that leads to nothing of this repository may be a server's.
+lowered(facts) := {} if {
+	some fact in facts
+	on_a_desk(fact)
+	not fact.vendored
+} else := {"severity": "note"}
+
+on_a_desk(fact) if fact.target
+
+on_a_desk(fact) if fact.file_url
+
+on_a_desk(fact) if fact.form == "link"
+
+on_a_desk(fact) if not startswith(fact.written, "/home/")
+
+hint(fact) := "It leads to this very file, so delete the reference." if {
+	fact.target == fact.path
+} else := $`Name it by its place in the repository: "{fact.target}".` if {
 	fact.target
 } else := "Use a path within the repository, or move the line to your global rules."

@@ -20,13 +20,14 @@ import data.agy.lib.staleness
 findings contains finding if {
 	some fact in packs.claimed
 	not fact.path in packs.members
-	convincing(fact)
+	worth_telling(fact)
+	join := staleness.joined(fact, "does not exist either")
 
-	finding := object.union(staleness.with_entries(fact), {
+	finding := object.union_n([staleness.with_entries(fact), lowered(fact), join, {
 		"key": fact.name,
-		"message": $`The agent will look for "{fact.name}", which does not exist. {evidence(fact)}`,
+		"message": $`The agent will look for "{staleness.shown(fact)}", which does not exist. {evidence(fact)}`,
 		"hint": hint(fact),
-	})
+	}])
 }
 
 findings contains finding if {
@@ -54,6 +55,98 @@ subject(0) := "This file seems"
 
 subject(others) := $`This file and {lib.plural(others, "other")} seem` if others > 0
 
+worth_telling(fact) if convincing(fact)
+
+worth_telling(fact) if mentioned(fact)
+
+# An entry of a layout in which others are there.
+worth_telling(fact) if {
+	fact.layout.found > 0
+	fact.folder_exists
+	packs.ends_like_a_path(fact)
+	not staleness.portable(fact)
+	not fact.lookalike
+	not packs.tool_state(fact)
+	not prescribed(fact)
+}
+
+worth_telling(fact) if {
+	fact.alias
+	not staleness.portable(fact)
+}
+
+# A path that git never held is as often a plan, a sample or an output. It takes more to warn of it.
+lowered(fact) := {} if {
+	corroborated(fact)
+	not staleness.beside_the_point(fact)
+	not upstream(fact)
+} else := {"severity": "note"}
+
+upstream(fact) if {
+	fact.vendored
+	fact.existed != "once"
+}
+
+corroborated(fact) if fact.existed == "once"
+
+# Where git cannot speak, the paths that it would have proved stale are among these.
+corroborated(fact) if {
+	fact.existed == "unknown"
+	convincing(fact)
+}
+
+corroborated(fact) if {
+	fact.form == "link"
+	not staleness.portable(fact)
+}
+
+corroborated(fact) if {
+	fact.form == "link"
+	fact.folder_exists
+}
+
+corroborated(fact) if fact.anchor == "skill"
+
+corroborated(fact) if {
+	fact.form == "link"
+	lib.files[fact.path].kind == "skill"
+}
+
+corroborated(fact) if mentioned(fact)
+
+# Nobody plans a script by telling the agent to run it.
+corroborated(fact) if {
+	fact.form != "tree"
+	regex.match(`/.*\.(bat|ps1|sh)$`, fact.name)
+}
+
+# A slip: the same file is there under almost that name, or a telling name is in another folder.
+corroborated(fact) if {
+	convincing(fact)
+	extension(fact.near) == extension(fact.target)
+}
+
+corroborated(fact) if {
+	convincing(fact)
+	regex.match(`([a-z][A-Z]|[a-z][-_][a-z])[^/]*\.\w+$`, fact.namesake)
+}
+
+corroborated(fact) if {
+	fact.form != "tree"
+	contains(fact.name, "/")
+	fact.layout.found >= 2
+	fact.layout.found * 3 >= fact.layout.listed * 2
+}
+
+extension(name) := regex.find_n(`\.\w+$`, name, 1)
+
+# "@docs/a.md" asks the agent to read a document. A scoped package does not end so.
+mentioned(fact) if {
+	fact.form == "mention"
+	regex.match(`/.*\.(mdc?|txt)$`, fact.name)
+	not staleness.portable(fact)
+}
+
 in_pack(fact) if packs.foreign(fact)
 
 in_pack(fact) if convincing(fact)
@@ -66,6 +159,7 @@ convincing(fact) if {
 
 convincing(fact) if {
 	fact.existed == "once"
+	not fact.lookalike
 	contains(trim(fact.name, "./"), "/")
 }
 
@@ -89,9 +183,7 @@ for_any_project(fact) if {
 	not regex.match(`^(/|\./|[A-Za-z]:|(assets|examples|references?|resources|scripts|templates)/)`, fact.name)
 }
 
-# Git keeps no empty folder, and rules name the place for a kind of file before there is one.
-prescribed(fact) if regex.match(`(^|/)_*(specs?|tests?)_*/(e2e|integration|unit)/?$`, fact.name)
-
+# Rules name the place for a kind of file before there is one.
 prescribed(fact) if {
 	fact.form == "prose"
 	not fact.is_file
@@ -114,8 +206,6 @@ evidence(fact) := $"{staleness.by_change(fact, staleness.fate(fact))}." if {
 	fact.existed == "never"
 } else := "Git has too little history to say whether it ever did."
 
-hint(fact) := $`Name "{fact.rename.to}" instead, if it serves the same purpose.` if {
-	fact.rename
-} else := $`Check whether it means "{fact.namesake}", or delete the line.` if {
-	fact.namesake
+hint(fact) := known if {
+	known := staleness.successor_hint(fact)
 } else := "Correct the path or delete the line. If a tool makes it, list it in .gitignore."

@@ -22,6 +22,23 @@ test_fires_on_links_anchored_paths_and_former_paths if {
 	}
 }
 
+anchored(changes) := facts([missing(1, object.union({"anchor": "project", "folder_exists": true}, changes))], "rule", 0)
+
+test_a_warning_needs_more_than_absence if {
+	every changes in [
+		{"existed": "once"}, {"existed": "unknown"}, {"form": "link"}, {"near": "app/l.py"}, {"name": "app/run.sh"},
+		{"namesake": "lib/tax_rates.py"}, {"layout": {"listed": 3, "found": 2}},
+	] {
+		[object.get(f, "severity", "") | some f in policy.findings] == [""] with input as anchored(changes)
+	}
+	every weaker in [
+		{}, {"near": "app/1.ts"}, {"namesake": "lib/utils.py"}, {"layout": {"listed": 4, "found": 2}},
+		{"form": "link", "header": true}, {"form": "link", "vendored": true},
+	] {
+		[f.severity | some f in policy.findings] == ["note"] with input as anchored(weaker)
+	}
+}
+
 test_a_doubted_path_is_quiet_by_its_cue if {
 	every cues, want in {["future"]: 0, ["created"]: 1} {
 		doubted := {"doubted": {"missing_paths": [missing(1, {"form": "link", "cues": cues})]}}

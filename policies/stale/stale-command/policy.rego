@@ -18,31 +18,58 @@ findings contains finding if {
 	not fact in packs.scripts # broken-path reports those, once
 	noun := object.get({"make": "target", "just": "recipe", "task": "task"}, fact.tool, "script")
 
-	finding := object.union(lib.span(fact), {
+	finding := object.union_n([lib.span(fact), lowered(sure(fact)), {
 		"path": fact.path,
 		"key": $"{fact.tool} {fact.name}",
 		"message": concat(" ", array.flatten([
 			$`"{fact.written}" will fail: the {noun} "{fact.name}" is not in {fact.manifest}.`,
 			history(fact, "removed it"),
 		])),
-		"hint": $"Name the {noun} that does this now, or delete the line.",
-	})
+		"hint": hint(fact, noun),
+		"join": {"kind": "command", "also": $`The {noun} "{fact.name}" is missing too.`},
+	}])
 }
 
 findings contains finding if {
 	some tools in other_managers
 	some tool, facts in tools
 	first := staleness.in_order(facts)[0]
+	firm := count([fact | some fact in facts; not may_be_for_users(fact)]) > 0
 
-	finding := object.union(staleness.placed(facts), {
+	finding := object.union_n([staleness.placed(facts), lowered(firm), {
 		"key": tool,
 		"message": concat(" ", array.flatten([
 			$"The agent will run {tool}, but {first.source} shows that this project uses {first.manager}.",
 			history(first, $"removed {tool}'s lock file"),
 		])),
 		"hint": $"Write the commands for {first.manager}, so that the agent makes no second lock file.",
-	})
+	}])
 }
+
+lowered(true) := {}
+
+lowered(false) := {"severity": "note"}
+
+# A script that was never there may be one for later, and only the words before it would say so.
+sure(fact) := false if {
+	fact.in_sentence
+	not fact.near
+	not staleness.proven(fact)
+} else := false if {
+	fact.vendored
+} else := true
+
+# A project tells its users to add a package with whichever manager is commonest.
+may_be_for_users(fact) if {
+	fact.added
+	not staleness.proven(fact)
+}
+
+may_be_for_users(fact) if fact.vendored
+
+hint(fact, noun) := $`Check whether it means the {noun} "{fact.near}", or delete the line.` if {
+	fact.near
+} else := $"Name the {noun} that does this now, or delete the line."
 
 other_managers[fact.path][fact.tool] contains fact if {
 	some fact in staleness.other_managers

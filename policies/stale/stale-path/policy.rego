@@ -16,21 +16,33 @@ findings contains finding if {
 	staleness.proven(fact)
 	not staleness.excused(fact)
 	not expected_absent(fact)
+	join := staleness.joined(fact, "is gone too")
 
-	finding := object.union_n([staleness.with_entries(fact), lowered(fact), fix(fact), {
+	finding := object.union_n([staleness.with_entries(fact), lowered(fact), fix(fact), join, {
 		"key": fact.name,
-		"message": $`The agent will look for "{fact.name}", which is gone. {staleness.evidence(fact, staleness.fate(fact))}`,
+		"message": concat(" ", array.flatten([
+			$`The agent will look for "{staleness.shown(fact)}", which is gone.`,
+			staleness.evidence(fact, staleness.fate(fact)),
+			["The line may mean another file of that name." | staleness.beside_the_point(fact); not fact.header],
+		])),
 		"hint": hint(fact),
 	}])
 }
 
-# What the agent or a tool writes comes and goes.
+# What the agent or a tool writes comes and goes. But "@" asks for a file to be read, and nobody renames an output.
+may_be_output(fact) if {
+	fact.form != "mention"
+	not fact.rename.replacement
+}
+
 expected_absent(fact) if {
+	may_be_output(fact)
 	"created" in fact.cues
 	fact.is_file
 }
 
 expected_absent(fact) if {
+	may_be_output(fact)
 	"destination" in fact.cues
 	regex.match(`\.(csv|html|jsonl?|md|txt|ya?ml)$`, fact.name)
 }
@@ -48,27 +60,43 @@ expected_absent(fact) if {
 	not contains(trim(fact.name, "./"), "/")
 }
 
+# A bare name in a vendored skill is that of any project's file.
+expected_absent(fact) if {
+	fact.vendored
+	staleness.beside_the_point(fact)
+	not contains(trim(fact.name, "./"), "/")
+}
+
 # An example stays useful when its file is gone, and a file's date proves less than a commit.
-lowered(fact) := {} if {
+lowered(fact) := {"severity": "note"} if {
+	staleness.beside_the_point(fact)
+} else := {} if {
 	lib.always_on(lib.files[fact.path])
 	fact.existed == "when-written"
 	not "example" in fact.cues
 } else := {"severity": "warning"}
 
-fix(fact) := {"fix": {
-	"description": $`replace "{fact.written}" with "{fact.rename.replacement}"`,
-	"line": fact.line,
-	"column": fact.column,
-	"old": fact.written,
-	"new": fact.rename.replacement,
-}} if {
+fixable(fact) if {
 	fact.rename.replacement
+	not staleness.beside_the_point(fact)
+}
+
+fix(fact) := {"fix": object.union(
+	{
+		"description": $`replace "{fact.written}" with "{fact.rename.replacement}"`,
+		"line": fact.line,
+		"column": fact.column,
+		"old": fact.written,
+		"new": fact.rename.replacement,
+	},
+	object.get(fact.rename, "labelled", {}),
+)} if {
+	fixable(fact)
 } else := {}
 
-hint(fact) := $`Write "{fact.rename.replacement}" instead; "agy-audit fix" does that.` if {
-	fact.rename.replacement
-} else := $`Name "{fact.rename.to}" instead, if it serves the same purpose.` if {
-	fact.rename
-} else := $`Check whether it is now "{fact.namesake}", or delete the line.` if {
-	fact.namesake
+hint(fact) := $`Write "{alias}{fact.rename.replacement}" instead; "agy-audit fix" does that.` if {
+	fixable(fact)
+	alias := concat("", ["@" | fact.alias])
+} else := known if {
+	known := staleness.successor_hint(fact)
 } else := "Name the path that took its place, or delete the line."

@@ -55,7 +55,7 @@ func cuesAround(text string, start, end int) Cues {
 		Negated: negatedBefore.In(lexicon.Spell(lastClause(before))) || negatedJustBefore.In(lead.Last(2)) || negatedLastWord.In(lead.Last(1)) ||
 			negatedAfter.In(tail.First(8)) || strings.Contains(before, "❌") || strings.Contains(before, "~~"),
 		Hedged:      hedgeWords.In(lead) || hedgeWords.In(tail) || conditionWords.In(lead) && asksIfThere(before, tail),
-		Conditional: conditionWords.In(lead) || doubtWords.In(lead) || doubtWords.In(tail),
+		Conditional: conditionWords.In(lead) || laterWords.In(lead) || doubtWords.In(lead) || doubtWords.In(tail),
 		Created:     createWords.In(lead.Last(4)) || createdAfter.In(tail.First(6)) || createdJustAfter.In(tail.First(2)),
 		Destination: createWords.In(lead.Last(8)) || putWords.In(lead.Last(8)),
 	}

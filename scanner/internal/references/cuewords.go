@@ -43,6 +43,7 @@ var (
 	workWords = lexicon.PhrasesOf(`change, changes, changed, changing, edit, edits, editing, modify, modifies, modified, modifying,
 		touch, touches, touching, update, updating, add, adding, 修改`)
 	doubtWords = lexicon.PhrasesOf(`if needed, if applicable, where applicable, might, not yet, planned, future, todo, tbd`)
+	laterWords = lexicon.PhrasesOf(`once added, once they exist, once it exists, once configured, once set up, when added, eventually`)
 
 	createWords = lexicon.PhrasesOf(`create, creates, created, creating, generate, generates, generated, writes, output, outputs, produce, produces,
 		emit, emits, add a, add an, scaffold, scaffolds, crear, crea, criar, crie, créer, erstelle, erstellen, tạo, создай, создать, 创建, 新建, 生成, 输出`)

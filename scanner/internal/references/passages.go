@@ -73,7 +73,7 @@ func (w *passageWalker) blocks(parent ast.Node, inherited Cues) {
 		case *ast.Heading, *ast.Paragraph, *ast.TextBlock, *markdown.Indented:
 			w.inlines(node, setting)
 			if !w.isUnderlined(node) {
-				leadIn = w.lastLine(node)
+				leadIn = w.leadIn(node)
 				continue
 			}
 		case *ast.ListItem:
@@ -98,6 +98,18 @@ func (w *passageWalker) closesEarly(block *ast.FencedCodeBlock) bool {
 	}
 	language := w.text[block.Info.Segment.Start:block.Info.Segment.Stop]
 	return language == "markdown" || language == "md"
+}
+
+// leadIn returns the line by which a block leads in to the next. A label such as "Example:" speaks for it, however the text is wrapped.
+func (w *passageWalker) leadIn(block ast.Node) string {
+	line := w.lastLine(block)
+	if block.Lines().Len() > 1 && strings.HasSuffix(strings.TrimSpace(line), ":") {
+		first := block.Lines().At(0)
+		if opening := w.text[first.Start:first.Stop]; opensAsSample(opening) {
+			return opening[:strings.IndexByte(opening, ':')+1]
+		}
+	}
+	return line
 }
 
 func (w *passageWalker) lastLine(block ast.Node) string {

@@ -28,6 +28,7 @@ var plainFileNames = strings.Fields("CODEOWNERS Dockerfile Gemfile Jenkinsfile J
 var (
 	// placeInFile is a line number, an anchor or a symbol after a path.
 	placeInFile = lazy.Regexp(`(#.*|:L?\d[\d:,L–-]*|::.*|:[A-Za-z_][\w.]*(\(\))?)$`)
+	fromRoot    = lazy.Regexp(`^/(Users|home|mnt)/[^/]+/|\.mdc?$`)
 	// routeGroup is a folder such as app/(shop)/.
 	routeGroup       = lazy.Regexp(`(^|/)\([\w.-]+\)(/|$)`)
 	placeholderStems = lexicon.StemsOf("foo bar baz xxx xyz yyyy my your some example specific path/to/ new name")
@@ -38,9 +39,9 @@ var (
 
 // writtenPath is a path within a word.
 type writtenPath struct {
-	start, end       int
-	path             string
-	fileURL, mention bool
+	start, end              int
+	path                    string
+	fileURL, mention, alias bool
 }
 
 // readPath says whether a word is shaped like a path, and takes off what is not part of it.
@@ -68,8 +69,10 @@ func readPath(word string, form Form) (writtenPath, bool) {
 	if rooted := strings.TrimPrefix(name, "/"); strings.Index(rooted, ":/") == 1 && unicode.IsLetter(rune(rooted[0])) { // a drive
 		w.path, name = rooted, rooted[len("C:"):]
 	}
-	if mention && form != FormProse && !HasExtension(name) || mention && strings.HasPrefix(name, "/") && !HasExtension(name) {
-		return w, false // a scoped package, or an import alias
+	// "@/docs/a.md" and "@/home/kim/a.ts" name a file from a root, as an include does.
+	w.alias = strings.HasPrefix(word, "@/") && form != FormLink && !fromRoot().MatchString(name)
+	if mention && !w.alias && !HasExtension(name) && (form != FormProse || strings.HasPrefix(name, "/")) {
+		return w, false // a scoped package
 	}
 	return w, isPathShaped(name, form == FormLink || w.fileURL)
 }
@@ -126,6 +129,29 @@ func IsPlaceholder(name string) bool {
 		(strings.ContainsAny(name, "XYN") || placeholderStems.In(name)) && placeholderName().MatchString(name)
 }
 
+// Spellings returns the paths that a pattern such as src/{a,b}.ts spells out, or nil if it is none or they are too many.
+func Spellings(pattern string) (paths []string) {
+	const most = 16
+	before, rest, _ := strings.Cut(pattern, "{")
+	choices, after, closed := strings.Cut(rest, "}")
+	if !closed || !strings.Contains(choices, ",") || strings.Contains(choices, "{") {
+		return nil
+	}
+	endings := []string{after}
+	if strings.Contains(after, "{") {
+		endings = Spellings(after)
+	}
+	if (1+strings.Count(choices, ","))*len(endings) > most {
+		return nil
+	}
+	for choice := range strings.SplitSeq(choices, ",") {
+		for _, ending := range endings {
+			paths = append(paths, before+strings.TrimSpace(choice)+ending)
+		}
+	}
+	return paths
+}
+
 // pathWords yields the bounds of the words of prose that hold a dot or a slash.
 func pathWords(prose string) iter.Seq2[int, int] {
 	return func(yield func(int, int) bool) {
@@ -171,6 +197,9 @@ var unspacedFileName = lazy.Regexp(`^[\pL\pM\d_/-]+\.[a-z]+`)
 // trimWord leaves out the emphasis, brackets and punctuation around a word.
 func trimWord(word string) (from, to int) {
 	trimmed := strings.TrimRight(word, ".:?)")
+	if name := strings.TrimSuffix(trimmed, `\`); HasExtension(name) { // It escapes the mark that follows.
+		trimmed = name
+	}
 	if rest := strings.TrimLeft(trimmed, "(["); strings.HasPrefix(rest, "*") && !strings.HasPrefix(strings.TrimLeft(rest, "*"), "/") && !strings.HasPrefix(rest, "*.") {
 		trimmed = strings.TrimLeft(rest, "*")
 	} else if strings.HasPrefix(trimmed, "(") || strings.HasPrefix(trimmed, "[") && !strings.Contains(trimmed, "]/") {

@@ -39,6 +39,8 @@ type Reference struct {
 	Path string
 	// FileURL is true when the path was written as a file: address.
 	FileURL bool
+	// Alias is true for an import such as @/lib/money. Its Path starts after the "@".
+	Alias bool
 	// Command holds the words of one simple command, without quotes and variable settings.
 	Command []string
 	// Dir is where earlier "cd" commands of the same span or block have led.
@@ -112,7 +114,7 @@ func (f *referenceFinder) addPath(start, end int, ref Reference) {
 	}
 	ref.Start, ref.End = start+written.start, start+written.end
 	ref.Path, ref.FileURL = written.path, written.fileURL
-	if written.mention && ref.Form == FormProse {
+	if ref.Alias = written.alias; written.mention && ref.Form == FormProse {
 		ref.Form = FormMention
 	}
 	ref.Placeholder = IsPlaceholder(ref.Path)

@@ -27,6 +27,7 @@ func TestReferencesFindsEachForm(t *testing.T) {
 		"See `.env.example`, `Dockerfile.dev` and `.map`.":                  {"code .env.example", "code Dockerfile.dev"},
 		"`lint --config=a/b.yml`":                                           {"code lint --config=a/b.yml", "argument a/b.yml"},
 		"- Try:\n  ```py\n  x()\n```\nThen read `a/b.md`.":                  {"code a/b.md"},
+		"Import `@/lib/money`, and read @docs/a.md\\`.":                     {"code /lib/money", "mention docs/a.md"},
 		"Edit the Makefile.":                                                {"prose Makefile"},
 		"~~~\nmake all\n~~~":                                                {"fenced make all"},
 		"Then npm\u00a0run\u202fe2e, or `make\u00a0all`.":                   {"prose npm run e2e", "code make all"},
@@ -62,46 +63,61 @@ func TestReferencesLocatesThePathAlone(t *testing.T) {
 
 func TestReferencesReadsCues(t *testing.T) {
 	for text, want := range map[string]Cues{
-		"Follow `a/b.md`.":                       {},
-		"Never edit `a/b.md`.":                   {},
-		"Do not use globals; read `a/b.md`.":     {},
-		"That was removed. Read `a/b.md`.":       {},
-		"Compare `old/removed.md` and `a/b.md`.": {},
-		"Cite files, e.g. `a/b.md`.":             {Example: true},
-		"## Examples\n\n- `a/b.md`":              {Example: true},
-		"## Examples\n\n## Rules\n\n- `a/b.md`":  {},
-		"Name it `a/<name>.md`.":                 {Placeholder: true},
-		"Do not recreate\n`a/b.md`.":             {Negated: true},
-		"`a/b.md` no longer exists.":             {Negated: true},
-		"**Removed:**\n- `a/b.md`":               {Negated: true},
-		"不要使用a/b.md":                             {Negated: true},
-		"Read `a/b.md` (if available).":          {Hedged: true},
-		"If prices change, update `a/b.md`.":     {Conditional: true},
-		"If `a/b.md` is there, read it.":         {Hedged: true, Conditional: true},
-		"If you edit `a/b.md`, tell us.":         {Conditional: true},
-		"If `a/b.md` changes, tell us.":          {Conditional: true},
-		"Drafts: `a/b.md` (if used).":            {Hedged: true},
-		"Test for the existence of:\n- `a/b.md`": {Hedged: true},
-		"**Safe to delete:**\n- `a/b.md`":        {Negated: true},
-		"Follow `a/b.md` and list new terms.":    {},
-		"See `a/b.md` (new).":                    {Created: true},
-		"图片放在`a/b/`":                             {Destination: true},
-		"Prohibido importar `a/b.md`.":           {Negated: true},
-		"Never require `a/b.md`.":                {Negated: true},
-		"## Version history\n\n- `a/b.md`":       {Negated: true},
-		"Next steps:\n1. Search (`a/b/`)":        {Conditional: true},
-		"Notes moved from `c.md` to `a/b.md`.":   {},
-		"```md\nTick these:\n```\n- run a/b.sh":  {Example: true},
-		"```md\nTick these.\n```\n- run a/b.sh":  {},
-		"Bad: see a/b.md":                        {Example: true},
-		"Add new routes to `a/b.md`.":            {Destination: true},
-		"The build writes `a/b.md`.":             {Created: true, Destination: true},
-		"`lint --output=a/b.md`":                 {Created: true, Destination: true},
-		"```sh\nsort > a/b.md\n```":              {Created: true},
+		"Follow `a/b.md`.":                             {},
+		"Never edit `a/b.md`.":                         {},
+		"Do not use globals; read `a/b.md`.":           {},
+		"That was removed. Read `a/b.md`.":             {},
+		"Compare `old/removed.md` and `a/b.md`.":       {},
+		"Cite files, e.g. `a/b.md`.":                   {Example: true},
+		"## Examples\n\n- `a/b.md`":                    {Example: true},
+		"## Examples\n\n## Rules\n\n- `a/b.md`":        {},
+		"Name it `a/<name>.md`.":                       {Placeholder: true},
+		"Do not recreate\n`a/b.md`.":                   {Negated: true},
+		"`a/b.md` no longer exists.":                   {Negated: true},
+		"**Removed:**\n- `a/b.md`":                     {Negated: true},
+		"不要使用a/b.md":                                   {Negated: true},
+		"Read `a/b.md` (if available).":                {Hedged: true},
+		"If prices change, update `a/b.md`.":           {Conditional: true},
+		"If `a/b.md` is there, read it.":               {Hedged: true, Conditional: true},
+		"If you edit `a/b.md`, tell us.":               {Conditional: true},
+		"If `a/b.md` changes, tell us.":                {Conditional: true},
+		"Drafts: `a/b.md` (if used).":                  {Hedged: true},
+		"Test for the existence of:\n- `a/b.md`":       {Hedged: true},
+		"**Safe to delete:**\n- `a/b.md`":              {Negated: true},
+		"Follow `a/b.md` and list new terms.":          {},
+		"See `a/b.md` (new).":                          {Created: true},
+		"图片放在`a/b/`":                                   {Destination: true},
+		"Prohibido importar `a/b.md`.":                 {Negated: true},
+		"Never require `a/b.md`.":                      {Negated: true},
+		"## Version history\n\n- `a/b.md`":             {Negated: true},
+		"Next steps:\n1. Search (`a/b/`)":              {Conditional: true},
+		"Notes moved from `c.md` to `a/b.md`.":         {},
+		"```md\nTick these:\n```\n- run a/b.sh":        {Example: true},
+		"```md\nTick these.\n```\n- run a/b.sh":        {},
+		"Example: a long\nstory shows:\n\n1. `a/b.md`": {Example: true},
+		"Once added, read `a/b.md`.":                   {Conditional: true},
+		"Bad: see a/b.md":                              {Example: true},
+		"Add new routes to `a/b.md`.":                  {Destination: true},
+		"The build writes `a/b.md`.":                   {Created: true, Destination: true},
+		"`lint --output=a/b.md`":                       {Created: true, Destination: true},
+		"```sh\nsort > a/b.md\n```":                    {Created: true},
 	} {
 		refs := In(markdown.Parse(text)).References()
 		if got := refs[len(refs)-1].Cues; got != want {
 			t.Errorf("%q has cues %+v, want %+v", text, got, want)
+		}
+	}
+}
+
+func TestSpellings(t *testing.T) {
+	for pattern, want := range map[string][]string{
+		"a/{b,c}.ts":         {"a/b.ts", "a/c.ts"},
+		"{a,b}/c{,.test}.ts": {"a/c.ts", "a/c.test.ts", "b/c.ts", "b/c.test.ts"},
+		"a/{name}.ts":        nil, "a/{b,c": nil, "{a,b}/{name}": nil, "{a,{b,c}}": nil,
+		strings.Repeat("{a,b}", 70): nil,
+	} {
+		if got := Spellings(pattern); !slices.Equal(got, want) {
+			t.Errorf("%q gives %q, want %q", pattern, got, want)
 		}
 	}
 }
@@ -115,6 +131,9 @@ func FuzzReferences(f *testing.F) {
 		for _, ref := range In(markdown.Parse(text)).References() {
 			if ref.Start < previous || ref.End <= ref.Start || ref.End > len(text) || (ref.Path == "") == (ref.Command == nil) {
 				t.Fatalf("%q gives %+v", text, ref)
+			}
+			if spelt := Spellings(ref.Path); len(spelt) > 16 {
+				t.Fatalf("%q spells %q", ref.Path, spelt)
 			}
 			previous = ref.Start
 		}

@@ -48,14 +48,19 @@ func (t Triage) Apply(findings []finding.Finding) finding.Outcome {
 	for _, entry := range t.Baseline.Entries {
 		accepted[entry.Fingerprint] = entry
 	}
-	for _, f := range findings {
-		t.waive(&f)
+	marked := slices.Clone(findings)
+	for i := range marked {
+		f := &marked[i]
+		t.waive(f)
 		if entry, ok := accepted[f.Fingerprint]; ok && f.InRepo() && !secret[f.Policy] {
 			delete(accepted, f.Fingerprint)
 			if t.TrustsBaseline || !t.Enforced[f.Policy] {
-				accept(&f, entry)
+				accept(f, entry)
 			}
 		}
+	}
+	t.waiveFollowers(marked)
+	for _, f := range marked {
 		if f.HiddenBy == "" {
 			outcome.Active = append(outcome.Active, f)
 		} else {
@@ -85,14 +90,40 @@ func (t Triage) secretPolicies() map[string]bool {
 
 func (t Triage) waive(f *finding.Finding) {
 	for _, waiver := range t.Waivers {
-		if f.HiddenBy == "" && !waiver.expired(t.Today) && waiver.matches(*f) && !t.overrules(waiver, *f) {
+		if f.HiddenBy == "" && t.hides(waiver, *f) {
 			f.HiddenBy, f.HiddenReason = finding.ByWaiver, waiver.Reason
 		}
 	}
 }
 
+func (t Triage) hides(w Waiver, f finding.Finding) bool {
+	return !w.expired(t.Today) && w.matches(f) && !t.overrules(w, f)
+}
+
 func (t Triage) overrules(w Waiver, f finding.Finding) bool {
 	return w.Owner == OwnerRepository && t.Enforced[f.Policy]
+}
+
+// waiveFollowers lets the fingerprint that a report shows for several findings waive them all.
+func (t Triage) waiveFollowers(findings []finding.Finding) {
+	waivers := map[int]Waiver{}
+	shown := make([]finding.Finding, len(findings)) // What is hidden for another reason leads nothing.
+	for i, f := range findings {
+		at := slices.IndexFunc(t.Waivers, func(w Waiver) bool { return w.Fingerprint != "" && t.hides(w, f) })
+		if at >= 0 {
+			waivers[i] = t.Waivers[at]
+		}
+		if at >= 0 || f.HiddenBy == "" {
+			shown[i] = f
+		}
+	}
+	for i, leader := range finding.Leaders(shown) {
+		w, ok := waivers[leader]
+		w.Policy, w.Path, w.Fingerprint = "", "", ""
+		if ok && findings[i].HiddenBy == "" && t.hides(w, findings[i]) {
+			findings[i].HiddenBy, findings[i].HiddenReason = finding.ByWaiver, w.Reason
+		}
+	}
 }
 
 func accept(f *finding.Finding, entry BaselineEntry) {

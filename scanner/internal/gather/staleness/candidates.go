@@ -26,7 +26,7 @@ var (
 
 // isMachinePath says whether a path starts in a home folder, or is a file: link from a machine's root.
 func isMachinePath(ref references.Reference) bool {
-	return absolutePath().MatchString(ref.Path) && (homeFolder().MatchString(ref.Path) || ref.FileURL && ref.Path[0] != '/')
+	return !ref.Alias && absolutePath().MatchString(ref.Path) && (homeFolder().MatchString(ref.Path) || ref.FileURL && ref.Path[0] != '/')
 }
 
 // candidates lists the readings of a path that stay in the project, likeliest first.

@@ -86,7 +86,7 @@ func (c *checker) nearestFolder(name string) string {
 // projectOfMissing returns the folder in which to look for a path that is not on disk, or "".
 // It spells the path without "~" and links, as that folder is spelt.
 func (c *checker) projectOfMissing(doc *document, ref *references.Reference) string {
-	if ref.Path == "" || ref.Placeholder {
+	if ref.Path == "" || ref.Placeholder || ref.Alias {
 		return ""
 	}
 	name := filepath.FromSlash(ref.Path)

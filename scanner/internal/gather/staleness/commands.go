@@ -100,6 +100,7 @@ func (p *project) reaches(c command, name string) bool {
 func (p *project) checkScript(t *document, c command, script string) (facts.MissingScript, bool) {
 	fact := facts.MissingScript{Tool: c.Tool, Name: script, Certain: !c.Loose}
 	elsewhere := false
+	var defined []string
 	for _, file := range p.manifests.current() {
 		if file.Runner != c.Runner {
 			continue
@@ -112,7 +113,7 @@ func (p *project) checkScript(t *document, c command, script string) (facts.Miss
 		if defines {
 			return fact, false
 		}
-		fact.Certain = fact.Certain && !file.Open
+		fact.Certain, defined = fact.Certain && !file.Open, append(defined, file.Scripts...)
 		if fact.Manifest == "" || path.Dir(file.path) == c.folder || len(file.path) < len(fact.Manifest) && path.Dir(fact.Manifest) != c.folder {
 			fact.Manifest = file.path
 		}
@@ -129,6 +130,7 @@ func (p *project) checkScript(t *document, c command, script string) (facts.Miss
 	}
 	c.Placeholder = references.IsPlaceholder(script)
 	fact.Mention, fact.Past, fact.Certain = t.mention(c.Reference), past, fact.Certain && fact.Manifest != ""
+	fact.Near, fact.InSentence = nearName(script, slices.Compact(slices.Sorted(slices.Values(defined)))), t.inSentence(c.Reference)
 	fact.Shown = strings.Contains(t.Text, `"`+script+`":`) || c.Runner != manifest.Package && strings.Contains(t.Text, "\n"+script+":")
 	return fact, had != "" || !elsewhere
 }

@@ -128,8 +128,7 @@ const lineReach = 2048
 
 // lineAround returns the line that holds an offset.
 func (t *document) lineAround(offset int) string {
-	before := t.Text[max(0, offset-lineReach):offset]
-	return before[strings.LastIndexByte(before, '\n')+1:] + t.restOfLine(offset)
+	return t.lineBefore(offset) + t.restOfLine(offset)
 }
 
 func (t *document) restOfLine(offset int) string {

@@ -47,17 +47,17 @@ func namedManagers(r *results, t *document) (named []command) {
 
 // checkManager gives nil when any package in reach uses the tool.
 func (p *project) checkManager(t *document, c command) (fact *facts.OtherManager, cue string) {
-	fact = &facts.OtherManager{Tool: c.Tool, Installs: c.Installs, Past: facts.Past{Existed: facts.NotKnown}}
+	fact = &facts.OtherManager{Tool: c.Tool, Installs: c.Installs, Added: c.added(), Past: facts.Past{Existed: facts.NotKnown}}
 	for _, file := range p.manifests.current() {
+		if c.installs(file) {
+			cue = cueForUsers
+		}
 		if file.Runner != c.Runner || !c.near(file.path) {
 			continue
 		}
 		managers := p.managersOf(file)
 		if file.Manifest == nil || managers[c.Tool] != "" {
 			return nil, ""
-		}
-		if c.Installs && c.Workspace == "" && slices.Contains(c.Command, file.Name) {
-			cue = cueForUsers
 		}
 		for _, manager := range slices.Sorted(maps.Keys(managers)) {
 			if source := managers[manager]; fact.Source == "" || source == file.path && path.Dir(source) == path.Dir(fact.Source) ||
@@ -83,6 +83,32 @@ func (p *project) checkManager(t *document, c command) (fact *facts.OtherManager
 		}
 	}
 	return fact, ""
+}
+
+// added returns the first package that an install names, without its version. A placeholder is none.
+func (c command) added() string {
+	if !c.Installs || c.Call.Dir != "" || c.Workspace != "" {
+		return ""
+	}
+	for _, word := range c.Command[2:] {
+		if !strings.HasPrefix(word, "-") && !references.IsPlaceholder(word) {
+			return unversioned(word)
+		}
+	}
+	return ""
+}
+
+// installs says whether a command installs a manifest's own package, as its users do.
+func (c command) installs(file manifestFile) bool {
+	return c.Installs && c.Workspace == "" && file.Manifest != nil &&
+		slices.ContainsFunc(c.Command, func(word string) bool { return unversioned(word) == file.Name })
+}
+
+func unversioned(name string) string {
+	if at := strings.LastIndexByte(name, '@'); at > 0 {
+		return name[:at]
+	}
+	return name
 }
 
 // offers says whether a line names a manager, other than to rule it out.

@@ -9,48 +9,93 @@ import (
 	"agy-audit/scanner/internal/references"
 )
 
+// checkedPath is a path with what checkPath says of it.
+type checkedPath struct {
+	ref   references.Reference
+	fact  *facts.MissingPath
+	cue   string
+	there bool
+}
+
+func (c checkedPath) isNested() bool { return strings.Contains(strings.Trim(c.ref.Path, "./"), "/") }
+
 // checkPaths records the paths in the documents that lead nowhere, and for each document how many do lead somewhere.
 func (p *project) checkPaths(r *results, documents []*document) {
 	var missing []facts.MissingPath
-	var targets []string
 	for _, t := range documents {
-		found := map[string]bool{}
-		var goneEntry string
-		for _, ref := range t.references {
-			if ref.Form == references.FormTree && goneEntry != "" && isUnder(goneEntry, ref.Path) {
-				folder := &missing[len(missing)-1]
-				folder.Entries = append(folder.Entries, t.mention(ref))
-				continue
-			}
-			if goneEntry = ""; ref.Path == "" {
-				continue
-			}
-			fact, cue, there := p.checkPath(t, ref)
-			nested := strings.Contains(strings.Trim(ref.Path, "./"), "/")
-			if there && nested {
-				found[ref.Path] = true
-			}
-			if fact == nil {
-				continue
-			}
-			if record(r, &missing, &r.Doubted.MissingPaths, fact, &fact.Mention, cue); cue != "" {
-				continue
-			}
-			targets = append(targets, fact.Target)
-			if ref.Form == references.FormTree && (fact.Existed == facts.WhenWritten || nested) {
-				goneEntry = strings.TrimSuffix(ref.Path, "/") // It stands for what is drawn under it.
+		paths, found := p.checkEach(t), map[string]bool{}
+		for _, c := range paths {
+			if c.there && c.isNested() {
+				found[c.ref.Path] = true
 			}
 		}
 		if len(found) > 0 {
 			r.PathCounts = append(r.PathCounts, facts.PathCount{Path: t.Path, Found: len(found)})
 		}
+		missing = append(missing, p.recordMissing(r, t, paths)...)
+	}
+	targets := make([]string, len(missing))
+	for i, fact := range missing {
+		targets[i] = fact.Target
 	}
 	ignored := p.ignored(targets)
 	r.MissingPaths = append(r.MissingPaths, slices.DeleteFunc(missing, func(m facts.MissingPath) bool { return ignored[m.Target] })...)
 }
 
+func (p *project) checkEach(t *document) (paths []checkedPath) {
+	for _, ref := range t.references {
+		if ref.Path == "" {
+			continue
+		}
+		fact, cue, there := p.checkPath(t, ref)
+		if paths = append(paths, checkedPath{ref, fact, cue, there}); fact == nil && !there && len(paths) < 2*mostReferences {
+			paths = append(paths, p.checkBraces(t, ref)...)
+		}
+	}
+	if slices.ContainsFunc(paths, func(c checkedPath) bool { return c.fact != nil }) {
+		t.markLayouts(paths)
+	}
+	return paths
+}
+
+// recordMissing records a document's doubted paths, and returns the asserted ones.
+func (p *project) recordMissing(r *results, t *document, paths []checkedPath) (missing []facts.MissingPath) {
+	var goneEntry string
+	for _, c := range paths {
+		isEntry := c.ref.Form == references.FormTree
+		if isEntry && goneEntry != "" && isUnder(goneEntry, c.ref.Path) {
+			folder := &missing[len(missing)-1]
+			folder.Entries = append(folder.Entries, t.mention(c.ref))
+			continue
+		}
+		if goneEntry = ""; c.fact == nil {
+			continue
+		}
+		if record(r, &missing, &r.Doubted.MissingPaths, c.fact, &c.fact.Mention, c.cue); c.cue != "" {
+			continue
+		}
+		fact := &missing[len(missing)-1]
+		fact.Near, fact.Header = t.other(p.nearPath(fact.Target)), t.inHeader(c.ref.Start)
+		if isEntry && (fact.Existed == facts.WhenWritten || c.isNested()) {
+			goneEntry = strings.TrimSuffix(c.ref.Path, "/") // It stands for what is drawn under it.
+		}
+	}
+	return missing
+}
+
+// other passes on a path that a hint may send the text to: not the text itself, nor a file that was put away.
+func (t *document) other(name string) string {
+	if name == t.name || slices.Contains(t.Aliases, name) || retiredFolder().MatchString(name) {
+		return ""
+	}
+	return name
+}
+
 // checkPath says whether a path is there, and if it is known not to be, what became of it and which cue puts that in doubt.
 func (p *project) checkPath(t *document, ref references.Reference) (fact *facts.MissingPath, cue string, there bool) {
+	if ref.Alias {
+		return p.checkAlias(t, ref)
+	}
 	if p.hasBeside(t, ref) {
 		return nil, "", true
 	}
@@ -74,7 +119,7 @@ func (p *project) checkPath(t *document, ref references.Reference) (fact *facts.
 	if p.isHidden(candidates, ending) {
 		return nil, "", false
 	}
-	if fact := p.checkFormer(t, ref, append(candidates, p.formerCandidates(t, ref, ending)...)); fact != nil {
+	if fact := p.checkAnyFormer(t, ref, candidates, ending); fact != nil {
 		return fact, "", false
 	}
 	fact, cue = p.describeUnknown(t, ref, candidates)
@@ -172,6 +217,17 @@ func (p *project) formerCandidates(t *document, ref references.Reference, ending
 	return append(own, others...)
 }
 
+// checkAnyFormer is checkFormer for the candidates and for any folder that had a path of that ending.
+func (p *project) checkAnyFormer(t *document, ref references.Reference, candidates []candidate, ending string) *facts.MissingPath {
+	elsewhere := p.formerCandidates(t, ref, ending)
+	fact := p.checkFormer(t, ref, slices.Concat(candidates, elsewhere))
+	isIt := func(c candidate) bool { return c.target() == fact.Target }
+	if fact != nil && !slices.ContainsFunc(candidates, isIt) {
+		fact.Lookalike = p.isLookalike(t, elsewhere[slices.IndexFunc(elsewhere, isIt)], len(elsewhere))
+	}
+	return fact
+}
+
 // checkFormer describes a path that git has held at one of the candidates, or gives nil.
 func (p *project) checkFormer(t *document, ref references.Reference, candidates []candidate) *facts.MissingPath {
 	candidates = slices.DeleteFunc(slices.Clone(candidates), func(c candidate) bool { return !p.former().has(c.target()) })
@@ -189,12 +245,8 @@ func (p *project) checkFormer(t *document, ref references.Reference, candidates 
 	}
 	fact := p.describe(t, ref, best, existed)
 	fact.Removal, _ = p.removalOf(fact.Target)
-	if to, sure := p.renamed(fact.Target); to != "" {
-		fact.Rename = &facts.Rename{To: to}
-		if sure && !slices.ContainsFunc(then, func(c candidate) bool { return c.target() != fact.Target }) {
-			fact.Rename.Replacement = respell(fact.Written, ref, best, to)
-		}
-	}
+	fact.Folder = p.goneFolder(fact.Target)
+	fact.Rename = p.describeRename(t, ref, best, !slices.ContainsFunc(then, func(c candidate) bool { return c.target() != fact.Target }))
 	return fact
 }
 
@@ -239,7 +291,8 @@ func (p *project) describe(t *document, ref references.Reference, at candidate, 
 	target := at.target()
 	fact := &facts.MissingPath{
 		Mention: t.mention(ref), Past: facts.Past{Existed: existed}, Name: ref.Path, Target: target,
-		IsFile: references.HasExtension(target), FolderExists: p.isFolder(path.Dir(target)), Namesake: p.present().namesake(target),
+		IsFile: references.HasExtension(target), FolderExists: p.isFolder(path.Dir(target)), Namesake: t.other(p.present().namesake(target)),
+		Alias: ref.Alias,
 	}
 	switch {
 	case !p.isAnchored(at):
@@ -249,23 +302,4 @@ func (p *project) describe(t *document, ref references.Reference, at candidate, 
 		fact.Anchor = "project"
 	}
 	return fact
-}
-
-// machinePaths returns the paths of one machine in a text that git tracks.
-func (p *project) machinePaths(t *document) (found []facts.MachinePath) {
-	for _, ref := range t.references {
-		if !isMachinePath(ref) || !p.index().has(t.name) {
-			continue
-		}
-		fact := facts.MachinePath{Mention: t.mention(ref)}
-		if home := homeFolder().FindStringSubmatch(ref.Path); home != nil {
-			fact.User = home[1]
-		}
-		candidates := p.absoluteCandidates(t, ref)
-		if i := slices.IndexFunc(candidates, func(c candidate) bool { return p.has(c.target()) }); i >= 0 {
-			fact.Target = candidates[i].target()
-		}
-		found = append(found, fact)
-	}
-	return found
 }

@@ -34,6 +34,9 @@ type project struct {
 	manifests       *manifests
 	// inUse caches stillInUse.
 	inUse map[[2]string]bool
+	// halves caches otherHalf.
+	halves   map[string]string
+	children func() map[string][]string
 }
 
 // open readies the questions. git is asked only when one of them needs it.
@@ -42,7 +45,7 @@ func (p *project) open(ctx context.Context) {
 	p.renames, p.versions = map[*commit][]git.Change{}, map[string]string{}
 	p.index, p.former = sync.OnceValue(p.readIndex), sync.OnceValue(p.listFormer)
 	p.present = sync.OnceValue(func() pathSet { return newPathSet(p.tree.Files, p.tree.Dirs) })
-	p.inUse = map[[2]string]bool{}
+	p.inUse, p.halves, p.children = map[[2]string]bool{}, map[string]string{}, sync.OnceValue(p.listChildren)
 	p.markVendored()
 }
 

@@ -88,5 +88,8 @@ func copyFact(p *pair, longest prose.Repeat) facts.Copy {
 		c.Bytes, c.ProseBytes = c.Bytes+r.InCopy.End-r.InCopy.Start, c.ProseBytes+r.ProseBytes
 	}
 	c.Whole = p.origin != p.copy && float64(c.Bytes) >= wholeShare*float64(len(p.copy.Markdown().Body()))
+	if c.Whole {
+		c.OwnBytes = max(0, len(p.copy.Markdown().Body())-c.Bytes)
+	}
 	return c
 }

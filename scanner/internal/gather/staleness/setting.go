@@ -1,0 +1,98 @@
+package staleness
+
+import (
+	"path"
+	"slices"
+	"strings"
+	"unicode"
+
+	"agy-audit/internal/lazy"
+	"agy-audit/scanner/facts"
+	"agy-audit/scanner/internal/references"
+)
+
+var (
+	// entryStart is what stands before the name that a list item or a table's row is about.
+	entryStart = lazy.Regexp("^[\\s>]*([-*+|]|\\d+[.)])[\\s*_`]*$")
+	// provenance is how a generator says where a file came from.
+	provenance = lazy.Regexp(`(?i)\b(generated|synced|compiled) (by|from)\b|auto-?generated|^\W*(path|source|template)\W*:`)
+)
+
+// lineBefore returns what stands before an offset on its line.
+func (t *document) lineBefore(offset int) string {
+	before := t.Text[max(0, offset-lineReach):offset]
+	return before[strings.LastIndexByte(before, '\n')+1:]
+}
+
+// inHeader says whether a path stands in a generator's note at the top of a file.
+func (t *document) inHeader(offset int) bool {
+	const headerLines = 6
+	return t.Line(offset) < t.Line(t.BodyStart)+headerLines && provenance().MatchString(t.lineBefore(offset))
+}
+
+// inSentence says whether more than a label leads up to a command on its line. In any language, that may be a condition.
+func (t *document) inSentence(ref references.Reference) bool {
+	const longestLabel = 24 // bytes
+	letters := 0
+	for i, part := range strings.Split(t.lineBefore(ref.Start), "`") {
+		for _, word := range strings.FieldsFunc(part, func(r rune) bool { return i%2 == 1 || !unicode.IsLetter(r) }) {
+			letters += len(word)
+		}
+	}
+	return ref.Form != references.FormFenced && letters > longestLabel
+}
+
+// markLayouts finds the lists, tables and trees whose entries each start with a path, and tells
+// each missing entry how many of the others are there. One in a layout that holds is no longer doubted.
+func (t *document) markLayouts(paths []checkedPath) {
+	const widestGap, leastFound = 2, 3
+	var layouts [][]*checkedPath
+	last := -widestGap
+	for i, c := range paths {
+		if !c.there && c.fact == nil || c.ref.Placeholder || c.ref.Form != references.FormTree && !entryStart().MatchString(t.lineBefore(c.ref.Start)) {
+			continue
+		}
+		line := t.Line(c.ref.Start)
+		if line-last > widestGap {
+			layouts = append(layouts, nil)
+		}
+		layouts[len(layouts)-1], last = append(layouts[len(layouts)-1], &paths[i]), line
+	}
+	for _, entries := range layouts {
+		missing := slices.DeleteFunc(slices.Clone(entries), func(c *checkedPath) bool { return c.fact == nil })
+		layout := &facts.Layout{Listed: len(entries), Found: len(entries) - len(missing)}
+		for _, c := range missing {
+			if c.fact.Layout = layout; (c.cue == cueBare || c.cue == cueFuture) && layout.Found >= max(leastFound, 2*len(missing)) {
+				c.cue = ""
+			}
+		}
+	}
+}
+
+// isLookalike says whether a former path may merely end like the one that a text names, as a
+// deleted sample ends like what the program writes. It does not if the text or the tree points to its folder.
+func (p *project) isLookalike(t *document, at candidate, places int) bool {
+	if at.base == "." || at.base == t.ownFolder() || slices.Contains(sourceFolders, at.base) ||
+		strings.Contains(t.Text, at.base) && strings.Contains(at.base, "/") || strings.Contains(t.Text, path.Base(at.base)+"/") {
+		return false
+	}
+	if isFolder := !references.HasExtension(at.rest); !isCode(at.rest) && (!isFolder || !strings.Contains(at.rest, "/")) {
+		return true
+	}
+	return places > 1 && !slices.ContainsFunc(p.manifests.current(), func(file manifestFile) bool { return path.Dir(file.path) == at.base })
+}
+
+// goneFolder returns the topmost folder that went with a missing path, or nil. It may have been made anew since.
+func (p *project) goneFolder(name string) *facts.GoneFolder {
+	for !p.has(path.Dir(name)) {
+		name = path.Dir(name)
+	}
+	removal, c := p.removalOf(name)
+	for c != nil && path.Dir(name) != "." && p.history.at(c, path.Dir(name)) == "" {
+		name = path.Dir(name)
+	}
+	if removal == nil || p.history.edits[name] != nil || sortedHas(p.index().files, name) {
+		return nil
+	}
+	return &facts.GoneFolder{Name: name + "/", Removal: *removal}
+}
