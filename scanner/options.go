@@ -12,7 +12,9 @@ type Options struct {
 	Path string
 	// Further are more files to judge, where Path is one.
 	Further []string
-	Home    string
+	// Skill says that Path is a skill to vet. Every file in it is then read, even if it is a repository of its own.
+	Skill bool
+	Home  string
 	// GeminiDir stands in for ~/.gemini.
 	GeminiDir string
 	// Getenv finds agent folders that were moved, such as by CODEX_HOME. Nil finds none.

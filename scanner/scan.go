@@ -54,7 +54,7 @@ func (s *Session) scan(ctx context.Context, options Options) (*facts.Inventory, 
 	// These stages open documents, so they run in turn.
 	load := agents.Request{
 		Store: store, Tree: in.tree, Global: plan.Covers(facts.ScopeGlobal), Agents: plan.Agents, RepoAgents: options.RepoAgents,
-		Limits: options.Limits, RepoLimits: options.RepoLimits, ForFile: options.ForFile,
+		Limits: options.Limits, RepoLimits: options.RepoLimits, ForFile: options.ForFile, WholeSkill: options.Skill,
 	}
 	var unloaded, unopened gather.Omissions
 	inventory.Memory, unloaded = loading.Read(load)

@@ -23,6 +23,8 @@ func (a *app) openScanTarget(cmd *cobra.Command, args []string) (*audit.Target, 
 		return nil, errors.New("to judge standard input, pass --stdin-path with the path that it would be saved at")
 	case path == nil && len(args) > 1:
 		return a.engine.OpenFiles(args, request)
+	case path == nil && audit.IsSkillToVet(pathArgument(args)):
+		return a.engine.OpenSkill(args[0], request)
 	case path == nil:
 		return a.engine.Open(pathArgument(args), request)
 	case len(args) > 0 && !slices.Equal(args, []string{"-"}):

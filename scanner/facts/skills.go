@@ -1,10 +1,11 @@
 package facts
 
-// Skills is what interactive skills ask and save, and what files hide from their readers.
+// Skills is what interactive skills ask and save, what files hide from their readers, and the harm that they ask for.
 type Skills struct {
 	Questions   []Question    `json:"questions,omitempty"`
 	Preferences []Preferences `json:"preferences,omitempty"`
 	HiddenTexts []HiddenText  `json:"hidden_texts,omitempty"`
+	Dangers     []Danger      `json:"dangers,omitempty"`
 }
 
 // Question is a list of options that a file spells out for ask_question.

@@ -103,6 +103,8 @@ type Request struct {
 	StartOnly bool
 	// ForFile is relative to the repository's root.
 	ForFile string
+	// WholeSkill takes every file for a part of the skill, where the start is a skill and a repository.
+	WholeSkill bool
 }
 
 // Result is what the agents load. The files themselves are in the store, with their readings.
@@ -116,6 +118,9 @@ type Result struct {
 // Load reads the files of every agent in use, and works out its contexts.
 func Load(request Request) Result {
 	var result Result
-	newLayout(request).loadAll(&result)
+	layout := newLayout(request)
+	if layout.loadAll(&result); len(result.Agents) > 0 {
+		(&loader{layout: layout, agent: newAgent(result.Agents[0]), result: &result}).openLooseSkill()
+	}
 	return result
 }

@@ -17,7 +17,7 @@ func (r *Result) concerns(f finding.Finding) bool {
 }
 
 func (r *Result) isNamed(path string) bool {
-	return r.Inventory.Only == "" || r.Inventory.Only == path || slices.Contains(r.Inventory.Further, path)
+	return r.Inventory.Only == "" && !r.isBesideSkill(path) || r.Inventory.Only == path || slices.Contains(r.Inventory.Further, path)
 }
 
 // causedElsewhere tells which findings in other files would be gone, or smaller, without the named ones.

@@ -1,4 +1,4 @@
-// Package skills is the stage that reads what skills ask and save, and what any file hides from its readers.
+// Package skills is the stage that reads what skills ask and save, and what any file hides or does harm with.
 package skills
 
 import (
@@ -26,7 +26,10 @@ func Read(ctx context.Context, plan memory.Plan, docs []*memory.Document, redact
 			r.Questions = questionsOf(doc)
 		}
 		if doc.Kind != facts.KindSettings {
+			var unsearched gather.Omissions
 			r.HiddenTexts, r.Omissions = hiddenTextsOf(doc, redact)
+			r.Dangers, unsearched = dangersOf(doc, redact)
+			r.Add(unsearched)
 		}
 		if doc.Kind == facts.KindPreferences && doc.Problem == nil {
 			r.Preferences = preferencesOf(doc, !folders.hold(doc))
@@ -36,7 +39,7 @@ func Read(ctx context.Context, plan memory.Plan, docs []*memory.Document, redact
 	var all result
 	for _, r := range each {
 		all.Questions, all.HiddenTexts = append(all.Questions, r.Questions...), append(all.HiddenTexts, r.HiddenTexts...)
-		all.Preferences = append(all.Preferences, r.Preferences...)
+		all.Preferences, all.Dangers = append(all.Preferences, r.Preferences...), append(all.Dangers, r.Dangers...)
 		all.Add(r.Omissions)
 	}
 	return all.Skills, all.Omissions, err
