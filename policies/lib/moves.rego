@@ -4,7 +4,7 @@ package agy.lib.moves
 
 import data.agy.lib
 
-# Only these hold text that can stand on its own elsewhere.
+# Only these hold text that can stand on its own in a project.
 movable(file) if file.kind in {"instructions", "rule"}
 
 command(path, move) := $`"agy-audit move {_word(path)}:{move.line} --to {_word(move.to)}{_through(move)}"`
@@ -25,13 +25,15 @@ _word(path) := path if {
 _quoted(text) := $`'{replace(text, `'`, `'\''`)}'`
 
 # Moves the end of a file, from the last of these breaks on, to a rule that loads on demand.
-tail(file, breaks) := object.union(object.filter(last, {"line", "through"}), {"to": _owner(file)}) if {
-	movable(file)
+tail(file, breaks) := object.union(object.filter(last, {"line", "through"}), {"to": _aside(file)}) if {
+	file.kind in {"instructions", "rule", "skill"}
 	last := breaks[count(breaks) - 1]
 }
 
-# The folder whose sessions load the file.
-_owner(file) := "~" if {
+# A file that a skill links to, or else the folder whose sessions load the file.
+_aside(file) := regex.replace(file.path, `[^/]+$`, "more-details.md") if {
+	file.kind == "skill"
+} else := "~" if {
 	file.scope == "global"
 } else := folder if {
 	folder := regex.find_all_string_submatch_n(`^([^./_][^/]*(?:/[^./_][^/]*)*)/`, file.path, 1)[0][1]
@@ -49,13 +51,11 @@ _section(path, heading) := [line | some line in array.slice(below, 0, end); trim
 	heading > 0
 	all_lines := split(lib.files[path].text, "\n")
 	below := array.concat(array.slice(all_lines, heading, count(all_lines)), ["# end"])
-	end := [i | some i, line in below; _level(line) > 0][0]
+	end := min({i | some i, line in below; regex.match(`^#{1,6} `, line)})
 	_level(below[end]) <= max([1, _level(all_lines[heading - 1])])
 }
 
-_level(line) := count(regex.find_all_string_submatch_n(`^(#{1,6}) `, line, 1)[0][1]) if {
-	regex.match(`^#{1,6} `, line)
-} else := 0
+_level(line) := count(line) - count(trim_left(line, "#"))
 
 _is_about(_, heading, lines) if heading in lines
 

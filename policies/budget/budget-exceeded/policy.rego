@@ -11,11 +11,29 @@ package agy.policies["budget-exceeded"]
 
 import data.agy.lib
 import data.agy.lib.loading
+import data.agy.lib.moves
 
 findings contains loading.for_team(finding) if {
 	some path, places in demotions
-	finding := object.union(verdicts[min(places)[1]], {"path": path})
+	index := min(places)[1]
+	finding := object.union_n([verdicts[index], {"path": path}, remedy(path, input.contexts[index])])
 }
+
+# Moves as little of the file's end as is enough, or else as much as can go.
+remedy(path, context) := {"move": move, "hint": hint} if {
+	file := lib.files[path]
+	excess := context.budget.bytes - context.budget.limit_bytes
+	lost := sum([entry.lost_bytes | some entry in context.entries; entry.path == path])
+	move := moves.tail(file, [place | some i, place in file.breaks; is_enough(i, place.bytes - lost, excess)])
+	hint := concat(" ", [
+		$"Cut {loading.tokens(excess, context)} tokens. To load this file on demand from line {move.line},",
+		$"run {moves.command(path, move)}.",
+	])
+} else := {}
+
+is_enough(0, _, _)
+
+is_enough(_, bytes, excess) if bytes >= excess
 
 # What is said of each file that a context demotes, by the context's index.
 verdicts := {index: verdict(context) |

@@ -10,6 +10,7 @@ package agy.policies["file-truncated"]
 
 import data.agy.lib
 import data.agy.lib.loading
+import data.agy.lib.moves
 
 findings contains finding if {
 	some file in input.files
@@ -17,15 +18,18 @@ findings contains finding if {
 	first := readings[0]
 	others := [$" {verdict(reading)} at line {reading.cut.line}." | some i, reading in readings; i > 0]
 
-	finding := object.union(leniency(first), {
-		"path": file.path,
-		"line": first.cut.line,
-		"key": "size",
-		"measure": first.bytes,
-		"agents": loading.agents(readings),
-		"message": concat("", array.concat([$"{verdict(first)} here: {reason(first)}. {loss(first.cut)}"], others)),
-		"hint": hint(first),
-	})
+	finding := object.union_n([
+		leniency(first), {
+			"path": file.path,
+			"line": first.cut.line,
+			"key": "size",
+			"measure": first.bytes,
+			"agents": loading.agents(readings),
+			"message": concat("", array.concat([$"{verdict(first)} here: {reason(first)}. {loss(first.cut)}"], others)),
+			"hint": hint(first),
+		},
+		remedy(file, first),
+	])
 }
 
 # The readings with a cut: the certain ones first, then the earliest.
@@ -54,6 +58,13 @@ loss(cut) := $`That loses {lib.plural(cut.lost_lines, "line")}, with {lib.some_o
 	headings := [$`"{heading}"` | some heading in cut.lost_headings]
 	headings != []
 } else := $`That loses {lib.plural(cut.lost_lines, "line")}.`
+
+# A skill needs room for the link that stays behind.
+remedy(file, reading) := {"move": move, "hint": $"Load line {move.line} onwards on demand: {command}."} if {
+	last := reading.cut.line - sum([3 | file.kind == "skill"])
+	move := moves.tail(file, [place | some place in file.breaks; place.line <= last])
+	command := moves.command(file.path, move)
+} else := {}
 
 hint(reading) := "Prune the index, and move details into topic files." if {
 	reading.kind == "auto-memory"

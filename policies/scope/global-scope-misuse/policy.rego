@@ -12,9 +12,10 @@
 package agy.policies["global-scope-misuse"]
 
 import data.agy.lib
+import data.agy.lib.moves
 import data.agy.lib.proposals
 
-findings contains finding if {
+findings contains object.union(finding, _remedy(first, projects, others | {first.line})) if {
 	some section in _sections
 	clues := [clue | some [_, clue] in section]
 	first := clues[0]
@@ -79,6 +80,18 @@ _evidence(clue) := $`It logs past work: "{clue.excerpt}".` if clue.kind == "work
 _more(0) := ""
 
 _more(n) := $` Its section has {lib.plural(n, "more such line")}.` if n > 0
+
+_remedy(clue, projects, lines) := _move_to(clue, moves.passage(clue.path, clue.section_line, lines), projects) if {
+	not clue.target
+	moves.movable(lib.files[clue.path])
+} else := {}
+
+_move_to(clue, passage, projects) := {"move": move, "hint": $"Move it to {_home(projects)}: {command}."} if {
+	move := object.union(passage, {"to": min(projects)})
+	command := moves.command(clue.path, move)
+} else := {"hint": $"Move it to {_home(projects)}: there, run {command}."} if {
+	command := moves.command(clue.path, object.union(passage, {"to": "."}))
+}
 
 _hint(clue, projects) := $"Before you approve, ask the agent to save it in {_home(projects)}." if {
 	clue.target

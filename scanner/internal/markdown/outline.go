@@ -123,8 +123,14 @@ var anyTarget = lazy.Regexp(`\]\([ \t]*(?:<([^<>\n]+)>|((?:[^\s()]|\([^\s()]*\))
 func (d *Document) Links(text string) (links []facts.Link) {
 	const labelGroup = 3
 	t, quoted := newLineTable(text), d.quoted()
+	var definitions []Range // the parser keeps them verbatim, as it does code
+	d.Blocks(func(block ast.Node) {
+		if block.Kind() == ast.KindLinkReferenceDefinition {
+			definitions = append(definitions, Extent(block))
+		}
+	})
 	add := func(start, end int, defines string) {
-		if at := d.Plain(start); at >= d.BodyStart && !holds(quoted, at) {
+		if at := d.Plain(start); at >= d.BodyStart && (!holds(quoted, at) || holds(definitions, at)) {
 			line := t.lineAt(start)
 			links = append(links, facts.Link{Span: facts.Span{Line: line, Column: 1 + Columns(text[t.starts[line-1]:start])}, Target: text[start:end], Defines: defines})
 		}

@@ -153,7 +153,7 @@ func (p *Plan) setTrigger(file facts.File, loading Loading, withAnswer bool) (ed
 	if err != nil {
 		return nil, err
 	}
-	for _, header := range loading.headers("") {
+	for _, header := range loading.headers() {
 		if len(header) > 0 && strings.HasPrefix(header[0], "trigger:") {
 			if !withAnswer {
 				header = header[:1]

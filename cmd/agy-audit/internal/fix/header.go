@@ -20,13 +20,10 @@ type Loading struct {
 
 // headers lists the frontmatter by which some agent loads a rule in this way, the plainest first.
 // Which of them a file needs is found by trying them on the agents' models.
-func (l Loading) headers(name string) [][]string {
+func (l Loading) headers() [][]string {
 	description, globs := "description: "+quoted(l.Description), quoted(strings.Join(l.Globs, ", "))
 	switch l.Activation {
 	case facts.OnDemand:
-		if name != "" {
-			return [][]string{{"name: " + name, description}}
-		}
 		return [][]string{{description}, {"trigger: model_decision", description}}
 	case facts.OnGlob:
 		// Cursor takes quotes for part of the pattern.

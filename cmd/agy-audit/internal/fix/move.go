@@ -56,10 +56,16 @@ type mover struct {
 type landing struct {
 	disk  string
 	draft edit.Draft
-	// file is the destination as the agents see it, and served counts the readers that load it as they should.
-	file   facts.File
-	served int
+	// file is the destination as the agents see it.
+	file facts.File
+	// fit is 0 if no agent loads it, or one of the grades below and one more for each reader that loads it as asked.
+	fit int
 }
+
+const (
+	loadsSomehow = iota + 1
+	fitsAnAgent
+)
 
 // Plan adds the move to a draft, unless it would keep other text from loading.
 func (m Move) Plan(ctx context.Context, draft edit.Draft) (*Moved, error) {
@@ -76,7 +82,11 @@ func (m Move) Plan(ctx context.Context, draft edit.Draft) (*Moved, error) {
 	if err != nil {
 		return nil, err
 	}
-	if harm := cmp.Or(s.harm(draft, best.draft), cutShort(best.file)); harm != "" {
+	harm := cutShort(best.file)
+	if slices.ContainsFunc(best.file.Readings, func(r facts.Reading) bool { return r.Activation == facts.Always }) {
+		harm = cmp.Or(s.harm(draft, best.draft), harm)
+	}
+	if harm != "" {
 		return nil, fmt.Errorf("%s\nName another file, or let a new one load only when needed, with --load on-demand", harm)
 	}
 	moved.Notes = append(v.audience(s.after, best.file), fmt.Sprintf("In %s that makes %s.", filepath.Base(v.To.Root), s.cost()))
@@ -117,40 +127,36 @@ func (m Move) prepare(draft edit.Draft) (v *mover, err error) {
 func (v *mover) choose(ctx context.Context) (best landing, err error) {
 	places, named := v.places()
 	for _, disk := range places {
-		skill := ""
-		if filepath.Base(disk) == "SKILL.md" {
-			skill = filepath.Base(filepath.Dir(disk))
-		}
-		headers := v.headers(skill)
-		if v.exists(disk) {
-			headers = [][]string{nil}
-		} else if named {
-			headers = slices.Concat(headers, Loading{Activation: facts.OnDemand, Description: v.Description}.headers(skill)[:min(len(skill), 1)], [][]string{nil})
-		}
-		for _, header := range headers {
+		for _, header := range v.headersFor(disk) {
 			l, err := v.land(ctx, disk, header, false)
 			if err != nil {
 				return l, err
 			}
-			if l.served > best.served || named && best.served == 0 && !loads(best.file) {
+			if l.fit > best.fit || best.disk == "" {
 				best = l
 			}
-			if best.served >= max(1, len(v.readers)) {
+			if best.fit >= fitsAnAgent+len(v.readers) {
 				return best, nil
 			}
 		}
 	}
 	switch {
-	case best.disk == "":
+	case !named && best.fit <= fitsAnAgent:
 		return best, errors.New("the agents that read it have no such rule there: name a file with --to")
-	case !loads(best.file):
+	case best.fit == 0:
 		return v.land(ctx, best.disk, nil, true)
 	}
 	return best, nil
 }
 
-func loads(file facts.File) bool {
-	return slices.ContainsFunc(file.Readings, func(r facts.Reading) bool { return r.Activation != facts.Never })
+func (v *mover) headersFor(disk string) [][]string {
+	switch {
+	case v.exists(disk):
+		return [][]string{nil}
+	case filepath.Base(disk) == "SKILL.md":
+		return [][]string{{"name: " + filepath.Base(filepath.Dir(disk)), "description: " + quoted(v.Description)}}
+	}
+	return v.headers()
 }
 
 // places returns the file that was named, or those in which the readers take a new rule.
@@ -219,8 +225,13 @@ func (v *mover) land(ctx context.Context, disk string, header []string, pointer 
 	}
 	l.file, _ = FileAt(inventory, disk)
 	for _, reading := range l.file.Readings {
-		if reading.Activation == v.Activation && (len(v.readers) == 0 || slices.Contains(v.readers, reading.Agent)) {
-			l.served++
+		switch {
+		case reading.Activation == v.Activation && slices.Contains(v.readers, reading.Agent):
+			l.fit = max(l.fit, fitsAnAgent) + 1
+		case reading.Activation == v.Activation:
+			l.fit = max(l.fit, fitsAnAgent)
+		case reading.Activation != facts.Never:
+			l.fit = max(l.fit, loadsSomehow)
 		}
 	}
 	return l, nil
