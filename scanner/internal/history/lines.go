@@ -65,6 +65,7 @@ func (r *Reader) scanLines(f *File, input *bufio.Reader, d Dialect, tools toolSo
 		}
 		if r.WantsText() {
 			r.text.begin(f, locate)
+			tools.cut = records.hasMore()
 			r.text.record.tools = tools
 			r.passRecord(records)
 		}

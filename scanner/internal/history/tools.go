@@ -43,8 +43,8 @@ type toolSource struct {
 	events func() []ToolEvent
 	// call finds the call that has an ID.
 	call func(id string) (ToolEvent, bool)
-	// many is true where the events are those of several records.
-	many bool
+	// many is true where the events are those of several records, and cut where they are those of a long record's start.
+	many, cut bool
 }
 
 // Tool returns the call or result in which Text[start:end] lies. A result also has what is known of its call.
@@ -69,11 +69,16 @@ func (p *Piece) Tool(start, end int) (event ToolEvent, ok bool) {
 			event = ToolEvent{IsResult: event.IsResult && next.IsResult}
 		}
 	}
-	// The text may be encoded, in a second copy of the output, or past the part of a long record that is parsed.
-	if !ok && !rec.tools.many && len(rec.events) == 1 && rec.events[0].IsResult {
-		return rec.paired(0), true
+	if ok || rec.tools.many {
+		return event, ok
 	}
-	return event, ok
+	// The text may be encoded, in a second copy of the output, or past the part of a long record that is parsed.
+	last := len(rec.events) - 1
+	isSoleResult := last >= 0 && slices.IndexFunc(rec.events, func(e ToolEvent) bool { return e.IsResult }) == last
+	if isSoleResult && (last == 0 || rec.tools.cut) {
+		return rec.paired(last), true
+	}
+	return event, false
 }
 
 // paired completes a result from its call, once. What the result says of itself stands.

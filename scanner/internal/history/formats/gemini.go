@@ -219,7 +219,7 @@ func toolsInGeminiRecord(record []byte) (events []history.ToolEvent) {
 		if event.Name != "" { // a patch has only the ID and the result
 			events = append(events, event)
 		}
-		events = append(events, resultOf(event, call.Get("[result,resultDisplay]").Raw))
+		events = append(events, resultOf(event, call.Raw))
 	}
 	for _, part := range gjson.GetBytes(record, "content").Array() {
 		if call := part.Get("functionCall"); call.Exists() {

@@ -110,16 +110,21 @@ func argumentText(value gjson.Result) string {
 	return strings.Clone(value.Str)
 }
 
-// commandText takes a line, or a list of words such as ["bash", "-lc", LINE].
+// commandText takes a line or a list of words, and drops the shell around it, as in "bash -lc LINE".
 func commandText(value gjson.Result) string {
-	if !value.IsArray() {
-		return argumentText(value)
+	line, words := argumentText(value), stringsOf(value)
+	if value.IsArray() {
+		line = strings.Join(words, " ")
+	} else if commands, _ := shell.Commands(line); len(commands) == 1 {
+		words = nil
+		for _, word := range commands[0].Words {
+			words = append(words, word.Text)
+		}
 	}
-	words := value.Array()
-	if len(words) == 3 && slices.Contains([]string{"-c", "-lc", "-Command"}, words[1].Str) {
-		return argumentText(words[2])
+	if len(words) == 3 && slices.Contains([]string{"-c", "-lc", "-Command"}, words[1]) && strings.Contains(path.Base(words[0]), "sh") {
+		line = words[2]
 	}
-	return argumentText(gjson.Result{Str: strings.Join(stringsOf(value), " ")})
+	return argumentText(gjson.Result{Str: line})
 }
 
 func toolPath(location string) string {

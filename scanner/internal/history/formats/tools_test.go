@@ -48,8 +48,10 @@ func TestCodexResultsFindTheirCalls(t *testing.T) {
 		script("b", `text(await tools.exec_command({cmd: "head -n 5 b"}))`), item(`{"type":"custom_tool_call_output","call_id":"b","output":"MARK_script"}`),
 		script("c", `await tools.apply_patch("*** Begin Patch\n*** Add File: c.txt\n+ MARK_patch\n")`),
 		`{"type":"event_msg","payload":{"item":{"type":"CommandExecution","command":["sh","-c","env"],"aggregated_output":"MARK_item"}}}`)
+	home.SQL(".codex/thread_history_1.sqlite", "CREATE TABLE thread_items (item_json); INSERT INTO thread_items VALUES (?)",
+		`{"type":"commandExecution","command":"/bin/bash -lc 'cat d'","aggregatedOutput":"MARK_row"}`)
 	expect(t, read(t.Context(), home).tools, "MARK_old result read /p/a cat a", "MARK_script result read b head -n 5 b",
-		"MARK_patch call write c.txt", "MARK_item result shell env")
+		"MARK_patch call write c.txt", "MARK_item result shell env", "MARK_row result read d cat d")
 }
 
 func TestAntigravityResultsFindTheirCalls(t *testing.T) {
@@ -88,6 +90,13 @@ func TestGeminiPatches(t *testing.T) {
 	expect(t, o.found, "MARK_result session-1.jsonl:3 tool-output", "MARK_again session-1.jsonl:4 tool-output",
 		"MARK_typed session-1.jsonl:5 typed", "MARK_patched session-1.jsonl:6 tool-output")
 	expect(t, o.tools, "MARK_result result read x", "MARK_again result read x", "MARK_patched result read x")
+}
+
+func TestALongResultKeepsItsCall(t *testing.T) {
+	home, filler := ht.NewHome(t), strings.Repeat(`{"text":"a line"},`, mostInAPiece/18)
+	home.Write(".gemini/tmp/p/chats/session-1.jsonl", `{"id":"2","type":"gemini","toolCalls":[{"id":"a","name":"read_file","args":{"file_path":"x"},`+
+		`"resultDisplay":[{"text":"MARK_early"},`+filler+`{"text":"MARK_late"}]}]}`)
+	expect(t, read(t.Context(), home).tools, "MARK_early result read x", "MARK_late result read x")
 }
 
 func TestOnlyACommandThatJustShowsFilesIsARead(t *testing.T) {

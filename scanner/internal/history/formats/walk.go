@@ -9,6 +9,7 @@ import (
 	"strings"
 	"syscall"
 
+	"agy-audit/internal/textfile"
 	"agy-audit/scanner/internal/history"
 	"agy-audit/scanner/internal/memory"
 	"agy-audit/scanner/internal/registry"
@@ -27,21 +28,17 @@ func (l *lister) gap(path string, err error) {
 // missed accounts for a path that could not be looked at. One that is simply not there is no gap,
 // unless a link on the way to it is broken, as when a disk is not mounted.
 func (l *lister) missed(path string, err error) {
-	if !isAbsent(err) {
-		// Of a folder that cannot be entered, only the folder is named.
-		if !l.refused[filepath.Dir(path)] {
-			l.gap(path, err)
+	reached := path
+	for ; reached != filepath.Dir(reached); reached = filepath.Dir(reached) {
+		if _, err := os.Lstat(reached); err == nil {
+			break
 		}
-		l.refused[path] = true
-		return
 	}
-	for ; path != filepath.Dir(path); path = filepath.Dir(path) {
-		if _, err := os.Lstat(path); err == nil {
-			if _, err := os.Stat(path); err != nil {
-				l.gap(path, errBrokenLink)
-			}
-			return
-		}
+	if !isAbsent(err) { // of a folder that cannot be entered, only the folder is named
+		l.gap(reached, textfile.Cause(err))
+		l.refused[path] = true
+	} else if _, err := os.Stat(reached); err != nil {
+		l.gap(reached, errBrokenLink)
 	}
 }
 
