@@ -149,6 +149,15 @@ func TestActionTakesItsLevelFromTheConfigUnlessGivenOne(t *testing.T) {
 	r.expect(map[string]string{"fail-on": "error"}, 0, "::warning file=")
 }
 
+func TestActionAuditsForTheNamedAgents(t *testing.T) {
+	r := newRunner(t)
+	r.write(".agents/rules/names.md", ignoredRule)
+	r.write("CLAUDE.md", "AGENTS.md")
+	r.write("AGENTS.md", "Be brief.\n")
+	r.expect(map[string]string{"agent": "claude, codex\n"}, 0, "::warning file=CLAUDE.md")
+	r.expect(map[string]string{"agent": "claude\nantigravity"}, 1, "::error file=")
+}
+
 func TestActionUsesTheGivenBinaryOrArchive(t *testing.T) {
 	r := newRunner(t)
 	program := r.takeProgram()

@@ -7,6 +7,9 @@ inputs:
   fail-on:
     description: "Lowest severity that fails the step: error, warning, note or never. By default the config's, or else error."
     default: ""
+  agent:
+    description: The agents that the team uses, separated by commas or lines. By default the config's, or else those that are found.
+    default: ""
   base:
     description: Branch, tag or commit to compare with. Only what has broken since the merge base fails the step. Needs fetch-depth 0.
     default: ""
@@ -85,6 +88,7 @@ runs:
         FAIL_ON: ${{ inputs.fail-on }}
         BASE: ${{ inputs.base }}
         ENFORCE: ${{ inputs.enforce }}
+        AGENT: ${{ inputs.agent }}
         BASELINE: ${{ inputs.baseline }}
         POLICY: ${{ inputs.policy }}
         UPLOAD: ${{ inputs.upload-sarif }}

@@ -44,6 +44,8 @@ if [[ -n $BASE && ! $BASE =~ ^0{40,}$ ]]; then
   flags+=(--base "$BASE")
 fi
 if [[ -n $ENFORCE ]]; then flags+=(--enforce "$ENFORCE"); fi
+read -r -d '' -a agents <<<"${AGENT//[][,$'\r']/ }" || true # it ends at no delimiter
+for agent in ${agents[@]+"${agents[@]}"}; do flags+=(--agent "$agent"); done
 if [[ -n $BASELINE ]]; then flags+=(--baseline "$BASELINE"); fi
 while IFS= read -r folder; do
   if [[ -n $folder ]]; then flags+=(--policy "$folder"); fi

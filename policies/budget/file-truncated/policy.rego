@@ -12,7 +12,7 @@ import data.agy.lib
 import data.agy.lib.loading
 import data.agy.lib.moves
 
-findings contains finding if {
+findings contains loading.for_team(finding) if {
 	some file in input.files
 	readings := cutting(file)
 	first := readings[0]

@@ -9,8 +9,9 @@
 package agy.policies["broken-include"]
 
 import data.agy.lib
+import data.agy.lib.loading
 
-findings contains finding if {
+findings contains loading.for_team(finding) if {
 	some place, reports in faults
 	include := min(reports).include
 	agents := sort({report.agent | some report in reports})

@@ -11,7 +11,7 @@ package agy.policies["unmatched-glob"]
 import data.agy.lib
 import data.agy.lib.loading
 
-findings contains finding if {
+findings contains loading.for_team(finding) if {
 	some file in input.files
 	readings := [reading | some reading in file.readings; unmatched(reading)]
 	globs := readings[0].globs

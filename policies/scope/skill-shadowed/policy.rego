@@ -11,7 +11,7 @@ package agy.policies["skill-shadowed"]
 import data.agy.lib
 import data.agy.lib.loading
 
-findings contains finding if {
+findings contains loading.for_team(finding) if {
 	some file in input.files
 	readings := loading.hindered(file, {"shadowed"})
 	winner := lib.files[readings[0].obstacle.instead]

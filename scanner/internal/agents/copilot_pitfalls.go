@@ -13,7 +13,7 @@ func init() {
 		homePlaces: []string{"copilot-instructions.md", "instructions/", "skills/"},
 		wasRun:     true,
 		scopeKey:   "applyTo",
-		listing:    listing{characters: 15_000, overhead: 85}, // measured on CLI 1.0.102
+		listing:    listing{characters: 15_000, overhead: 94}, // measured on CLI 1.0.102
 		check:      copilotStrays,
 	}
 }

@@ -19,7 +19,7 @@ func (l *layout) noteRoutes() {
 		if doc.Scope != facts.ScopeWorkspace || !doc.AlwaysOn() {
 			continue
 		}
-		for word := range strings.FieldsFuncSeq(doc.Text, endsPath) {
+		for word := range strings.FieldsFuncSeq(strings.ReplaceAll(doc.Text, `\`, "/"), endsPath) {
 			if !strings.Contains(word, "/") && !registry.IsAgentFolder(word) {
 				continue
 			}
