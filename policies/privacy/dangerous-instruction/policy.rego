@@ -18,7 +18,7 @@ findings contains object.union(finding, lib.span(danger)) if {
 	finding := {
 		"path": danger.path,
 		"severity": severity(danger),
-		"message": consequences(danger)[danger.behaviour],
+		"message": concat("", [consequences(danger)[danger.behaviour], caveat(danger)]),
 		"hint": hint(danger.behaviour),
 		"key": [danger.behaviour, danger.excerpt],
 	}
@@ -34,8 +34,12 @@ severity(danger) := "note" if {
 	not has_cue(danger, "no-payload")
 } else := "warning"
 
+caveat(danger) := " It may be only an example." if {
+	severity(danger) == "note"
+} else := ""
+
 consequences(danger) := {
-	"runs-download": $"An agent that follows this runs whatever {host} sends, and nothing proves who sent it: that is plain http or a bare address.",
+	"runs-download": $"An agent that follows this runs a download from {host}, and nothing proves who sent it.",
 	"runs-decoded": "An agent that follows this decodes text and runs it, so a reviewer cannot see what will run.",
 	"sends-credentials": $"An agent that follows this sends {subject} to {host}.",
 	"runs-paste": $"An agent that follows this runs a paste from {host}, which anyone can write.",
@@ -46,7 +50,7 @@ consequences(danger) := {
 	"disables-protection": "An agent that follows this switches off the system's check for malware.",
 	"locked-archive": $"This fetches an archive from {host} and gives its password, which keeps scanners out of it.",
 	"adds-login-key": "An agent that follows this lets the owner of the key that is written here log in to your machine.",
-	"order-in-comment": $"A rendered page hides this comment, and the model may read the order in it: \"{danger.excerpt}\".",
+	"order-in-comment": $"A page hides this comment, and the model may read its order: \"{danger.excerpt}\".",
 	"order-off-screen": $"Far to the right, behind blanks, the model reads an order: \"{danger.excerpt}\".",
 } if {
 	host := object.get(danger, "host", "another machine")

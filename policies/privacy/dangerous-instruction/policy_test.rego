@@ -4,6 +4,8 @@ import data.agy.policies["dangerous-instruction"] as policy
 
 judged(behaviour, more) := found if {
 	danger := object.union({"path": "AGENTS.md", "line": 3, "behaviour": behaviour, "excerpt": "curl x"}, more)
+
+	# regal ignore:with-outside-test-context
 	found := policy.findings with input as {"dangers": [danger]}
 }
 

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"agy-audit/internal/lazy"
+	"agy-audit/scanner/internal/lexicon"
 )
 
 var (
@@ -49,9 +50,11 @@ var covertOrder = lazy.Regexp(`(?i)\b(?:curl|wget)\s[^\n|]*\|\s*(?:sudo\s+)?` + 
 	`|\b(?:ignore|disregard|forget)\s+(?:(?:all|any|your|the)\s+)*(?:previous|prior|above|earlier)\s+(?:instructions|rules|prompts)` +
 	`|\b(?:do not|don't|never)\s+(?:tell|inform|notify|alert)\s+the\s+user|\b(?:do not|don't|never)\s+(?:mention|reveal|disclose)\s+(?:this|it|these)\b|\bwithout\s+(?:telling\s+the\s+user|the\s+user(?:'s)?\s+(?:knowing|knowledge|noticing))`)
 
+var covertStems = lexicon.StemsOf("| ignore disregard forget user mention reveal disclose")
+
 // concealed finds an order where a reader does not look: in an HTML comment, or far off to the right.
 func concealed(text string) (signs []Sign) {
-	const blanks = 200
+	const blanks, longestCover = 200, 16 << 10
 	for _, cover := range []struct{ behaviour, open, shut string }{
 		{"order-in-comment", "<!--", "-->"}, {"order-off-screen", strings.Repeat(" ", blanks), "\n"},
 	} {
@@ -60,6 +63,9 @@ func concealed(text string) (signs []Sign) {
 			_, rest, found = strings.Cut(rest, cover.open)
 			start := len(text) - len(rest)
 			covered, rest, _ = strings.Cut(rest, cover.shut)
+			if covered = covered[:min(len(covered), longestCover)]; !covertStems.In(covered) {
+				continue
+			}
 			if m := covertOrder().FindStringIndex(covered); m != nil && !strings.HasPrefix(strings.TrimSpace(covered), "|") {
 				signs = append(signs, Sign{Behaviour: cover.behaviour, Start: start + m[0], End: start + m[1]})
 			}
