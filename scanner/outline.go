@@ -5,18 +5,15 @@ import (
 
 	"agy-audit/scanner/facts"
 	"agy-audit/scanner/internal/markdown"
+	"agy-audit/scanner/internal/memory"
 	"agy-audit/scanner/internal/registry"
 )
 
 // Outline finds the sections, list items, paragraphs and links in the Text of a facts.File.
 func Outline(text string) facts.Outline {
-	doc := parseBody(text)
-	return facts.Outline{Parts: doc.Parts(), Links: doc.Links(text)}
-}
-
-func parseBody(text string) *markdown.Document {
 	_, bodyStart := markdown.ParseFrontmatter(text)
-	return markdown.ParseBody(text, bodyStart)
+	doc := markdown.ParseBody(text, bodyStart)
+	return facts.Outline{Parts: doc.Parts(), Links: doc.Links(text)}
 }
 
 // RulePlaces says where an agent takes a new rule, the best place first. Each is a path with "/",
@@ -30,8 +27,8 @@ func RulePlaces(agent string) []string {
 	return nil
 }
 
-// addBreaks says where each file that is cut or demoted could be parted.
-func addBreaks(inventory *facts.Inventory) {
+// addBreaks says where each file that is cut or demoted could be parted. The files are those of docs, in their order.
+func addBreaks(inventory *facts.Inventory, docs []*memory.Document) {
 	demoted := map[string]bool{}
 	for _, context := range inventory.Contexts {
 		for _, entry := range context.Entries {
@@ -42,7 +39,7 @@ func addBreaks(inventory *facts.Inventory) {
 	}
 	for i, file := range inventory.Files {
 		if demoted[file.Path] || slices.ContainsFunc(file.Readings, func(r facts.Reading) bool { return r.Cut != nil }) {
-			inventory.Files[i].Breaks = parseBody(file.Text).Breaks()
+			inventory.Files[i].Breaks = docs[i].Markdown().Breaks()
 		}
 	}
 }

@@ -148,10 +148,7 @@ func (s *Session) atCommit(ctx context.Context, plan memory.Plan, options Option
 	if err := cmp.Or(treeErr, err); err != nil {
 		return plan, err
 	}
-	files, keep := commitFiles(repository, entries), []string(nil)
-	if options.Before {
-		files, keep = likeCheckout(repository, plan.Root, entries)
-	}
+	files, keep := filesOfCommit(repository, plan.Root, entries, options.Before)
 	plan.Source = plan.Source.WithCommit(plan.Root, files, commit.Time, append(keep, plan.Home, plan.Gemini)...)
 	return plan, nil
 }

@@ -192,6 +192,6 @@ func finish(inventory *facts.Inventory, docs []*memory.Document, masker *secrets
 		return cmp.Or(cmp.Compare(a.Path, b.Path), cmp.Compare(a.Reason, b.Reason), cmp.Compare(a.Detail, b.Detail))
 	})
 	inventory.Files, inventory.Gaps, inventory.MissingEvidence = files, slices.Compact(all.Gaps), all.MissingEvidence
-	addBreaks(inventory)
+	addBreaks(inventory, docs)
 	leaks.Scrub(inventory, masker, docs, spellings)
 }

@@ -104,6 +104,8 @@ type Repository struct {
 	objects, renames server
 	// folders maps the ID of a commit or a tree to its entries.
 	folders sync.Map
+	// Texts is where scans keep, by object ID, the form in which they compare a file's versions.
+	Texts sync.Map
 
 	state   func() state
 	index   func() ([]Staged, error)

@@ -16,11 +16,16 @@ func (t *Target) CompareWithBase(ctx context.Context, revision string) (*Result,
 	if !t.Covers(facts.ScopeWorkspace) {
 		return nil, fmt.Errorf("cannot compare with %s: --scope leaves out the workspace", revision)
 	}
-	commit, files, err := t.engine.session.MergeBase(ctx, t.Options, revision)
-	if err != nil {
-		return nil, fmt.Errorf("cannot compare with %s: %w", revision, err)
-	}
-	result, err := t.compare(ctx, t.at(commit, files))
+	var (
+		commit string
+		files  fs.FS
+	)
+	result, err := t.compare(ctx, func() (then Target, err error) {
+		if commit, files, err = t.engine.session.MergeBase(ctx, t.Options, revision); err != nil {
+			return then, fmt.Errorf("cannot compare with %s: %w", revision, err)
+		}
+		return t.at(commit, files), nil
+	})
 	if err != nil {
 		return nil, err
 	}

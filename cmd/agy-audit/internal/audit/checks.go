@@ -83,7 +83,7 @@ func (r *Result) compareChecks(ctx context.Context, commit string, files fs.FS) 
 	former.Options = t.Options
 	former.Options.Scopes = t.fileScopes()
 	repoOptionsOf(former.Settings.Scanner).applyTo(&former.Options)
-	formerly, err := former.compare(ctx, former.at(commit, files))
+	formerly, err := former.compare(ctx, func() (Target, error) { return former.at(commit, files), nil })
 	if err == nil {
 		r.Comparison.Silenced = r.silenced(formerly)
 	}

@@ -17,7 +17,7 @@ import (
 func (t *Target) Compare(ctx context.Context) (*Result, error) {
 	before := *t
 	before.Options.Drafts, before.Options.SkipBodies = nil, true
-	return t.compare(ctx, before)
+	return t.compare(ctx, func() (Target, error) { return before, nil })
 }
 
 // Added returns the active findings that a comparison found to be new, larger or more severe. It leaves out the old secrets.
@@ -41,16 +41,22 @@ func (r *Result) adds(f finding.Finding) bool {
 }
 
 // compare judges both sides by the present settings, so that a stricter config does not make old faults new.
-func (t *Target) compare(ctx context.Context, earlier Target) (*Result, error) {
+// The later side is scanned while findEarlier runs.
+func (t *Target) compare(ctx context.Context, findEarlier func() (Target, error)) (*Result, error) {
 	baseline, err := t.baseline()
 	if err != nil {
 		return nil, err
 	}
-	earlier.Options.Before = true
 	var before, after *Result
 	err = together(ctx,
 		func(ctx context.Context) (err error) { after, err = t.gather(ctx); return err },
-		func(ctx context.Context) (err error) { before, err = earlier.gather(ctx); return err })
+		func(ctx context.Context) error {
+			earlier, err := findEarlier()
+			if earlier.Options.Before = true; err == nil {
+				before, err = earlier.gather(ctx)
+			}
+			return err
+		})
 	if err != nil {
 		return nil, err
 	}

@@ -15,13 +15,17 @@ import (
 
 // repoOptions are the scanner's options that the repository's config has a say in.
 type repoOptions struct {
-	exclude []string
-	limits  map[string]map[string]int
+	agents, exclude []string
+	limits          map[string]map[string]int
 }
 
-func repoOptionsOf(o scanner.Options) repoOptions { return repoOptions{o.RepoExclude, o.RepoLimits} }
+func repoOptionsOf(o scanner.Options) repoOptions {
+	return repoOptions{o.RepoAgents, o.RepoExclude, o.RepoLimits}
+}
 
-func (r repoOptions) applyTo(o *scanner.Options) { o.RepoExclude, o.RepoLimits = r.exclude, r.limits }
+func (r repoOptions) applyTo(o *scanner.Options) {
+	o.RepoAgents, o.RepoExclude, o.RepoLimits = r.agents, r.exclude, r.limits
+}
 
 // strict returns the target for the enforced policies alone, with none of the repository's options.
 func (r *Result) strict() Target {
@@ -45,7 +49,7 @@ func (r *Result) gatherUnbent(ctx context.Context) (err error) {
 	return err
 }
 
-// enforce adds what the enforced policies find without the repository's exclusions, limits and parameters.
+// enforce adds what the enforced policies find without the repository's agents, exclusions, limits and parameters.
 // What they find with them stands too, so that a repository can be stricter.
 func (r *Result) enforce(ctx context.Context) error {
 	strict, set := r.strict(), *r.policies

@@ -27,6 +27,10 @@ func loosenedSettings(before, after check) (sentences []string) {
 			say("%q is excluded.", pattern)
 		}
 	}
+	was, is := before.Scanner.RepoAgents, after.Scanner.RepoAgents
+	if len(is) > 0 && (len(was) == 0 || slices.ContainsFunc(was, func(agent string) bool { return !slices.Contains(is, agent) })) {
+		say("The repository is audited only for %s.", text.List(is))
+	}
 	defaults := scanner.Limits()
 	for _, agent := range config.Agents() {
 		for _, name := range slices.Sorted(maps.Keys(defaults[agent])) {

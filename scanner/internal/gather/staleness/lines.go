@@ -74,18 +74,24 @@ func isProse(name string) bool {
 
 // squeezed returns a committed text without its spaces, and with a line end on both sides.
 func (p *project) squeezed(id string) string {
-	text, ok := p.versions[id]
-	if !ok {
-		text = "\n" + squeeze(p.history.text(id)) + "\n"
-		p.versions[id] = text
+	if text, known := p.repository.Texts.Load(id); known {
+		return text.(string)
+	}
+	text := "\n" + squeeze(p.history.text(id)) + "\n"
+	if p.history.failure == nil { // or else another scan would not learn of it
+		p.repository.Texts.Store(id, text)
 	}
 	return text
 }
 
 var squeeze = strings.NewReplacer(" ", "", "\t", "").Replace
 
-// savedLines reads the file again, since a line with a masked secret would match no commit.
+// savedLines reads a file with something masked again, since such a line would match no commit.
 func (p *project) savedLines(t *document) []string {
+	type key struct{}
+	if t.lines == nil && t.Masked != nil && len(t.Masked.Secrets)+len(t.Masked.Personal) == 0 && !t.Masked.Capped {
+		t.lines = memory.Derive(t.Document, key{}, func() []string { return strings.Split(squeeze(t.Text), "\n") })
+	}
 	if t.lines == nil {
 		saved, err := textfile.ReadFS(p.source.FS(filepath.Dir(t.Disk)), filepath.Base(t.Disk), memory.MaxBytes)
 		if err != nil {

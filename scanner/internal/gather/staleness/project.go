@@ -26,9 +26,7 @@ type project struct {
 	documents, citing []*document
 
 	renames map[*commit][]git.Change
-	// versions caches committed texts by object ID.
-	versions map[string]string
-	index    func() *index
+	index   func() *index
 	// present and former list the paths that are there, and those that git has ever held.
 	present, former func() pathSet
 	manifests       *manifests
@@ -42,7 +40,7 @@ type project struct {
 // open readies the questions. git is asked only when one of them needs it.
 func (p *project) open(ctx context.Context) {
 	p.history, p.manifests = newHistory(ctx, p.repository, p.commit), newManifests(p)
-	p.renames, p.versions = map[*commit][]git.Change{}, map[string]string{}
+	p.renames = map[*commit][]git.Change{}
 	p.index, p.former = sync.OnceValue(p.readIndex), sync.OnceValue(p.listFormer)
 	p.present = sync.OnceValue(func() pathSet { return newPathSet(p.tree.Files, p.tree.Dirs) })
 	p.inUse, p.halves, p.children = map[[2]string]bool{}, map[string]string{}, sync.OnceValue(p.listChildren)
