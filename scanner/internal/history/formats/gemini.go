@@ -50,10 +50,7 @@ func listGeminiProject(l *lister, project, folder string) {
 		names = append(names, name)
 		return nil
 	}, folder)
-	// Resuming an old .json session writes a .jsonl beside it, which is then the record.
-	for _, name := range slices.Backward(names) {
-		listGeminiSession(l, project, folder, name)
-	}
+	listGeminiSessions(l, project, folder, names)
 
 	share := func(file string, format history.Format) {
 		if f, _ := l.share(project, file, format); f != nil {
@@ -76,22 +73,37 @@ func listGeminiProject(l *lister, project, folder string) {
 	l.addNamed(project, project, always(anyText), folder)
 }
 
-func listGeminiSession(l *lister, project, folder, name string) {
+// listGeminiSessions takes the files with a header first. After a compaction a session can go on in
+// a file without one, whose name holds only the start of the ID.
+func listGeminiSessions(l *lister, project, folder string, names []string) {
+	var headless []string
+	byStart := map[string]string{}
+	// Resuming an old .json session writes a .jsonl beside it, which is then the record.
+	for _, name := range slices.Backward(names) {
+		var start []byte
+		if f := l.file(filepath.Join(project, "chats", name), nil); f != nil && !f.Skip {
+			start, _, _ = l.reader.ReadStart(f, history.SniffSize)
+		}
+		if id := gjson.GetBytes(start, "sessionId").Str; id != "" {
+			byStart[id[:min(len(id), 8)]] = id
+			listGeminiSession(l, project, folder, name, id)
+		} else {
+			headless = append(headless, name)
+		}
+	}
+	for _, name := range headless {
+		stem := strings.TrimSuffix(path.Base(name), path.Ext(name))
+		listGeminiSession(l, project, folder, name, cmp.Or(byStart[stem[strings.LastIndex(stem, "-")+1:]], stem))
+	}
+}
+
+func listGeminiSession(l *lister, project, folder, name, id string) {
 	format := history.JSONLines(geminiSession)
 	if path.Ext(name) == ".json" {
 		format = history.JSONDocument("@this", "messages", geminiSession)
 	}
-	f := l.file(filepath.Join(project, "chats", name), format)
+	f := l.addRecord(project, id, filepath.Join(project, "chats", name), format)
 	if f == nil {
-		return
-	}
-	// The name holds only the start of the ID.
-	id := strings.TrimSuffix(path.Base(name), path.Ext(name))
-	if !f.Skip {
-		start, _, _ := l.reader.ReadStart(f, history.SniffSize)
-		id = cmp.Or(gjson.GetBytes(start, "sessionId").Str, id)
-	}
-	if f = l.addRecord(project, id, f.Path, format); f == nil {
 		return
 	}
 	f.Conversation.SetWorkspaces(folder)

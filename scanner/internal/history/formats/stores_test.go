@@ -105,6 +105,17 @@ func TestAConversationKnowsItsFilesAndWhetherItIsOpen(t *testing.T) {
 	expect(t, open, "claude", "copilot")
 }
 
+func TestAGeminiSessionGoesOnInAFileWithoutAHeader(t *testing.T) {
+	home := ht.NewHome(t)
+	home.Write(".gemini/tmp/p/chats/session-10-00-3f2b8c1e.jsonl", `{"sessionId":"`+someID+`"}`, `{"id":"1","type":"user"}`)
+	home.Write(".gemini/tmp/p/chats/session-10-01-3f2b8c1e.jsonl", `{"id":"2","type":"user"}`)
+	o := read(t.Context(), home)
+	expect(t, o.summaries(), someID+" ok 1")
+	if files := o.Conversations[0].OnDisk(); len(files) != 2 {
+		t.Errorf("its files are %v", files)
+	}
+}
+
 func TestTimesAsProgramsWriteThem(t *testing.T) {
 	for _, text := range []string{
 		"2026-05-01T10:00:00Z", "2026-05-01T10:00:00.000+0000", "2026-05-01T17:00:00+07", "2026-05-01 10:00:00", "2026-05-01 05:00:00 -0500",
