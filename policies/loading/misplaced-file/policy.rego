@@ -13,13 +13,14 @@ package agy.policies["misplaced-file"]
 
 import data.agy.lib
 import data.agy.lib.loading
+import data.agy.lib.repairs
 
 findings contains loading.for_team(finding) if {
 	some file in input.files
 	readings := loading.hindered(file, {"subfolder", "file-name", "folder", "no-manifest"})
 	obstacle := readings[0].obstacle
 
-	finding := object.union(mercy(file), {
+	finding := object.union(mercy_or_repair(file, obstacle), {
 		"path": file.path,
 		"agents": loading.agents(readings),
 		"message": $"{loading.refusal(readings)} this file: {obstacle.detail}.",
@@ -84,9 +85,13 @@ flaws := {
 }
 
 # The agent can still open a file that always-on text points it to.
-mercy(file) := {"severity": "note"} if {
+mercy_or_repair(file, _) := {"severity": "note"} if is_pointed_to(file)
+
+mercy_or_repair(file, obstacle) := repairs.rename(file, obstacle) if not is_pointed_to(file)
+
+is_pointed_to(file) if {
 	parts := split(file.path, "/")
 	contains(always_on_text, concat("/", array.slice(parts, count(parts) - 2, count(parts))))
-} else := {}
+}
 
 always_on_text := concat("\n", [file.text | some file in input.files; lib.always_on(file)])

@@ -14,6 +14,7 @@
 package agy.policies["machine-path"]
 
 import data.agy.lib
+import data.agy.lib.repairs
 import data.agy.lib.staleness
 
 params := data.agy.params["machine-path"]
@@ -22,7 +23,7 @@ findings contains finding if {
 	some facts in personal
 	first := staleness.in_order(facts)[0]
 
-	finding := object.union_n([staleness.placed(facts), lowered(facts), {
+	finding := object.union_n([staleness.placed(facts), lowered(facts), repairs.localize(staleness.in_order(facts)), {
 		"measure": count(facts),
 		"message": concat(" ", array.flatten([
 			$`"{first.written}" is on one person's machine, so nobody else's agent can open it.`,

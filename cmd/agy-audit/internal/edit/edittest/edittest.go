@@ -101,8 +101,12 @@ var errInjected = errors.New("no space left on device")
 
 // EachFault calls trial for each write that its command makes, and each of three faults there: one error, a disk that
 // stays full, and a kill. trial passes the command to inject. hook is &edit.BeforeWrite, so the test cannot be parallel.
-func EachFault(t *testing.T, hook *func() error, trial func(inject func(command func()))) {
+// kinds, if given, are some of once, full and kill.
+func EachFault(t *testing.T, hook *func() error, trial func(inject func(command func())), kinds ...string) {
 	t.Helper()
+	if kinds == nil {
+		kinds = []string{"once", "full", "kill"}
+	}
 	harmless, step, kind := *hook, 0, ""
 	defer func() {
 		if *hook = harmless; t.Failed() {
@@ -111,7 +115,7 @@ func EachFault(t *testing.T, hook *func() error, trial func(inject func(command 
 	}()
 	for reached := true; reached && !t.Failed(); {
 		step++
-		for _, kind = range []string{"once", "full", "kill"} {
+		for _, kind = range kinds {
 			writes := 0
 			trial(func(command func()) {
 				*hook = func() error { return fault(kind, &writes, step) }
