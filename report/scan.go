@@ -4,6 +4,7 @@ import (
 	"io"
 
 	"agy-audit/internal/change"
+	"agy-audit/internal/gaps"
 	"agy-audit/policies/finding"
 	"agy-audit/report/internal/ci"
 	"agy-audit/report/internal/view"
@@ -36,7 +37,11 @@ func (s Scan) view() view.Scan {
 		s.Warn = func(string) {}
 	}
 	s.Outcome.Active = finding.Fold(s.Outcome.Active)
-	return view.Scan(s).WithoutToldGaps()
+	if s.Inventory != nil {
+		s.Inventory = new(*s.Inventory)
+		s.Inventory.Gaps = gaps.Untold(s.Inventory.Gaps, s.Outcome.Active, s.Policies)
+	}
+	return view.Scan(s)
 }
 
 // Write renders the scan in one of ScanFormats, or its findings alone as "line".

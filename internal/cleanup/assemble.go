@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"agy-audit/internal/gaps"
 	"agy-audit/internal/loosening"
 	"agy-audit/policies/finding"
 	"agy-audit/scanner/facts"
@@ -20,8 +21,8 @@ type Audit struct {
 	RepoPolicies, HomePolicies []string
 	// Name labels the repository in place of its folder's name, and Path says where it is.
 	Name, Path string
-	// Agents, Exclude and RepoExclude are the settings that narrowed the scan.
-	Agents, Exclude, RepoExclude []string
+	// These are the settings that narrowed the scan.
+	Agents, RepoAgents, Exclude, RepoExclude []string
 }
 
 // Assemble makes the report of one audit.
@@ -41,7 +42,7 @@ func Assemble(a Audit) *Report {
 	r.Secrets = a.secrets(r.Findings)
 	r.Contexts = a.contexts()
 	r.Conversations = conversations(inventory.Conversations, r.Findings)
-	for _, gap := range inventory.Gaps {
+	for _, gap := range gaps.Untold(inventory.Gaps, a.Outcome.Active, a.Policies) {
 		r.Gaps = append(r.Gaps, Gap{Repository: a.owner(gap.Path), Gap: gap})
 	}
 	r.Notices = a.notices()
@@ -77,6 +78,9 @@ func (a Audit) coverage(ofRepository bool) *Coverage {
 	}
 	for _, missing := range inventory.MissingEvidence {
 		c.MissingEvidence = append(c.MissingEvidence, missing.Kind)
+	}
+	if ofRepository && len(a.RepoAgents) > 0 {
+		c.Agents = a.RepoAgents
 	}
 	if ofRepository {
 		c.Policies, c.Exclude = orEmpty(a.RepoPolicies), slices.Concat(a.Exclude, a.RepoExclude)

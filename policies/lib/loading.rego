@@ -21,35 +21,41 @@ _with_obstacle(file, causes) := [reading |
 ]
 
 # A fault is a note when it troubles only an agent that nobody is known to use, and the file serves another.
-for_team(finding) := object.union(object.remove(finding, {"fix"}), lenient) if {
+for_team(finding) := object.union(object.remove(finding, {"fix"}), _as_note(finding, file)) if {
 	finding.agents != []
 	every id in finding.agents {
 		id in _assumed
 	}
 
-	[route, users] := _other_route(lib.files[finding.path])
-	names := lib.agent_names(finding.agents)
-	config := {"workspace": ".agy-audit.yaml", "global": "your own config"}[lib.files[finding.path].scope]
-	lenient := {
-		"severity": "note",
-		"message": $"{finding.message} Nothing shows {names} in use, and {route}.",
-		"hint": $`{finding.hint} If nobody uses {names}, name the agents in {config}, as in "agent: [{users}]".`,
-	}
+	file := lib.files[finding.path]
+	_other_route(file)
 } else := finding
+
+_as_note(finding, file) := {
+	"severity": "note",
+	"message": $"{finding.message} Nothing shows {names} in use, and {_other_route(file)}.",
+	"hint": $`{finding.hint} If nobody uses {names}, name the agents in {config}, as in "agent: [{_found}]".`,
+} if {
+	names := lib.agent_names(finding.agents)
+	config := {"workspace": ".agy-audit.yaml", "global": "your own config"}[file.scope]
+}
 
 _assumed := {agent.id | some agent in input.agents; agent.assumed}
 
-_other_route(file) := [$"{lib.agent_name[ids[0]]} loads the file", _found] if {
-	ids := sort(loaders(file) - _assumed)
-	ids != []
-} else := [$"{file.named_by} points agents to the file", _found] if {
+_other_route(file) := $"the file reaches {lib.agent_names(ids)}" if {
+	ids := loaders(file) - _assumed
+	count(ids) > 0
+} else := $"{file.named_by} points agents to the file" if {
 	file.named_by
 }
+
+# The agents that were found, or else an example.
+default _found := "codex"
 
 _found := concat(", ", ids) if {
 	ids := [agent.id | some agent in input.agents; not agent.assumed]
 	ids != []
-} else := "codex"
+}
 
 # A broken link that is no error: one to a skill, to what an install step makes, or one checked out as text.
 is_lesser_link(file) if file.link.state == "text"

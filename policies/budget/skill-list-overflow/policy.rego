@@ -14,8 +14,8 @@ import data.agy.lib.loading
 
 findings contains finding if {
 	some context in input.contexts
-	overflow := context.overflow
 	not loading.has_above(context, overflowing)
+	overflow := context.overflow
 	names := [skill.name | some skill in overflow.skills]
 	verdict := verdicts[overflow.certain]
 

@@ -14,8 +14,8 @@ import data.agy.lib.loading
 findings contains finding if {
 	some file in input.files
 	file.kind != "resource" # a skill's large data file is only a gap
-	problem := file.problem
 	not loading.is_lesser_link(file)
+	problem := file.problem
 
 	finding := object.union(leniency(problem), {
 		"path": file.path,

@@ -45,6 +45,9 @@ func (l *layout) loadForHome(a *agent, result *Result) {
 	home.Tree, project.Global = nil, false
 	if l.Global && (len(l.Agents) > 0 || home.detects(a)) {
 		home.loadAgent(a, result)
+		// It is not what a session in this repository gets, so it is judged and not shown.
+		context := &result.Contexts[len(result.Contexts)-1]
+		context.Start, context.Entries = false, slices.DeleteFunc(context.Entries, func(e facts.Entry) bool { return e.Activation != facts.Always })
 	}
 	project.loadAgent(newAgent(a.Agent), &Result{})
 	for _, doc := range l.Store.Documents() {

@@ -13,7 +13,7 @@ func (r *Result) Assemble(name string) *cleanup.Report {
 	t := &r.target
 	audit := cleanup.Audit{
 		Inventory: r.Inventory, Outcome: r.Outcome, Policies: r.Policies, Name: name,
-		Agents: t.Options.Agents, Exclude: t.Options.Exclude, RepoExclude: t.Options.RepoExclude,
+		Agents: t.Options.Agents, RepoAgents: t.Options.RepoAgents, Exclude: t.Options.Exclude, RepoExclude: t.Options.RepoExclude,
 	}
 	for _, policy := range r.Policies {
 		repo, outside := t.runsOn(r.policies, policy)
