@@ -31,8 +31,8 @@ findings contains loading.for_team(finding) if {
 # The place is right for some agent, and that may be one which the scan did not find.
 findings contains finding if {
 	some file in input.files
-	readings := loading.hindered(file, {"others-folder", "others-name"})
 	count(loading.loaders(file)) == 0
+	readings := loading.hindered(file, {"others-folder", "others-name"})
 	agents := loading.agents(readings)
 
 	finding := {
@@ -56,7 +56,7 @@ findings contains loading.for_team(finding) if {
 		"key": "git-ignored",
 		"agents": agents,
 		"message": $"{lib.agent_names(agents)} may not load this rule: its IDE was seen to skip what .gitignore lists.",
-		"hint": "To keep it out of git, list it in .git/info/exclude and not in .gitignore.",
+		"hint": "If the agent does not follow this rule, take it out of .gitignore.",
 	}
 }
 
