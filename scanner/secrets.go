@@ -22,11 +22,12 @@ func (t *Trails) exchange(sighted *sightings.Set) (earlier *sightings.Set) {
 	return nil
 }
 
-// Redact masks the secrets in a message that may quote a user's file, such as an error.
+// Redact masks the secrets in a text that may quote a user's file, such as a message or a line
+// of a diff, and whatever only looks like one. The result has the same length.
 func Redact(message string) string {
 	masker, err := secrets.NewMasker("")
 	if err != nil {
 		return message
 	}
-	return masker.RedactSecrets(message)
+	return masker.RedactFreeText(message)
 }

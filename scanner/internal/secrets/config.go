@@ -174,7 +174,7 @@ func (f *ruleFile) checkRequirements() error {
 }
 
 func (spec *ruleSpec) check() error {
-	if spec.Regex == "" && spec.Path == "" {
+	if spec.Regex == "" && spec.Path == "" && spec.read == nil {
 		return errors.New("it has no regex")
 	}
 	if err := cmp.Or(checkPatterns("regex", spec.Regex), checkPatterns("path", spec.Path)); err != nil {

@@ -10,7 +10,7 @@ func FindCopies(text []byte, known map[string]Match) (copies []Match) {
 			if i < 0 {
 				break
 			}
-			m = Match{Start: at + i, End: at + i + len(value), Value: value, rule: m.rule}
+			m = Match{Start: at + i, End: at + i + len(value), Value: value, rule: m.rule, base: m.base, weak: m.weak}
 			if !splitsWord(text, m.Start) && !splitsWord(text, m.End) && !hasAllowMarker(text, m) {
 				copies = append(copies, m)
 			}

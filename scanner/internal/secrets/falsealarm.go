@@ -35,6 +35,9 @@ func (c *candidate) isFalseAlarm() bool {
 		return false
 	case placeholder().Match(value), isCountedOff(value[len(c.rule.prefixOf(string(value))):]), isSampleToken(value):
 		return true
+	case c.rule.added:
+		// A reader has judged its value. After a prefix may come the words of a name.
+		return c.rule.read == nil && 3*formOf(value).inWords > 2*len(value)
 	case c.rule.byContext && madeUp().Match(value):
 		return true
 	case c.rule.ID == bearerID:

@@ -7,6 +7,7 @@
 package secrets
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 )
@@ -28,8 +29,13 @@ type Match struct {
 	Encoding string
 	// Excused is true when a marker or an allowlist lets a file hold this secret. It must still be masked.
 	Excused bool
+	// Label is what the text around the secret calls it.
+	Label Label
 
 	rule *rule
+	// base is set where an added rule has improved on a base rule's match.
+	base *base
+	weak bool
 	// unescaped is true when the match was found after undoing escapes.
 	unescaped bool
 }
@@ -85,7 +91,11 @@ func (f *Finder) find(path string, text []byte) (matches []Match, capped bool) {
 	clear(f.guesses)
 	clear(f.values)
 	// Guesses take what room is left, so that they never crowd out a provider's key.
-	matches = slices.DeleteFunc(f.search(text, 0), func(m Match) bool { return !f.admit(m.Value) })
+	bases, added := splitAdded(f.search(text, 0))
+	matches = slices.DeleteFunc(join(bases, added), func(m Match) bool {
+		base, _ := m.Base()
+		return !f.admit(base.Value)
+	})
 	return matches, f.capped
 }
 
@@ -96,7 +106,20 @@ func (f *Finder) search(text []byte, depth int) []Match {
 		matches = append(matches, f.searchEscaped(text, depth)...)
 		matches = append(matches, f.searchEncoded(text, depth)...)
 	}
-	return dropOverlaps(matches)
+	bases, added := splitAdded(matches)
+	return append(dropOverlaps(bases), dropOverlaps(added)...)
+}
+
+func splitAdded(matches []Match) (bases, added []Match) {
+	bases = matches[:0]
+	for _, m := range matches {
+		if m.rule.added {
+			added = append(added, m)
+		} else {
+			bases = append(bases, m)
+		}
+	}
+	return bases, added
 }
 
 // searchPlain runs each rule on the windows around its keywords, joining those that overlap.
@@ -107,11 +130,16 @@ func (f *Finder) searchPlain(text []byte) (matches []Match) {
 	)
 	for _, h := range f.rules.keywords.search(text, &f.hits) {
 		for _, t := range f.rules.keywords.triggersAt(h.state) {
-			if !t.rule.appliesTo(f.path) || f.isSpent(t.rule) {
+			keyword, isHit := t.at(text, h)
+			if !isHit || t.rule.startsWord && splitsWord(text, keyword.start) || !t.rule.appliesTo(f.path) || f.isSpent(t.rule) {
 				continue
 			}
 			open := &f.open[t.rule.index]
-			switch window := t.rule.window(text, span{h.end - t.length, h.end}, *open, &walked); {
+			if t.rule.read != nil {
+				matches = f.read(t.rule, text, keyword, matches)
+				continue
+			}
+			switch window := t.rule.window(text, keyword, *open, &walked); {
 			case window.len() == 0:
 			case open.len() == 0:
 				*open, opened = window, append(opened, t.rule)
@@ -152,7 +180,7 @@ func (f *Finder) run(r *rule, text []byte, window span, matches []Match) []Match
 		}
 		// A full stop after a key ends the sentence.
 		value := strings.TrimRight(string(c.value()), ".")
-		m := Match{Start: c.secret.start, End: c.secret.start + len(value), Value: value, Excused: c.isExcused(f.path), rule: r}
+		m := Match{Start: c.secret.start, End: c.secret.start + len(value), Value: value, Excused: c.isExcused(f.path), Label: labelOf(text, c.secret), rule: r}
 		if r.ID == privateKeyID && r.shape != wholeText {
 			m.End, m.Value = readPrivateKey(text, m.End)
 		}
@@ -163,10 +191,29 @@ func (f *Finder) run(r *rule, text []byte, window span, matches []Match) []Match
 	return matches
 }
 
+// read appends the secret that a reader finds at one keyword.
+func (f *Finder) read(r *rule, text []byte, keyword span, matches []Match) []Match {
+	found := r.read(text, keyword)
+	if found.len() == 0 {
+		return matches
+	}
+	for _, value := range append(found.below, found.span) {
+		c := candidate{rule: r, text: text, secret: value}
+		c.match = span{min(value.start, nameChars.before(text, keyword.start, keyword.start-longestName)), max(value.end, keyword.end)}
+		if f.judge(&c) {
+			matches = append(matches, Match{
+				Start: value.start, End: value.end, Value: cmp.Or(found.decoded, string(c.value())), Excused: c.isExcused(f.path),
+				Label: found.label, rule: r, weak: found.weak,
+			})
+		}
+	}
+	return matches
+}
+
 // judge says whether a candidate is a secret, and counts a guess against the record's cap.
 func (f *Finder) judge(c *candidate) bool {
 	key := verdictKey{c.rule, string(c.match.in(c.text)), string(c.text[c.secret.end:min(len(c.text), c.secret.end+1)])}
-	if c.rule.generic {
+	if c.rule.generic && !c.rule.added {
 		if f.guesses[key] = true; len(f.guesses) > mostGuesses {
 			f.capped = true
 			return false

@@ -1,6 +1,10 @@
 package secrets
 
-import "unicode"
+import (
+	"bytes"
+	"unicode"
+	"unicode/utf8"
+)
 
 // keywordIndex finds all keywords in one pass, whatever their ASCII case. It is
 // an Aho-Corasick automaton with a full table, so a byte costs two look-ups.
@@ -22,6 +26,21 @@ const endsKeyword = 1 << 31
 type trigger struct {
 	rule   *rule
 	length int
+	// foreign is the keyword if it is not ASCII. Such bytes share columns, so a hit must be checked.
+	foreign string
+}
+
+func newTrigger(r *rule, keyword string) trigger {
+	if utf8.RuneCountInString(keyword) < len(keyword) {
+		return trigger{r, len(keyword), keyword}
+	}
+	return trigger{r, len(keyword), ""}
+}
+
+// at returns the keyword that ends at a hit, and false if other bytes only came to the same state.
+func (t trigger) at(text []byte, h hit) (span, bool) {
+	keyword := span{h.end - t.length, h.end}
+	return keyword, t.foreign == "" || bytes.EqualFold(keyword.in(text), []byte(t.foreign))
 }
 
 // hit is a place where one or more keywords end.
@@ -31,9 +50,13 @@ type hit struct {
 }
 
 func newKeywordIndex(rules []*rule) *keywordIndex {
-	index := &keywordIndex{width: 1}
+	const sharedColumns = 4 // a narrow table is quick to build, and stays in the cache
+	index := &keywordIndex{width: 1 + sharedColumns}
+	for b := utf8.RuneSelf; b < len(index.column); b++ {
+		index.column[b] = uint8(1 + b%sharedColumns) //nolint:gosec // It is below 5.
+	}
 	for _, r := range rules {
-		for _, keyword := range r.keywords {
+		for _, keyword := range r.prompts() {
 			index.addColumns(keyword)
 		}
 	}
@@ -49,9 +72,7 @@ func (x *keywordIndex) addColumns(keyword string) {
 			continue
 		}
 		x.column[b] = uint8(x.width) //nolint:gosec // Upper-case letters take no column, so there are fewer than 256.
-		if b <= unicode.MaxASCII {
-			x.column[unicode.ToUpper(rune(b))] = x.column[b]
-		}
+		x.column[unicode.ToUpper(rune(b))] = x.column[b]
 		x.width++
 	}
 }
@@ -59,14 +80,14 @@ func (x *keywordIndex) addColumns(keyword string) {
 func (x *keywordIndex) buildTrie(rules []*rule) {
 	rows := 1
 	for _, r := range rules {
-		for _, keyword := range r.keywords {
+		for _, keyword := range r.prompts() {
 			rows += len(keyword)
 		}
 	}
 	x.next, x.triggers = make([]uint32, rows*int(x.width)), make([][]trigger, rows)
 	last := uint32(0)
 	for _, r := range rules {
-		for _, keyword := range r.keywords {
+		for _, keyword := range r.prompts() {
 			state := uint32(0)
 			for _, b := range []byte(keyword) {
 				edge := &x.next[state+uint32(x.column[b])]
@@ -76,7 +97,7 @@ func (x *keywordIndex) buildTrie(rules []*rule) {
 				}
 				state = *edge
 			}
-			x.triggers[state/x.width] = append(x.triggers[state/x.width], trigger{r, len(keyword)})
+			x.triggers[state/x.width] = append(x.triggers[state/x.width], newTrigger(r, keyword))
 		}
 	}
 }

@@ -16,11 +16,13 @@ type Kind struct {
 	Length int
 	// Generic is true when only a name such as "api_key" suggests a secret.
 	Generic bool
+	// Weak is true when the value has the form of a person's password, and is not plainly random.
+	Weak bool
 }
 
 // Kind describes the secret.
 func (m Match) Kind() Kind {
-	kind := Kind{Detector: m.rule.ID, Name: nameOf(m.rule.ID), Generic: m.rule.generic}
+	kind := Kind{Detector: m.rule.ID, Name: cmp.Or(m.rule.name, nameOf(m.rule.ID)), Generic: m.rule.generic, Weak: m.weak}
 	if m.rule.ID != privateKeyID {
 		kind.Prefix, kind.Length = m.rule.prefixOf(m.Value), utf8.RuneCountInString(m.Value)
 	}
@@ -46,6 +48,12 @@ func (r *rule) vagueness() int {
 // names holds the rules whose IDs do not read as a name.
 var names = map[string]string{ //nolint:gosec // These are no credentials.
 	bearerID:           "bearer token",
+	passwordID:         "possible password",
+	tokenID:            "possible secret",
+	commandID:          "password in a command",
+	loginID:            "possible password",
+	connectionID:       "password in a connection string",
+	awsID:              "AWS secret key",
 	genericID:          "possible secret",
 	privateKeyID:       "private key",
 	urlID:              "password in a URL",

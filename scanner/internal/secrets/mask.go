@@ -1,7 +1,6 @@
 package secrets
 
 import (
-	"bytes"
 	"slices"
 )
 
@@ -46,24 +45,15 @@ func maskLongWords(text []byte) {
 	}
 }
 
-// maskRandomWords overwrites the words that look generated. It is for titles,
-// in which an agent may have cut a key short or left out what marked it as one.
-func maskRandomWords(text []byte) {
-	const shortestKey = 16
-	for at := 0; at < len(text); at++ {
-		word := text[at:base64Chars.after(text, at, len(text))]
-		isMixed := bytes.ContainsAny(word, letters[:26]) && bytes.ContainsAny(word, letters[26:]) && bytes.ContainsAny(word, digits)
-		if len(word) >= shortestKey && isMixed && looksRandom(word) {
-			Mask(word)
-		}
-		at += len(word)
-	}
-}
-
 // Context returns the line that holds matches[i], with every secret on it replaced
-// by one "*". It tells places apart, and depends on no value.
+// by one "*". It tells places apart. For a match of the base rules it takes only
+// their matches for secrets, so that its fingerprint stays what it has always been.
 func Context(text []byte, matches []Match, i int) []byte {
-	const reach = 200
+	const reach, mostNear = 200, 64
+	if _, isBase := matches[i].Base(); isBase {
+		before := bases(matches[max(0, i-mostNear):i])
+		matches, i = append(before, bases(matches[i:min(len(matches), i+mostNear)])...), len(before)
+	}
 	line := lineAround(text, span{matches[i].Start, matches[i].End}, reach)
 	for i > 0 && matches[i-1].End > line.start {
 		i--
@@ -78,4 +68,14 @@ func Context(text []byte, matches []Match, i int) []byte {
 		at = min(max(at, m.End), line.end)
 	}
 	return append(context, text[at:line.end]...)
+}
+
+// bases returns what the base rules alone give of some matches.
+func bases(matches []Match) (found []Match) {
+	for _, m := range matches {
+		if base, ok := m.Base(); ok {
+			found = append(found, base)
+		}
+	}
+	return found
 }

@@ -3,6 +3,7 @@ package secrets
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"sync"
 
 	"agy-audit/internal/textfile"
@@ -18,6 +19,15 @@ type Masker struct {
 
 // NewMasker loads the default rules, and the user's gitleaks TOML file unless its path is empty.
 func NewMasker(rulesFile string) (*Masker, error) {
+	if rulesFile == "" {
+		return defaultMasker()
+	}
+	return loadMasker(rulesFile)
+}
+
+var defaultMasker = sync.OnceValues(func() (*Masker, error) { return loadMasker("") })
+
+func loadMasker(rulesFile string) (*Masker, error) {
 	const largestRulesFile = 4 << 20
 	var (
 		masker    Masker
@@ -60,6 +70,20 @@ type Masked struct {
 	Spellings []string
 	// Capped is true when the text has more possible secrets than are examined. All its long words are then masked.
 	Capped bool
+
+	// baseText is Text with only the base rules' matches masked, or empty if there is no difference.
+	baseText string
+}
+
+// Contexts returns Context for some matches in the masked text.
+func (m *Masked) Contexts(matches []Match) func(i int) []byte {
+	text, baseText := []byte(m.Text), []byte(cmp.Or(m.baseText, m.Text))
+	return func(i int) []byte {
+		if _, isBase := matches[i].Base(); isBase {
+			return Context(baseText, matches, i)
+		}
+		return Context(text, matches, i)
+	}
 }
 
 // Mask masks a text. The result depends on the arguments alone. path is as for Find.
@@ -69,29 +93,41 @@ func (m *Masker) Mask(path, original string) *Masked {
 	for _, match := range masked.Secrets {
 		masked.Spellings = append(masked.Spellings, match.Spellings(text)...)
 	}
-	maskAll(text, masked.Secrets)
-	masked.Personal = personal.Find(text)
-	for _, match := range masked.Personal {
+	masked.Personal = masked.overwrite(text, masked.Secrets)
+	if string(text) != original {
+		masked.Text = string(text)
+	}
+	if slices.ContainsFunc(masked.Secrets, func(m Match) bool { return m.rule.added || m.base != nil }) {
+		text = []byte(original)
+		masked.overwrite(text, bases(masked.Secrets))
+		masked.baseText = string(text)
+	}
+	return masked
+}
+
+// overwrite masks some secrets in a text, and the personal data, which it returns.
+func (m *Masked) overwrite(text []byte, secrets []Match) []personal.Match {
+	maskAll(text, secrets)
+	found := personal.Find(text)
+	for _, match := range found {
 		for _, part := range match.Parts {
 			Mask(text[part.Start:part.End])
 		}
 	}
-	if masked.Capped {
+	if m.Capped {
 		maskLongWords(text)
 	}
-	if string(text) != original {
-		masked.Text = string(text)
-	}
-	return masked
+	return found
 }
 
 // Redact masks a prompt or an excerpt. Call it before any shortening, since half a key is no longer recognised.
 func (m *Masker) Redact(text string) string { return m.Mask("", text).Text }
 
-// RedactTitle is Redact for a text that an agent may have shortened already.
-func (m *Masker) RedactTitle(title string) string {
-	text := []byte(m.Redact(title))
-	maskRandomWords(text)
+// RedactFreeText is Redact for a text that is only shown, where a needless mask costs nothing.
+// It also masks what merely looks like a credential, or like the start of one.
+func (m *Masker) RedactFreeText(original string) string {
+	text := []byte(m.Redact(original))
+	m.rules.maskLookalikes(text)
 	return string(text)
 }
 
@@ -109,8 +145,12 @@ func (m *Masker) RedactSecrets(original string) string {
 // Spellings returns the value, and the form in which text has it if that is another and is short.
 func (m Match) Spellings(text []byte) []string {
 	const longest = 512
-	if written := text[m.Start:m.End]; len(written) <= longest && string(written) != m.Value {
-		return []string{m.Value, string(written)}
+	spellings := []string{m.Value}
+	if m.base != nil {
+		spellings = append(spellings, m.base.value)
 	}
-	return []string{m.Value}
+	if written := text[m.Start:m.End]; len(written) <= longest && string(written) != m.Value {
+		spellings = append(spellings, string(written))
+	}
+	return spellings
 }

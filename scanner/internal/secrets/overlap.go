@@ -28,6 +28,11 @@ func dropOverlaps(matches []Match) []Match {
 
 // compareClaims puts first the match that says most about some bytes.
 func compareClaims(a, b Match) int {
+	if a.rule.read != nil && b.rule.read != nil && a.Encoding == b.Encoding {
+		// A reader stops at an escape, and a password may hold what only looks like one.
+		return cmp.Or(cmp.Compare(a.rule.vagueness(), b.rule.vagueness()), cmp.Compare(b.End-b.Start, a.End-a.Start),
+			cmp.Compare(b.indirection(), a.indirection()), cmp.Compare(a.rule.index, b.rule.index))
+	}
 	return cmp.Or(
 		cmp.Compare(a.rule.vagueness(), b.rule.vagueness()),
 		cmp.Compare(a.indirection(), b.indirection()),

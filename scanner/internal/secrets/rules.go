@@ -32,15 +32,21 @@ func Load(userTOML string) (*Rules, error) {
 	if err != nil {
 		return nil, err
 	}
+	stock := len(file.rule(genericID).Allowlists)
 	if err := file.extend(user); err != nil {
 		return nil, err
+	}
+	// What a user says of gitleaks' guesses holds for ours.
+	for _, id := range []string{passwordID, tokenID, loginID} {
+		ours, theirs := file.rule(id), file.rule(genericID)
+		ours.Allowlists, ours.SkipReport = append(ours.Allowlists, theirs.Allowlists[stock:]...), ours.SkipReport || theirs.SkipReport
 	}
 
 	rules := &Rules{byID: map[string]*rule{}}
 	global := newAllowlists(file.Allowlists)
 	var prompted []*rule
 	for _, spec := range file.Rules {
-		if spec.Regex == "" {
+		if spec.Regex == "" && spec.read == nil {
 			continue // it reports a file by its name, and has no value to point at
 		}
 		r := newRule(spec, len(rules.all), global)
@@ -86,6 +92,14 @@ func newRule(spec ruleSpec, index int, global []*allowlist) *rule {
 	r.regex = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(r.pattern()) })
 	r.path = lazy.Regexp(r.Path)
 	return r
+}
+
+// prompts are the strings at which the rule is tried.
+func (r *rule) prompts() []string {
+	if r.triggers != nil {
+		return r.triggers
+	}
+	return r.keywords
 }
 
 // pattern is the regex that runs. A user's runs as it was written.

@@ -1,6 +1,9 @@
 package secrets
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // The parts from which gitleaks builds most of its regexes. If an upgrade changes
 // them, TestStockPatternsStillApply fails.
@@ -35,12 +38,20 @@ type tuning struct {
 	shape shape
 	// needs are strings of which a match holds one, on its last line. They spare the regex most windows.
 	needs []string
+	// triggers stand in for keywords that are too common. Every match holds one.
+	triggers []string
 	// wholeMatch is true when the regex's groups are not the secret.
 	wholeMatch bool
 	// byContext is true when the surroundings mark the secret, and its own form says nothing.
 	byContext bool
 	// likeCode is true when a name in a program can have the secret's form.
 	likeCode bool
+	// startsWord is true when a match starts with the keyword, and no letter comes before it.
+	startsWord bool
+	// added is true for the rules of added.go. read stands in for the regex, and name for the one made from the ID.
+	added bool
+	read  reader
+	name  string
 }
 
 // tunings holds every change to a single rule of gitleaks.
@@ -65,7 +76,9 @@ var tunings = map[string]func(*ruleSpec){
 		r.Regex, r.Keywords = strings.Replace(r.Regex, `|[a-fA-F0-9]{40})`, `)`, 1), []string{"sgp_"}
 	},
 	// The older form is "s." and 24 characters, like a method of a variable s.
-	"vault-service-token": func(r *ruleSpec) { r.likeCode = true },
+	"vault-service-token": func(r *ruleSpec) { r.likeCode, r.startsWord = true, true },
+	// Every "key" has an "ey" in it.
+	"jwt": func(r *ruleSpec) { r.triggers = []string{".ey"} },
 	// A keyword that starts a value is shown as its prefix.
 	"openai-api-key": func(r *ruleSpec) { r.Keywords = append(r.Keywords, "sk-proj-", "sk-svcacct-", "sk-admin-") },
 	// The regex finds the first line and readPrivateKey the rest, so that no END line is needed.
@@ -77,7 +90,7 @@ var tunings = map[string]func(*ruleSpec){
 	},
 }
 
-// ownRules find what gitleaks has no rule for, and people often hand to an agent.
+// ownRules find what gitleaks has no rule for, and people often hand to an agent. New formats go in providers.tsv.
 var ownRules = []ruleSpec{
 	{
 		ID:       urlID,
@@ -115,7 +128,7 @@ func (f *ruleFile) tune() {
 			change(&f.Rules[i])
 		}
 	}
-	f.Rules = append(f.Rules, ownRules...)
+	f.Rules = slices.Concat(f.Rules, ownRules, addedRules())
 	for i := range f.Allowlists {
 		list := &f.Allowlists[i]
 		// An agent reads its memory whatever a file or folder is called.

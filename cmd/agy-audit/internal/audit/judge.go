@@ -9,6 +9,7 @@ import (
 	"agy-audit/cmd/agy-audit/internal/config"
 	"agy-audit/policies"
 	"agy-audit/policies/finding"
+	"agy-audit/scanner"
 	"agy-audit/scanner/facts"
 )
 
@@ -33,6 +34,10 @@ func (t *Target) judge(ctx context.Context, set *policySet, inventory *facts.Inv
 			overrides = set.tuning.Repo
 		}
 		findings[i].Severity = cmp.Or(overrides.Severities[f.Policy], f.Severity)
+		findings[i].Message = scanner.Redact(f.Message) // it may quote a user's text
+		for j, related := range f.Related {
+			f.Related[j].Message = scanner.Redact(related.Message)
+		}
 	}
 	return slices.DeleteFunc(findings, func(f finding.Finding) bool { return f.Severity == config.Off }), nil
 }

@@ -7,6 +7,7 @@ import (
 
 	"agy-audit/internal/lazy"
 	"agy-audit/internal/text"
+	"agy-audit/scanner"
 )
 
 // A long invisible run is not spelt out, because it may encode a secret.
@@ -26,6 +27,9 @@ func (f File) Diff() string {
 		unified = []byte("\n--- " + from + "\n+++ " + to + "\n")
 	}
 	_, hunks, _ := strings.Cut(string(unified), "\n") // the first line imitates a command
+	if header, body, found := strings.Cut(hunks, "\n@@"); found {
+		hunks = header + "\n@@" + scanner.Redact(body)
+	}
 	var out strings.Builder
 	for line := range strings.Lines(invisibleRun().ReplaceAllString(hunks, "<hidden text>")) {
 		// Tabs are harmless, and a patch needs them as they are.

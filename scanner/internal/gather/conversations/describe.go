@@ -25,7 +25,7 @@ func (s *stage) describe(c *history.Conversation) facts.Conversation {
 		HowToOpen: advice.Open, HowToRename: advice.Rename, HowToRemove: advice.Remove,
 	}
 	if c.Title == "" && c.FirstPrompt != "" {
-		firstLine, _, _ := strings.Cut(s.Masker.RedactTitle(c.FirstPrompt), "\n")
+		firstLine, _, _ := strings.Cut(s.Masker.RedactFreeText(c.FirstPrompt), "\n")
 		described.Label = prose.Excerpt(firstLine)
 	}
 	if len(c.Workspaces) > 0 {
@@ -53,7 +53,7 @@ func (s *stage) title(stored string) string {
 	if stored == "" {
 		return ""
 	}
-	title := strings.ToValidUTF8(strings.Join(strings.Fields(s.Masker.RedactTitle(stored)), " "), "\uFFFD")
+	title := strings.ToValidUTF8(strings.Join(strings.Fields(s.Masker.RedactFreeText(stored)), " "), "\uFFFD")
 	if len(title) > longestTitle {
 		return prose.Excerpt(title)
 	}

@@ -52,7 +52,7 @@ func (s *stage) readBodies(ctx context.Context, owners []*history.Conversation) 
 	inParallel(owners, func(queue <-chan *history.Conversation) {
 		search := s.newSearch(&mutex)
 		handlers := history.Handlers{Text: search.inPiece, Progress: progress}
-		typed := instructions.NewCollector(len(owners), s.Masker.Redact)
+		typed := instructions.NewCollector(len(owners), s.Masker.RedactFreeText)
 		if s.Cleanup {
 			handlers.Prompt = func(text string, file *history.File, origin history.Origin) {
 				if s.wants(file, origin) {

@@ -80,6 +80,11 @@ func (s *search) note(piece *history.Piece, matches []secrets.Match, origin hist
 			continue
 		}
 		s.inFile.Hide(m.Spellings(piece.Text))
+		seen := seen
+		if event, ok := piece.Tool(m.Start, m.End); ok {
+			seen.Chat = new(*seen.Chat)
+			s.describeTool(seen.Chat, event, owner.Workspaces)
+		}
 		s.inFile.Add(m, seen, func() []byte { return secrets.Context(piece.Text, matches, i) })
 	}
 }

@@ -66,7 +66,7 @@ func (s *stage) addCommits(ctx context.Context) {
 			search.inVersion(version)
 		}
 	}
-	search.addFound(current)
+	search.addFound()
 	if search.failure != nil {
 		cause := "Git could not give the earlier versions of the memory files"
 		if errors.Is(search.failure, git.ErrDamaged) {
@@ -89,13 +89,13 @@ func (s *stage) committableFiles() map[string]*memory.Document {
 	return files
 }
 
-// memoryFilter picks the paths in git that are memory files, or were. It judges each path once.
+// memoryFilter picks the paths in git that are memory or config files, or were. It judges each path once.
 func (s *stage) memoryFilter(current map[string]*memory.Document) func(path string) bool {
 	verdicts := map[string]bool{}
 	return func(path string) bool {
 		wanted, judged := verdicts[path]
 		if !judged {
-			wanted = current[path] != nil || s.Plan.Only == "" && registry.IsMemoryPath(path) && s.isFormerMemory(path)
+			wanted = current[path] != nil || s.Plan.Only == "" && (registry.IsMemoryPath(path) || registry.IsConfigPath(path)) && s.isFormerMemory(path)
 			verdicts[path] = wanted
 		}
 		return wanted
@@ -150,7 +150,7 @@ func (s *commitSearch) inVersion(version git.Version) {
 	}
 }
 
-func (s *commitSearch) addFound(current map[string]*memory.Document) {
+func (s *commitSearch) addFound() {
 	const abbreviated = 10
 	pushedFirst := func(a, b committed) int {
 		return cmp.Or(sightings.FalseFirst(a.remote == "", b.remote == ""), cmp.Compare(a.order, b.order))
@@ -159,11 +159,10 @@ func (s *commitSearch) addFound(current map[string]*memory.Document) {
 		if s.excused[c.match.Value] {
 			continue // a later "gitleaks:allow" speaks for the earlier versions too
 		}
-		isConfig := current[c.Path] != nil && current[c.Path].Kind == facts.KindSettings
 		s.sighted.Add(c.match, sightings.Sighting{At: c.At, Secret: facts.Secret{
 			Holder: facts.HolderCommit, Path: c.Path, Scope: facts.ScopeWorkspace, Line: c.line,
 			Date:   c.At.In(s.Plan.Now.Location()).Format(time.DateOnly),
-			Commit: &facts.SecretCommit{ID: c.Commit[:abbreviated], Remote: c.remote, Config: isConfig},
+			Commit: &facts.SecretCommit{ID: c.Commit[:abbreviated], Remote: c.remote, Config: registry.IsConfigPath(c.Path)},
 		}}, func() []byte { return c.maskedLine })
 	}
 }

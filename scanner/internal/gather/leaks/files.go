@@ -44,7 +44,7 @@ func (s *stage) addMatches(doc *memory.Document, matches []secrets.Match, bare b
 	if len(matches) == 0 {
 		return
 	}
-	holder, text := facts.HolderMemory, []byte(doc.Text)
+	holder, context := facts.HolderMemory, doc.Masked.Contexts(matches)
 	switch doc.Kind {
 	case facts.KindProposal:
 		holder = facts.HolderProposal
@@ -61,7 +61,7 @@ func (s *stage) addMatches(doc *memory.Document, matches []secrets.Match, bare b
 		s.sighted.Add(m, sightings.Sighting{Secret: facts.Secret{
 			Holder: holder, Path: doc.Path, Scope: doc.Scope, Line: span.Line, Column: span.Column, EndColumn: span.EndColumn,
 			Date: date, Bare: bare,
-		}}, func() []byte { return secrets.Context(text, matches, i) })
+		}}, func() []byte { return context(i) })
 	}
 }
 

@@ -66,7 +66,7 @@ func Trace(ctx context.Context, request Request) Result {
 		if earlier := s.InEarlierScan.Trails[value]; earlier != nil {
 			trail.Join(earlier)
 		}
-		places := trail.Facts(s.Dismissals.Holds(value))
+		places := trail.Facts(s.Dismissals, s.Plan.Now)
 		trails, s.Values[places[0].Story] = append(trails, places), trail.Best
 	}
 	trails = s.keepWorst(trails, mostTrails)

@@ -38,6 +38,13 @@ type Sighting struct {
 	At time.Time
 	// Secondary is true in an index or a side file, and Inherited in a fork or a copy of a conversation.
 	Secondary, Inherited bool
+
+	label secrets.Label
+}
+
+// isFirsthand is false for a value that a tool read in other people's text, and for a copy whose origin is not known.
+func (s *Sighting) isFirsthand() bool {
+	return s.Chat == nil || s.Chat.SourceKind == "" && (s.Chat.Tool != "" || s.Chat.Author == "typed")
 }
 
 // Position is a line and a step, in a form that can be compared.
@@ -79,11 +86,13 @@ func (s *Set) Add(m secrets.Match, seen Sighting, maskedLine func() []byte) {
 	case file.last == at, slices.ContainsFunc(file.listed, func(other Sighting) bool { return other.Position() == at }):
 		return
 	}
-	if file.last = at; len(file.listed) == listedPerFile {
+	// A place that shows the value to be the person's own is listed, however many came before it.
+	if file.last = at; len(file.listed) >= listedPerFile && (!seen.isFirsthand() || file.isFirsthand()) {
 		file.more++
 		return
 	}
-	seen.Detector, seen.Encoding = m.Kind().Detector, m.Encoding
+	base, _ := m.Base()
+	seen.Detector, seen.Encoding, seen.label = base.Kind().Detector, m.Encoding, m.Label
 	seen.Fingerprint = s.fingerprint(&seen, maskedLine())
 	file.listed = append(file.listed, seen)
 }
@@ -95,6 +104,9 @@ func (s *Set) trailOf(m secrets.Match) *Trail {
 		s.Trails[m.Value] = trail
 	} else if m.Outranks(trail.Best) {
 		trail.Best = m
+	}
+	if base, _ := m.Base(); base.Value != m.Value {
+		trail.Part = max(trail.Part, base.Value)
 	}
 	return trail
 }

@@ -19,6 +19,8 @@ const manyFiles, listedHistoryFiles = 50, 20
 type Trail struct {
 	// Best is the match that says most about what kind of secret it is.
 	Best secrets.Match
+	// Part is what gitleaks' rules take for the value, if they see only a part of it. A dismissal may hold that.
+	Part string
 
 	files map[fileKey]*copies
 	// unlistedFiles counts the files that were dropped, and unlistedPlaces the places in them.
@@ -37,9 +39,14 @@ type copies struct {
 	last   Position
 }
 
+func (c *copies) isFirsthand() bool {
+	return slices.ContainsFunc(c.listed, func(seen Sighting) bool { return seen.isFirsthand() })
+}
+
 // Join adds the places of the same value in other files. It leaves other as it is.
 func (t *Trail) Join(other *Trail) {
 	maps.Copy(t.files, other.files)
+	t.Part = max(t.Part, other.Part)
 	t.unlistedFiles, t.unlistedPlaces = t.unlistedFiles+other.unlistedFiles, t.unlistedPlaces+other.unlistedPlaces
 }
 
@@ -77,21 +84,22 @@ func (t *Trail) Settle(describe func(*Sighting)) {
 func (t *Trail) isLong() bool { return len(t.files)+t.unlistedFiles > manyFiles }
 
 // keepEarliest counts and drops all but the first files. It also keeps each agent's first
-// file in and outside the repository, since a finding names the agents and is ranked by where it lies.
+// file in and outside the repository, since a finding names the agents and is ranked by where it lies,
+// and the first that shows the value to be the person's own.
 func (t *Trail) keepEarliest(most int) {
 	if len(t.files) <= most {
 		return
 	}
 	type origin struct {
-		agent string
-		here  bool
+		agent           string
+		here, firsthand bool
 	}
 	const afterAllDates = "9999"
 	met := map[origin]bool{}
 	byFirstPlace := func(a, b *copies) int { return compare(&a.listed[0], &b.listed[0], afterAllDates) }
 	for i, file := range slices.SortedFunc(maps.Values(t.files), byFirstPlace) {
 		first := &file.listed[0]
-		from := origin{first.Chat.Agent, first.Chat.Here}
+		from := origin{first.Chat.Agent, first.Chat.Here, file.isFirsthand()}
 		if i >= most && met[from] {
 			delete(t.files, fileKey{first.Holder, first.Path})
 			t.unlistedFiles, t.unlistedPlaces = t.unlistedFiles+1, t.unlistedPlaces+len(file.listed)+file.more
@@ -101,12 +109,12 @@ func (t *Trail) keepEarliest(most int) {
 }
 
 // Facts returns the listed places in time order.
-func (t *Trail) Facts(dismissed bool) []facts.Secret {
+func (t *Trail) Facts(dismissals *secrets.Dismissals, now time.Time) []facts.Secret {
 	var places []Sighting
 	for _, file := range t.files {
 		listed := file.listed
 		if t.isLong() {
-			listed = listed[:1]
+			listed = listed[:1+max(0, slices.IndexFunc(listed, func(seen Sighting) bool { return seen.isFirsthand() }))]
 		}
 		places = append(places, listed...)
 		places[len(places)-1].More = file.more + len(file.listed) - len(listed)
@@ -120,10 +128,18 @@ func (t *Trail) Facts(dismissed bool) []facts.Secret {
 	}
 	slices.SortFunc(places, func(a, b Sighting) int { return compare(&a, &b, lastChat) })
 
+	var label secrets.Label
+	for _, p := range places {
+		label = cmp.Or(label, p.label)
+	}
+	dismissed := dismissals.Holds(t.Best.Value) || t.Part != "" && dismissals.Holds(t.Part)
+	expired, public := t.Best.HasExpired(now), t.Best.IsPublic()
 	kind, trail, lastInChat := t.Best.Kind(), make([]facts.Secret, len(places)), 0
 	for i, p := range places {
 		p.Story, p.Dismissed = places[0].Fingerprint, dismissed
 		p.Detector, p.Name, p.Prefix, p.Length, p.Generic = kind.Detector, kind.Name, kind.Prefix, kind.Length, kind.Generic
+		p.Weak, p.Expired, p.Public = kind.Weak, expired, public
+		p.Variable, p.Command, p.Host = label.Variable, label.Command, label.Host
 		if p.Chat != nil {
 			p.Chat, lastInChat = new(*p.Chat), i // the facts are masked in place, and a trail may serve many scans
 		}

@@ -1,0 +1,63 @@
+package secrets
+
+import (
+	"bytes"
+
+	"agy-audit/internal/lazy"
+)
+
+var (
+	// loginKeywords come before a user's name and a password that have no names of their own.
+	loginKeywords = []string{
+		"login", "log in", "sign in", "creds", "credential", "account", "auth(", "auth=", "auth = ", "auth:", "connect(", "connection(", "authenticate(",
+		"đăng nhập", "tài khoản", "账号", "账户",
+	}
+	// spokenLogin matches the way to the password in "log in as ann / …" and "creds: ann:…".
+	spokenLogin = lazy.Regexp(`^\w?(?:[^\n"(){}=/\\;.]{0,48}?[\s:：是为])?[\x60'"]?(?:[\w.+-]{2,32}@[\w.-]+[\x60']?(?::| ?/ ?)|\w{2,32}[\x60']? / )|^\w?(?:[:：是为]| is| are| là) ?[\x60'"]?\w{2,32}[:/]`)
+	// calledLogin matches the arguments of a call up to the string that follows a user's name.
+	calledLogin = lazy.Regexp(`^\w* ?=? ?[(\[](?:[^\n()]{1,120}?, ?)??["'][\w.@+-]{1,64}["'], ?["']`)
+	// connection matches Go's user:password@tcp(…), Oracle's thin:user/password@ and a line of .pgpass.
+	connection = lazy.Regexp(`\w:([^\s"'\x60]+)@(?:tcp|unix)\(|:oracle:thin:\w+/([^\s"']+)@|[\w*]:5432:[\w*-]+:[\w*.-]+:([^\s"]+)`)
+)
+
+// readLogin reads a password that follows a user's name, in a sentence or a call.
+func readLogin(text []byte, keyword span) reading {
+	const reach = 200
+	from := keyword.end
+	for text[from-1] < 'A' {
+		from-- // the keyword's own mark
+	}
+	rest := text[from:lineAround(text, span{from, from}, reach).end]
+	if !bytes.ContainsAny(rest, digits) {
+		return reading{}
+	}
+	lead := 0
+	if bytes.Contains(rest, []byte(`",`)) || bytes.Contains(rest, []byte(`',`)) {
+		lead = len(calledLogin().Find(rest)) - len(`"`)
+	}
+	if lead <= 0 && !splitsWord(text, keyword.start) && bytes.ContainsAny(rest, "/:") {
+		lead = len(spokenLogin().Find(rest))
+	}
+	if lead <= 0 {
+		return reading{}
+	}
+	value := literalAt(text, from+lead)
+	if password := value.in(text); isPassword(password, nearName) && bytes.IndexByte(password, '/') < 0 && !isPhrase(password) {
+		return reading{span: value.span, weak: !isGenerated(password)}
+	}
+	return reading{}
+}
+
+// readConnection reads the password in a connection string that is no URL.
+func readConnection(text []byte, keyword span) reading {
+	// The words around the keyword, without what a program or a record puts before them.
+	line := lineAround(text, keyword, longestPassword)
+	line.start += bytes.LastIndexAny(text[line.start:keyword.start], " \"'`") + 1
+	groups := connection().FindSubmatchIndex(line.in(text))
+	for i := 2; i < len(groups); i += 2 {
+		if groups[i] >= 0 {
+			return passwordOf(text, span{line.start + groups[i], line.start + groups[i+1]}, nil)
+		}
+	}
+	return reading{}
+}
