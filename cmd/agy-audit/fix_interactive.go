@@ -59,10 +59,12 @@ func (r *fixRun) settle(ctx context.Context, plan *fix.Plan, q *fix.Question) (g
 			}
 		}
 		harm, err := plan.Choose(ctx, q, option, answer)
-		if err != nil || harm == "" {
+		if err != nil {
+			return false, err
+		} else if harm == "" {
 			r.app.say("Planned: %s.", option.Label)
-			return true, err
+			return true, nil
 		}
-		r.app.say("That would make things worse: %s.", harm)
+		r.app.say("That cannot be done: %s.", harm)
 	}
 }

@@ -87,7 +87,7 @@ func endsSection(node ast.Node, level int) bool {
 // Breaks lists where the text could be parted in two: at each heading but its first line and, where headings
 // are far apart, at blocks and lines between them. Nothing is parted inside code or a list item.
 func (d *Document) Breaks() (breaks []facts.Break) {
-	const farApart, spacing = 8000, 1000
+	const spacing = 1000
 	t, parts := newLineTable(d.Text), d.Parts()
 	if len(parts) == 0 {
 		return nil
@@ -97,8 +97,7 @@ func (d *Document) Breaks() (breaks []facts.Break) {
 	previous, held, finely := parts[0].Line, 0, false
 	for i, part := range parts {
 		if i == 0 || part.Kind == "section" {
-			next := slices.IndexFunc(parts[i+1:], func(p facts.Part) bool { return p.Kind == "section" })
-			finely = i == 0 && next < 0 || next < 0 && rest(part.Line) > farApart || next >= 0 && rest(part.Line)-rest(parts[i+1+next].Line) > farApart
+			finely = lacksHeadings(parts, i, rest)
 		}
 		for line := part.Line; line > held && (line == part.Line || part.Kind == "paragraph" && line <= part.EndLine); line++ {
 			if i > 0 && part.Kind == "section" || finely && rest(previous)-rest(line) >= spacing {
@@ -113,6 +112,16 @@ func (d *Document) Breaks() (breaks []facts.Break) {
 		}
 	}
 	return breaks
+}
+
+// lacksHeadings says whether the next heading after a part is far off, or the text has none but its title.
+func lacksHeadings(parts []facts.Part, i int, rest func(line int) int) bool {
+	const farApart = 8000
+	next := slices.IndexFunc(parts[i+1:], func(p facts.Part) bool { return p.Kind == "section" })
+	if next < 0 {
+		return i == 0 || rest(parts[i].Line) > farApart
+	}
+	return rest(parts[i].Line)-rest(parts[i+1+next].Line) > farApart
 }
 
 // anyTarget matches an inline link, a definition with its label, or an HTML attribute. The last group that matched is the target.

@@ -9,6 +9,7 @@ import (
 
 	"agy-audit/cmd/agy-audit/internal/audit"
 	"agy-audit/cmd/agy-audit/internal/edit"
+	"agy-audit/internal/estimate"
 	"agy-audit/internal/text"
 	"agy-audit/policies/finding"
 	"agy-audit/scanner/facts"
@@ -33,6 +34,8 @@ type Option struct {
 
 	draft           func(answer string) (edit.Draft, error)
 	enables, waives bool
+	// whenUsed is the tokens of a rule that is not always on.
+	whenUsed int
 }
 
 // Places finds what the options need of the world outside a plan.
@@ -78,8 +81,11 @@ func (p *Plan) price(ctx context.Context, q *Question, option Option) error {
 		return ctx.Err()
 	}
 	s, err := shiftOf(ctx, p.Target, p.Draft, draft)
-	if option.Cost = s.cost(); err != nil {
+	if err != nil {
 		return err
+	}
+	if option.Cost = s.cost(); option.whenUsed > 0 {
+		option.Cost += ", " + text.Number(option.whenUsed) + " when used"
 	}
 	if harm := s.harm(p.Draft, draft); harm != "" {
 		q.Barred = append(q.Barred, fmt.Sprintf("Cannot %s (%s): %s.", option.Label, option.Cost, harm))
@@ -119,7 +125,8 @@ func (p *Plan) triggers(f finding.Finding, file facts.File) (options []Option) {
 	}
 	reading := file.Readings[at]
 	lacksOne := reading.Obstacle != nil && slices.Contains([]string{"no-trigger", "unknown-trigger", "no-globs"}, reading.Obstacle.Cause)
-	if !(lacksOne && f.Line < max(file.BodyLine, 2) && len(f.Agents) > 0) && !(f.Move != nil && f.Line == 0) {
+	isAboutHeader, isDemoted := lacksOne && f.Line < max(file.BodyLine, 2) && len(f.Agents) > 0, f.Move != nil && f.Line == 0
+	if !isAboutHeader && !isDemoted {
 		return nil
 	}
 	for _, way := range []struct {
@@ -132,6 +139,11 @@ func (p *Plan) triggers(f finding.Finding, file facts.File) (options []Option) {
 		{facts.Manual, "load it only when mentioned", "", ""},
 	} {
 		option := Option{Label: way.label, enables: lacksOne}
+		for _, context := range p.Now.Inventory.Contexts {
+			if context.Agent == reading.Agent && way.activation != facts.Always {
+				option.whenUsed = estimate.Tokens(reading.Bytes, context.BytesPerToken)
+			}
+		}
 		if way.needs != "" && file.Frontmatter.Fields[way.needs] == nil {
 			option.Ask = way.ask
 		}

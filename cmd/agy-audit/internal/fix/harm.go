@@ -43,7 +43,7 @@ func shiftOf(ctx context.Context, target *audit.Target, from, to edit.Draft) (s 
 	return s, nil
 }
 
-// silenced names a file that would stop loading in one of the targets. It spares those that the change is meant to quiet.
+// silenced says how a change would harm what loads in one of the targets.
 func silenced(ctx context.Context, targets []*audit.Target, from, to edit.Draft) (string, error) {
 	for i, target := range targets {
 		s, err := shiftOf(ctx, target, from, to)
@@ -59,7 +59,7 @@ func silenced(ctx context.Context, targets []*audit.Target, from, to edit.Draft)
 	return "", nil
 }
 
-// harm says how the contexts get worse. A file that is removed, or changed so that it costs less, was meant to go.
+// harm says how the contexts get worse. Where no text is added, a file was meant to go, unless it was only renamed.
 func (s shift) harm(from, to edit.Draft) string {
 	for _, c := range s.contexts {
 		lost := slices.Concat(c.Stopped, c.Withdrawn)
@@ -75,6 +75,8 @@ func (s shift) harm(from, to edit.Draft) string {
 			return fmt.Sprintf("%s's budget would go from %d%% to %d%%, and it would stop loading %s", c.AgentName, before, after, text.List(lost))
 		case len(lost) > 0:
 			return fmt.Sprintf("%s would stop loading %s", c.AgentName, text.List(lost))
+		case overBudget && before > 100:
+			return fmt.Sprintf("%s's budget is overrun already, at %d%%", c.AgentName, before)
 		case overBudget:
 			return fmt.Sprintf("%s's budget would go from %d%% to %d%%", c.AgentName, before, after)
 		}
