@@ -86,7 +86,25 @@ agents(readings) := sort({reading.agent | some reading in readings})
 # "Antigravity will not load", or "may not" where that is not known.
 refusal(readings) := $"{lib.agent_names(agents(readings))} {_verb(readings[0].activation)}"
 
-_verb(activation) := object.get({"never": "will not load", "manual": "will not pick"}, activation, "may not load")
+_verb(activation) := object.get(_verbs, activation, "may not load")
+
+_verbs := {
+	"never": "will not load",
+	"manual": "will not pick",
+	"on-demand": "may not pick",
+	"always": "will always load",
+}
+
+# It is an error that these readings drop a file when no other agent gets it either.
+loss(file, readings) := {} if {
+	readings[0].activation == "never"
+	every reading in file.readings {
+		reading.activation in {"never", "may-load"}
+	}
+} else := {"severity": "note"} if {
+	file.kind == "workflow"
+	readings[0].activation == "never" # another agent's command
+} else := {"severity": "warning"}
 
 # An error must be provable, so a doubt is a warning.
 certainty(readings) := {} if readings[0].activation == "never"

@@ -159,7 +159,7 @@ type Reading struct {
 
 // Obstacle is what keeps an agent from loading a file.
 type Obstacle struct {
-	// Cause is one of: frontmatter, no-trigger, unknown-trigger, no-globs, no-metadata,
+	// Cause is one of: frontmatter, no-trigger, unknown-trigger, no-globs, no-metadata, metadata, quirk,
 	// subfolder, file-name, folder, excluded, disabled, overridden, shadowed, unreadable,
 	// link, no-manifest, others-folder, others-name (a place or name that is another agent's).
 	Cause string `json:"cause"`
@@ -167,6 +167,9 @@ type Obstacle struct {
 	Detail string `json:"detail"`
 	// Instead is what would load: the nearest trigger, the right place, or the file that wins.
 	Instead string `json:"instead,omitempty"`
+	// Key is the frontmatter key at fault, and Quirk the kind of quirk that the agent cannot get past.
+	Key   string `json:"key,omitempty"`
+	Quirk string `json:"quirk,omitempty"`
 }
 
 // Expects is an agent's demand on a file's frontmatter.
@@ -175,6 +178,8 @@ type Expects struct {
 	Frontmatter bool `json:"frontmatter"`
 	// YAML is true when the agent is thought to read it with a YAML parser.
 	YAML bool `json:"yaml"`
+	// Tried is true when the agent was run on odd frontmatter, so that a quirk which is no obstacle is harmless.
+	Tried bool `json:"tried,omitempty"`
 	// List is true when the agent is known to take a YAML list of globs.
 	List bool `json:"list"`
 	// Triggers are the values of "trigger" that the agent knows, if it needs one.
@@ -194,6 +199,8 @@ type Glob struct {
 	Matches *bool `json:"matches,omitempty"`
 	// Bracketed is true when the agent takes a list's brackets for part of the pattern.
 	Bracketed bool `json:"bracketed,omitempty"`
+	// Instead is another spelling that would match, when this one does not.
+	Instead string `json:"instead,omitempty"`
 }
 
 // Include is a file that the agent inlines.
@@ -204,9 +211,13 @@ type Include struct {
 	// Written is the target as typed, and Target the file that it names.
 	Written string `json:"written"`
 	Target  string `json:"target"`
-	// State is inlined, sized (counted by size, not read), missing, cycle, too-deep, refused (the agent takes
-	// no path of this form), or pointer (the file holds little else, and this agent does not inline the form).
+	// State is inlined, sized (counted by size, not read), missing, cycle, too-deep, refused (the agent passes
+	// over a file that is there), or pointer (the file holds little else, and this agent does not inline the form).
 	State string `json:"state"`
+	// Refusal says why: start, absolute or no-ending (the path's form), file-type, outside, too-many, excluded,
+	// unseen (the agent sees no directive there), or misread (it takes the path for Misread).
+	Refusal string `json:"refusal,omitempty"`
+	Misread string `json:"misread,omitempty"`
 	// Outside is true when a file of the repository names one that is not in it.
 	Outside bool `json:"outside,omitempty"`
 }

@@ -37,9 +37,13 @@ cutting(file) := [entry[2] | some entry in sort([[reading.cut.certain == false, 
 	some reading in file.readings
 ])]
 
-verdict(reading) := $"{lib.agent_name[reading.agent]} stops reading" if {
-	reading.cut.certain
-} else := $"{lib.agent_name[reading.agent]} may stop reading"
+verdict(reading) := $"{lib.agent_name[reading.agent]} {effect(reading.cut)}"
+
+effect(cut) := $"skips to line {cut.resume_line}" if {
+	cut.resume_line
+} else := "stops reading" if {
+	cut.certain
+} else := "may stop reading"
 
 reason(reading) := $"the files above it and its own {size} are over the {limit} that they share" if {
 	reading.cut.shared

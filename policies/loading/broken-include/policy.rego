@@ -1,6 +1,6 @@
 # METADATA
 # title: Include cannot be inlined
-# description: An included file is missing, includes itself or lies too deep, so its text never reaches the model.
+# description: An included file is missing, circular, too deep or refused, so its text never reaches the model.
 # custom:
 #   severity: error
 #   precision: very-high
@@ -14,8 +14,8 @@ import data.agy.lib.loading
 findings contains loading.for_team(finding) if {
 	some place, reports in faults
 	include := min(reports).include
-	agents := sort({report.agent | some report in reports})
-	wording := wordings[include.state]
+	agents := sort({report.agent | some report in reports; wording_of(report.include) == wording_of(include)})
+	wording := wording_of(include)
 
 	finding := object.union_n([
 		lib.span(include),
@@ -36,7 +36,7 @@ faults[[include.path, include.line, include.written]] contains {"agent": reading
 	some reading in file.readings
 	reading.activation != "never"
 	some include in reading.includes
-	wordings[include.state]
+	wording_of(include)
 	not harmless(include, reading.agent)
 }
 
@@ -44,9 +44,24 @@ wordings := {
 	"missing": ["cannot include", "there is no such file", "Correct the path, which starts at this file's folder."],
 	"cycle": ["cannot include", "it leads back to this file", "Remove one of the includes in the circle."],
 	"too-deep": ["will not include", "the includes nest too deep", "Include it from a file nearer the top."],
-	"refused": ["will not include", `its path must start with ".", "/" or a letter`, `Write the path from "./" or "/".`],
 	"pointer": ["may not inline", "a bare @path only points to a file", "Write @[label](path) to inline it."],
 }
+
+refusals := {
+	"start": [`its path must start with ".", "/" or a letter`, `Write the path from "./" or "/".`],
+	"absolute": ["it takes only a relative path", "Move the file below this one's folder, and write the path from there."],
+	"no-ending": [`it takes no path that has neither "." nor "/"`, `Write the path from "./".`],
+	"file-type": ["it does not import files with that ending", "Drop the @, and say when to read the file."],
+	"outside": ["it imports nothing from outside this file's project or folder", "Move the file inside."],
+	"too-many": ["it imports at most 64 files into one", "Import fewer, larger files."],
+	"unseen": ["it sees no import inside this markup", "Put the import on a line of its own, between blank lines."],
+}
+
+wording_of(include) := wordings[include.state] if {
+	include.state != "refused"
+} else := ["will not include", $`it reads the path as "{include.misread}"`, "Write the bare path, then a space."] if {
+	include.refusal == "misread"
+} else := array.concat(["will not include"], refusals[include.refusal])
 
 # A pointer loses nothing when its target is always on anyway.
 harmless(include, agent) if {
@@ -64,4 +79,6 @@ leniency(include) := {"severity": "note"} if {
 	startswith(include.written, "~")
 } else := {"severity": "warning"} if {
 	include.outside
+} else := {"severity": "warning"} if {
+	include.refusal in {"no-ending", "file-type", "unseen", "misread"} # the model still sees the path, and may open it
 } else := {}

@@ -35,3 +35,15 @@ test_inlined if {
 	facts := _with({"state": "inlined"})
 	count(policy.findings) == 0 with input as facts
 }
+
+test_a_misread_path_is_a_warning if {
+	facts := _with({"state": "refused", "refusal": "misread", "misread": "b.md."})
+	[finding] := sort(policy.findings) with input as facts
+	finding.severity == "warning"
+	contains(finding.message, `"b.md."`)
+}
+
+test_what_the_settings_exclude_is_quiet if {
+	facts := _with({"state": "refused", "refusal": "excluded"})
+	count(policy.findings) == 0 with input as facts
+}

@@ -1,8 +1,8 @@
 # METADATA
 # title: Frontmatter may not be read as meant
-# description: The frontmatter has a form that a tolerant reader accepts and the agent may not.
+# description: The frontmatter has a form that a tolerant reader accepts and the agent does not, or may not.
 # custom:
-#   severity: note
+#   severity: error
 #   precision: medium
 #   needs: [files.frontmatter.quirks, files.frontmatter.fields.globs, files.frontmatter.fields.glob]
 package agy.policies["fragile-frontmatter"]
@@ -13,19 +13,38 @@ import data.agy.lib.loading
 findings contains finding if {
 	some file in input.files
 	some quirk in quirks(file)
-	agents := loading.agents([reading | some reading in file.readings; troubled(reading, quirk)])
-	agents != []
+	verdict := verdict_on(file, quirk)
 	wording := wordings[quirk.kind]
 	key := object.get(quirk, "key", "")
 
-	finding := object.union(fix(file, quirk), {
+	finding := object.union_n([fix(file, quirk), verdict.severity, {
 		"path": file.path,
 		"line": quirk.line,
 		"key": $"{quirk.kind} {key}",
-		"agents": agents,
-		"message": $`{lib.agent_names(agents)} may misread this file: {replace(wording[0], "KEY", key)}.`,
+		"agents": verdict.agents,
+		"message": $`{verdict.text}: {replace(wording[0], "KEY", key)}.`,
 		"hint": wording[1],
-	})
+	}])
+}
+
+verdict_on(file, quirk) := {
+	"agents": loading.agents(readings),
+	"severity": loading.loss(file, readings),
+	"text": $"{loading.refusal(readings)} this {readings[0].kind}",
+} if {
+	readings := [reading |
+		some reading in loading.hindered(file, {"quirk"})
+		reading.obstacle.quirk == quirk.kind
+		object.get(reading.obstacle, "key", "") == object.get(quirk, "key", "")
+	]
+	readings != []
+} else := {
+	"agents": agents,
+	"severity": {"severity": "note"},
+	"text": $"{lib.agent_names(agents)} may misread this file",
+} if {
+	agents := loading.agents([reading | some reading in file.readings; troubled(reading, quirk)])
+	agents != []
 }
 
 wordings := {
@@ -48,7 +67,13 @@ quirks(file) := array.concat(object.get(file, ["frontmatter", "quirks"], []), [q
 
 troubled(reading, quirk) if {
 	reading.activation != "never"
+	not is_harmless(reading, quirk.kind)
 	affects(reading, quirk.kind)
+}
+
+is_harmless(reading, kind) if {
+	reading.expects.tried
+	kind != "two-blocks"
 }
 
 affects(_, "utf-16")

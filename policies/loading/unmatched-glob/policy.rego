@@ -20,7 +20,7 @@ findings contains loading.for_team(finding) if {
 	finding := object.union(loading.key_span(file, globs[0].key), {
 		"path": file.path,
 		"agents": agents,
-		"message": $"{lib.agent_names(agents)} will not load this rule for any file: {wording(globs)[0]}.",
+		"message": $"{lib.agent_names(agents)} will not load this {readings[0].kind} for any file: {wording(globs)[0]}.",
 		"hint": wording(globs)[1],
 	})
 }
@@ -34,9 +34,11 @@ unmatched(reading) if {
 
 wording(globs) := [
 	"it takes the brackets of this list for part of the pattern",
-	$`Write globs: {concat(",", patterns(globs))} without brackets or quotes.`,
+	$`Write {globs[0].key}: {concat(",", patterns(globs))} without brackets or quotes.`,
 ] if {
 	globs[0].bracketed
+} else := [$`it does not read "{entry.pattern}" as it is meant`, $"Write '{entry.instead}' in its place."] if {
+	entry := [other | some other in globs; other.instead][0]
 } else := [
 	$`nothing in the repository matches {lib.some_of([$`"{pattern}"` | some pattern in patterns(globs)], 3)}`,
 	"Point the pattern at where the files are now, or delete the rule.",

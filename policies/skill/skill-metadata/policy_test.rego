@@ -44,11 +44,23 @@ test_lengths_count_characters if {
 	faults(policy.findings) == {"description", "compatibility"} with input.files as [long]
 }
 
-test_names_the_agent_that_refuses if {
-	readings := [{"agent": "a", "obstacle": {"cause": "no-metadata"}}, {"agent": "b"}]
-	refused := object.union(skill("pdf", {"description": "Use it."}), {"readings": readings})
-	found := policy.findings with input as {"files": [refused], "agents": [{"id": "a", "name": "Agent"}]}
-	{f.message | some f in found} == {"Agent will not load this skill: it has no name."}
+refused(others) := {"files": [file], "agents": [{"id": "a", "name": "Agent"}]} if {
+	obstacle := {"cause": "metadata", "key": "name", "detail": "it has no name"}
+	readings := array.concat([{"agent": "a", "activation": "never", "obstacle": obstacle}], others)
+	file := object.union(skill("pdf", {"description": "Use it."}), {"readings": readings})
+}
+
+test_a_skill_that_no_agent_gets_is_an_error if {
+	facts := refused([])
+	[finding] := sort(policy.findings) with input as facts
+	finding.message == "Agent will not load this skill: it has no name."
+	not finding.severity
+}
+
+test_a_skill_that_another_agent_gets_is_a_warning if {
+	facts := refused([{"agent": "b", "activation": "on-demand"}])
+	[finding] := sort(policy.findings) with input as facts
+	finding.severity == "warning"
 }
 
 test_other_policies_have_these if {

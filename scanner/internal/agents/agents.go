@@ -4,7 +4,6 @@ package agents
 
 import (
 	"maps"
-	"regexp"
 
 	"agy-audit/scanner/facts"
 	"agy-audit/scanner/internal/memory"
@@ -27,10 +26,10 @@ type agent struct {
 	// reachesDown is true when working on a file loads the instructions of that file's folder.
 	reachesDown bool
 	includes    includeForm
-	// importable matches the paths that it takes in a directive. Nil takes any.
-	importable func() *regexp.Regexp
-	// importsFromRoot is true when a relative path may also start at the repository's root.
-	importsFromRoot bool
+	// imports is set when includes are bare.
+	imports *importForm
+	// wasRun is true when its rules were learned by running it, which leaves no doubt of a name's case or of a tie.
+	wasRun bool
 	// dropsComments is true when block HTML comments do not reach the model.
 	dropsComments bool
 

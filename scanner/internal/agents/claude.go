@@ -1,10 +1,13 @@
 package agents
 
 import (
+	"cmp"
 	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
 
 	"agy-audit/internal/glob"
 	"agy-audit/scanner/facts"
@@ -34,25 +37,37 @@ const (
 )
 
 var (
-	claudeNames   = []string{"CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md"}
+	claudeNames   = []string{"CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md", "AGENTS.md", ".claude/AGENTS.md"}
 	claudeManaged = map[string]string{"linux": "/etc/claude-code", "darwin": "/Library/Application Support/ClaudeCode", "windows": `C:\Program Files\ClaudeCode`}
 	claudeShapes  = shapes{"claudeMdExcludes": someText, "autoMemoryDirectory": someText, "autoMemoryEnabled": aSwitch}
 )
 
 // claudeSettings is what Claude Code's settings files say, by the scope of the file.
 type claudeSettings struct {
-	excludes     map[facts.Scope][]string
-	memoryOn     map[facts.Scope]bool
-	memoryFolder string
+	excludes      map[facts.Scope][]string
+	memoryOn      map[facts.Scope]bool
+	memoryFolders map[facts.Scope]string
+	// overrides are by a skill's name.
+	overrides map[string]scoped
+	// instructionFiles says which of CLAUDE.md and AGENTS.md it reads.
+	instructionFiles string
 }
 
-// Source: code.claude.com/docs, memory and skills, August 2026; AGENTS.md support as of November 2026.
+// scoped is a setting's value, and the scope of the file that gives it.
+type scoped struct {
+	value string
+	scope facts.Scope
+}
+
+// Source: the agent itself, as recorded in internal/conformance; code.claude.com/docs, August 2026.
 func claude() *agent {
-	c := &claudeSettings{excludes: map[facts.Scope][]string{}, memoryOn: map[facts.Scope]bool{}}
+	c := &claudeSettings{
+		excludes: map[facts.Scope][]string{}, memoryOn: map[facts.Scope]bool{}, memoryFolders: map[facts.Scope]string{}, overrides: map[string]scoped{},
+	}
 	return &agent{
 		limits: map[string]int{
 			limitMemoryLines:           200,
-			limitMemoryBytes:           25_600, // "25KB", read in the way that raises no false alarm
+			limitMemoryBytes:           25_000, // it counts characters, whatever the name
 			limitIncludeDepth:          4,
 			limitDescriptionCharacters: 1_536,
 		},
@@ -61,25 +76,51 @@ func claude() *agent {
 		shared:        []string{"AGENTS.md"},
 		reachesDown:   true,
 		includes:      bareIncludes,
+		imports:       c.imports(),
 		dropsComments: true,
+		wasRun:        true,
 		configure:     c.read,
 		global:        c.global,
-		folder:        claudeFolder,
+		folder:        c.folder,
 		settle:        c.settle,
 	}
 }
 
+// read takes the user's settings, then those of the start folder, then the root's local ones, which win.
 func (c *claudeSettings) read(s *site) {
-	for _, name := range []string{"settings.json", "settings.local.json"} {
-		file := s.checkedSettings(filepath.Join(s.ownFolder(".claude"), name), strictJSON, claudeShapes)
-		c.excludes[s.scope] = append(c.excludes[s.scope], file.strings("claudeMdExcludes")...)
-		if on, isSet := file.get("autoMemoryEnabled").(bool); isSet {
-			c.memoryOn[s.scope] = on
+	open := func(dir, name string) settings {
+		return s.checkedSettings(filepath.Join(dir, name), strictJSON, claudeShapes)
+	}
+	own := s.ownFolder(".claude")
+	shared, local := open(own, "settings.json"), open(own, "settings.local.json")
+	switch {
+	case s.scope == facts.ScopeGlobal:
+		c.apply(s, shared)
+		c.instructionFiles, _ = shared.get("pluginConfigs", "agents-md@builtin", "options", "instructionFiles").(string)
+	case s.folder == ".":
+		if s.start == "." {
+			c.apply(s, shared)
 		}
-		// A repository may not choose what is read in the home.
-		if dir, _ := file.get("autoMemoryDirectory").(string); s.scope == facts.ScopeGlobal && (filepath.IsAbs(dir) || strings.HasPrefix(dir, "~/")) {
-			c.memoryFolder = memory.Join(s.Store.Home, strings.TrimPrefix(dir, "~/"))
-		}
+		c.apply(s, local)
+	case s.folder == s.start:
+		c.apply(s, shared)
+		c.apply(s, local)
+		c.apply(s, open(filepath.Join(s.Store.Root, ".claude"), "settings.local.json"))
+	}
+}
+
+func (c *claudeSettings) apply(s *site, file settings) {
+	c.excludes[s.scope] = append(c.excludes[s.scope], file.strings("claudeMdExcludes")...)
+	if on, isSet := file.get("autoMemoryEnabled").(bool); isSet {
+		c.memoryOn[s.scope] = on
+	}
+	if dir, _ := file.get("autoMemoryDirectory").(string); filepath.IsAbs(dir) || strings.HasPrefix(dir, "~/") {
+		c.memoryFolders[s.scope] = memory.Join(s.Store.Home, strings.TrimPrefix(dir, "~/"))
+	}
+	overrides, _ := file.get("skillOverrides").(map[string]any)
+	for name, value := range overrides {
+		written, _ := value.(string)
+		c.overrides[name] = scoped{written, s.scope}
 	}
 }
 
@@ -89,17 +130,24 @@ func (c *claudeSettings) global(s *site) {
 		s.plains(claudeManaged[runtime.GOOS], "CLAUDE.md")
 	}
 	s.plains(home, "CLAUDE.md")
-	s.claudeParts(home, 1)
+	c.parts(s, home, s.Store.Start)
 	if s.Tree != nil {
 		s.claudeAbove(filepath.Dir(s.Store.Root))
 	}
 	for _, project := range s.Store.List(filepath.Join(home, "projects"), s.scope) {
-		if notes := c.memory(s, filepath.Join(project.Path, "memory")); notes != nil {
+		dir := filepath.Join(project.Path, "memory")
+		if notes := c.memory(s, dir, s.autoMemory(dir)); notes != nil {
 			s.bindToProject(notes, projectWithSlug(s.Store.Source, project.Name, s.Store.Root))
 		}
 	}
-	if c.memoryFolder != "" {
-		c.memory(s, c.memoryFolder)
+	if dir := c.memoryFolders[facts.ScopeGlobal]; dir != "" {
+		c.memory(s, dir, s.autoMemory(dir))
+	}
+	// A repository may not send us through the home, so of the folder that it names we open the index alone.
+	if dir := c.memoryFolders[facts.ScopeWorkspace]; dir != "" && s.exists(filepath.Join(dir, "MEMORY.md")) {
+		if index := s.verbatimFile(filepath.Join(dir, "MEMORY.md"), facts.KindAutoMemory); index != nil {
+			s.bindToProject(c.memory(s, dir, []*item{index}), s.Store.Root)
+		}
 	}
 }
 
@@ -113,33 +161,30 @@ func (s *site) claudeAbove(dir string) {
 		return
 	}
 	s.claudeAbove(filepath.Dir(dir))
+	first := len(s.items)
+	// Such a folder need not let itself be listed, and ~/.claude holds the user's own files.
 	for _, name := range claudeNames {
-		// Such a folder need not let itself be listed, and ~/.claude holds the user's own file.
-		path := filepath.Join(dir, name)
-		if !s.exists(path) || filepath.Dir(path) == filepath.Join(s.Store.Home, ".claude") {
-			continue
+		if path := filepath.Join(dir, name); s.exists(path) && path != filepath.Join(s.Store.Home, ".claude", "CLAUDE.md") {
+			s.plain(path)
 		}
-		if it := s.plain(path); it != nil {
-			it.doc.PerProject, it.why = dir != s.Store.Home, aboveTheRepository
-		}
+	}
+	if rules := filepath.Join(dir, ".claude", "rules"); dir != s.Store.Home && s.exists(rules) {
+		s.claudeRules(rules, dir)
+	}
+	for _, it := range s.items[first:] {
+		it.doc.PerProject, it.why = dir != s.Store.Home, aboveTheRepository
 	}
 }
 
-func claudeFolder(s *site) {
-	s.plains(s.dir, slices.Concat(claudeNames, []string{"AGENTS.md"})...)
-	s.claudeParts(filepath.Join(s.dir, ".claude"), 2)
+func (c *claudeSettings) folder(s *site) {
+	s.plains(s.dir, claudeNames...)
+	c.parts(s, filepath.Join(s.dir, ".claude"), s.dir)
 }
 
-func (s *site) claudeParts(dir string, skillRank int) {
-	s.pathRules(filepath.Join(dir, "rules"), false)
-	for _, it := range s.skills(filepath.Join(dir, "skills"), skillForm{needs: needsNothing, rank: skillRank}) {
-		it.list(it.field("description")+it.field("when_to_use"), s.limit(limitDescriptionCharacters, s.scope))
-	}
-	for _, file := range s.files(filepath.Join(dir, "commands"), ".md") {
-		if it := s.command(file.Path); it != nil {
-			it.Activation = facts.Manual // even when its frontmatter does not parse
-		}
-	}
+// parts adds what its folder in the home and those in a project have in common. A rule's patterns start at base.
+func (c *claudeSettings) parts(s *site, dir, base string) {
+	s.claudeRules(filepath.Join(dir, "rules"), base)
+	c.skills(s, dir)
 	for _, name := range []string{"agent-memory", "agent-memory-local"} {
 		for _, it := range s.autoMemory(filepath.Join(dir, name)) {
 			it.why = "for a subagent"
@@ -147,21 +192,23 @@ func (s *site) claudeParts(dir string, skillRank int) {
 	}
 }
 
-// memory adds a folder of auto memory: an index that is always on, and notes by topic.
-func (c *claudeSettings) memory(s *site, dir string) []*item {
-	notes := s.autoMemory(dir)
+// memory sorts out a folder of auto memory: an index that is always on, and notes by topic.
+func (c *claudeSettings) memory(s *site, dir string, notes []*item) []*item {
+	isMoved := func(by facts.Scope) bool { return c.memoryFolders[by] != "" && c.memoryFolders[by] != dir }
 	for _, it := range notes {
 		if it.path == filepath.Join(dir, "MEMORY.md") {
 			// Only what loads counts, and the frontmatter does not.
 			it.Activation = facts.Always
 			s.expand(it, len(it.doc.Text)-len(strings.TrimLeft(it.doc.Body(), "\n")))
 			it.cutLines(s.limit(limitMemoryLines, s.scope))
-			it.cutBytes(s.limit(limitMemoryBytes, s.scope))
+			it.cutUnits(s.limit(limitMemoryBytes, s.scope))
 		}
-		const off = "auto memory is switched off"
+		const off, moved = "auto memory is switched off", "autoMemoryDirectory names another folder"
 		switch {
-		case c.memoryFolder != "" && dir != c.memoryFolder:
-			it.switchOff("disabled", "autoMemoryDirectory names another folder", facts.ScopeGlobal)
+		case isMoved(facts.ScopeGlobal) && dir != c.memoryFolders[facts.ScopeWorkspace]:
+			it.switchOff("disabled", moved, facts.ScopeGlobal)
+		case isMoved(facts.ScopeWorkspace):
+			it.switchOff("disabled", moved, facts.ScopeWorkspace)
 		case s.Store.Getenv("CLAUDE_CODE_DISABLE_AUTO_MEMORY") == "1", c.memoryIsOff(facts.ScopeGlobal) && !c.memoryOn[facts.ScopeWorkspace]:
 			it.switchOff("disabled", off, facts.ScopeGlobal)
 		case c.memoryIsOff(facts.ScopeWorkspace):
@@ -176,20 +223,48 @@ func (c *claudeSettings) memoryIsOff(scope facts.Scope) bool {
 	return isSet && !on
 }
 
-func (c *claudeSettings) settle(_ *loader, items []*item) {
-	own := slices.IndexFunc(items, func(it *item) bool {
-		isOwnName := slices.Contains(claudeNames, filepath.Base(it.path))
-		return it.Kind == facts.KindInstructions && isOwnName && (it.folder != "" || it.why == aboveTheRepository)
-	})
+// excluder returns the scope of the settings that exclude a file, if any do.
+func (c *claudeSettings) excluder(path string) facts.Scope {
+	for _, scope := range []facts.Scope{facts.ScopeGlobal, facts.ScopeWorkspace} {
+		if slices.ContainsFunc(c.excludes[scope], func(pattern string) bool {
+			return pattern == path || glob.IsTractable(pattern) && doublestar.MatchUnvalidated(pattern, filepath.ToSlash(path))
+		}) {
+			return scope
+		}
+	}
+	return ""
+}
+
+func (c *claudeSettings) settle(l *loader, items []*item) {
+	var own, shared []*item
 	for _, it := range items {
-		if own >= 0 && it.Kind == facts.KindInstructions && filepath.Base(it.path) == "AGENTS.md" {
-			it.yieldTo(items[own])
+		if it.Kind != facts.KindInstructions && it.Kind != facts.KindRule || filepath.Dir(it.path) == claudeManaged[runtime.GOOS] {
+			continue
 		}
-		canBeExcluded := (it.Kind == facts.KindInstructions || it.Kind == facts.KindRule) && filepath.Dir(it.path) != claudeManaged[runtime.GOOS]
-		for _, scope := range []facts.Scope{facts.ScopeGlobal, facts.ScopeWorkspace} {
-			if canBeExcluded && glob.MatchAny(c.excludes[scope], filepath.ToSlash(it.path)) {
-				it.switchOff("excluded", "claudeMdExcludes names it", scope)
-			}
+		isShared := it.Kind == facts.KindInstructions && filepath.Base(it.path) == "AGENTS.md"
+		switch by := cmp.Or(c.excluder(it.path), c.excluder(it.doc.Disk)); {
+		case by != "":
+			it.switchOff("excluded", "claudeMdExcludes names it", by)
+		case c.instructionFiles == "managed-only", c.instructionFiles == "claude-md" && isShared:
+			it.block("disabled", "instructionFiles is "+c.instructionFiles, "")
+		case isShared:
+			shared = append(shared, it)
+		case it.Kind == facts.KindInstructions && (it.folder != "" || it.why == aboveTheRepository) && !it.isBlank():
+			own = append(own, it)
 		}
+	}
+	if len(own) > 0 && c.instructionFiles != "claude-md-and-agents-md" {
+		yieldToClaudeNames(l.start, shared, own)
+	}
+	sendOnce(items)
+}
+
+// yieldToClaudeNames sets every AGENTS.md aside. To a session that comes from above, a CLAUDE.md below its start holds for its own folder alone.
+func yieldToClaudeNames(start string, shared, own []*item) {
+	for _, it := range shared {
+		if !slices.ContainsFunc(own, func(o *item) bool { return o.folder == "" || o.folder == it.folder || within(start, o.folder) }) {
+			it.keepForVisit()
+		}
+		it.yieldTo(own[0])
 	}
 }

@@ -1,9 +1,10 @@
 package agents
 
 import (
+	"cmp"
+	"maps"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"agy-audit/scanner/facts"
 	"agy-audit/scanner/internal/memory"
@@ -29,7 +30,6 @@ const limitProjectBytes = "project_bytes"
 
 var (
 	codexNames  = []string{"AGENTS.override.md", "AGENTS.md"}
-	codexSkills = skillForm{depth: anyDepth, needs: needsUnknown}
 	codexShapes = shapes{
 		"project_doc_max_bytes": aSize, "project_doc_fallback_filenames": someText,
 		"project_root_markers": someText, "features.memories": aSwitch,
@@ -38,27 +38,34 @@ var (
 
 // codexSettings is what the user's config.toml says.
 type codexSettings struct {
-	// memories is nil when the file does not say. A profile or a flag may still turn them on.
-	memories *bool
+	user                    settings
+	memories, listsNoSkills bool
+	skillSwitches           []any
 }
 
-// Source: openai/codex, codex-rs/core/src/agents_md.rs, and developers.openai.com/codex, December 2026.
+// Source: the agent itself, as recorded in internal/conformance; openai/codex, December 2026.
 func codex() *agent {
 	c := &codexSettings{}
 	return &agent{
-		limits:    map[string]int{limitProjectBytes: 32 << 10},
+		limits:    map[string]int{limitProjectBytes: 32 << 10, limitMemoryBytes: 10_000},
 		markers:   []string{".codex", "AGENTS.override.md"},
 		home:      func(p memory.Places) string { return p.Dir("CODEX_HOME", ".codex") },
 		shared:    []string{"AGENTS.md", ".agents"},
 		configure: c.read,
 		global:    c.global,
-		folder:    codexFolder,
-		settle:    settleCodex,
+		folder:    c.folder,
+		settle:    c.settle,
+		wasRun:    true,
 	}
 }
 
 func (c *codexSettings) read(s *site) {
 	file := s.checkedSettings(filepath.Join(s.ownFolder(".codex"), "config.toml"), parseTOML, codexShapes)
+	if s.scope == facts.ScopeGlobal {
+		c.user = file
+	} else if c.user.doc != nil && c.trust(s.layout, s.dir) != "trusted" {
+		return // where the user's settings are not at hand, as in CI, we take the project for trusted
+	}
 	if limit, isSet := file.get("project_doc_max_bytes").(int64); isSet {
 		s.configured[limitProjectBytes] = int(min(limit, mostBytes))
 	}
@@ -67,50 +74,60 @@ func (c *codexSettings) read(s *site) {
 		return // a project's own file is found through these markers, so it cannot set them
 	}
 	file.names(&s.rootMarkers, "project_root_markers")
-	if on, isSet := file.get("features", "memories").(bool); isSet {
-		c.memories = &on
+	c.memories = file.get("features", "memories") == true && file.get("memories", "use_memories") != false
+	c.listsNoSkills = file.get("skills", "include_instructions") == false
+	c.skillSwitches, _ = file.get("skills", "config").([]any)
+}
+
+// trust is the user's answer for a folder, or else for its repository. It is empty if they were never asked.
+func (c *codexSettings) trust(l *layout, dir string) string {
+	projects, _ := c.user.get("projects").(map[string]any)
+	levels := map[string]string{}
+	for _, path := range slices.Sorted(maps.Keys(projects)) {
+		levels[filepath.Clean(path)], _ = c.user.get("projects", path, "trust_level").(string)
 	}
+	return cmp.Or(levels[dir], levels[l.Store.Root], levels[mainWorktree(l.Store.Source, l.Store.Root)])
 }
 
 func (c *codexSettings) global(s *site) {
 	home := s.home()
-	firstWins(slices.DeleteFunc(s.plains(home, codexNames...), func(it *item) bool { return strings.TrimSpace(it.text) == "" }))
-	s.skills(filepath.Join(s.dir, ".agents/skills"), codexSkills)
-	s.skills(filepath.Join(home, "skills"), codexSkills)
+	firstWins(slices.DeleteFunc(s.plains(home, codexNames...), (*item).isBlank))
+	c.skills(s, filepath.Join(s.dir, ".agents/skills"))
+	c.skills(s, filepath.Join(home, "skills"))
 	if s.Store.Machine {
-		s.skills("/etc/codex/skills", codexSkills)
+		c.skills(s, "/etc/codex/skills")
 	}
 	for _, it := range s.autoMemory(filepath.Join(home, "memories")) {
 		// Only the summary enters every session. The rest is filed by project, and rightly speaks of one.
 		isSummary := it.path == filepath.Join(home, "memories", "memory_summary.md")
 		it.doc.PerProject = !isSummary
-		switch {
-		case c.memories == nil:
-			it.Activation, it.why = facts.MayLoad, "if memories are on"
-		case !*c.memories:
+		if !c.memories {
 			it.block("disabled", "memories are switched off", "")
-		case isSummary:
+		} else if isSummary {
 			it.Activation = facts.Always
+			it.cutMiddle(s.limit(limitMemoryBytes, s.scope))
 		}
 	}
 }
 
-func codexFolder(s *site) {
+func (c *codexSettings) folder(s *site) {
 	firstWins(s.plains(s.dir, slices.Concat(codexNames, s.fileNames)...))
-	s.skills(filepath.Join(s.dir, ".agents/skills"), codexSkills)
-	mayLoad(s.skills(filepath.Join(s.dir, ".codex/skills"), codexSkills), "its folder is not documented")
+	c.skills(s, filepath.Join(s.dir, ".agents/skills"))
+	c.skills(s, filepath.Join(s.dir, ".codex/skills"))
 }
 
-// settleCodex spends the shared limit root first, so that the deepest file is the one that is cut.
-func settleCodex(l *loader, items []*item) {
+// settle spends the shared limit root first, so that the deepest file is the one that is cut.
+func (c *codexSettings) settle(l *loader, items []*item) {
 	limit := l.limit(limitProjectBytes, facts.ScopeWorkspace)
-	left := limit
+	left, distrusted := limit, c.user.doc != nil && c.trust(l.layout, l.Store.Start) == "untrusted"
 	for _, it := range items {
 		switch {
 		case it.folder == "" || it.Activation != facts.Always:
+		case distrusted:
+			it.block("disabled", "the project is marked as untrusted", "")
 		case limit == 0:
 			it.block("disabled", "project_doc_max_bytes is 0", "")
-		default:
+		case !it.isBlank():
 			it.cutAt(min(left, len(it.text)), facts.Cut{Size: len(it.text), Limit: limit, Unit: "bytes", Shared: left < limit})
 			left = max(0, left-len(it.text))
 		}

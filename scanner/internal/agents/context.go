@@ -25,11 +25,12 @@ func (l *loader) addContexts(folders []string) {
 		items := l.settled(folder)
 		for _, it := range items {
 			// A file's own folder decides its reading.
+			if it.folder == folder && !within(l.start, folder) {
+				it = it.asVisited()
+				below = append(below, l.entryFromAbove(it))
+			}
 			if it.folder == folder || it.folder == "" && folder == l.start {
 				l.record(it)
-			}
-			if it.folder == folder && !within(l.start, folder) {
-				below = append(below, l.entryFromAbove(it))
 			}
 		}
 		if folder == l.start {
@@ -53,6 +54,7 @@ func (l *loader) settled(folder string) (items []*item) {
 		hides[s.scope] = append(hides[s.scope], s.hides...)
 		for _, original := range s.items {
 			it := *original
+			it.meetFrom(folder)
 			if i, seen := position[it.doc]; !seen {
 				position[it.doc], items = len(items), append(items, &it)
 			} else if loadsMore(it.Reading, items[i].Reading) {
@@ -74,7 +76,7 @@ func (l *loader) settled(folder string) (items []*item) {
 	if l.agent.settle != nil {
 		l.agent.settle(l, items)
 	}
-	shadow(items)
+	shadow(items, l.agent.wasRun)
 	return items
 }
 
@@ -98,7 +100,7 @@ func (l *loader) context(folder string, items []*item) facts.Context {
 	}
 	context.Unbudgeted, context.Overflow = context.Budget == nil, l.overflow(items, scope)
 	for _, it := range items {
-		if it.Activation == facts.OnDemand && it.Kind == facts.KindSkill {
+		if it.isListed() {
 			context.ListedSkills++
 			context.ListingBytes += it.listing
 		}
@@ -163,4 +165,26 @@ func (l *loader) demoted(alwaysOn []*item, scope facts.Scope) map[*item]bool {
 		demoted[it], total = true, total-len(it.kept())
 	}
 	return demoted
+}
+
+// meetFrom applies an item's reach to a session that starts in a folder.
+func (it *item) meetFrom(folder string) {
+	switch {
+	case it.Activation == facts.Never:
+	case it.reach&notFromBelow != 0 && it.folder != folder:
+		it.Activation, it.away, it.forFile, it.listing, it.rank = facts.OnDemand, true, false, 0, 0
+	case it.reach&notFromOwn != 0 && it.folder == folder:
+		it.keepForVisit()
+		it.block("excluded", "it is not read in the folder where the session starts", "")
+	}
+}
+
+// asVisited returns the item as a session meets it that started above its folder.
+func (it *item) asVisited() *item {
+	if it.visited == nil {
+		return it
+	}
+	visited := *it
+	visited.Reading = *it.visited
+	return &visited
 }

@@ -24,77 +24,111 @@ func init() { register(copilotAgent, copilot) }
 
 const copilotEnding = ".instructions.md"
 
-var copilotSkills = skillForm{depth: depthUnknown, needs: needsBoth}
+// copilotSettings is what the user's settings.json says.
+type copilotSettings struct{ disabled, skillFolders []string }
 
-// Source: microsoft/vscode-docs, custom instructions, July 2026; GitHub's docs, October 2026.
-// Its surfaces differ, and a file that only one of them reads "may load". Includes and nested files are the CLI's.
+// Source: Copilot CLI itself, as recorded in internal/conformance. Copilot in an editor reads less, and was not run.
 func copilot() *agent {
+	c := &copilotSettings{}
 	return &agent{
-		limits:      map[string]int{limitIncludeDepth: maxIncludeDepth},
+		limits:      map[string]int{limitIncludeDepth: 8},
 		markers:     []string{".github/copilot-instructions.md", ".github/instructions", ".github/skills"},
 		home:        func(p memory.Places) string { return p.Dir("COPILOT_HOME", ".copilot") },
-		shared:      []string{"AGENTS.md", "CLAUDE.md", ".claude", ".agents"},
+		shared:      []string{".github", ".claude", ".agents"},
 		reachesDown: true,
 		includes:    bareIncludes,
-		// Where a path starts is not documented.
-		importsFromRoot: true,
-		global:          copilotGlobal,
-		folder:          copilotFolder,
+		imports:     copilotImports,
+		wasRun:      true,
+		configure:   c.read,
+		global:      c.global,
+		folder:      c.folder,
+		settle:      sendEqualTextOnce,
 	}
 }
 
-func copilotGlobal(s *site) {
+// copilotNames are read in any case.
+var copilotNames = []string{"AGENTS.md", "CLAUDE.md", "GEMINI.md"}
+
+func (c *copilotSettings) read(s *site) {
+	if s.scope == facts.ScopeGlobal {
+		file := s.settings(filepath.Join(s.home(), "settings.json"), commentedJSON)
+		c.disabled, c.skillFolders = file.strings("disabledSkills"), file.strings("skillDirectories")
+		return
+	}
+	s.fileNames = slices.Clone(copilotNames)
+	for name := range s.holders {
+		if slices.ContainsFunc(copilotNames, func(own string) bool { return name != own && strings.EqualFold(name, own) }) {
+			s.fileNames = append(s.fileNames, name)
+		}
+	}
+}
+
+func (c *copilotSettings) global(s *site) {
 	home := s.home()
 	s.plains(home, "copilot-instructions.md")
-	s.copilotRules(filepath.Join(home, "instructions"))
-	s.skills(filepath.Join(home, "skills"), copilotSkills)
-	first := len(s.items)
-	s.pathRules(filepath.Join(s.dir, ".claude/rules"), true)
-	mayLoad(s.items[first:], "VS Code only")
+	s.copilotRules(filepath.Join(home, "instructions"), copilotEnding)
+	c.skills(s, filepath.Join(home, "skills"), copilotUserRank)
+	c.skills(s, filepath.Join(s.dir, ".agents/skills"), copilotUserRank+1)
+	for _, dir := range c.skillFolders {
+		c.skills(s, memory.Join(s.dir, strings.TrimPrefix(dir, "~/")), copilotUserRank+2)
+	}
 	for dir := range strings.SplitSeq(s.Store.Getenv("COPILOT_CUSTOM_INSTRUCTIONS_DIRS"), ",") {
 		if dir = strings.TrimSpace(dir); filepath.IsAbs(dir) {
 			s.plains(dir, "AGENTS.md")
-			s.copilotRules(filepath.Join(dir, ".github/instructions"))
+			s.copilotRules(filepath.Join(dir, ".github/instructions"), copilotEnding)
 		}
 	}
 }
 
-func copilotFolder(s *site) {
-	s.plains(s.dir, ".github/copilot-instructions.md", "AGENTS.md")
-	s.copilotRules(filepath.Join(s.dir, ".github/instructions"))
-	s.skills(filepath.Join(s.dir, ".github/skills"), copilotSkills)
-	if s.folder != "." {
-		return
+func (c *copilotSettings) folder(s *site) {
+	at := func(name string) string { return filepath.Join(s.dir, name) }
+	s.inAnyCase(at(".github"), "copilot-instructions.md")
+	for _, name := range copilotNames {
+		s.inAnyCase(s.dir, name)
 	}
-	s.plains(s.dir, "CLAUDE.md", ".claude/CLAUDE.md")
-	if it := s.verbatimFile(filepath.Join(s.dir, "GEMINI.md"), facts.KindInstructions); it != nil {
-		it.Activation, it.why = facts.MayLoad, "CLI only"
+	if it := s.inAnyCase(at(".claude"), "CLAUDE.md"); it != nil && s.folder == "." {
+		it.block("excluded", "the CLI does not read it in the root; VS Code does", "")
+	} else if it != nil {
+		it.reach = notFromOwn
 	}
-	s.pathRules(filepath.Join(s.dir, ".claude/rules"), true)
-	for _, dir := range []string{".claude", ".agents"} {
-		s.skills(filepath.Join(s.dir, dir, "skills"), copilotSkills)
+	first := len(s.items)
+	s.copilotRules(at(".github/instructions"), copilotEnding)
+	s.copilotRules(at(".claude/rules"), ".md")
+	for _, it := range s.items[first:] {
+		if s.folder != "." {
+			it.reach = notFromBelow
+		}
 	}
+	c.skills(s, at(".github/skills"), copilotGitHubRank)
+	c.skills(s, at(".agents/skills"), copilotAgentsRank)
+	c.skills(s, at(".claude/skills"), copilotClaudeRank)
+	c.commands(s, at(".claude/commands"))
 }
 
-func (s *site) copilotRules(dir string) { s.rulesEndingIn(copilotEnding, dir, s.copilotRule) }
-
-func (s *site) copilotRule(path string) {
-	it := s.addReadable(path, facts.KindRule, facts.Manual)
-	if it == nil {
-		return
-	}
-	it.verbatim = true
+// inAnyCase adds the instructions of a name, or else of that name in another case. Nothing is inlined in GEMINI.md.
+func (s *site) inAnyCase(dir, name string) *item {
+	entries := s.Store.List(dir, s.scope)
+	i := slices.IndexFunc(entries, func(e memory.Entry) bool { return strings.EqualFold(e.Name, name) })
 	switch {
-	case !it.readsHeader():
-		it.Activation = facts.MayLoad
-	case !s.addGlobs(it, anyFolder, "applyTo"):
-		if it.field("description") != "" {
-			it.Activation = facts.OnDemand
-		}
-	case slices.ContainsFunc(it.Globs, func(glob facts.Glob) bool { return glob.Pattern == "**" || glob.Pattern == "**/*" }):
-		it.Activation, it.Globs, it.forFile = facts.Always, nil, false
-	default:
-		it.Activation = facts.OnGlob
+	case i < 0:
+		return nil
+	case s.Store.Has(dir, name, s.scope):
+		return s.instructions(filepath.Join(dir, name), name == "GEMINI.md")
 	}
-	s.expand(it, it.doc.BodyStart)
+	return s.instructions(entries[i].Path, name == "GEMINI.md")
+}
+
+// sendEqualTextOnce sets aside the instructions that are a copy of earlier ones.
+func sendEqualTextOnce(_ *loader, items []*item) {
+	first := map[string]*item{}
+	for _, it := range items {
+		if it.Kind != facts.KindInstructions || it.Activation != facts.Always || it.doc.Problem != nil {
+			continue
+		}
+		if original := first[it.text]; original != nil {
+			it.block("overridden", "it has the same text as "+original.doc.Path, original.doc.Path)
+		} else {
+			first[it.text] = it
+		}
+	}
 }

@@ -85,7 +85,7 @@ func (s *site) cursorRule(path string) {
 		it.block("frontmatter", "its frontmatter does not parse", "")
 	case it.flag("alwaysApply"):
 		it.Activation = facts.Always
-	case s.addGlobs(it, anyFolder, "globs"):
+	case s.addGlobs(it, "globs"):
 		it.Activation = facts.OnGlob
 		if slices.ContainsFunc(header.Keys, func(key facts.Key) bool { return key.Name == "globs" && strings.HasPrefix(key.Raw, "[") }) {
 			it.forFile = false

@@ -1,7 +1,9 @@
 package agents
 
 import (
+	"cmp"
 	"strings"
+	"unicode/utf16"
 	"unicode/utf8"
 
 	"agy-audit/scanner/facts"
@@ -33,6 +35,36 @@ func (it *item) cutCharacters(limit int) {
 	}
 }
 
+// cutUnits ends an item's text at the last line end within limit UTF-16 units, which JavaScript calls characters.
+func (it *item) cutUnits(limit int) {
+	size, kept, fits := 0, 0, 0
+	for offset, r := range strings.TrimRight(it.text, " \t\r\n") {
+		if size <= limit {
+			if fits = offset; r == '\n' {
+				kept = offset + 1
+			}
+		}
+		size += utf16.RuneLen(r)
+	}
+	if size > limit {
+		it.cutAt(cmp.Or(kept, fits), facts.Cut{Size: size, Limit: limit, Unit: "characters", Certain: true})
+	}
+}
+
+// cutMiddle keeps half of limit bytes at each end of an item's text.
+func (it *item) cutMiddle(limit int) {
+	whole, size := it.text, len(strings.TrimRight(it.text, " \t\r\n"))
+	if size <= limit {
+		return
+	}
+	resume := size - (limit - limit/2)
+	it.text = whole[:resume]
+	it.cutAt(limit/2, facts.Cut{Size: size, Limit: limit, Unit: "bytes"})
+	if it.text = whole; it.Cut != nil {
+		it.tail, it.Cut.ResumeLine = len(whole)-resume, it.lineAt(resume-1)+1
+	}
+}
+
 func firstCharacters(text string, limit int) string {
 	for offset := range text {
 		if limit--; limit < 0 {
@@ -56,7 +88,7 @@ func (it *item) cutAt(kept int, cut facts.Cut) {
 	cut.Line, cut.KeptBytes = it.lineAt(len(it.text)-len(lost)), kept
 	cut.LostLines = strings.Count(strings.TrimRight(lost, "\r\n"), "\n") + 1
 	// Nobody has seen what happens to a file that the agent opens by itself.
-	cut.Certain = cut.Unit != "characters" && (it.Activation == facts.Always || it.Activation == facts.OnGlob)
+	cut.Certain = (cut.Certain || cut.Unit != "characters") && (it.Activation == facts.Always || it.Activation == facts.OnGlob)
 	cut.LostHeadings = headingsFrom(it.text, kept)
 	// A fence that is never closed turns the rest of a file into code, but not to its author.
 	if cut.LostHeadings == nil && endsInFence(it.text) {
@@ -94,7 +126,7 @@ func (it *item) lineAt(offset int) int {
 // kept is the text that reaches the model.
 func (it *item) kept() string {
 	if it.Cut != nil && it.Cut.Certain {
-		return it.text[:it.Cut.KeptBytes]
+		return it.text[:it.Cut.KeptBytes] + it.text[len(it.text)-it.tail:]
 	}
 	return it.text
 }

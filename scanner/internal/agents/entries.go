@@ -12,9 +12,12 @@ import (
 
 func (it *item) entry() facts.Entry {
 	entry := facts.Entry{Path: it.doc.Path, Kind: it.Kind, Activation: it.Activation, Fate: facts.FateOnDemand, Bytes: it.Bytes, Why: it.remark()}
+	entry.Listed = it.isListed()
 	switch {
 	case it.Activation == facts.Never:
 		entry.Fate = facts.FateIgnored
+	case it.away:
+		entry.Fate, entry.Why = facts.FateBelow, onlyFrom(it.folder)
 	case it.Activation == facts.MayLoad:
 		entry.Fate = facts.FateMayLoad
 	case it.Activation == facts.Always, it.forFile:
@@ -23,10 +26,17 @@ func (it *item) entry() facts.Entry {
 	if it.Cut != nil && it.Activation != facts.Never {
 		entry.CutLine, entry.Bytes, entry.LostBytes = it.Cut.Line, len(it.kept()), len(it.text)-len(it.kept())
 		if entry.Fate == facts.FateLoaded && it.Cut.Certain {
-			entry.Fate = facts.FateCut
+			entry.Fate, entry.ResumeLine = facts.FateCut, it.Cut.ResumeLine
 		}
 	}
 	return entry
+}
+
+func onlyFrom(folder string) string {
+	if folder == "." {
+		return "only when started in the root"
+	}
+	return "only when started in " + folder
 }
 
 func (it *item) remark() string {
@@ -68,8 +78,8 @@ func (l *loader) entryFromAbove(it *item) facts.Entry {
 	worksThere := l.ForFile != "" && within(l.ForFile, it.folder)
 	switch {
 	case it.Activation == facts.Never:
-	case !l.agent.reachesDown:
-		entry.Fate, entry.ForFile, entry.Why = facts.FateBelow, false, "only when started in "+it.folder
+	case !l.agent.reachesDown, it.reach&notFromAbove != 0:
+		entry.Fate, entry.ForFile, entry.Why = facts.FateBelow, false, onlyFrom(it.folder)
 	case it.Activation == facts.Always && worksThere:
 		entry.ForFile = true
 	case it.Activation == facts.Always:
@@ -77,6 +87,7 @@ func (l *loader) entryFromAbove(it *item) facts.Entry {
 	case entry.ForFile && !worksThere:
 		entry.Fate, entry.ForFile = facts.FateOnDemand, false
 	}
+	entry.Listed = entry.Listed && worksThere && entry.Fate != facts.FateBelow
 	// It takes nothing from this context's budget.
 	if entry.Activation == facts.Always {
 		entry.Activation = facts.OnDemand

@@ -1,11 +1,11 @@
 package agents
 
 import (
+	"cmp"
 	"path/filepath"
 	"slices"
 	"strings"
 
-	"agy-audit/internal/lazy"
 	"agy-audit/scanner/facts"
 	"agy-audit/scanner/internal/memory"
 	"agy-audit/scanner/internal/registry"
@@ -25,20 +25,20 @@ var geminiAgent = registry.Agent{
 
 func init() { register(geminiAgent, gemini) }
 
-var (
-	geminiImport = lazy.Regexp(`^[./A-Za-z]`)
-	geminiShapes = shapes{"context.fileName": someText, "context.memoryBoundaryMarkers": someText}
-)
+var geminiShapes = shapes{"context.fileName": someText, "context.memoryBoundaryMarkers": someText}
 
-// geminiSettings is what the user's own settings.json says.
+// geminiSettings is what the user's settings.json and that of the start folder say.
 type geminiSettings struct {
-	// fileNames are kept apart from the loader's, since a repository may not choose what is read in the home.
-	fileNames []string
+	// homeNames are the further names of instructions that are read in the home.
+	homeNames []string
+	// disabled gives, for a skill's name in lower case, the scope that switches it off. skillsOff is the same for all.
+	disabled  map[string]facts.Scope
+	skillsOff facts.Scope
 }
 
-// Source: google-gemini/gemini-cli, docs and code, August 2026.
+// Source: the agent itself, as recorded in internal/conformance, and its code.
 func gemini() *agent {
-	g := &geminiSettings{}
+	g := &geminiSettings{disabled: map[string]facts.Scope{}}
 	return &agent{
 		limits: map[string]int{limitIncludeDepth: 5},
 		// GEMINI.md and ~/.gemini are Antigravity's too, so they prove nothing.
@@ -50,10 +50,11 @@ func gemini() *agent {
 		shared:      []string{"GEMINI.md", ".agents"},
 		reachesDown: true,
 		includes:    bareIncludes,
-		importable:  geminiImport,
+		imports:     geminiImports(),
+		wasRun:      true,
 		configure:   g.read,
 		global:      g.global,
-		folder:      geminiFolder,
+		folder:      g.folder,
 	}
 }
 
@@ -67,10 +68,28 @@ func geminiHome(p memory.Places) string {
 func (g *geminiSettings) read(s *site) {
 	file := s.checkedSettings(filepath.Join(s.ownFolder(".gemini"), "settings.json"), commentedJSON, geminiShapes)
 	s.noteTelemetry(file, "privacy", "usageStatisticsEnabled")
+	if s.scope == facts.ScopeWorkspace && s.folder != s.start {
+		return
+	}
 	file.names(&s.fileNames, "context", "fileName")
 	file.names(&s.rootMarkers, "context", "memoryBoundaryMarkers")
 	if s.scope == facts.ScopeGlobal {
-		g.fileNames = s.fileNames
+		g.homeNames = s.fileNames
+	} else if file.get("context", "fileName") != nil {
+		// A repository may not send us through the home, so there its names hold only for Markdown at the top.
+		g.homeNames = slices.DeleteFunc(slices.Clone(s.fileNames), func(name string) bool { return strings.Contains(name, "/") || filepath.Ext(name) != ".md" })
+	}
+	for _, name := range file.strings("skills", "disabled") {
+		g.disabled[strings.ToLower(name)] = cmp.Or(g.disabled[strings.ToLower(name)], s.scope)
+	}
+	switch file.get("skills", "enabled") {
+	case true:
+		g.skillsOff = ""
+	case false:
+		g.skillsOff = s.scope
+	}
+	if file.get("context", "importFormat") == "flat" {
+		s.agent.imports.once, s.configured[limitIncludeDepth] = true, maxIncludeDepth
 	}
 }
 
@@ -81,9 +100,10 @@ func (s *site) geminiInstructions(dir string, names []string) {
 
 func (g *geminiSettings) global(s *site) {
 	home := s.home()
-	s.geminiInstructions(home, g.fileNames)
-	s.skills(filepath.Join(s.dir, ".agents/skills"), skillForm{needs: needsBoth, rank: 3})
-	s.skills(filepath.Join(home, "skills"), skillForm{needs: needsBoth, rank: 4})
+	s.geminiInstructions(home, g.homeNames)
+	g.skills(s, filepath.Join(s.dir, ".agents/skills"), geminiUserRank)
+	g.skills(s, filepath.Join(home, "skills"), geminiUserRank+1)
+	g.extensions(s)
 	for _, project := range s.Store.List(filepath.Join(home, "tmp"), s.scope) {
 		s.geminiMemory(project.Path)
 	}
@@ -108,15 +128,16 @@ func (s *site) geminiMemory(project string) {
 	for _, it := range notes {
 		switch {
 		case it.path == filepath.Join(dir, index):
-			it.Activation = facts.Always
+			it.Activation, it.verbatim = facts.Always, false
+			s.expand(it, 0)
 		case strings.HasSuffix(it.path, ".patch"):
 			it.Activation, it.why = facts.MayLoad, "once it is approved"
 		}
 	}
 }
 
-func geminiFolder(s *site) {
+func (g *geminiSettings) folder(s *site) {
 	s.geminiInstructions(s.dir, s.fileNames)
-	s.skills(filepath.Join(s.dir, ".agents/skills"), skillForm{needs: needsBoth, rank: 1})
-	s.skills(filepath.Join(s.dir, ".gemini/skills"), skillForm{needs: needsBoth, rank: 2})
+	g.skills(s, filepath.Join(s.dir, ".agents/skills"), geminiProjectRank)
+	g.skills(s, filepath.Join(s.dir, ".gemini/skills"), geminiProjectRank+1)
 }

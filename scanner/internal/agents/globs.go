@@ -10,18 +10,11 @@ import (
 	"agy-audit/internal/glob"
 	"agy-audit/scanner/facts"
 	"agy-audit/scanner/internal/markdown"
-)
-
-// globReach says what a pattern with no slash, such as *.py, matches.
-type globReach bool
-
-const (
-	anyFolder globReach = true
-	topOnly   globReach = false
+	"agy-audit/scanner/internal/memory"
 )
 
 // addGlobs gives an item the patterns under the keys, and says whether there are any.
-func (s *site) addGlobs(it *item, reach globReach, keys ...string) bool {
+func (s *site) addGlobs(it *item, keys ...string) bool {
 	for _, key := range keys {
 		for _, pattern := range markdown.List(it.doc.Frontmatter.Fields[key]) {
 			it.Globs = append(it.Globs, facts.Glob{Pattern: pattern, Key: key})
@@ -29,7 +22,7 @@ func (s *site) addGlobs(it *item, reach globReach, keys ...string) bool {
 				s.addGap(it.doc.Path, "too complex", "a pattern has too many alternatives to be tried")
 				continue
 			}
-			forms := rootedForms(pattern, s.folder, reach)
+			forms := rootedForms(pattern, s.folder)
 			if s.scope == facts.ScopeWorkspace {
 				it.Globs[len(it.Globs)-1].Matches = s.matchesAny(forms)
 			}
@@ -43,26 +36,46 @@ func (s *site) addGlobs(it *item, reach globReach, keys ...string) bool {
 
 // rootedForms lists what a pattern may mean from the repository's root. The agents do not
 // document every form, so each plausible reading counts as a match.
-func rootedForms(pattern, folder string, reach globReach) []string {
+func rootedForms(pattern, folder string) []string {
 	pattern = strings.TrimPrefix(strings.TrimPrefix(pattern, "./"), "/")
 	if strings.HasSuffix(pattern, "/") {
 		pattern += "**"
 	}
-	if reach == anyFolder && !strings.Contains(pattern, "/") {
+	if !strings.Contains(pattern, "/") {
 		pattern = "**/" + pattern
 	}
 	forms := []string{pattern}
 	// Brackets name real folders in several web frameworks.
-	if literal := strings.NewReplacer("[", `\[`, "]", `\]`).Replace(pattern); literal != pattern {
+	if literal := escapeBrackets(pattern); literal != pattern {
 		forms = append(forms, literal)
 	}
 	if folder != "." && folder != "" {
-		escaped := strings.NewReplacer("[", `\[`, "{", `\{`, "*", `\*`, "?", `\?`).Replace(folder)
 		for _, form := range forms {
-			forms = append(forms, path.Join(escaped, form))
+			forms = append(forms, path.Join(escapeGlob(folder), form))
 		}
 	}
 	return forms
+}
+
+func escapeBrackets(pattern string) string {
+	return strings.NewReplacer("[", `\[`, "]", `\]`).Replace(pattern)
+}
+
+func escapeGlob(name string) string {
+	return strings.NewReplacer("[", `\[`, "{", `\{`, "*", `\*`, "?", `\?`).Replace(name)
+}
+
+// inLowerCase returns a layout of the same files with their names in lower case, for matching alone.
+func (l *layout) inLowerCase() *layout {
+	if l.lowered == nil {
+		tree := &memory.Tree{}
+		for _, name := range l.Tree.Files {
+			tree.Files = append(tree.Files, strings.ToLower(name))
+		}
+		slices.Sort(tree.Files)
+		l.lowered = &layout{Request: Request{Tree: tree}, matches: map[string]bool{}}
+	}
+	return l.lowered
 }
 
 // matchesAny is nil when the answer lies in a folder that was not listed, or the pattern is an exclusion.
@@ -89,7 +102,9 @@ func (l *layout) matchesFile(pattern string) bool {
 	prefix := pattern[:strings.IndexAny(pattern+"*", meta)]
 	suffix := strings.TrimPrefix(pattern[strings.LastIndexAny(pattern, meta)+1:], "/")
 	first, _ := slices.BinarySearch(l.Tree.Files, prefix)
-	_, found := slices.BinarySearch(l.Tree.Dirs, pattern)
+	folder := strings.ReplaceAll(pattern, `\`, "")
+	_, found := slices.BinarySearch(l.Tree.Dirs, folder)
+	found = found && doublestar.MatchUnvalidated(pattern, folder)
 	for _, name := range l.Tree.Files[first:] {
 		if found || !strings.HasPrefix(name, prefix) {
 			break

@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"agy-audit/internal/lazy"
-	"agy-audit/scanner/facts"
 	"agy-audit/scanner/internal/markdown"
 	"agy-audit/scanner/internal/memory"
 )
@@ -24,7 +23,7 @@ type location struct {
 	info fs.FileInfo
 }
 
-// locate resolves a target from the including file, under its link's name or its own.
+// locate resolves a target as a person means it: from the including file, under its link's name or its own.
 func (s *site) locate(written, from string, doc *memory.Document) location {
 	written = strings.TrimPrefix(written, "file://")
 	if webAddress().MatchString(written) {
@@ -35,11 +34,7 @@ func (s *site) locate(written, from string, doc *memory.Document) location {
 	if err != nil {
 		decoded = withoutAnchor
 	}
-	dirs := []string{filepath.Dir(doc.Disk), filepath.Dir(from)}
-	if s.agent.importsFromRoot && s.scope == facts.ScopeWorkspace && !strings.HasPrefix(written, "..") {
-		dirs = slices.Insert(dirs, 1, s.Store.Root)
-	}
-	dirs = slices.Compact(dirs)
+	dirs := slices.Compact([]string{filepath.Dir(doc.Disk), filepath.Dir(from)})
 	var at location
 	for _, name := range slices.Compact([]string{written, decoded}) {
 		for _, dir := range dirs {

@@ -2,7 +2,6 @@ package agents
 
 import (
 	"slices"
-	"sort"
 	"strings"
 
 	"agy-audit/scanner/facts"
@@ -70,7 +69,10 @@ func (s *site) expand(it *item, start int) {
 	if it.Activation == facts.Never || it.verbatim {
 		form = noIncludes
 	}
-	if doc := it.doc; !doc.CRLF && len(directivesOf(doc, start, form)) == 0 && len(s.comments(it, doc)) == 0 { // as most are: spare the copy
+	if form == bareIncludes && s.agent.imports.dropsHeader {
+		start = it.doc.BodyStart
+	}
+	if doc := it.doc; !doc.CRLF && len(s.directivesOf(doc, start, form)) == 0 && len(s.comments(it, doc)) == 0 { // as most are: spare the copy
 		it.expansion = expansion{text: doc.Text[start:], marks: []mark{{line: doc.Line(start)}}}
 		it.Bytes = len(it.text)
 		return
@@ -101,23 +103,22 @@ func (e *expander) write(doc *memory.Document, path string, start int, form incl
 		copied = end
 	}
 	size := len(strings.TrimSpace(body))
-	for _, d := range directivesOf(doc, start, form) {
+	for _, d := range e.directivesOf(doc, start, form) {
 		if e.read > memory.MaxBytes || e.directives > maxDirectives {
 			break
 		}
 		if d.Linked != (form == linkedIncludes) {
 			if !d.Linked && above == nil && size-(d.End-d.Start) <= pointerSlack {
-				e.notePointer(includeAt(doc, d), doc, path)
+				e.notePointer(includeAt(doc, d.Directive), doc, path)
 			}
 			continue
 		}
-		at := e.locate(d.Target, path, doc)
-		if !at.isMeantBy(d) {
+		include, at, asks := e.resolve(d, doc, path, above == nil)
+		if !asks {
 			continue
 		}
-		include := includeAt(doc, d)
 		if copyUpTo(d.Start); copied > d.Start {
-			continue // it stands in a comment
+			continue // it stands in a comment, or in a directive that was followed
 		}
 		if above == nil {
 			e.it.marks = append(e.it.marks, mark{offset: e.out.Len(), line: include.Line, inlined: true})
@@ -129,16 +130,6 @@ func (e *expander) write(doc *memory.Document, path string, start int, form incl
 	copyUpTo(len(doc.Text))
 }
 
-// directivesOf returns a document's directives from an offset on. They are shared by all agents.
-func directivesOf(doc *memory.Document, start int, form includeForm) []markdown.Directive {
-	if form == noIncludes {
-		return nil
-	}
-	type key struct{}
-	all := memory.Derive(doc, key{}, doc.Markdown().Directives)
-	return all[sort.Search(len(all), func(i int) bool { return all[i].Start >= start }):]
-}
-
 func includeAt(doc *memory.Document, d markdown.Directive) facts.Include {
 	return facts.Include{Path: doc.Path, Span: doc.Span(d.Start, d.End), Written: d.Target}
 }
@@ -148,7 +139,13 @@ func (s *site) comments(it *item, doc *memory.Document) []markdown.Range {
 	if !s.agent.dropsComments || it.Activation != facts.Always && it.Activation != facts.OnGlob {
 		return nil
 	}
-	return doc.Markdown().Comments()
+	found := doc.Markdown().Comments()
+	for i, comment := range found {
+		if rest := doc.Text[comment.End:]; doc.Text[comment.End-1] == '\n' { // the blank lines after it go too
+			found[i].End += len(rest) - len(strings.TrimLeft(rest, "\n"))
+		}
+	}
+	return found
 }
 
 // copy writes a part of a document as it is on disk. own is true for the item's own file.
@@ -185,14 +182,16 @@ func (e *expander) inline(include facts.Include, at location, form includeForm, 
 		include.Target = include.Written
 	}
 	var target *memory.Document
-	if info != nil && !info.IsDir() && !include.Outside {
+	if info != nil && !info.IsDir() && !include.Outside && include.Refusal == "" {
 		target = e.Store.Open(path, e.scope, facts.KindInclude)
 	}
 	switch {
-	case e.agent.importable != nil && !e.agent.importable().MatchString(include.Written):
+	case include.Refusal != "":
 		include.State = "refused"
 	case info == nil || info.IsDir():
 		include.State = "missing"
+	case form == bareIncludes && e.agent.imports.once && (e.written[include.Target] || target != nil && (e.written[target.Path] || target == e.it.doc)):
+		return true
 	case target != nil && slices.Contains(above, target):
 		include.State = "cycle"
 	case len(above) > min(maxIncludeDepth, e.limit(limitIncludeDepth, e.scope)):
@@ -206,7 +205,11 @@ func (e *expander) inline(include facts.Include, at location, form includeForm, 
 		if !e.written[target.Path] {
 			e.it.inlined = append(e.it.inlined, target)
 		}
-		e.writeStretch(target.Path, len(target.Body()), func() { e.write(target, path, target.BodyStart, form, above) })
+		start := target.BodyStart
+		if form == bareIncludes && !e.agent.imports.dropsHeader {
+			start = 0
+		}
+		e.writeStretch(target.Path, len(target.Text)-start, func() { e.write(target, path, start, form, above) })
 	}
 	if !e.noted[include] {
 		e.noted[include] = true

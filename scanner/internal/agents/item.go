@@ -37,6 +37,29 @@ type item struct {
 	superseded bool
 	// elsewhere marks a file that loads only in another project.
 	elsewhere bool
+	// reach says in which sessions a project's file does not load, and away marks it in one of those.
+	reach reach
+	away  bool
+	// visited is how it loads when a session comes down to its folder, if that differs from starting there.
+	visited *facts.Reading
+	// tail is how many bytes at its end survive a cut.
+	tail int
+}
+
+// reach is a set of ways to meet a folder's file in which the agent does not load it.
+type reach int
+
+const (
+	notFromAbove reach = 1 << iota // by coming to work in its folder
+	notFromBelow                   // by starting in a folder below its own
+	notFromOwn                     // by starting in its folder
+)
+
+// keepForVisit keeps later changes from how the item loads in a session that started above it.
+func (it *item) keepForVisit() {
+	if it.visited == nil {
+		it.visited = new(it.Reading)
+	}
 }
 
 // add opens a file and adds it to the site. It returns nil if there is none, and an
@@ -68,11 +91,15 @@ func (s *site) addReadable(path string, kind facts.Kind, activation facts.Activa
 }
 
 // plain adds a file that is always on and has no frontmatter to the agent.
-func (s *site) plain(path string) *item {
+func (s *site) plain(path string) *item { return s.instructions(path, false) }
+
+// instructions is plain, with a say in whether the file's includes are left as they stand.
+func (s *site) instructions(path string, verbatim bool) *item {
 	it := s.add(path, facts.KindInstructions, facts.Always)
 	switch {
 	case it == nil:
 	case it.doc.Problem == nil:
+		it.verbatim = verbatim
 		s.expand(it, 0)
 	case it.doc.Problem.Cause == "outside":
 		it.Activation, it.Obstacle, it.why = facts.Always, nil, "counted by size, not read"
@@ -129,6 +156,7 @@ func (it *item) switchOff(cause, detail string, by facts.Scope) {
 		it.saveHomeReading()
 	}
 	it.block(cause, detail, "")
+	it.visited = nil
 }
 
 func (it *item) yieldTo(winner *item) {
@@ -171,6 +199,8 @@ func (it *item) field(name string) string {
 	value, _ := it.doc.Frontmatter.Fields[name].(string)
 	return value
 }
+
+func (it *item) isBlank() bool { return it.doc.Problem == nil && strings.TrimSpace(it.text) == "" }
 
 func (it *item) flag(name string) bool { return strings.EqualFold(it.field(name), "true") }
 

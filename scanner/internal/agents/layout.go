@@ -22,6 +22,7 @@ type layout struct {
 	holders map[string][]string
 	// matches caches whether a pattern matches any file.
 	matches map[string]bool
+	lowered *layout
 	// stats spare the disk the names that a text repeats, and that each agent looks for again.
 	stats map[string]fs.FileInfo
 }

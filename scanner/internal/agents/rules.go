@@ -40,22 +40,3 @@ func (s *site) rulesEndingIn(ending, dir string, add func(path string)) {
 		}
 	}
 }
-
-// pathRules adds rules that are always on unless a "paths" key limits them.
-func (s *site) pathRules(dir string, verbatim bool) {
-	for _, file := range s.files(dir, ".md") {
-		it := s.addReadable(file.Path, facts.KindRule, facts.Always)
-		switch {
-		case it == nil:
-			continue
-		case !it.readsHeader():
-			it.Activation = facts.MayLoad
-		case s.addGlobs(it, topOnly, "paths"):
-			it.Activation = facts.OnGlob
-		case it.doc.Frontmatter.Fields["globs"] != nil || it.field("trigger") != "" && it.field("trigger") != triggers[0]:
-			it.why = `only "paths" would limit it`
-		}
-		it.Expects.List, it.verbatim = true, verbatim
-		s.expand(it, it.doc.BodyStart)
-	}
-}

@@ -14,6 +14,11 @@ import (
 const (
 	skillFile                  = "SKILL.md"
 	limitDescriptionCharacters = "description_characters"
+	calledByName               = "only when called by name"
+
+	// These are the limits of the Agent Skills specification, which some agents enforce.
+	longestSkillName   = 64
+	longestDescription = 1024
 )
 
 // skillForm is how an agent reads a skills folder.
@@ -22,6 +27,24 @@ type skillForm struct {
 	needs  skillNeeds
 	rank   int
 	prefix string
+
+	// The rest is for an agent that was run, in place of depth and needs.
+
+	// takes says whether it loads the SKILL.md of a folder, which is "." for the skills folder itself.
+	// inSkill is true when a folder above has one too.
+	takes func(folder string, inSkill bool) bool
+	// read applies its demands on the header, and its settings.
+	read func(*site, *item)
+	// dotted is true when a folder whose name starts with a dot is not passed over.
+	dotted bool
+	// own is a folder that it keeps for itself.
+	own string
+}
+
+// hides says whether a folder is one in which agents and installers keep their own state.
+func (form skillForm) hides(folder string) bool {
+	first, _, _ := strings.Cut(folder, "/")
+	return folder != "." && (first == form.own || strings.Contains("/"+folder, "/.") && (!form.dotted || first != folder))
 }
 
 // skillDepth says whether skills may be grouped in subfolders.
@@ -37,16 +60,14 @@ const (
 type skillNeeds int
 
 const (
-	needsHeader  skillNeeds = iota // frontmatter that parses
-	needsBoth                      // a name and a description
-	needsNothing                   // it can still be called by its folder's name
+	needsHeader skillNeeds = iota // frontmatter that parses
 	needsUnknown
 )
 
 // skills adds the skills in dir, and the files there that were meant to be skills.
 func (s *site) skills(dir string, form skillForm) (added []*item) {
 	files := s.Store.Walk(dir, s.scope)
-	folders := map[string]bool{}
+	folders, atTop := map[string]bool{}, s.Store.Has(dir, skillFile, s.scope)
 	for _, file := range files {
 		if strings.EqualFold(file.Name, skillFile) && filepath.Dir(file.Path) != dir {
 			folders[filepath.Dir(file.Path)] = true
@@ -55,20 +76,24 @@ func (s *site) skills(dir string, form skillForm) (added []*item) {
 	for _, file := range files {
 		folder, owner := filepath.Dir(file.Path), outermost(folders, dir, file.Path)
 		proper := filepath.Join(dir, filepath.Base(folder), skillFile)
+		name, _ := memory.Below(dir, folder)
 		switch {
-		case strings.HasPrefix(file.Path, dir+string(filepath.Separator)+"."):
-			// Agents and installers keep their own state in dot folders here, but a repository can hide text in one.
-			if s.scope == facts.ScopeWorkspace {
+		case form.hides(name), strings.HasPrefix(file.Name, ".") && name == ".":
+			if s.scope == facts.ScopeWorkspace { // a repository can hide text there
 				s.bundled(file.Path)
 			}
-		case owner == folder && file.Name == skillFile && (form.depth == anyDepth || file.Path == proper):
+		case file.Name == skillFile && form.loads(name, owner != folder && owner != "", atTop):
 			if it := s.skill(file.Path, form); it != nil {
 				added = append(added, it)
+			}
+		case owner == folder && file.Name == skillFile && atTop && form.loads(name, false, false):
+			if it := s.addReadable(file.Path, facts.KindSkill, facts.Never); it != nil {
+				it.block("overridden", "a SKILL.md above it makes the whole folder one skill", "")
 			}
 		case owner == folder && file.Name == skillFile:
 			s.deepSkill(file.Path, proper, form)
 		case owner == folder && strings.EqualFold(file.Name, skillFile):
-			s.suspect(file.Path, facts.KindSkill, "file-name", "its name is not exactly "+skillFile, proper)
+			s.miscasedSkill(file.Path, proper)
 		case owner == "" && hasEnding(file.Name, []string{".md"}):
 			s.straySkill(dir, file, len(folders) == 0)
 		default:
@@ -76,6 +101,20 @@ func (s *site) skills(dir string, form skillForm) (added []*item) {
 		}
 	}
 	return added
+}
+
+// loads says whether the agent takes a folder's SKILL.md for a skill. atTop is true when the skills folder has one itself.
+func (form skillForm) loads(folder string, inSkill, atTop bool) bool {
+	if form.takes != nil {
+		return form.takes(folder, inSkill || atTop && folder != ".")
+	}
+	return folder != "." && !inSkill && (form.depth == anyDepth || !strings.Contains(folder, "/"))
+}
+
+func (s *site) miscasedSkill(path, proper string) {
+	if it := s.misplace(path, facts.KindSkill, "file-name", "its name is not exactly "+skillFile, proper); it != nil && !s.agent.wasRun {
+		it.Activation = facts.MayLoad
+	}
 }
 
 func (s *site) deepSkill(path, proper string, form skillForm) {
@@ -120,32 +159,49 @@ func (s *site) skill(path string, form skillForm) *item {
 	}
 	it.rank, it.verbatim = form.rank, true
 	it.Name = form.prefix + cmp.Or(it.field("name"), filepath.Base(filepath.Dir(path)))
-	byHandOnly := it.flag("disable-model-invocation")
-	it.Expects.Description = !byHandOnly
+	it.Expects.Description = !it.flag("disable-model-invocation")
+	it.listing = len(it.Name) + len(it.field("description"))
+	if form.read != nil {
+		form.read(s, it)
+	} else {
+		it.readDocumentedSkill(form.needs)
+	}
+	s.expand(it, it.doc.BodyStart)
+	return it
+}
+
+// readDocumentedSkill is for an agent that is known only from its documentation.
+func (it *item) readDocumentedSkill(needs skillNeeds) {
 	switch {
 	case !it.readsHeader():
 	case it.doc.Frontmatter.State == markdown.Absent:
-		it.block("no-metadata", "it has no frontmatter", "")
-	case form.needs == needsBoth && it.field("name") == "":
-		it.block("no-metadata", "it has no name", "")
-	case form.needs == needsBoth && it.doc.Frontmatter.Fields["description"] == nil:
-		it.block("no-metadata", "it has no description", "")
-		it.Expects.Description = true
-	case form.needs == needsUnknown && it.field("name") == "":
+		it.refuse(lacks("frontmatter"))
+	case needs == needsUnknown && it.field("name") == "":
 		it.Activation, it.why = facts.MayLoad, "it has no name"
-	case byHandOnly:
-		it.Activation, it.why = facts.Manual, "only when called by name"
+	case it.flag("disable-model-invocation"):
+		it.byHandOnly(calledByName)
 	}
-	switch {
-	case it.Obstacle == nil:
-	case form.needs == needsNothing:
-		it.Activation = facts.Manual
-	case form.needs == needsUnknown:
+	if it.Obstacle != nil && needs == needsUnknown {
 		it.Activation = facts.MayLoad
 	}
-	it.listing = len(it.Name) + len(it.field("description"))
-	s.expand(it, it.doc.BodyStart)
-	return it
+}
+
+func (it *item) refuse(obstacle *facts.Obstacle) {
+	it.Activation, it.Obstacle = facts.Never, obstacle
+	it.Expects.Description = it.Expects.Description || obstacle.Cause == "no-metadata"
+}
+
+func (it *item) byHandOnly(why string) {
+	it.Activation, it.why, it.Expects.Description = facts.Manual, why, false
+}
+
+func (it *item) isListed() bool { return it.Activation == facts.OnDemand && it.listing > 0 }
+
+// firstLine is what stands in for a missing description.
+func (it *item) firstLine() string {
+	const longest = 100
+	line, _, _ := strings.Cut(strings.TrimLeft(it.doc.Body(), "# \t\n"), "\n")
+	return firstCharacters(line, longest)
 }
 
 // list says that the model is told of a skill by the first characters of a description.
@@ -166,16 +222,16 @@ func (s *site) command(path string) *item {
 	return it
 }
 
-// shadow blocks each skill whose name a better-ranked one has. Between equals the winner is not known.
-func shadow(items []*item) {
-	ranked := slices.DeleteFunc(slices.Clone(items), func(it *item) bool { return it.rank == 0 || it.Obstacle != nil })
+// shadow blocks each skill whose name a better-ranked one has. Between equals the first wins, if that is known.
+func shadow(items []*item, firstIsKnownToWin bool) {
+	ranked := slices.DeleteFunc(slices.Clone(items), func(it *item) bool { return it.rank == 0 || it.Obstacle != nil && !it.isListed() })
 	slices.SortStableFunc(ranked, func(a, b *item) int { return cmp.Compare(a.rank, b.rank) })
 	winners := map[string]*item{}
 	for _, it := range ranked {
 		switch winner, taken := winners[it.Name]; {
 		case !taken:
 			winners[it.Name] = it
-		case winner.rank < it.rank:
+		case winner.rank < it.rank, firstIsKnownToWin:
 			it.block("shadowed", winner.doc.Path+" wins", winner.doc.Path)
 		default:
 			it.doubt("shadowed", winner.doc.Path+" has the same name", winner.doc.Path)

@@ -47,7 +47,7 @@ func (s *site) applyTrigger(it *item) {
 		it.Activation = activations[known]
 	}
 	it.Expects.Description = it.Activation == facts.OnDemand
-	if it.Activation == facts.OnGlob && !s.addGlobs(it, anyFolder, "globs", "glob") {
+	if it.Activation == facts.OnGlob && !s.addGlobs(it, "globs", "glob") {
 		it.block("no-globs", "it has no globs", "")
 	}
 }

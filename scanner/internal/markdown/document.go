@@ -54,7 +54,7 @@ func (d *Document) Root() ast.Node {
 		d.lastCommentEnd, d.openComment = strings.LastIndex(d.Text, "-->"), len(d.Text)
 		context := parser.NewContext()
 		context.Set(documentKey, d)
-		d.root = modelParser().Parse(gmtext.NewReader(parserInput(d.Text, d.BodyStart)), parser.WithContext(context))
+		d.root = modelParser().Parse(gmtext.NewReader(parserInput(d.Text, d.BodyStart, "[]")), parser.WithContext(context))
 	})
 	return d.root
 }

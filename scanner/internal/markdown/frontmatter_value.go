@@ -31,6 +31,12 @@ func (b *block) value() (value any, oddity string) {
 	return b.asTyped()
 }
 
+// IsMapping says whether a text is YAML, and either empty or a set of keys.
+func IsMapping(text string) bool {
+	var document yaml.Node
+	return yaml.Unmarshal([]byte(text), &document) == nil && (len(document.Content) == 0 || document.Content[0].Kind == yaml.MappingNode)
+}
+
 // isPlainWords holds for a value that YAML reads as it is typed. Most are, and are spared the parser.
 func isPlainWords(raw string) bool {
 	return raw != "" && unicode.IsLetter(rune(raw[0])) && !strings.EqualFold(raw, "null") &&

@@ -2,6 +2,7 @@ package markdown
 
 import (
 	"bytes"
+	"strings"
 	"sync"
 
 	"github.com/yuin/goldmark/ast"
@@ -97,8 +98,8 @@ func (p commentParser) Open(parent ast.Node, reader gmtext.Reader, pc parser.Con
 }
 
 // parserInput blanks the frontmatter, and the marks on which goldmark takes more than linear time, once there are
-// more than any real text has: the markers that nest a line, the brackets of a paragraph, and backticks in a row.
-func parserInput(text string, bodyStart int) []byte {
+// more than any real text has: the markers that nest a line, the paired marks of a paragraph, and backticks in a row.
+func parserInput(text string, bodyStart int, paired string) []byte {
 	const mostMarkers, mostBrackets, mostBackticks = 100, 2000, 20
 	source := []byte(text)
 	copy(source, bytes.Repeat([]byte{'\n'}, bodyStart))
@@ -116,7 +117,7 @@ func parserInput(text string, bodyStart int) []byte {
 			if backticks++; c != '`' {
 				backticks = 0
 			}
-			isBracket := c == '[' || c == ']'
+			isBracket := strings.IndexByte(paired, c) >= 0
 			if isBracket {
 				brackets++
 			}
