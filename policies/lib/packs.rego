@@ -76,7 +76,8 @@ tool_state(fact) if {
 	not regex.match(`^(\./)?\.(github/|.*/(commands|rules|skills|workflows)/|agents?/)`, fact.name)
 }
 
-_foreign := [fact | some fact in claimed; foreign(fact)]
+# A brace pattern spells many names, and would make a pack by itself.
+_foreign := [fact | some fact in claimed; foreign(fact); not contains(fact.written, "{")]
 
 # Each file's foreign paths. OPA builds a comprehension once, but would run a rule again for each path.
 # regal ignore:prefer-set-or-object-rule

@@ -43,6 +43,7 @@ findings contains finding if {
 			history(first, $"removed {tool}'s lock file"),
 		])),
 		"hint": $"Write the commands for {first.manager}, so that the agent makes no second lock file.",
+		"join": {"kind": "command", "also": $"The project uses {first.manager}, not {tool}."},
 	}])
 }
 

@@ -18,6 +18,7 @@ findings contains finding if {
 
 	finding := object.union(staleness.placed(facts), {
 		"key": name,
+		"join": {"kind": "dependency", "also": $`"{name}" is no longer a dependency.`},
 		"message": concat(" ", [
 			$`The agent may use "{name}", which is no longer a dependency.`,
 			staleness.evidence(first, $"removed it from {first.manifest}"),
@@ -34,6 +35,7 @@ findings contains finding if {
 
 	finding := object.union(staleness.placed(facts), {
 		"key": $"{name} version",
+		"join": {"kind": "dependency", "also": $"Likewise it says {written}, but {first.manifest} has {first.declared}."},
 		"message": concat(" ", array.flatten([
 			$`The agent will write code for {written}, but {first.manifest} has {first.declared}.`,
 			[staleness.evidence(first, moved(first)) | staleness.proven(first)],

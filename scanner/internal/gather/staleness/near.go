@@ -12,6 +12,9 @@ import (
 // mostNeighbours bounds the names that a missing one is compared with.
 const mostNeighbours = 2000
 
+// tooFar is more slips than make a near name.
+const tooFar = 4
+
 // listChildren maps each folder to the names in it.
 func (p *project) listChildren() map[string][]string {
 	children := map[string][]string{}
@@ -38,11 +41,12 @@ func (p *project) nearPath(name string) string {
 
 // nearName returns the one choice that is spelt most like a name, or "" if none is close or two are equally so.
 func nearName(name string, choices []string) (best string) {
-	const tooFar = 4
 	least, plain := tooFar, plainName(name)
 	for _, choice := range choices {
-		switch slips := slipsBetween(plain, plainName(choice), tooFar); {
-		case choice == name:
+		if choice == name || choice == "" || name[0]|' ' != choice[0]|' ' { // Few slip on the first letter, and the test is cheap.
+			continue
+		}
+		switch slips := slipsBetween(plain, plainName(choice)); {
 		case slips < least:
 			best, least = choice, slips
 		case slips == least:
@@ -58,7 +62,7 @@ func plainName(name string) string { return separators.Replace(strings.ToLower(n
 var separators = strings.NewReplacer("-", "", "_", "", ":", "", " ", "")
 
 // slipsBetween allows one wrong letter in five, two at most, or another extension. Other digits make another name.
-func slipsBetween(a, b string, tooFar int) int {
+func slipsBetween(a, b string) int {
 	stem := strings.TrimSuffix(a, path.Ext(a))
 	allowed := min(2, len(stem)/5)
 	switch {
