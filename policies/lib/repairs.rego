@@ -9,11 +9,11 @@ import data.agy.lib
 rename(file, obstacle) := {"repair": repair} if {
 	obstacle.cause in {"file-name", "folder"}
 	not lib.files[obstacle.instead]
+	_meant_to_load(file, obstacle.instead)
+	repair := {"description": $"rename it to {obstacle.instead}", "rename": obstacle.instead, "enables": true}
 	every reading in file.readings {
 		reading.activation == "never"
 	}
-	_meant_to_load(file, obstacle.instead)
-	repair := {"description": $"rename it to {obstacle.instead}", "rename": obstacle.instead, "enables": true}
 } else := {}
 
 _meant_to_load(file, _) if file.kind == "instructions"
