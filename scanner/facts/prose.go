@@ -64,8 +64,10 @@ type Deadline struct {
 // ProjectClue is a sign that text which reaches every project is about one.
 type ProjectClue struct {
 	Passage
-	// Kind is path, script or name when exactly one of the person's projects has
-	// it, and else source-path, statement or work-log.
+	// Kind is path, script, name or identifier when exactly one of the person's projects has it, part-of-name
+	// for a longer name that is built on a project's, and subsection under a heading that names one. With no
+	// project to prove it, it is source-path, local-path (./dir/name), own-folder (one that starts paths on several
+	// lines), relative-path, saved-detail (a name in a saved memory), statement, mention ("in this repo") or work-log.
 	Kind string `json:"kind"`
 	// Section is the heading above, and SectionLine its line; 0 before any heading.
 	Section     string `json:"section"`
@@ -80,7 +82,7 @@ type ProjectClue struct {
 type DoubtedClue struct {
 	ProjectClue
 	// Cues holds, sorted, some of: destination, every-project, example, framework, hedged,
-	// negated, personal, placeholder, pointer and tree.
+	// negated, personal, placeholder, pointer, tree, and weak for a sign that habits show too.
 	Cues []string `json:"cues"`
 }
 

@@ -18,7 +18,7 @@ import data.agy.lib.proposals
 findings contains object.union(finding, _remedy(first, projects, others | {first.line})) if {
 	some section in _sections
 	clues := [clue | some [_, clue] in section]
-	first := clues[0]
+	first := _firm(clues)[0]
 	projects := {clue.project | some clue in clues}
 	others := {clue.line | some clue in clues} - {first.line}
 
@@ -26,10 +26,11 @@ findings contains object.union(finding, _remedy(first, projects, others | {first
 		"path": first.path,
 		"line": first.line,
 		"key": first.section,
-		"message": $"{_consequence(first)} {_evidence(_plainest(clues))}{_more(count(others))}",
+		"severity": _severity(first),
+		"message": $"{_consequence(first)} {_evidence(_plainest(_firm(clues)))}{_more(count(others))}",
 		"hint": _hint(first, projects),
 		"related": [{"path": first.path, "line": line, "message": _line_evidence(clues, line)} | some line in others],
-		"measure": count(others) + 1,
+		"measure": count({clue.line | some clue in _firm(clues)}),
 	}
 }
 
@@ -49,6 +50,18 @@ _is_quiet(clue) if {
 	cue in data.agy.params["global-scope-misuse"].quiet_cues
 }
 
+# A weak sign leads only where its section has no other.
+_firm(clues) := firm if {
+	firm := [clue | some clue in clues; not _is_weak(clue)]
+	firm != []
+} else := clues
+
+_is_weak(clue) if "weak" in clue.cues
+
+_severity(clue) := "note" if {
+	_is_weak(clue)
+} else := "warning"
+
 _is_current(clue) if not clue.target
 
 _is_current(clue) if {
@@ -61,19 +74,31 @@ _plainest(clues) := array.concat([clue | some clue in clues; clue.line == clues[
 
 _line_evidence(clues, line) := _evidence(_plainest([clue | some clue in clues; clue.line == line]))
 
-_consequence(clue) := $"This is about one project, but {clue.target} reaches every project." if {
+_consequence(clue) := $"This {_verbs[_severity(clue)]} about one project, but {clue.target} reaches every project." if {
 	clue.target
-} else := "This is about one project, but the agent reads it in every project."
+} else := $"This {_verbs[_severity(clue)]} about one project, but the agent reads it in every project."
+
+_verbs := {"warning": "is", "note": "may be"}
 
 _evidence(clue) := $`"{clue.excerpt}" exists only in the project {clue.project}.` if clue.kind == "path"
 
-_evidence(clue) := $`"{clue.excerpt}" is defined only in the project {clue.project}.` if clue.kind == "script"
+_evidence(clue) := $`"{clue.excerpt}" is defined only in the project {clue.project}.` if {
+	clue.kind in {"script", "identifier"}
+}
+
+_evidence(clue) := $`"{clue.excerpt}" is named after your project {clue.project}.` if clue.kind == "part-of-name"
+
+_evidence(clue) := $`It stands under "{clue.excerpt}".` if clue.kind == "subsection"
+
+_evidence(clue) := $`It names "{clue.excerpt}".` if clue.kind in {"local-path", "relative-path", "saved-detail"}
+
+_evidence(clue) := $`It names "{clue.excerpt}", in a folder that other lines name too.` if clue.kind == "own-folder"
 
 _evidence(clue) := $`"{clue.excerpt}" is your project {clue.project}.` if clue.kind == "name"
 
 _evidence(clue) := $`It names the source file "{clue.excerpt}".` if clue.kind == "source-path"
 
-_evidence(clue) := $`It says "{clue.excerpt}".` if clue.kind == "statement"
+_evidence(clue) := $`It says "{clue.excerpt}".` if clue.kind in {"statement", "mention"}
 
 _evidence(clue) := $`It logs past work: "{clue.excerpt}".` if clue.kind == "work-log"
 

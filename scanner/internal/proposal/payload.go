@@ -23,7 +23,7 @@ var (
 
 // readPayload gives the text of a fence or quotation to the file that it is meant for.
 func (r *reader) readPayload(at int, e *element) {
-	if len(e.body) == 0 || e.isAlert() || e.isLonePath() {
+	if len(e.body) == 0 || e.isAlert() || e.isLonePath() || e.isSecondChoice() {
 		return
 	}
 	lead := ""
@@ -40,7 +40,7 @@ func (r *reader) readPayload(at int, e *element) {
 	case outgoing().MatchString(lead):
 		r.replaced = editOf(removed, e.body)
 	case r.holdsProposedText(at, lead):
-		if target, ok := r.targetAt(at); ok {
+		if target, ok := r.targetOfText(at); ok {
 			r.add(target, slices.Concat(r.replaced, editOf(added, e.body)))
 		}
 		r.replaced = nil
@@ -68,7 +68,7 @@ func (r *reader) holdsProposedText(at int, lead string) bool {
 // readLooseText takes a section such as "Proposed rule" as the text of a target that has no other.
 func (r *reader) readLooseText(source string) {
 	for at, e := range r.elements {
-		if e.kind != heading || e.level == 1 || !proposing().MatchString(e.text) || explaining().MatchString(e.text) {
+		if e.kind != heading || e.level == 1 || !proposing().MatchString(e.text) || explaining().MatchString(e.text) || e.isSecondChoice() {
 			continue
 		}
 		end := at + 1

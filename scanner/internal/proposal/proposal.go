@@ -21,6 +21,8 @@ type Change struct {
 	Target string
 	// Offset is where the proposal names the target most plainly.
 	Offset int
+	// InDoubt is true when nothing shows that the text is meant for this file, which may be named only in passing.
+	InDoubt bool
 
 	edits []edit
 }
@@ -35,11 +37,16 @@ const mostMentions, mostEdits = 500, 100
 func Parse(source string) Proposal {
 	r := reader{elements: outline(source)}
 	r.findMentions()
+	if lines := splitLines(source); skillName(lines) != "" {
+		r.add(r.skillTarget(skillName(lines)), editOf(added, lines))
+		return Proposal{Title: r.title(), Changes: r.changes}
+	}
 	for at, e := range r.elements {
 		r.readPayload(at, e)
 	}
 	r.addBareTargets()
 	r.readLooseText(source)
+	r.markDoubts()
 	slices.SortStableFunc(r.changes, func(a, b *Change) int { return a.Offset - b.Offset })
 	return Proposal{Title: r.title(), Changes: r.changes}
 }
@@ -64,6 +71,9 @@ func (r *reader) title() string {
 
 func (r *reader) findMentions() {
 	for at, e := range r.elements {
+		if e.isSecondChoice() {
+			continue
+		}
 		for _, m := range e.mentions() {
 			if m.at = at; len(r.mentions) < mostMentions {
 				r.mentions = append(r.mentions, m)

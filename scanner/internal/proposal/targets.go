@@ -32,7 +32,7 @@ type mention struct {
 var (
 	// candidate matches a link's destination, a code span, or a bare word that ends like a memory file.
 	candidate = lazy.Regexp("\\[[^\\]]*\\]\\(<?([^<>)]+)>?\\)|`([^`]+)`|" +
-		`((?:[A-Za-z]:|file:(?:/+[A-Za-z]:)?)?[^\s\p{Han}\p{Hiragana}\p{Katakana}*"'(),:;<>|\[\]` + "`" + `「」（）：，。]*\.(?:mdc?|\w+rules))\b`)
+		`(\buser_global\b(?:\.md)?|(?:[A-Za-z]:|file:(?:/+[A-Za-z]:)?)?[^\s\p{Han}\p{Hiragana}\p{Katakana}*"'(),:;<>|\[\]` + "`" + `「」（）：，。]*\.(?:mdc?|\w+rules))\b`)
 	// inRulesFolder matches a rule, workflow or loose skill by its path below an agent's folder.
 	inRulesFolder = lazy.Regexp(`^(?:[^/]+/)*(?:rules/(?:[^/]+/)*|(?:global_)?workflows/|skills/)[^/]+\.mdc?$`)
 	// variant matches what people add to a name, whether or not its agent then reads the file.
@@ -47,6 +47,13 @@ var (
 	label = lazy.Regexp(`(?i)^[\s\d.#*+|-]*(?:\[(?:new|modify|update|create|edit)\]|[^:：.|]{0,24}` +
 		`(?:target|path|file|location|destination|ruta|archivo|destino|arquivo|caminho|fichier|datei|tệp|đường dẫn|vị trí|` +
 		`目标|目標|路径|路徑|文件|檔案|位置|対象|ファイル|パス|保存先|대상|파일|경로|файл|путь)[^:：.|]{0,24}[:：|])[\s*_]*$`)
+	// anyLabel matches a short label in any language, and at most a few words between it and a path.
+	anyLabel = lazy.Regexp(`^[\s\d.#*+|-]*[^:：.|]{1,32}[:：][\s*_]*(?:[\pL-]+ ?){0,3}[\s*_(（]*$`)
+	// secondChoice matches the heading or the lead of what the proposal did not choose.
+	secondChoice = lazy.Regexp(`(?i)alternat[ií]|альтернатив|fallback|otherwise|second choice|(?:option|opción|opção|opsi|phương án|вариант|方案|案) ?[2-9B-D二]\b|thay thế|hoặc|备选|备用|備選|或者|代替|대안|` +
+		`(?:^|[\s(,])(?:or|o|ou|oder|atau|или)[\s*_]*$|[或]\s*$|(?:または|또는)\s*$`)
+	// joined matches what stands between two paths that are both meant.
+	joined = lazy.Regexp(`(?i)^[\s*_]*(?:[,+&、]|and|y|e|et|und|và|dan|и|和|与|と|및)?[\s*_]*$`)
 	// aside matches the text before a path that is cited, or ruled out.
 	aside = lazy.Regexp(`(?i)(?:\b(?:not|instead of|rather than|unlike|see|per|already|covered by|evidence|source|related|references?|reviewed|checked)\b)[^.;]{0,30}$`)
 	// announcement matches the text before a path that is about to change.
@@ -63,6 +70,7 @@ func mentionsIn(l line, isHeading bool) []mention {
 		return nil
 	}
 	var found []mention
+	previousEnd := 0
 	for _, at := range candidate().FindAllStringSubmatchIndex(l.text, -1) {
 		group := 2 + slices.IndexFunc(at[2:], func(i int) bool { return i >= 0 })
 		target, head := normalise(l.text[at[group]:at[group+1]]), l.text[:at[0]]
@@ -74,14 +82,16 @@ func mentionsIn(l line, isHeading bool) []mention {
 		}
 		m := mention{target: target, offset: l.offset + at[group]}
 		switch {
-		case aside().MatchString(head):
+		case aside().MatchString(head) || secondChoice().MatchString(head):
 			continue
+		case len(found) > 0 && found[len(found)-1].strength > inSentence && !joined().MatchString(l.text[previousEnd:at[0]]):
+			// In any language, the choice comes first.
 		case label().MatchString(head):
 			m.strength = labelled
-		case isHeading || announcement().MatchString(head):
+		case isHeading || announcement().MatchString(head) || anyLabel().MatchString(head) && len(strings.Fields(l.text[at[1]:])) <= 3:
 			m.strength = announced
 		}
-		found = append(found, m)
+		found, previousEnd = append(found, m), at[1]
 	}
 	return found
 }
@@ -100,11 +110,17 @@ func namesMemory(target string) bool {
 		folder >= 0 && inRulesFolder().MatchString(strings.Join(steps[folder+1:], "/"))
 }
 
+// globalRulesName is what the global rules are called in the prompt that the agent gets.
+const globalRulesName = "user_global"
+
 // normalise turns each way of writing a path into one with "/".
 func normalise(written string) string {
 	link, _ := references.LinkTarget(strings.ReplaceAll(strings.TrimSpace(written), `\`, "/")) // "$env:USERPROFILE/a.md" will do too
 	if strings.Contains(link.Path, "://") {
 		return ""
+	}
+	if strings.TrimSuffix(path.Base(link.Path), ".md") == globalRulesName {
+		return GlobalScope + "GEMINI.md"
 	}
 	target := wslShare().ReplaceAllString(homeName().ReplaceAllString(link.Path, "~/"), "")
 	if drive().MatchString(target) {

@@ -12,14 +12,22 @@ import (
 	"agy-audit/scanner/internal/references"
 )
 
-// The kinds of clue. The first three are proved by one of the person's projects.
+// The kinds of clue. facts.ProjectClue explains them.
 const (
-	kindPath       = "path"
-	kindScript     = "script"
-	kindName       = "name"
-	kindSourcePath = "source-path"
-	kindStatement  = "statement"
-	kindWorkLog    = "work-log"
+	kindPath         = "path"
+	kindScript       = "script"
+	kindName         = "name"
+	kindIdentifier   = "identifier"
+	kindPartOfName   = "part-of-name"
+	kindSubsection   = "subsection"
+	kindLocalPath    = "local-path"
+	kindOwnFolder    = "own-folder"
+	kindRelativePath = "relative-path"
+	kindSavedDetail  = "saved-detail"
+	kindMention      = "mention"
+	kindSourcePath   = "source-path"
+	kindStatement    = "statement"
+	kindWorkLog      = "work-log"
 )
 
 // Clue is one such sign.
@@ -49,6 +57,9 @@ type Subject struct {
 	lowered    string
 	// worded are the clues that need no project.
 	worded []Clue
+	spans  []span
+	// ownFolders are the top folders that several of its lines take for granted.
+	ownFolders map[string]bool
 }
 
 // NewSubject analyses a global text.
@@ -63,18 +74,27 @@ func NewSubject(text *prose.Text, isProcedure bool) *Subject {
 	if isProcedure {
 		return s
 	}
+	s.ownFolders = s.sharedFolders()
 	for sentence := range text.Sentences() {
 		if kind, against := wordingKind(sentence); kind != "" {
 			against["example"] = text.IsExample(sentence)
 			s.worded = s.add(s.worded, Clue{Kind: kind, Offset: sentence.Start, Words: sentence.Text}, against)
 		}
+		s.findSpans(sentence)
 	}
 	return s
 }
 
-// Clues returns the signs in the text, in order. A path that starts in one of dirs, the folders of the file's names, is its own.
+// Clues returns the signs in the text, in order. dirs are the folder in which the agent finds the file, and the one
+// that a link there leads to. A path that starts in one of them is the file's own, unless that is a project's root.
 func (s *Subject) Clues(dirs []string, projects *Projects) (clues []Clue) {
-	projects = projects.without(dirs)
+	// A skill's files travel with it, wherever it is kept. A rule may well be about the project that keeps it.
+	if s.isProcedure {
+		projects = projects.without(dirs)
+	} else if len(dirs) > 0 {
+		projects = projects.without(dirs[:1])
+	}
+	dirs = slices.DeleteFunc(slices.Clone(dirs), projects.isRoot)
 	for _, ref := range s.references {
 		if ref.Path == "" {
 			clues = s.addScripts(clues, ref, projects)
@@ -82,7 +102,8 @@ func (s *Subject) Clues(dirs []string, projects *Projects) (clues []Clue) {
 			clues = s.addPath(clues, ref, name, projects)
 		}
 	}
-	clues = append(s.addNames(clues, projects), s.worded...)
+	clues = s.addSubsections(append(s.addIdentifiers(s.addNames(clues, projects), projects), s.worded...))
+	confirm(clues)
 	slices.SortStableFunc(clues, func(a, b Clue) int { return cmp.Compare(a.Offset, b.Offset) })
 	return clues
 }
@@ -125,7 +146,8 @@ func (s *Subject) isTelling(ref references.Reference) bool {
 
 func (s *Subject) addPath(clues []Clue, ref references.Reference, name string, projects *Projects) []Clue {
 	owners, block := projects.withPath(name), s.text.BlockAt(ref.Start)
-	if len(owners) > 1 || len(owners) == 0 && !s.isProjectSource(name, block) {
+	kind := s.kindOfPath(ref, name, block)
+	if len(owners) > 1 || len(owners) == 0 && kind == "" {
 		return clues
 	}
 	against := s.cuesOf(ref)
@@ -137,18 +159,26 @@ func (s *Subject) addPath(clues []Clue, ref references.Reference, name string, p
 	before := s.text.Source[max(block.Start, ref.Start-reach):ref.Start]
 	against["negated"], against["framework"] = ref.Negated, s.isAboutFramework(block, before)
 	against["example"] = against["example"] || showsAPath.matches(before)
-	return s.add(clues, Clue{Kind: kindSourcePath, Offset: ref.Start, Words: ref.Path}, against)
+	against[weakCue] = kind == kindRelativePath
+	return s.add(clues, Clue{Kind: kind, Offset: ref.Start, Words: ref.Path}, against)
 }
 
-// isProjectSource says whether a path is one project's with no project to prove it. Among the
-// memories that an agent saved, which are mostly about the work at hand, any source file is.
-func (s *Subject) isProjectSource(name string, block *prose.Block) bool {
+// kindOfPath says what marks a path as one project's, where no project proves it. It is "" if nothing does.
+func (s *Subject) kindOfPath(ref references.Reference, name string, block *prose.Block) string {
 	first, _, nested := strings.Cut(name, "/")
-	if s.isProcedure || block == nil || block.Kind == prose.Code || !nested || !isSourceFile(name) {
-		return false
+	switch {
+	case s.isProcedure || block == nil || block.Kind == prose.Code || !nested:
+		return ""
+	case isSourceFile(name) && (sourceFolders[first] || s.isSavedMemory(block) && references.IsCode(name)):
+		return kindSourcePath
+	case !s.isWrittenAsPath(ref) || hasConventionalStem(name):
+		return ""
+	case strings.HasPrefix(ref.Path, "./") && ref.Form != references.FormProse && ref.Form != references.FormLink && !hasConventionalStem(path.Base(name)):
+		return kindLocalPath
+	case s.ownFolders[first]:
+		return kindOwnFolder
 	}
-	section := block.Section()
-	return sourceFolders[first] || section != nil && strings.HasSuffix(s.text.Of(section), "Added Memories") && codeTypes[path.Ext(name)]
+	return kindRelativePath
 }
 
 func (s *Subject) addNames(clues []Clue, projects *Projects) []Clue {

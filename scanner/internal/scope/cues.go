@@ -14,6 +14,9 @@ import (
 // cues says, by name, which signs argue against a clue. The policy decides which of them quiet it.
 type cues map[string]bool
 
+// weakCue marks a sign that habits for every project show too.
+const weakCue = "weak"
+
 func (c cues) names() []string {
 	maps.DeleteFunc(c, func(_ string, seen bool) bool { return !seen })
 	return slices.Sorted(maps.Keys(c))

@@ -36,6 +36,11 @@ var conventional = lexicon.SetOf(`src source lib libs app apps packages pkg cmd 
 
 // isConventional says whether every word of a name is one that any project may use.
 func isConventional(name string) bool {
+	return !slices.ContainsFunc(wordsOf(name), func(word string) bool { return len(word) > 1 && !conventional[word] && !registry.IsID(word) })
+}
+
+// wordsOf splits a name in any style into its words, in lower case.
+func wordsOf(name string) []string {
 	var spaced strings.Builder
 	previous := ' '
 	for _, r := range name {
@@ -45,8 +50,7 @@ func isConventional(name string) bool {
 		spaced.WriteRune(unicode.ToLower(r))
 		previous = r
 	}
-	words := strings.FieldsFunc(strings.ReplaceAll(spaced.String(), "e2e", ""), func(r rune) bool { return !unicode.IsLetter(r) })
-	return !slices.ContainsFunc(words, func(word string) bool { return len(word) > 1 && !conventional[word] && !registry.IsID(word) })
+	return strings.FieldsFunc(strings.ReplaceAll(spaced.String(), "e2e", ""), func(r rune) bool { return !unicode.IsLetter(r) })
 }
 
 var (
@@ -57,7 +61,6 @@ var (
 	standardFiles = lexicon.SetOf("index main app mod init lib layout page route routes globals conftest utils types settings config " +
 		"application setup bootstrap install test lint format build check ci dev run")
 	scriptTypes   = lexicon.SetOf(".sh .bash .ps1 .bat .py .rb .sql")
-	codeTypes     = lexicon.SetOf(".py .go .rs .ts .tsx .js .jsx .java .kt .swift .rb .php .cs .cpp .dart .vue .svelte")
 	documentTypes = lexicon.SetOf(".md .mdx .mdc .txt .rst .json .jsonl .csv .pdf .png .html .prisma")
 )
 

@@ -4,15 +4,16 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"agy-audit/internal/lazy"
 	"agy-audit/scanner/internal/manifest"
 	"agy-audit/scanner/internal/memory"
 )
 
-// Projects are the folders that one person works in. They are probed by name, never walked.
+// Projects are the folders that one person works in. They are probed by name, and walked only to look for an identifier.
 type Projects struct {
-	source memory.Source
+	places memory.Places
 	all    []*project
 }
 
@@ -22,24 +23,26 @@ type project struct {
 	name string
 	// dirs are the root and each folder of it, or of its other work trees, in which an agent was started.
 	dirs []string
+	// code lists its source files, once.
+	code func() []string
 }
 
 // NewProjects folds the folders of one repository into one project. It leaves out
 // those that are gone, and those that are no project, such as the home.
 func NewProjects(folders []string, places memory.Places) *Projects {
-	p, byRoot := &Projects{source: places.Source}, map[string]*project{}
+	p, byRoot := &Projects{places: places}, map[string]*project{}
 	for _, folder := range folders {
-		dir, err := p.source.EvalSymlinks(folder)
+		dir, err := p.places.Source.EvalSymlinks(folder)
 		if err != nil || places.IsTooWide(dir) {
 			continue
 		}
-		tree, ok := p.source.RepoRoot(dir)
+		tree, ok := p.places.Source.RepoRoot(dir)
 		if !ok || places.IsTooWide(tree) {
 			tree = dir
 		}
 		root := p.mainTree(tree)
 		if byRoot[root] == nil {
-			byRoot[root] = &project{root: root}
+			byRoot[root] = &project{root: root, code: sync.OnceValue(func() []string { return p.codeOf(root) })}
 			if name := asciiLower(filepath.Base(root)); !isConventional(name) {
 				byRoot[root].name = name
 			}
@@ -59,7 +62,7 @@ var worktreeLink = lazy.Regexp(`^gitdir: (.+)[/\\]\.git[/\\]worktrees[/\\]`)
 // mainTree returns the repository that a linked work tree belongs to, or else dir.
 func (p *Projects) mainTree(dir string) string {
 	if link := worktreeLink().FindSubmatch(p.readSmall(filepath.Join(dir, ".git"))); link != nil {
-		if main, err := p.source.EvalSymlinks(memory.Join(dir, string(link[1]))); err == nil {
+		if main, err := p.places.Source.EvalSymlinks(memory.Join(dir, string(link[1]))); err == nil {
 			return main
 		}
 	}
@@ -68,16 +71,20 @@ func (p *Projects) mainTree(dir string) string {
 
 // readSmall returns a regular file of modest size, or nil.
 func (p *Projects) readSmall(path string) []byte {
-	if info, err := p.source.Stat(path); err != nil || !info.Mode().IsRegular() || info.Size() > memory.MaxBytes {
+	if info, err := p.places.Source.Stat(path); err != nil || !info.Mode().IsRegular() || info.Size() > memory.MaxBytes {
 		return nil
 	}
-	data, _ := p.source.ReadFile(path) // a file that cannot be read proves nothing
+	data, _ := p.places.Source.ReadFile(path) // a file that cannot be read proves nothing
 	return data
 }
 
-// without leaves out the project that keeps the global file itself, such as the person's dotfiles.
+func (p *Projects) isRoot(dir string) bool {
+	return slices.ContainsFunc(p.all, func(p *project) bool { return p.root == dir })
+}
+
+// without leaves out the projects that hold one of dirs.
 func (p *Projects) without(dirs []string) *Projects {
-	return &Projects{p.source, slices.DeleteFunc(slices.Clone(p.all), func(p *project) bool {
+	return &Projects{p.places, slices.DeleteFunc(slices.Clone(p.all), func(p *project) bool {
 		// This runs for each global file and each project. The paths are clean, so their prefix settles most cases.
 		return slices.ContainsFunc(dirs, func(dir string) bool { return strings.HasPrefix(dir, p.root) && memory.IsBelow(p.root, dir) })
 	})}
@@ -99,7 +106,7 @@ func (p *Projects) withPath(name string) []string {
 }
 
 func (p *Projects) withScript(runner manifest.Runner, script string) []string {
-	source := p.source
+	source := p.places.Source
 	return p.owners(func(p *project) bool {
 		return slices.ContainsFunc(p.dirs, func(dir string) bool { return manifest.DefinedIn(source, dir, runner, script) })
 	})
@@ -107,7 +114,7 @@ func (p *Projects) withScript(runner manifest.Runner, script string) []string {
 
 func (p *Projects) existsUnder(dirs []string, name string) bool {
 	return slices.ContainsFunc(dirs, func(dir string) bool {
-		_, err := p.source.Lstat(filepath.Join(dir, name))
+		_, err := p.places.Source.Lstat(filepath.Join(dir, name))
 		return err == nil
 	})
 }

@@ -13,7 +13,7 @@ const projectNoun = `(?:project|repo|repository|codebase|code base|monorepo|app|
 
 var (
 	// statement matches a sentence that opens by asserting something of the project at hand.
-	statement = guarded(projectStems+" app service dépôt 저장소", `(?i)^\W*(?:(?:note|important|context|reminder)\W+)?(?:`+
+	statement = guarded(projectStems+" app service dépôt 저장소", `(?i)^\W*(?:(?:note|important|context|reminder)\W+|\pL+(?: \pL+){0,2}[*_]*[:!]\W+)?(?:`+
 		`this `+projectNoun+`(?:(?:['’]s(?: \w+){1,3})|,[^,]{1,40},| \([^)]{1,40}\))? (?:is|was|has|are|does|doesn['’]t|[a-z]{2,}[^su\W]s)\b`+
 		`|(?:the|all) \w+ in this `+projectNoun+` (?:is|are|needs?|uses?|requires?|runs?|lives?)\b`+
 		`|(?:in|for) this `+projectNoun+`[,:]?\s`+
@@ -22,6 +22,8 @@ var (
 		`|(?:trong |với )?(?:dự án|repo) này|(?:en |neste |nesse )?(?:este |esse )(?:proyecto|projeto|repositorio|repositório)|neste projeto`+
 		`|(?:dans )?ce (?:projet|dépôt)|(?:in )?diese[sm] (?:projekt|repo)|(?:в )?это[тм] проект|proyek ini)`+
 		`|^[\s*_]*在?(?:本|这个|這個|此|该)(?:项目|項目|專案|仓库)|^[\s*_]*(?:この|本)(?:プロジェクト|リポジトリ)|^[\s*_]*이 (?:프로젝트|저장소)`)
+	// mention matches the same words anywhere. There they may mean whichever project is open.
+	mention = guarded("this", `(?i)\b(?:in|for|of|to|by|from) this (?:[\w-]+ )?(?:repo|repository|monorepo)\b`)
 	// projectHeading matches "Checks (Atlas repo)" and "Repository: atlas".
 	projectHeading = lazy.Regexp(`\(([A-Z][\w-]+) (?:[Rr]epo|[Rr]epository|[Mm]onorepo)\)|^(?:Repo|Repository): ([\w-]+)$`)
 	// hedge marks a sentence about whichever project is open.
@@ -50,6 +52,8 @@ func wordingKind(s prose.Sentence) (string, cues) {
 	case strings.HasPrefix(s.Text, "[") || strings.HasPrefix(s.Text, "|"): // a checklist or a table
 	case statement.matches(s.Text):
 		return kindStatement, cues{"hedged": hedge().MatchString(s.Text)}
+	case mention.matches(s.Text):
+		return kindMention, cues{"hedged": hedge().MatchString(s.Text), weakCue: true}
 	case workLog.matches(s.Text):
 		return kindWorkLog, cues{"personal": personal().MatchString(s.Text)}
 	}

@@ -29,6 +29,10 @@ type trial struct {
 
 func (t *trial) run() facts.Target {
 	target := facts.Target{Path: t.change.Target, Line: t.doc.Line(t.change.Offset), State: facts.TargetUnknown}
+	if t.change.InDoubt {
+		target.Why = "the proposal does not make plain that its text is meant for this file"
+		return target
+	}
 	if target.Why = t.locate(); target.Why != "" {
 		return target
 	}

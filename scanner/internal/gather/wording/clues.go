@@ -24,7 +24,7 @@ func NewProjects(plan memory.Plan, known func() []string) *Projects {
 		if plan.Covers(facts.ScopeGlobal) { // a scan of the workspace alone learns nothing of the home
 			folders = known()
 		}
-		if plan.Covers(facts.ScopeWorkspace) && (plan.Only == "" || plan.InGit) {
+		if plan.InGit || plan.Only == "" && plan.Covers(facts.ScopeWorkspace) {
 			folders = slices.Concat([]string{plan.Start}, folders)
 		}
 		return scope.NewProjects(folders, plan.Places)
@@ -41,7 +41,7 @@ func (p *Projects) cluesOf(doc *memory.Document) facts.Prose {
 	subject := memory.Derive(doc, k, func() *scope.Subject { return scope.NewSubject(textOf(doc), k.isProcedure) })
 	folders := []string{filepath.Dir(doc.Disk)}
 	if name, ok := strings.CutPrefix(doc.Path, "~/"); ok { // the link by which the agent finds it
-		folders = append(folders, filepath.Dir(filepath.Join(p.places.Home, name)))
+		folders = slices.Insert(folders, 0, filepath.Dir(filepath.Join(p.places.Home, name)))
 	}
 	return p.describe(subject.Clues(folders, p.get()), doc.Path, "", doc.Line)
 }
