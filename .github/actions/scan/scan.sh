@@ -13,7 +13,7 @@ is_commit() {
   git -c safe.directory='*' -C "$SCAN_PATH" rev-parse --verify --quiet --end-of-options "$1^{commit}" >/dev/null 2>&1
 }
 
-SCAN_PATH=${SCAN_PATH:-.}
+SCAN_PATH=${SCAN_PATH:-.} AGENT=${AGENT:-} BASE=${BASE:-} ENFORCE=${ENFORCE:-}
 if [[ $UPLOAD != true && $UPLOAD != false ]]; then
   stop "The upload-sarif input must be true or false."
 fi

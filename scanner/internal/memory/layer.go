@@ -120,8 +120,8 @@ func (l *layer) put(path string, n *node) {
 
 // covers says whether the layer has replaced or deleted path or a folder above it, and with what at path itself.
 func (l *layer) covers(path string) (n *node, covered bool) {
-	for at := path; at != filepath.Dir(at); at = filepath.Dir(at) {
-		n, found := l.nodes[filepath.Dir(at)][filepath.Base(at)]
+	for at, dir := path, filepath.Dir(path); at != dir; at, dir = dir, filepath.Dir(dir) {
+		n, found := l.nodes[dir][filepath.Base(at)]
 		switch {
 		case !found:
 		case n != nil && n.showsBelow:
@@ -133,6 +133,18 @@ func (l *layer) covers(path string) (n *node, covered bool) {
 		}
 	}
 	return nil, false
+}
+
+// file returns the regular file that the layer itself has at a clean path, or nil.
+func (l *layer) file(path string) *node {
+	if l == nil {
+		return nil
+	}
+	dir, name := filepath.Split(path)
+	if n := l.nodes[strings.TrimSuffix(dir, string(filepath.Separator))][name]; n != nil && n.mode.IsRegular() && !n.showsBelow {
+		return n
+	}
+	return nil
 }
 
 func (l *layer) lstat(path string) (fs.FileInfo, error) {

@@ -211,6 +211,10 @@ func (c confined) ReadDir(name string) ([]fs.DirEntry, error) {
 // Where a name is missing, it returns with the error the path at which the file would be created.
 func (s Source) follow(path string, throughLast bool) (target string, info fs.FileInfo, err error) {
 	const mostLinks = 40 // as on Linux
+	// A layer's paths are free of links, so its own files need no walk.
+	if n := s.top.file(path); n != nil {
+		return path, n, nil
+	}
 	target, names := splitPath(path)
 	fail := func(err error) (string, fs.FileInfo, error) { //nolint:unparam // It has the results of follow.
 		return filepath.Join(target, filepath.Join(names...)), nil, &fs.PathError{Op: "stat", Path: path, Err: textfile.Cause(err)}

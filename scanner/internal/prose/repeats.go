@@ -1,7 +1,9 @@
 package prose
 
 import (
+	"math"
 	"strings"
+	"sync"
 	"unicode"
 
 	"agy-audit/internal/lazy"
@@ -75,17 +77,16 @@ func NewRepeatFinder(files []Part, grain Grain) *RepeatFinder {
 	}
 	// Counting by slot in place of by hash is several times faster, and a collision only costs a look.
 	counts := make([]uint8, slotsPerWord*total+1)
-	slot := func(hash uint64) *uint8 { return &counts[hash>>16%uint64(len(counts))] }
+	slot := func(hash uint64) *uint8 { return &counts[(hash>>16&math.MaxUint32)*uint64(len(counts))>>32] }
 	for _, file := range files {
-		t := f.texts[file.Text]
-		for i := 0; i+grain.words <= len(t.words); i++ {
-			count := slot(windowHash(t.words[i : i+grain.words]))
+		for _, hash := range file.Text.windowHashes(grain.words) {
+			count := slot(hash)
 			*count = min(*count+1, 2)
 		}
 	}
-	for _, t := range f.texts {
-		for i := 0; i+grain.words <= len(t.words); i++ {
-			if hash := windowHash(t.words[i : i+grain.words]); *slot(hash) > 1 {
+	for text, t := range f.texts {
+		for i, hash := range text.windowHashes(grain.words) {
+			if *slot(hash) > 1 {
 				t.shared = append(t.shared, window{i, hash})
 			}
 		}
@@ -94,6 +95,19 @@ func NewRepeatFinder(files []Part, grain Grain) *RepeatFinder {
 }
 
 const slotsPerWord = 16
+
+// windowHashes returns the hash of each run of so many words. The scans of a session share them.
+func (t *Text) windowHashes(size int) []uint64 {
+	hashes, _ := t.windows.LoadOrStore(size, sync.OnceValue(func() []uint64 {
+		words := t.words()
+		all := make([]uint64, max(0, len(words)-size+1))
+		for i := range all {
+			all[i] = windowHash(words[i : i+size])
+		}
+		return all
+	}))
+	return hashes.(func() []uint64)()
+}
 
 // The constants of the FNV-1a hash.
 const hashBasis, hashPrime = 14695981039346656037, 1099511628211

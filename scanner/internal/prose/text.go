@@ -61,6 +61,8 @@ type Text struct {
 	// directives and words are worked out once, for every context that loads the text.
 	directives func() []Directive
 	words      func() []word
+	// windows holds the results of windowHashes, by size.
+	windows sync.Map
 }
 
 // Parse reads the blocks of source from the offset bodyStart on.
