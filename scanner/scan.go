@@ -141,7 +141,8 @@ func (s *Session) prepare(ctx context.Context, options Options) (in inputs, err 
 	if in.plan, err = s.plan(ctx, options); err != nil {
 		return in, err
 	}
-	if in.plan.InGit && in.plan.Covers(facts.ScopeWorkspace) && !in.plan.Review && !options.LoadingOnly {
+	isBase := options.Before && options.Commit != "" // The later side searches the same history for secrets.
+	if in.plan.InGit && in.plan.Covers(facts.ScopeWorkspace) && !in.plan.Review && !options.LoadingOnly && !isBase {
 		in.repository = s.repositories.Open(in.plan.Root)
 	}
 	if in.tree, in.unlisted, err = loading.ListWorkspace(ctx, in.plan); err != nil {
