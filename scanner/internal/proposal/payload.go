@@ -76,7 +76,7 @@ func (r *reader) readLooseText(source string) {
 			end++
 		}
 		target, ok := r.targetAt(end - 1)
-		if !ok || r.namesAnother(target, at, end) {
+		if !ok || r.namesAnother(target, at, end) || len(r.changes) > 0 && !r.isChosen(target) {
 			continue
 		}
 		if c, lines := r.changeOf(target), r.looseLines(source, at+1, end); len(c.edits) == 0 && len(lines) > 0 {

@@ -20,6 +20,19 @@ func summary(source string) string {
 	return strings.Join(changes, " | ")
 }
 
+func TestATargetInDoubt(t *testing.T) {
+	for source, want := range map[string]bool{
+		"Es geht um ´AGENTS.md´ und ´GEMINI.md´.\n´´´md\nOne.\n´´´":                   true,
+		"# Idea\n´AGENTS.md´ is long.\n## Why\nIt failed.\n## Text\n´´´md\nOne.\n´´´": true,
+		"Lisätään tämä tiedostoon ´AGENTS.md´ heti.\n´´´md\nOne.\n´´´":                false,
+		"Target: AGENTS.md\n## Why\nIt failed.\n## Text\n´´´md\nOne.\n´´´":            false,
+	} {
+		if changes := Parse(ticks(source)).Changes; len(changes) != 1 || changes[0].InDoubt != want {
+			t.Errorf("%q: got %+v, want a doubt of %t", source, changes, want)
+		}
+	}
+}
+
 func TestShapes(t *testing.T) {
 	for _, tc := range []struct{ name, source, want string }{
 		{
@@ -59,6 +72,25 @@ func TestShapes(t *testing.T) {
 		{"home variable", "Target: %USERPROFILE%\\.gemini\\GEMINI.md\n´´´md\nBe brief.\n´´´", "~/.gemini/GEMINI.md=Be brief."},
 		{"global by its label", "**Type:** Global rule (´GEMINI.md´)\n´´´md\nBe brief.\n´´´", "~/.gemini/GEMINI.md=Be brief."},
 		{"tagged heading", "#### [NEW] [a.md](file:///srv/x/.agents/rules/a.md)\n´´´markdown\nOne.\n´´´", "/srv/x/.agents/rules/a.md=One."},
+		{"a label in any language", "**Tür:** beceri (´.agents/skills/a/SKILL.md´)\nGenel kurallar ´AGENTS.md´ içinde kalır.\n\n´´´md\nOne.\n´´´", ".agents/skills/a/SKILL.md=One."},
+		{"second choice in a line", "## Kohde: ´.agents/rules/a.md´ (tai ´AGENTS.md´)\n´´´md\nOne.\n´´´", ".agents/rules/a.md=One."},
+		{"second choice after or", "Add it to ´.agents/rules/a.md´, or add it to ´AGENTS.md´:\n´´´md\nOne.\n´´´", ".agents/rules/a.md=One."},
+		{
+			"second choice in a section",
+			"## Phương án 1\nTệp: ´.agents/rules/a.md´\n´´´md\nOne.\n´´´\n## Phương án 2\nTệp: ´AGENTS.md´\n´´´md\nTwo.\n´´´",
+			".agents/rules/a.md=One.",
+		},
+		{"the prompt's name for the global rules", "Append to <RULE[user_global]>:\n´´´md\nOne.\n´´´", "~/.gemini/GEMINI.md=One."},
+		{
+			"the proposal is the skill",
+			"---\nname: qa\ndescription: Use to test.\n---\n# QA\nSee AGENTS.md.",
+			".agents/skills/qa/SKILL.md=---\nname: qa\ndescription: Use to test.\n---\n# QA\nSee AGENTS.md.",
+		},
+		{
+			"a whole skill beside a passing mention",
+			"AGENTS.md stays as it is.\n## Proposed\n´´´md\n---\nname: qa\ndescription: Use to test.\n---\n´´´",
+			".agents/skills/qa/SKILL.md=---\nname: qa\ndescription: Use to test.\n---",
+		},
 		{"table row", "| Target | ´AGENTS.md´ |\n\n´´´md\nOne.\n´´´", "AGENTS.md=One."},
 		{"target named last", "´´´md\nOne.\n´´´\n## Plan\nI will append it to:\n´´´\nd:\\My Shop\\AGENTS.md\n´´´", "D:/My Shop/AGENTS.md=One."},
 		{"fence in a list", "- File: AGENTS.md\n  ´´´markdown\n  - One.\n  ´´´", "AGENTS.md=- One."},

@@ -151,6 +151,16 @@ func InGeminiFolder(target string) (rest string, ok bool) {
 
 var hiddenInHome = lazy.Regexp(`(?:^~|^/root|(?i:/(?:home|Users))/[^/]+)/\.`)
 
+// InSomeProject returns the rest of a rooted target from an agent's folder on, unless that folder is in a home.
+func InSomeProject(target string) (rest string, ok bool) {
+	steps := strings.Split(target, "/")
+	folder := slices.IndexFunc(steps, registry.IsAgentFolder)
+	if folder < 0 || hiddenInHome().MatchString(target) {
+		return "", false
+	}
+	return strings.Join(steps[folder:], "/"), true
+}
+
 // unify gives the short mentions of a file its longest name, and drops those that name no memory file.
 func unify(mentions []mention) []mention {
 	strongest := map[string]strength{}

@@ -39,6 +39,8 @@ func person(t *testing.T) (home string, projects *Projects) {
 	write(t, filepath.Join(home, "billing-fix/ops/rotate/tenants.sh"), "")
 	write(t, filepath.Join(home, "billing-fix/.git"), "gitdir: ../billing/.git/worktrees/fix\n")
 	write(t, filepath.Join(home, "billing/package.json"), `{"scripts": {"test:e2e": "x", "ledger:replay": "x", "storybook": "x"}}`)
+	write(t, filepath.Join(home, "billing/api/tabs.ts"), "export function useLedgerTabs() {}\nconst roundCents = 1\nconst sharedRetryPolicy = useLibraryHook()")
+	write(t, filepath.Join(home, "acme-portal/web/a.ts"), "sharedRetryPolicy()")
 	write(t, filepath.Join(home, "acme-portal/Makefile"), "kiosk-image:\n\ttrue\nlint:\n\ttrue\n")
 	var folders []string
 	for _, name := range []string{".", "billing", "billing/api", "billing-fix", "acme-portal", "lint-bot", "dotfiles", "gone"} {
@@ -59,16 +61,21 @@ func standing(body string, isProcedure bool, dirs []string, projects *Projects) 
 func TestACueIsCarried(t *testing.T) {
 	_, projects := person(t)
 	for body, want := range map[string]string{
-		"Run a script, e.g. `ops/rotate/tenants.sh`.":     "example",
-		"Run `ops/rotate/tenants.sh` if it exists.":       "hedged",
-		"In every project, run `ops/rotate/tenants.sh`.":  "every-project",
-		"Save notes in `ops/rotate/`.":                    "destination",
-		"Do not use `src/kiosk/sales.ts`.":                "negated",
-		"Django reads `src/kiosk/sales.py`.":              "framework",
-		"Read `src/<area>/sales.ts`.":                     "placeholder",
-		"This project uses whatever the lock file names.": "hedged",
-		"I fixed the alias.":                              "personal",
-		"The billing project is in ~/code.":               "pointer",
+		"Run a script, e.g. `ops/rotate/tenants.sh`.":             "example",
+		"Run `ops/rotate/tenants.sh` if it exists.":               "hedged",
+		"In every project, run `ops/rotate/tenants.sh`.":          "every-project",
+		"Save notes in `ops/rotate/`.":                            "destination",
+		"Do not use `src/kiosk/sales.ts`.":                        "negated",
+		"Django reads `src/kiosk/sales.py`.":                      "framework",
+		"Read `src/<area>/sales.ts`.":                             "placeholder",
+		"This project uses whatever the lock file names.":         "hedged",
+		"I fixed the alias.":                                      "personal",
+		"The billing project is in ~/code.":                       "pointer",
+		"Push often in this repo.":                                "weak",
+		"The plan is in `docs/sprints/NOW.md`.":                   "weak",
+		"Amounts go through `roundCents`.":                        "weak",
+		"Start it with `~/.config/billing-dev/run`.":              "weak",
+		"## Gemini Added Memories\n- Tabs come from useKilnTabs.": "weak",
 	} {
 		if got := allClues(body, false, nil, projects); len(got) != 1 || strings.Join(got[0].Cues, " ") != want {
 			t.Errorf("%q: got %+v, want the cue %s", body, got, want)
@@ -105,6 +112,9 @@ func TestCluesAreFound(t *testing.T) {
 		"Dự án này dùng Postgres.":                                               "statement .",
 		"本项目使用 pnpm。":                                                            "statement .",
 		"### Checks before a push (Atlas Repo)":                                  "statement .",
+		"**CRITICAL:** This project does not use Prisma.":                        "statement .",
+		"Tabs come from `useLedgerTabs()`.":                                      "identifier billing",
+		"Run `./kiln/fire-up` first.":                                            "local-path .",
 		"- Fixed the race in the checkout flow.":                                 "work-log .",
 		"I have updated the retry logic for refunds.":                            "work-log .",
 	} {
@@ -128,6 +138,9 @@ func TestGlobalPreferencesGiveNoClue(t *testing.T) {
 		"Run `ci/smoke.sh` before a push.",
 		"Run `stray/thing.sh` daily.",
 		"Aliases go by `zsh/aliases.zsh`.",
+		"Retry with `sharedRetryPolicy`, and prefer `useLibraryHook`.",
+		"Name hooks like `useLedgerTabs`.",
+		"| Key | Use |\n|---|---|\n| `kiln/a.json` | a |\n| `kiln/b.json` | b |",
 		"Cite files with their line, for example `api/jobs/dunning.go:12`.",
 		"If it exists, run `ops/rotate/tenants.sh`.",
 		"Every project has an `ops/rotate/tenants.sh`.",
@@ -171,9 +184,32 @@ func TestGlobalPreferencesGiveNoClue(t *testing.T) {
 	}
 }
 
+func TestALongFileGivesEachSectionAClue(t *testing.T) {
+	_, projects := person(t)
+	for body, want := range map[string]int{
+		"# Acme-Portal\n\n## Colours\n\nUse blue.\n\n## Fonts\n\nUse one.\n\n# Tone\n\nBe brief.": 3,
+		"## A\n\nRead `kiln/notes/`.\n\n## B\n\nFill `kiln/glaze.csv`.":                           2,
+		"## A\n\nRun `ops/rotate/tenants.sh`.\n\n## B\n\nAmounts go through `roundCents`.":        2,
+	} {
+		if got := standing(body, false, nil, projects); len(got) != want {
+			t.Errorf("%q: got %+v, want %d", body, got, want)
+		}
+	}
+}
+
+func TestALinkIntoAProjectKeepsItsProof(t *testing.T) {
+	home, projects := person(t)
+	for _, keeper := range []string{"billing", "billing/docs"} {
+		got := standing("Run `ops/rotate/tenants.sh`.", false, []string{filepath.Join(home, ".gemini"), filepath.Join(home, keeper)}, projects)
+		if len(got) != 1 || got[0].Kind != kindPath {
+			t.Errorf("kept in %s: got %+v", keeper, got)
+		}
+	}
+}
+
 func FuzzClues(f *testing.F) {
 	f.Add("## Billing\n\n- In billing, run `make a-b` on src/a/b.go.\n- This project uses X.")
-	projects := &Projects{all: []*project{{root: "/code/billing", name: "billing"}}}
+	projects := &Projects{all: []*project{{root: "/code/billing", name: "billing", code: func() []string { return nil }}}}
 	f.Fuzz(func(t *testing.T, body string) {
 		for _, clue := range standing(body, false, nil, projects) {
 			if clue.Offset < 0 || clue.Offset >= len(body) || clue.SectionOffset > clue.Offset {

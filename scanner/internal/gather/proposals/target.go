@@ -40,8 +40,13 @@ func (t *trial) locate() (why string) {
 	return ""
 }
 
-// onThisMachine reads another machine's path to the workspace, which it knows by the folder's name.
+// onThisMachine reads another machine's path to the workspace, which it knows by the folder's name,
+// or by an agent's folder in it where the proposal lies in the repository.
 func (t *trial) onThisMachine(written string) string {
+	if rest, ok := proposal.InSomeProject(written); ok && t.belongsToRepository(t.doc) && !strings.Contains(written, "/"+filepath.Base(t.workspace)+"/") &&
+		!t.Source.IsFolder(filepath.FromSlash(strings.TrimSuffix(written, rest))) {
+		return filepath.Join(t.workspace, rest)
+	}
 	top, rest, named := strings.Cut(written, "/"+filepath.Base(t.workspace)+"/")
 	if t.workspace == "" || !named || filepath.IsAbs(top) && t.Source.IsFolder(filepath.Join(top, filepath.Base(t.workspace))) {
 		return filepath.FromSlash(written)
