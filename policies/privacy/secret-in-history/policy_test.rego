@@ -47,3 +47,29 @@ test_guesses_and_other_projects_come_last if {
 	{[finding.story, finding.rank] | some finding in found} == {["b", 0], ["a", 1], ["c", 2]}
 	{finding.story | some finding in found; finding.severity == "warning"} == {"c"}
 }
+
+read := object.union(typed, {"chat": {"author": "tool-output", "tool": "read", "source": "a_test.go", "source_kind": "test"}})
+
+severities(places) := {object.get(finding, "severity", "error") | some finding in found} if {
+	found := policy.findings with input as {"secrets": places}
+}
+
+test_a_value_that_was_only_read_is_a_note if {
+	severities([read]) == {"note"}
+	severities([read, object.union(typed, {"chat": {"author": "model"}})]) == {"note"}
+}
+
+test_the_same_value_typed_or_read_elsewhere_is_loud if {
+	severities([read, typed]) == {"error"}
+	severities([read, object.union(typed, {"chat": {"author": "tool-output", "tool": "read"}})]) == {"error"}
+}
+
+test_what_opens_nothing_is_a_note if {
+	severities([object.union(typed, {"expired": true})]) == {"note"}
+	severities([object.union(typed, {"public": true})]) == {"note"}
+}
+
+test_a_dismissed_key_is_not_told_to_be_dismissed if {
+	some finding in policy.findings with input as {"secrets": [object.union(typed, {"dismissed": true})]}
+	not contains(finding.hint, "agy-audit dismiss")
+}

@@ -3,6 +3,7 @@ package secrets
 import (
 	"bytes"
 	"encoding/base64"
+	"encoding/binary"
 	"encoding/hex"
 	"unicode/utf8"
 )
@@ -62,14 +63,19 @@ func (f *Finder) searchEncoded(text []byte, depth int) (matches []Match) {
 }
 
 // nextRun returns the next run of base64 characters that is long enough, or an empty span.
-// It looks backwards from where such a run would end, and so skips most bytes.
+// Such a run holds two steps of eight bytes with no space, quote or bracket, which rules out nearly all text at once.
 func nextRun(text []byte, from int) span {
-	for end := from + shortestEncoded; end <= len(text); end = from + shortestEncoded {
-		start := base64Chars.before(text, end, from)
-		if start == from {
-			return span{start, base64Chars.after(text, end, len(text))}
+	const step, ones, highBits = 8, 0x0101010101010101, 0x8080808080808080
+	last := uint64(highBits)
+	for at := from; at+step <= len(text); at += step {
+		word := binary.LittleEndian.Uint64(text[at:])
+		outside := (word - ones*'+' | word) & highBits // set for a byte that is below "+" or is not ASCII
+		if outside|last == 0 {
+			if run := (span{base64Chars.before(text, at, from), base64Chars.after(text, at, len(text))}); run.len() >= shortestEncoded {
+				return run
+			}
 		}
-		from = start
+		last = outside
 	}
 	return span{}
 }

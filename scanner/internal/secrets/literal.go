@@ -21,7 +21,7 @@ var (
 		{`"""`, `"""`}, {`"`, `"`}, {"'", "'"}, {"`", "`"}, {"**", "**"}, {"“", "”"}, {"‘", "’"}, {"「", "」"}, {"«", "»"}, {"<![CDATA[", "]]>"},
 	}
 	// nextField matches the start of the next field in a query, a connection string or a list.
-	nextField = lazy.Regexp(`^(?:[;&,](?:amp;)?[A-Za-z][A-Za-z_ .-]{1,30}=|[;&,]["'\s]|&&)`)
+	nextField = lazy.Regexp(`^(?:[;&,](?:amp;)?[A-Za-z][A-Za-z_ .-]{0,30}=|[;&,]["'\s]|&&)`)
 )
 
 // literal is a value as it is written, without its quotes.

@@ -43,6 +43,7 @@ func (r *rule) lookalike(text []byte, keyword span) span {
 	if r.ID == passwordID || r.ID == tokenID {
 		n := nameAt(text, keyword)
 		sense := n.sense()
+		n.takesWords = true
 		return n.value(func(value []byte, tie bond) bool {
 			form := formOf(value)
 			isMarked := form.digits > 0 && form.digits < len(value) || form.turns > 2 || form.digits > 5
@@ -76,7 +77,7 @@ func lookalikesIn(text []byte, word span) (found []span) {
 	const shortestWord, shortestPart, fieldMarks = 8, 20, "\"'`=:,;()"
 	value := word.in(text)
 	isCut := hasAt(text, word.end, "…") || hasAt(text, word.end, "...")
-	if len(value) < shortestWord && !isCut || reference().Match(value) {
+	if len(value) < shortestWord && !isCut || len(value) < shortestPart && formOf(value).digits == 0 || reference().Match(value) {
 		return nil
 	}
 	form := formOf(withoutJargon(value))

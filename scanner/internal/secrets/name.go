@@ -59,14 +59,16 @@ type name struct {
 	text []byte
 	// foreign is true for a word for "password" that is no identifier.
 	foreign bool
+	// takesWords is true when a plain word may be the value.
+	takesWords bool
 }
 
 func nameAt(text []byte, keyword span) name {
 	const longest = 64
 	if !nameChars.holdsAll(bytes.TrimRight(keyword.in(text), " :=")) {
-		return name{keyword, text, true}
+		return name{span: keyword, text: text, foreign: true}
 	}
-	n := name{span{nameChars.before(text, keyword.start, keyword.start-longest), nameChars.after(text, keyword.start, keyword.end+longest)}, text, false}
+	n := name{span: span{nameChars.before(text, keyword.start, keyword.start-longest), nameChars.after(text, keyword.start, keyword.end+longest)}, text: text}
 	for text[n.end-1] == '.' && n.len() > 1 {
 		n.end--
 	}

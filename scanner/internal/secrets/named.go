@@ -40,6 +40,9 @@ type binding struct {
 
 // readNamed reads the secret that belongs to the name around a keyword.
 func readNamed(text []byte, keyword span) reading {
+	if !endsTellingWord(text, keyword) {
+		return reading{}
+	}
 	n := nameAt(text, keyword)
 	sense, judged := noSense, false
 	accepts := func(value []byte, tie bond) bool {
@@ -68,6 +71,15 @@ func readNamed(text []byte, keyword span) reading {
 		found.label.Variable = variableName(n.in(text))
 	}
 	return found
+}
+
+// endsTellingWord is false for most hits, which are in words such as "author", "keyword" and "passed".
+func endsTellingWord(text []byte, keyword span) bool {
+	if keyword.end == len(text) || !lowerChars[text[keyword.end]] || !alphanumeric[text[keyword.end-1]] {
+		return true
+	}
+	return hasAt(text, keyword.end-1, "ls") || hasAt(text, keyword.end-1, "sw") ||
+		hasAt(text, keyword.end, "phrase") || hasAt(text, keyword.end, "code") || hasAt(text, keyword.end, "orization")
 }
 
 func (n name) fits(sense sense, value []byte, tie bond) bool {

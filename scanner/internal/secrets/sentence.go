@@ -12,8 +12,9 @@ import (
 
 var (
 	// isLink holds the words that lead from a name to its value, and isFiller those that may stand after one.
-	isLink   = wordSet("is was are be to as it's its 's by là la thành thanh ist lautet est es é это 0 = - – — ->")
-	isFiller = wordSet("now still just currently actually set always")
+	isLink     = wordSet("is was are be to as it's its 's by là la thành thanh ist lautet est es é это 0 = - – — ->")
+	isFiller   = wordSet("now still just currently actually set always")
+	plainProse = charsOf(letters + " .,:;'()_-")
 	// namedAfter matches the way from a value to a name that follows it: "… is the admin password".
 	namedAfter = lazy.Regexp(`(\S{6,}) (?:is|as|for|là|làm) (?:(?:the|my|our|a) )?(?:\w+ )?$`)
 )
@@ -26,6 +27,9 @@ func (b *binding) inSentence(at int) bool {
 		return false
 	}
 	linked, limit := b.foreign, min(len(b.text), at+reach)
+	if !linked && !b.takesWords && !mayHoldValue(b.text[at:limit]) {
+		return false
+	}
 	for n := range mostWords {
 		if at = b.skipBlanks(at); at >= limit || b.text[at] < ' ' {
 			return false
@@ -48,6 +52,12 @@ func (b *binding) inSentence(at int) bool {
 		}
 	}
 	return false
+}
+
+// mayHoldValue is false for a line of plain words, as nearly every sentence is.
+func mayHoldValue(text []byte) bool {
+	end := plainProse.after(text, 0, len(text))
+	return end < len(text) && text[end] != '\n'
 }
 
 func isAboutName(word []byte) bool {

@@ -56,6 +56,8 @@ func isPassword(value []byte, tie bond) bool {
 		return false
 	case form.digits+form.symbols == 0 && form.turns < 3 && len(value) < shortestToken:
 		return false // a word
+	case form.digits+form.symbols == 0 && form.others > 0 && !bytes.ContainsAny(value, " -"):
+		return false // a name in a program
 	case isSomethingElse(value, tie):
 		return false
 	case passphrase().Match(value):
@@ -107,8 +109,8 @@ func isToken(value []byte, tie bond) bool {
 	if len(value) < shortestToken || tie == nearName && len(value) < shortestToken+4 || bytes.IndexByte(value, ' ') >= 0 {
 		return false
 	}
-	// A token of letters and digits alone can be nothing else, which spares it the slow checks.
-	return isGenerated(value) && (alphanumeric.holdsAll(value) && !madeUp().Match(value) || !isSomethingElse(value, tie))
+	// A long one without punctuation can be nothing else, which spares it the slow checks.
+	return isGenerated(value) && (len(value) > 32 && partChars.holdsAll(value) && value[0] != '-' && !hasAt(value, 0, "sha") || !isSomethingElse(value, tie))
 }
 
 func isSomethingElse(value []byte, tie bond) bool {
@@ -145,12 +147,14 @@ func isGenerated(value []byte) bool {
 		total := f.upper + f.lower + f.digits
 		return total >= 8 && f.turns >= max(3, total/8) && (5*f.inWords < 3*total || 3*f.turns > total && f.digits > 2)
 	}
-	// The second look is slow, and a long key has jargon in it by chance.
-	return random(formOf(value)) && entropy(value) > 2.7 && (len(value) >= 32 || random(formOf(withoutJargon(value))))
+	return random(formOf(value)) && entropy(value) > 2.7 && random(formOf(withoutJargon(value)))
 }
 
 // withoutJargon drops words such as sha256 where they stand apart, as they do in a name.
 func withoutJargon(value []byte) (rest []byte) {
+	if len(value) >= 32 || formOf(value).digits == 0 {
+		return value // the search is slow, and a long key has jargon in it by chance
+	}
 	done := 0
 	for _, at := range technical().FindAllIndex(value, -1) {
 		start, end := at[0], at[1]
