@@ -29,6 +29,7 @@ func Merge(parts []Part) *Report {
 		r.Findings = append(r.Findings, part.Findings...)
 		r.Contexts = append(r.Contexts, part.Contexts...)
 		r.Conversations = append(r.Conversations, part.Conversations...)
+		r.Skills = append(r.Skills, part.Skills...)
 		r.Gaps = append(r.Gaps, part.Gaps...)
 		r.Notices = append(r.Notices, part.Notices...)
 		secrets = append(secrets, part.Secrets...)
@@ -36,6 +37,7 @@ func Merge(parts []Part) *Report {
 	r.Findings = distinct(r.Findings, Finding.identity)
 	r.Contexts = distinct(r.Contexts, func(c Context) [3]string { return [3]string{c.Repository, c.Agent, c.Folder} })
 	r.Conversations = distinct(r.Conversations, func(c Conversation) [3]string { return [3]string{c.Agent, c.ID, c.Path} })
+	r.Skills = orderSkills(distinct(r.Skills, func(s Skill) [2]string { return [2]string{s.Repository, s.Path} }))
 	r.Gaps = distinct(r.Gaps, func(g Gap) Gap { return g })
 	r.Notices = distinct(r.Notices, func(n Notice) Notice { return n })
 	r.Secrets = joinSecrets(secrets)
@@ -110,6 +112,9 @@ func (r *Report) rename(names map[string]string) {
 	}
 	for i, c := range r.Contexts {
 		r.Contexts[i].Repository = names[c.Repository]
+	}
+	for i, skill := range r.Skills {
+		r.Skills[i].Repository = names[skill.Repository]
 	}
 	for i, gap := range r.Gaps {
 		r.Gaps[i].Repository = names[gap.Repository]

@@ -28,6 +28,8 @@ type Report struct {
 	Conversations []Conversation `json:"conversations"`
 	Gaps          []Gap          `json:"gaps"`
 	Repositories  []Repository   `json:"repositories"`
+	// Skills is absent when no conversations were read. The unused come first, and then the dearest.
+	Skills []Skill `json:"skills,omitempty"`
 	// Home is absent when neither global files nor conversations were read.
 	Home *Coverage `json:"home,omitempty"`
 	// Agents maps the agents' IDs to their names.
