@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"strings"
 )
 
 // ToolKind is what a tool does. It is empty for any other tool, and for one that is not known.
@@ -138,13 +139,30 @@ func (r *Reader) callsIn(log *File, d Dialect) calls {
 	_ = r.aside.withText(log, func(input *bufio.Reader) error { // a fault becomes a gap when the log is scanned
 		records := r.aside.newRecords(input, true)
 		for records.next() {
-			if bytes.Contains(records.start, []byte(d.CallMark)) {
+			if holdsMark(records.start, d.CallMark) {
 				r.calls.add(d.Tools(records.start), records.line)
 			}
 		}
 		return nil
 	})
 	return r.calls
+}
+
+// holdsMark is bytes.Contains, which is slow for a mark that starts with a byte as common as a quote.
+func holdsMark(record []byte, mark string) bool {
+	rare := strings.IndexByte(mark, '_')
+	if rare < 0 {
+		return bytes.Contains(record, []byte(mark))
+	}
+	for at := min(rare, len(record)); ; at++ {
+		i := bytes.IndexByte(record[at:], '_')
+		if i < 0 {
+			return false
+		}
+		if at += i; bytes.HasPrefix(record[at-rare:], []byte(mark)) {
+			return true
+		}
+	}
 }
 
 // ToolOutput is the format of a file that holds the output of one call. log gives the file that has the call, or nil.

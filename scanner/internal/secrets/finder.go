@@ -44,6 +44,7 @@ type Match struct {
 type Finder struct {
 	rules *Rules
 	hits  lanes
+	leads []lead
 	// open holds, by rule, the window that further hits may still extend.
 	open []span
 	// decoded holds a buffer for each depth.
@@ -136,7 +137,7 @@ func (f *Finder) searchPlain(text []byte) (matches []Match) {
 			}
 			open := &f.open[t.rule.index]
 			if t.rule.read != nil {
-				matches = f.read(t.rule, text, keyword, matches)
+				f.leads = append(f.leads, lead{t.rule, keyword})
 				continue
 			}
 			switch window := t.rule.window(text, keyword, *open, &walked); {
@@ -158,6 +159,34 @@ func (f *Finder) searchPlain(text []byte) (matches []Match) {
 			matches = f.run(r, text, span{0, len(text)}, matches)
 		}
 	}
+	return f.followLeads(text, matches)
+}
+
+// lead is a keyword of a rule that has a reader.
+type lead struct {
+	rule    *rule
+	keyword span
+}
+
+// followLeads runs the readers, except on a name whose whole value a regex has already found.
+func (f *Finder) followLeads(text []byte, matches []Match) []Match {
+	var whole []int
+	for _, m := range matches {
+		if m.End == len(text) || spaceChars[text[m.End]] || quoteChars[text[m.End]] && !alphanumeric[text[min(m.End+1, len(text)-1)]] {
+			whole = append(whole, m.Start)
+		}
+	}
+	slices.Sort(whole)
+	for _, l := range f.leads {
+		if len(whole) > 0 && (l.rule.ID == passwordID || l.rule.ID == tokenID) {
+			end := nameChars.after(text, l.keyword.end, l.keyword.end+longestName)
+			if _, taken := slices.BinarySearch(whole, assignChars.after(text, end, end+longestName)); taken {
+				continue
+			}
+		}
+		matches = f.read(l.rule, text, l.keyword, matches)
+	}
+	f.leads = f.leads[:0]
 	return matches
 }
 

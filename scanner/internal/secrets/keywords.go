@@ -137,22 +137,16 @@ func (x *keywordIndex) search(text []byte, found *lanes) []hit {
 		found[i] = found[i][:0]
 	}
 	size := len(text) / len(found)
-	a, b, c, d := text[:size], text[size:][:size], text[2*size:][:size], text[3*size:][:size]
-	sa, sb, sc, sd := uint32(0), x.stateAt(text, size), x.stateAt(text, 2*size), x.stateAt(text, 3*size)
-	next, column := x.next, &x.column
-	for i := range a {
-		sa, sb = next[sa+uint32(column[a[i]])], next[sb+uint32(column[b[i]])]
-		sc, sd = next[sc+uint32(column[c[i]])], next[sd+uint32(column[d[i]])]
-		if sa|sb|sc|sd < endsKeyword {
-			continue
-		}
-		for lane, state := range [...]uint32{sa, sb, sc, sd} {
+	states := [4]uint32{0, x.stateAt(text, size), x.stateAt(text, 2*size), x.stateAt(text, 3*size)}
+	for done := 0; done < size; {
+		done += x.walk(text[done:size], text[size+done:], text[2*size+done:], text[3*size+done:], &states)
+		for lane, state := range states {
 			if state >= endsKeyword {
-				found[lane] = append(found[lane], hit{lane*size + i + 1, state})
+				found[lane], states[lane] = append(found[lane], hit{lane*size + done, state}), state&^endsKeyword
 			}
 		}
-		sa, sb, sc, sd = sa&^endsKeyword, sb&^endsKeyword, sc&^endsKeyword, sd&^endsKeyword
 	}
+	next, column, sd := x.next, &x.column, states[3]
 	for i := len(found) * size; i < len(text); i++ {
 		if sd = next[sd&^endsKeyword+uint32(column[text[i]])]; sd >= endsKeyword {
 			found[3] = append(found[3], hit{i + 1, sd})
@@ -164,9 +158,29 @@ func (x *keywordIndex) search(text []byte, found *lanes) []hit {
 	return found[0]
 }
 
+// walk steps through four texts until a keyword ends in one, or the first is at its end, and returns
+// the number of steps. It is kept apart so that all it needs fits in the processor's registers.
+//
+//go:noinline
+func (x *keywordIndex) walk(a, b, c, d []byte, states *[4]uint32) (steps int) {
+	b, c, d = b[:len(a)], c[:len(a)], d[:len(a)]
+	next, sa, sb, sc, sd := x.next, states[0], states[1], states[2], states[3]
+	for steps < len(a) && sa|sb|sc|sd < endsKeyword {
+		sa, sb = next[sa+uint32(x.column[a[steps]])], next[sb+uint32(x.column[b[steps]])]
+		sc, sd = next[sc+uint32(x.column[c[steps]])], next[sd+uint32(x.column[d[steps]])]
+		steps++
+	}
+	*states = [4]uint32{sa, sb, sc, sd}
+	return steps
+}
+
 // stateAt returns the state just before text[offset]. Only the length of a keyword can bear on it.
 func (x *keywordIndex) stateAt(text []byte, offset int) (state uint32) {
-	for _, b := range text[max(0, offset-x.longest):offset] {
+	start := offset
+	for start > max(0, offset-x.longest) && x.column[text[start-1]] != 0 {
+		start--
+	}
+	for _, b := range text[start:offset] {
 		state = x.next[state+uint32(x.column[b])] &^ endsKeyword
 	}
 	return state

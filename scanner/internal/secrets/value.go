@@ -152,7 +152,7 @@ func isGenerated(value []byte) bool {
 
 // withoutJargon drops words such as sha256 where they stand apart, as they do in a name.
 func withoutJargon(value []byte) (rest []byte) {
-	if len(value) >= 32 || formOf(value).digits == 0 {
+	if form := formOf(value); len(value) >= 32 || form.digits == 0 || form.upper+form.lower == 0 {
 		return value // the search is slow, and a long key has jargon in it by chance
 	}
 	done := 0
