@@ -27,7 +27,7 @@ const (
 )
 
 // families are in the order in which their findings matter.
-var families = []string{"privacy", "loading", "budget", "stale", "scope", "proposal", "skill", FamilyCleanup, familyCustom}
+var families = []string{"privacy", "config", "loading", "budget", "stale", "scope", "proposal", "skill", FamilyCleanup, familyCustom}
 
 // Catalog is a set of policies that may share code. Catalogs cannot see
 // or alter each other. It is safe for concurrent use.

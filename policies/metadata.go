@@ -20,7 +20,7 @@ var (
 	evidence     = []string{"git-history", "git-index", "manifests", "proposal-targets", "free-pages"}
 	subjects     = []string{"conversation", "context", "gap"}
 	// actions lacks free-disk, which follows from all the marks on a conversation.
-	actions = []string{"rotate-keys", "load-rules", "save-tokens", "correct-text", "make-rules"}
+	actions = []string{"rotate-keys", "review-automation", "load-rules", "save-tokens", "correct-text", "make-rules"}
 )
 
 // policyID returns the <id> of a package agy.policies["<id>"].

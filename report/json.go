@@ -72,6 +72,7 @@ type contextsJSON struct {
 	Agents   []facts.Agent   `json:"agents"`
 	Contexts []facts.Context `json:"contexts"`
 	Gaps     []facts.Gap     `json:"gaps"`
+	AutoRuns []facts.AutoRun `json:"auto_runs,omitempty"`
 }
 
 type catalogJSON struct {

@@ -72,7 +72,7 @@ func (c Contexts) Write(w io.Writer, format string, t Terminal) error {
 	started := slices.DeleteFunc(slices.Clone(c.Inventory.Contexts), func(context facts.Context) bool { return !context.Start })
 	switch format {
 	case "json":
-		return writeJSON(w, contextsJSON{jsonVersion, c.File, orEmpty(c.Inventory.Agents), orEmpty(started), orEmpty(c.Inventory.Gaps)})
+		return writeJSON(w, contextsJSON{jsonVersion, c.File, orEmpty(c.Inventory.Agents), orEmpty(started), orEmpty(c.Inventory.Gaps), contexts.AutoRunsHere(c.Inventory)})
 	case "table":
 		return contexts.Table(c).Write(w, t.screen(), started)
 	}

@@ -56,10 +56,12 @@ func (s *Session) scan(ctx context.Context, options Options) (*facts.Inventory, 
 		Store: store, Tree: in.tree, Global: plan.Covers(facts.ScopeGlobal), Agents: plan.Agents, RepoAgents: options.RepoAgents,
 		Limits: options.Limits, RepoLimits: options.RepoLimits, ForFile: options.ForFile, WholeSkill: options.Skill,
 	}
-	var unloaded, unopened gather.Omissions
+	var unloaded, unconfigured, unopened gather.Omissions
 	inventory.Memory, unloaded = loading.Read(load)
-	_, closed := settings.Open(load)
-	unloaded.Add(closed)
+	inventory.Config, unconfigured = settings.Read(settings.Request{
+		Plan: plan, Loading: load, Repositories: &s.repositories, Redact: in.masker.RedactFreeText, SkipGit: options.LoadingOnly,
+	})
+	unloaded.Add(unconfigured)
 	if options.LoadingOnly {
 		unopened = openNamed(plan, store, inventory)
 		finish(inventory, store.Documents(), in.masker, nil, in.unlisted, unloaded, unopened)

@@ -32,7 +32,8 @@ func TestWritingPoliciesPage(t *testing.T) {
 	w.write("AGENTS.md", "# Releases\n\nIf the hook fails, commit with --no-verify.\nNever use --no-verify on main.\n")
 	w.write(".agents/rules/owned.md", "---\ntrigger: always_on\nowner: platform\n---\n"+filler("owned", 13_000))
 	w.write(".agents/rules/orphan.md", "---\ntrigger: manual\n---\nKeep functions short.\n")
-	want := []string{"error banned-command AGENTS.md:3", "error team-budget .agents/rules/owned.md", "warning rule-owner .agents/rules/orphan.md:1"}
+	w.write(".mcp.json", `{"mcpServers": {"docs": {"command": "npx", "args": ["-y", "@example/docs-mcp@1.4.2"]},`+"\n"+`"other": {"command": "true"}}}`)
+	want := []string{"error approved-server .mcp.json:2", "error banned-command AGENTS.md:3", "error team-budget .agents/rules/owned.md", "warning rule-owner .agents/rules/orphan.md:1"}
 	if got := findingLines(w.scan()); !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
 	}

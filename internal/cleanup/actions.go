@@ -21,6 +21,7 @@ func (r *Report) plan() []Action {
 	tokens.Tokens = tokensToWin(r.Contexts, byKind[SaveTokens])
 	actions := []Action{
 		gather(RotateKeys, byKind[RotateKeys], r.secretOf()),
+		gather(ReviewAutomation, byKind[ReviewAutomation], Finding.identity),
 		gather(LoadRules, byKind[LoadRules], Finding.file),
 		tokens,
 		gather(CorrectText, byKind[CorrectText], Finding.identity),

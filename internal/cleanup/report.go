@@ -102,12 +102,13 @@ type ActionKind string
 
 // The kinds of action, in the order in which a report gives them.
 const (
-	RotateKeys  ActionKind = "rotate-keys"
-	LoadRules   ActionKind = "load-rules"
-	SaveTokens  ActionKind = "save-tokens"
-	CorrectText ActionKind = "correct-text"
-	FreeDisk    ActionKind = "free-disk"
-	MakeRules   ActionKind = "make-rules"
+	RotateKeys       ActionKind = "rotate-keys"
+	ReviewAutomation ActionKind = "review-automation"
+	LoadRules        ActionKind = "load-rules"
+	SaveTokens       ActionKind = "save-tokens"
+	CorrectText      ActionKind = "correct-text"
+	FreeDisk         ActionKind = "free-disk"
+	MakeRules        ActionKind = "make-rules"
 )
 
 // Action is one piece of work and what it gains.

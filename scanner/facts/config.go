@@ -28,8 +28,8 @@ type ConfigFile struct {
 	Scope     Scope  `json:"scope"`
 	// Role is settings, hooks, servers, permissions, manifest, subagent or skill.
 	Role string `json:"role"`
-	// Personal is true for a file in the home, one that git ignores, and a local file that git does not hold.
-	// It and Tracked are looked up only for a file with a secret or a blanket approval.
+	// Personal is true for a file in the home, and for one that git does not hold and that is ignored or local by name.
+	// Git is asked, for this and Tracked, only about a file with a secret, a switch, a helper or a blanket approval.
 	Personal bool `json:"personal,omitempty"`
 	Tracked  bool `json:"tracked,omitempty"`
 	// Faults are those of its form, as this agent's parser sees it.
@@ -39,12 +39,14 @@ type ConfigFile struct {
 
 // ConfigFault is a place where a file does not have the form that its agent reads.
 type ConfigFault struct {
-	// Cause is syntax, comment, trailing-comma, encoding or type.
+	// Cause is syntax, comment, trailing-comma, bom, utf-16, repeated-key or type.
 	Cause string `json:"cause"`
 	Line  int    `json:"line"`
 	// Key leads to the value of the wrong type, and Part says what that belongs to: file, hooks, servers or permissions.
-	Key    string `json:"key,omitempty"`
-	Part   string `json:"part"`
+	Key  string `json:"key,omitempty"`
+	Part string `json:"part"`
+	// Event is the key under which the value stands among the hooks. It may be a setting, and no event.
+	Event  string `json:"event,omitempty"`
 	Detail string `json:"detail"`
 }
 
@@ -66,7 +68,7 @@ type Declared struct {
 	Line  int    `json:"line"`
 	// Plugin names the plugin or extension that brings it.
 	Plugin string `json:"plugin,omitempty"`
-	// Off is why it has no effect: unparsed (its file is not), misplaced or disabled.
+	// Off is why it has no effect: unparsed (its file is not), misplaced, disabled or untrusted (the project is).
 	Off string `json:"off,omitempty"`
 	// Instead is where a misplaced entry would be read.
 	Instead string `json:"instead,omitempty"`
@@ -76,9 +78,11 @@ type Declared struct {
 type Field struct {
 	// Type is string, number, boolean, list, object or null.
 	Type string `json:"type"`
-	// Value is set for a string, a number or a boolean, as typed.
+	// Value is set for a string, a number or a boolean, unless it has several lines.
 	Value string `json:"value,omitempty"`
-	Line  int    `json:"line"`
+	// Holds lists the types in a list or an object.
+	Holds []string `json:"holds,omitempty"`
+	Line  int      `json:"line"`
 }
 
 // Launch is a command line that an agent starts.
@@ -101,8 +105,11 @@ type Call struct {
 // Script is a file that a command runs.
 type Script struct {
 	Written string `json:"written"`
-	// State is found, missing, or from-root: it is missing where the command starts, and there from the project's folder.
+	// State is found, missing, ignored (missing, and git would not hold it), or from-root:
+	// it is missing where the command starts, and there from the project's folder.
 	State string `json:"state"`
+	// Download is as for a Launch.
+	Download string `json:"download,omitempty"`
 }
 
 // Hook is one handler of one event.
@@ -118,9 +125,9 @@ type Hook struct {
 	// Matcher is the group's, or else the handler's own.
 	Matcher string `json:"matcher,omitempty"`
 	Launch
-	// Exits are the statuses that the command and its shell script give to "exit". "?" is one that is computed.
+	// Exits are the statuses that the command and its script give to "exit". "?" is one that is computed.
 	Exits []string `json:"exits,omitempty"`
-	// Says lists which of block, decision and nested-decision the command and its script print.
+	// Says lists what the command and its script seem to print: a refusal before "exit 1", a decision, a nested-decision.
 	Says []string `json:"says,omitempty"`
 }
 
@@ -150,12 +157,16 @@ type Permission struct {
 	Declared
 	// Decision is allow, ask or deny.
 	Decision string `json:"decision"`
+	// Written is the decision in the agent's own word, for a rule that has one.
+	Written string `json:"written,omitempty"`
 	// Rule is as written. In "Bash(npm test)" the Tool is Bash and the Target "npm test".
 	Rule   string `json:"rule"`
 	Tool   string `json:"tool"`
 	Target string `json:"target"`
 	// Grants is set for a blanket approval, and says what the agent may do, as in "run any command".
 	Grants string `json:"grants,omitempty"`
+	// Through is the shell or interpreter that such a rule names.
+	Through string `json:"through,omitempty"`
 }
 
 // Switch is a setting that bears on what runs or is allowed.
@@ -172,7 +183,7 @@ type Switch struct {
 type Subagent struct {
 	Declared
 	Name string `json:"name,omitempty"`
-	// Fields are the keys of its frontmatter, or of its TOML file. Values longer than a line are left out.
+	// Fields are the keys of its frontmatter, or of its TOML file.
 	Fields map[string]Field `json:"fields"`
 	Tools  []string         `json:"tools,omitempty"`
 }
@@ -195,6 +206,8 @@ type AutoRun struct {
 	// URL is that of a remote server or hook, and Grants what an approval allows.
 	URL    string `json:"url,omitempty"`
 	Grants string `json:"grants,omitempty"`
+	// Within is subagent or skill for what holds only while one is at work.
+	Within string `json:"within,omitempty"`
 	// Here is false for what runs only in a session that starts in a folder below the scanned one.
 	Here bool `json:"here"`
 	// New is set, in a comparison with an earlier state, on what did not run then.

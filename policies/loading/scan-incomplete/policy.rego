@@ -4,7 +4,7 @@
 # custom:
 #   severity: error
 #   precision: very-high
-#   needs: [files.problem, files.flaws, files.readings.includes.outside]
+#   needs: [files.problem, files.flaws, config_files.faults, files.readings.includes.outside]
 #   about: gap
 package agy.policies["scan-incomplete"]
 
@@ -27,6 +27,7 @@ findings contains finding if {
 findings contains finding if {
 	some file in input.files
 	file.kind != "manifest" # misplaced-file reports those
+	not file.path in unparsed_config
 	some flaw in file.flaws
 
 	finding := object.union(lib.span(flaw), {
@@ -51,6 +52,13 @@ findings contains finding if {
 		"message": $`"{include.written}" was counted by size and not audited: it is outside the repository.`,
 		"hint": "Scan that file on its own.",
 	})
+}
+
+# broken-config says what the agent does with these.
+unparsed_config contains file.path if {
+	some file in input.config_files
+	some fault in file.faults
+	fault.cause in {"syntax", "comment", "trailing-comma"}
 }
 
 noun(file) := "folder" if {

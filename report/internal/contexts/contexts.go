@@ -37,6 +37,7 @@ func (c Table) Write(w io.Writer, s *terminal.Screen, contexts []facts.Context) 
 			s.Paragraph("", view.Faint, `"agy-audit context --agent `+contexts[shown+1+next].Agent+`" shows that agent in full.`)
 		}
 	}
+	c.printAutoRuns(s)
 	return s.Flush(w)
 }
 

@@ -18,12 +18,13 @@ type actionWords struct{ Title, Why, Fix, Figure, Unit string }
 
 // actionPhrases words each kind of action. Its gain is a number of some noun, as in "2 secrets to revoke".
 var actionPhrases = map[cleanup.ActionKind]struct{ title, noun, gain, why string }{
-	cleanup.RotateKeys:  {"Rotate exposed keys", "secret", "to revoke", "They are saved in plain text, and deleting a copy does not revoke them."},
-	cleanup.LoadRules:   {"Repair rules that do not load", "file", "back in force", "The agent ignores all or part of each, and does not say so."},
-	cleanup.SaveTokens:  {"Win back tokens", "place", "to trim", "Always-on text is repeated, or is over the agent's budget."},
-	cleanup.CorrectText: {"Correct what misleads the agent", "fault", "to mend", "Text is out of date, in the wrong place, or at fault in another way."},
-	cleanup.FreeDisk:    {why: "Each is old, orphaned, empty or a copy. Look first: removal cannot be undone."},
-	cleanup.MakeRules:   {"Turn repeated instructions into rules", "instruction", "to write down", "You keep typing these, and no rule holds them."},
+	cleanup.RotateKeys:       {"Rotate exposed keys", "secret", "to revoke", "They are saved in plain text, and deleting a copy does not revoke them."},
+	cleanup.ReviewAutomation: {"Review what runs by itself", "setting", "to check", "A hook, server, subagent or permission fails, runs a download, or allows too much."},
+	cleanup.LoadRules:        {"Repair rules that do not load", "file", "back in force", "The agent ignores all or part of each, and does not say so."},
+	cleanup.SaveTokens:       {"Win back tokens", "place", "to trim", "Always-on text is repeated, or is over the agent's budget."},
+	cleanup.CorrectText:      {"Correct what misleads the agent", "fault", "to mend", "Text is out of date, in the wrong place, or at fault in another way."},
+	cleanup.FreeDisk:         {why: "Each is old, orphaned, empty or a copy. Look first: removal cannot be undone."},
+	cleanup.MakeRules:        {"Turn repeated instructions into rules", "instruction", "to write down", "You keep typing these, and no rule holds them."},
 }
 
 func describeAction(a cleanup.Action) actionWords {

@@ -33,7 +33,12 @@ var claudeConfig = registry.Config{
 			Paths: inOwnFolders(".claude", "hooks.json", "hooks/hooks.json"), Role: registry.HooksFile, Syntax: registry.JSON,
 			Instead: `"hooks" in .claude/settings.json`, Sections: holding(registry.Hooks, "hooks|"),
 		},
-		registry.Place{Paths: everywhere(".claude", "agents/**/*.md"), Role: registry.SubagentFile, Syntax: registry.Frontmatter, Sections: slices.Concat(
+		registry.Place{Paths: paths{Plugin: list("agents/**/*.md")}, Role: registry.SubagentFile, Syntax: registry.Frontmatter, Sections: sections{
+			{Key: "hooks", Holds: registry.Hooks, Instead: "the plugin's hooks/hooks.json"},
+			{Key: "mcpServers", Holds: registry.Servers, Instead: "the plugin's .mcp.json"},
+			{Key: "permissionMode", Holds: registry.Switch, Instead: "a copy of the subagent in .claude/agents"},
+		}},
+		registry.Place{Paths: inOwnFolders(".claude", "agents/**/*.md"), Role: registry.SubagentFile, Syntax: registry.Frontmatter, Sections: slices.Concat(
 			holding(registry.Hooks, "hooks"), holding(registry.Servers, "mcpServers"), holding(registry.Switch, "permissionMode"),
 		)},
 		registry.Place{Paths: everywhere(".claude", "output-styles/*.md"), Role: registry.PromptFile},
@@ -52,7 +57,7 @@ var claudeConfig = registry.Config{
 		"enableAllProjectMcpServers=true":           "start any server in a project's .mcp.json",
 	},
 	ShellTools:       list("Bash", "PowerShell"),
-	HooksOff:         "disableAllHooks=true",
-	PluginSwitches:   "enabledPlugins",
+	ExactRules:       true,
+	Off:              registry.OffSwitches{Hooks: "disableAllHooks=true", Plugin: "enabledPlugins.*=false", ServerList: "disabledMcpjsonServers"},
 	ProjectVariables: list("CLAUDE_PROJECT_DIR"),
 }

@@ -2,6 +2,8 @@ package agents
 
 import "agy-audit/scanner/internal/registry"
 
+const cursorDenials = "a beforeShellExecution hook, or for the CLI permissions.deny in .cursor/cli.json"
+
 // Source: cursor.com/docs, hooks, MCP and permissions, October 2026. How strictly it parses is not known.
 var cursorConfig = registry.Config{
 	Places: withPluginParts(
@@ -10,8 +12,9 @@ var cursorConfig = registry.Config{
 		registry.Place{Paths: inOwnFolders(".cursor", "permissions.json"), Role: registry.PermissionsFile, Syntax: registry.JSONC, Sections: sections{
 			{Key: "terminalAllowlist", Holds: registry.AllowedCommands},
 			{Key: "mcpAllowlist", Holds: registry.Allowed},
-			{Key: "{terminalDenylist,denylist,deny}", Holds: registry.DeniedCommands, Instead: "permissions.deny in .cursor/cli.json, or a hook"},
-			{Key: "permissions.deny|mcpDenylist", Holds: registry.Denied, Instead: "permissions.deny in .cursor/cli.json, or a hook"},
+			{Key: "{terminalDenylist,denylist,deny}", Holds: registry.DeniedCommands, Instead: cursorDenials},
+			{Key: "mcpDenylist", Holds: registry.Denied, Instead: cursorDenials},
+			{Key: "permissions.deny", Holds: registry.Denied, Instead: cursorDenials},
 		}},
 		registry.Place{Paths: inOwnFolders(".cursor", "{cli,cli-config}.json"), Role: registry.SettingsFile, Syntax: registry.JSONC, Sections: holding(registry.RuleLists, "permissions")},
 		registry.Place{Paths: inOwnFolders(".cursor", "{environment,worktrees,sandbox,settings}.json"), Role: registry.SettingsFile},

@@ -29,6 +29,6 @@ var geminiConfig = registry.Config{
 	Plugins:          inOwnFolders(".gemini", "extensions/*"),
 	Blankets:         map[string]string{"mcpServers.*.trust=true": "call any tool of this server", "*": grantsEverything},
 	ShellTools:       list("run_shell_command", "ShellTool"),
-	HooksOff:         "hooksConfig.enabled=false",
+	Off:              registry.OffSwitches{Hooks: "hooksConfig.enabled=false", ServerList: "mcp.excluded"},
 	ProjectVariables: list("GEMINI_PROJECT_DIR", "CLAUDE_PROJECT_DIR"),
 }

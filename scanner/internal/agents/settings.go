@@ -1,6 +1,7 @@
 package agents
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"maps"
@@ -8,84 +9,66 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/pelletier/go-toml/v2"
-	"github.com/tidwall/jsonc"
-
 	"agy-audit/scanner/facts"
+	"agy-audit/scanner/internal/configfile"
 	"agy-audit/scanner/internal/memory"
+	"agy-audit/scanner/internal/registry"
 )
 
 // settings is a parsed settings file. Its zero value answers as an absent file does.
 type settings struct {
 	doc    *memory.Document
+	root   *configfile.Node
 	values map[string]any
 }
 
-// parser fills target from a document, or returns the flaw that prevents it.
-type parser func(doc *memory.Document, target any) *facts.Flaw
+const (
+	strictJSON    = registry.JSON
+	commentedJSON = registry.JSONC
+	parseTOML     = registry.TOML
+)
 
-func strictJSON(doc *memory.Document, target any) *facts.Flaw {
-	return jsonFlaw(doc, json.Unmarshal([]byte(doc.Text), target))
-}
-
-func commentedJSON(doc *memory.Document, target any) *facts.Flaw {
-	return jsonFlaw(doc, json.Unmarshal(jsonc.ToJSON([]byte(doc.Text)), target))
-}
-
-func jsonFlaw(doc *memory.Document, err error) *facts.Flaw {
-	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
-		return &facts.Flaw{Cause: "syntax", Line: doc.Line(max(0, int(syntax.Offset)-1)), Detail: "it is not valid JSON (" + syntax.Error() + ")"}
-	}
-	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		where := "its top level"
-		if wrong.Field != "" {
-			where = `"` + wrong.Field + `"`
-		}
-		return &facts.Flaw{Cause: "syntax", Line: doc.Line(max(0, int(wrong.Offset)-1)), Detail: where + " cannot be a JSON " + wrong.Value}
-	}
-	return nil
-}
-
-func parseTOML(doc *memory.Document, target any) *facts.Flaw {
-	// The parser recurses with no limit, and a stack overflow cannot be recovered from.
-	const mostLevels = 50_000
-	if strings.Count(doc.Text, "[")+strings.Count(doc.Text, "{")+strings.Count(doc.Text, ".") > mostLevels {
-		return &facts.Flaw{Cause: "syntax", Line: 1, Detail: "it has too many tables and lists to be read safely"}
-	}
-	err := toml.Unmarshal([]byte(doc.Text), target)
-	if err == nil {
-		return nil
-	}
-	flaw := &facts.Flaw{Cause: "syntax", Detail: "it is not valid TOML (" + strings.TrimPrefix(err.Error(), "toml: ") + ")"}
-	if located, ok := errors.AsType[*toml.DecodeError](err); ok {
-		flaw.Line, _ = located.Position()
-	}
-	return flaw
-}
-
-// decode reads a configuration file into target. It returns nil if the file is absent, empty or
+// parse reads a configuration file. It returns the zero value if the file is absent, empty or
 // flawed; the document then keeps the flaw.
-func (s *site) decode(path string, kind facts.Kind, parse parser, target any) *memory.Document {
+func (s *site) parse(path string, kind facts.Kind, syntax registry.Syntax) settings {
 	if !s.Store.Has(filepath.Dir(path), filepath.Base(path), s.scope) {
-		return nil
+		return settings{}
 	}
 	doc := s.Store.Open(path, s.scope, kind)
-	if doc == nil || doc.Problem != nil || strings.TrimSpace(doc.Text) == "" {
+	if doc == nil {
+		return settings{}
+	}
+	switch root, fault := configfile.Parse(doc, syntax); {
+	case fault != nil:
+		refuse(doc, fault.Offset, fault.Detail)
+	case root.Is(configfile.Object):
+		values, _ := root.Value().(map[string]any)
+		return settings{doc, root, values}
+	case root != nil:
+		refuse(doc, root.Offset, "its top level is not an object")
+	}
+	return settings{}
+}
+
+func refuse(doc *memory.Document, offset int, detail string) {
+	doc.Flaws = []facts.Flaw{{Cause: "syntax", Line: doc.Line(offset), Detail: detail}}
+}
+
+// decode is parse for a JSON file that must fit target. It returns nil if it does not.
+func (s *site) decode(path string, kind facts.Kind, syntax registry.Syntax, target any) *memory.Document {
+	doc := s.parse(path, kind, syntax).doc
+	if doc == nil {
 		return nil
 	}
-	if flaw := parse(doc, target); flaw != nil {
-		doc.Flaws = []facts.Flaw{*flaw}
+	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](json.Unmarshal([]byte(doc.Text), target)); ok {
+		refuse(doc, max(0, int(wrong.Offset)-1), `"`+wrong.Field+`" cannot be a JSON `+wrong.Value)
 		return nil
 	}
 	return doc
 }
 
-func (s *site) settings(path string, parse parser) settings {
-	var values map[string]any
-	if doc := s.decode(path, facts.KindSettings, parse, &values); doc != nil {
-		return settings{doc, values}
-	}
-	return settings{}
+func (s *site) settings(path string, syntax registry.Syntax) settings {
+	return s.parse(path, facts.KindSettings, syntax)
 }
 
 // shape is what an agent demands of a setting's value.
@@ -115,13 +98,12 @@ func is[T any](value any) bool {
 }
 
 // checkedSettings is settings, but takes a value of the wrong type for a flaw of the file.
-func (s *site) checkedSettings(path string, parse parser, want shapes) settings {
-	file := s.settings(path, parse)
+func (s *site) checkedSettings(path string, syntax registry.Syntax, want shapes) settings {
+	file := s.settings(path, syntax)
 	for _, key := range slices.Sorted(maps.Keys(want)) {
 		keys := strings.Split(key, ".")
 		if value := file.get(keys...); value != nil && !want[key].holds(value) {
-			line := file.doc.Line(max(0, strings.Index(file.doc.Text, keys[len(keys)-1])))
-			file.doc.Flaws = []facts.Flaw{{Cause: "syntax", Line: line, Detail: `"` + key + `" must be ` + want[key].name}}
+			refuse(file.doc, file.root.Get(keys...).Offset, `"`+key+`" must be `+want[key].name)
 			return settings{}
 		}
 	}
@@ -135,42 +117,30 @@ func (c settings) names(list *[]string, keys ...string) {
 	}
 }
 
-func (c settings) get(keys ...string) any {
-	var value any = c.values
-	for _, key := range keys {
-		object, _ := value.(map[string]any)
-		value = object[key]
-	}
-	return value
-}
+func (c settings) get(keys ...string) any { return c.root.Get(keys...).Value() }
 
 // strings reads a value that is one string or a list of them.
-func (c settings) strings(keys ...string) (values []string) {
-	list, isList := c.get(keys...).([]any)
-	if !isList {
-		list = []any{c.get(keys...)}
-	}
-	for _, value := range list {
-		if text, ok := value.(string); ok && text != "" {
-			values = append(values, text)
-		}
-	}
-	return values
-}
+func (c settings) strings(keys ...string) []string { return c.root.Get(keys...).Strings() }
 
 // noteTelemetry records a telemetry switch, if the file has it.
 func (s *site) noteTelemetry(c settings, keys ...string) {
 	if value, isSet := c.get(keys...).(bool); isSet {
 		s.result.Settings = append(s.result.Settings, facts.Setting{
-			Agent: s.agent.ID, Topic: "telemetry", Path: c.doc.Path, Line: lineOf(c.doc, keys[len(keys)-1]),
+			Agent: s.agent.ID, Topic: "telemetry", Path: c.doc.Path, Line: c.doc.Line(c.root.Get(keys...).Offset),
 			Key: strings.Join(keys, "."), Value: value,
 		})
 	}
 }
 
-// lineOf finds the first line on which a JSON file has a string.
+// lineOf finds the first line on which a JSON file has a string as a value, or else as a key of its top level.
 func lineOf(doc *memory.Document, value string) int {
-	return doc.Line(max(0, strings.Index(doc.Text, `"`+value+`"`)))
+	root, _ := configfile.Parse(doc, strictJSON)
+	for node := range root.All() {
+		if node.String() == value {
+			return doc.Line(node.Offset)
+		}
+	}
+	return doc.Line(cmp.Or(root.Get(value), &configfile.Node{}).Offset)
 }
 
 // localNames keeps the names that cannot lead out of a folder.

@@ -11,4 +11,5 @@ var windsurfConfig = registry.Config{
 		{Paths: paths{Project: list(".windsurf/mcp*.json", ".devin/{config,hooks,mcp}*.json"), Home: list("~/.config/devin/{config,mcp}*.json")}, Role: registry.SettingsFile},
 		{Paths: paths{Project: list(".windsurf/workflows/**/*.md"), Home: list("global_workflows/*.md")}, Role: registry.PromptFile},
 	},
+	Off: registry.OffSwitches{Entry: "disabled=true"},
 }

@@ -20,14 +20,21 @@ type Config struct {
 	Blankets map[string]string
 	// ShellTools are the tools whose rules name a command.
 	ShellTools []string
-	// HooksOff is the switch, as "key=value", that stops all hooks.
-	HooksOff string
-	// PluginSwitches is the key under which settings turn a plugin on or off, by "name@marketplace".
-	PluginSwitches string
+	// ExactRules is true when such a rule without a wildcard allows that one command, and not all that start so.
+	ExactRules bool
+	Off        OffSwitches
 	// ProjectVariables hold the project's folder when a hook runs.
 	ProjectVariables []string
 	// HooksRunBeside is true when a hook starts in the folder of its file, and not in the project.
 	HooksRunBeside bool
+}
+
+// OffSwitches are settings, each as "key=value", that stop what other files declare.
+type OffSwitches struct {
+	// Hooks stops all hooks. Plugin ends in the plugin's "name@marketplace", and Project has its folder before the last key.
+	Hooks, Plugin, Project string
+	// Entry stands in a server, or in a plugin's manifest. ServerList is only a key, with the names of servers.
+	Entry, ServerList string
 }
 
 // Paths are doublestar patterns, in which no braces hold a "/".
@@ -97,7 +104,8 @@ const (
 
 // Section is a part of a file.
 type Section struct {
-	// Key has a dot between levels, and "*" for any name. Empty is the whole file.
+	// Key has a dot between levels, "*" for any name and braces for some. Empty is the whole file, and so is a key
+	// that is absent and ends in "|". "**" is every object.
 	Key   string
 	Holds Content
 	// Instead is set where the agent does not read this key, and says where it would.

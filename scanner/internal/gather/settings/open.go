@@ -11,13 +11,12 @@ import (
 
 	"agy-audit/scanner/facts"
 	"agy-audit/scanner/internal/agents"
-	"agy-audit/scanner/internal/gather"
 	"agy-audit/scanner/internal/memory"
 	"agy-audit/scanner/internal/registry"
 )
 
-// File is a file of settings or a prompt, as one agent finds it.
-type File struct {
+// file is a file of settings or a prompt, as one agent finds it.
+type file struct {
 	agent *registry.Agent
 	place *registry.Place
 	doc   *memory.Document
@@ -29,33 +28,31 @@ type File struct {
 
 // opener finds one agent's files.
 type opener struct {
-	store *memory.Store
+	*stage
 	agent *registry.Agent
 	seen  map[*memory.Document]bool
-	files []File
-	gather.Omissions
+	files []file
 }
 
-// Open opens the agents' settings and prompts in the request's store. Unless the request names agents it takes
+// openFiles opens each agent's settings and prompts, the home's first. Unless the request names agents it takes
 // all, in use or not: a server's key or a planted hook is no safer for being the only sign of its agent.
-func Open(request agents.Request) (files []File, omissions gather.Omissions) {
-	all, foldersWith := registry.Agents(), agents.FoldersWith(request)
+func (s *stage) openFiles() (byAgent [][]file) {
+	all, foldersWith := registry.Agents(), agents.FoldersWith(s.Loading)
 	for i := range all {
-		if len(request.Agents) > 0 && !slices.Contains(request.Agents, all[i].ID) {
+		if len(s.Loading.Agents) > 0 && !slices.Contains(s.Loading.Agents, all[i].ID) {
 			continue
 		}
-		o := &opener{store: request.Store, agent: &all[i], seen: map[*memory.Document]bool{}}
-		if request.Global {
+		o := &opener{stage: s, agent: &all[i], seen: map[*memory.Document]bool{}}
+		if s.Loading.Global {
 			o.openHome()
 		}
 		for _, folder := range foldersWith(firstSteps(o.agent.Config)) {
 			dir := filepath.Join(o.store.Root, folder)
-			o.openAll(dir, facts.ScopeWorkspace, File{project: dir}, func(p registry.Paths) []string { return p.Project })
+			o.openAll(dir, facts.ScopeWorkspace, file{project: dir}, func(p registry.Paths) []string { return p.Project })
 		}
-		files = append(files, o.files...)
-		omissions.Add(o.Omissions)
+		byAgent = append(byAgent, o.files)
 	}
-	return files, omissions
+	return byAgent
 }
 
 // firstSteps are the names by which a project's folder is known to hold some of the files.
@@ -72,7 +69,7 @@ func firstSteps(config registry.Config) (names []string) {
 
 func (o *opener) openHome() {
 	home := agents.Home(o.agent.ID, o.store.Places)
-	o.openAll(home, facts.ScopeGlobal, File{}, func(p registry.Paths) []string { return p.Home })
+	o.openAll(home, facts.ScopeGlobal, file{}, func(p registry.Paths) []string { return p.Home })
 	for _, closed := range o.find(home, o.agent.Config.Closed, facts.ScopeGlobal) {
 		if !o.store.Excludes(closed.Path, facts.ScopeGlobal) {
 			o.AddGap(o.store.InHome(closed.Path), "sign-in file", "it is never opened, so the servers, approvals and keys in it were not checked")
@@ -81,7 +78,7 @@ func (o *opener) openHome() {
 }
 
 // openAll opens the files below dir, and those of the plugins there.
-func (o *opener) openAll(dir string, scope facts.Scope, origin File, patterns func(registry.Paths) []string) {
+func (o *opener) openAll(dir string, scope facts.Scope, origin file, patterns func(registry.Paths) []string) {
 	for i := range o.agent.Config.Places {
 		origin.place = &o.agent.Config.Places[i]
 		for _, entry := range o.find(dir, patterns(origin.place.Paths), scope) {
@@ -92,20 +89,20 @@ func (o *opener) openAll(dir string, scope facts.Scope, origin File, patterns fu
 	}
 	for _, plugin := range o.find(dir, patterns(o.agent.Config.Plugins), scope) {
 		if plugin.IsDir {
-			o.openAll(plugin.Path, scope, File{project: origin.project, plugin: plugin.Path}, func(p registry.Paths) []string { return p.Plugin })
+			o.openAll(plugin.Path, scope, file{project: origin.project, plugin: plugin.Path}, func(p registry.Paths) []string { return p.Plugin })
 		}
 	}
 }
 
-func (o *opener) open(path string, scope facts.Scope, file File) {
-	if kind := file.place.Role.Kind(); kind != facts.KindResource {
-		file.doc = o.store.Open(path, scope, kind)
-	} else if file.doc = o.store.OpenIfText(path, scope, kind); file.doc == nil && agents.IsWorthListing(o.store, path, scope) {
+func (o *opener) open(path string, scope facts.Scope, f file) {
+	if kind := f.place.Role.Kind(); kind != facts.KindResource {
+		f.doc = o.store.Open(path, scope, kind)
+	} else if f.doc = o.store.OpenIfText(path, scope, kind); f.doc == nil && agents.IsWorthListing(o.store, path, scope) {
 		o.AddGap(o.store.Name(path, scope), "binary", "a plugin's file that is not text")
 	}
-	if file.doc != nil && !o.seen[file.doc] {
-		o.seen[file.doc], file.agent, file.path = true, o.agent, path
-		o.files = append(o.files, file)
+	if f.doc != nil && !o.seen[f.doc] {
+		o.seen[f.doc], f.agent, f.path = true, o.agent, path
+		o.files = append(o.files, f)
 	}
 }
 

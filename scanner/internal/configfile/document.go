@@ -1,0 +1,85 @@
+package configfile
+
+import (
+	"strings"
+
+	"agy-audit/scanner/internal/memory"
+	"agy-audit/scanner/internal/registry"
+)
+
+// Fault is why a parser refuses a text.
+type Fault struct {
+	// Cause is syntax, comment, trailing-comma or too-deep.
+	Cause  string
+	Offset int
+	Detail string
+}
+
+// mostLevels bounds nesting. The parsers recurse, and a stack overflow cannot be recovered from.
+const mostLevels = 50_000
+
+func tooDeep(text, openers string) *Fault {
+	levels := 0
+	for _, opener := range openers {
+		levels += strings.Count(text, string(opener))
+	}
+	if levels > mostLevels {
+		return &Fault{Cause: "too-deep", Detail: "it has too many tables and lists to be read safely"}
+	}
+	return nil
+}
+
+// Parse reads a document, once in a session. The tree is shared, and must not be changed. It is nil for an
+// empty file and for one that cannot be read; a comment or a comma too many gives both the tree and the fault.
+func Parse(doc *memory.Document, syntax registry.Syntax) (*Node, *Fault) {
+	type key struct{ syntax registry.Syntax }
+	type result struct {
+		root  *Node
+		fault *Fault
+	}
+	if doc.Problem != nil || strings.TrimSpace(doc.Text) == "" {
+		return nil, nil
+	}
+	if syntax == registry.Frontmatter {
+		return memory.Derive(doc, key{syntax}, func() *Node { return frontmatter(doc) }), nil
+	}
+	parsed := memory.Derive(doc, key{syntax}, func() (r result) {
+		r.root, r.fault = parse(doc.Text, syntax)
+		return r
+	})
+	if parsed.root == nil && parsed.fault != nil && len(doc.Masked.Secrets)+len(doc.Masked.Personal) > 0 {
+		if root, fault := parse(withNumbers(doc), syntax); root != nil {
+			return root, fault
+		}
+	}
+	return parsed.root, parsed.fault
+}
+
+func parse(text string, syntax registry.Syntax) (*Node, *Fault) {
+	switch syntax {
+	case registry.JSON, registry.CommentedJSON, registry.JSONC:
+		return parseJSON(text, syntax != registry.JSON, syntax == registry.JSONC)
+	case registry.TOML:
+		return parseTOML(text)
+	case registry.Starlark:
+		return parseStarlark(text)
+	}
+	return nil, nil
+}
+
+// withNumbers masks numbers as numbers, since a bare row of "x" is valid in no syntax.
+func withNumbers(doc *memory.Document) string {
+	text := []byte(doc.Text)
+	fill := func(start, end int) { copy(text[start:end], strings.ReplaceAll(doc.Text[start:end], "x", "1")) }
+	for _, secret := range doc.Masked.Secrets {
+		if strings.Trim(secret.Value, "0123456789") == "" {
+			fill(secret.Start, secret.End)
+		}
+	}
+	for _, personal := range doc.Masked.Personal {
+		for _, part := range personal.Parts {
+			fill(part.Start, part.End)
+		}
+	}
+	return string(text)
+}

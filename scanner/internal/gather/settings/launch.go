@@ -1,0 +1,207 @@
+package settings
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+
+	"agy-audit/internal/lazy"
+	"agy-audit/scanner/facts"
+	"agy-audit/scanner/internal/configfile"
+	"agy-audit/scanner/internal/shell"
+)
+
+var (
+	shells       = []string{"sh", "bash", "zsh", "dash", "ksh", "fish", "pwsh", "powershell", "cmd"}
+	interpreters = []string{"python", "node", "bun", "deno", "ruby", "perl", "php", "tsx"}
+	// evaluators run the text or the file that they are given in the shell itself.
+	evaluators = []string{"eval", "source", ".", "iex", "invoke-expression"}
+	// wrappers run the command that follows them.
+	wrappers = []string{"sudo", "env", "exec", "nohup", "command", "time"}
+	fetchers = []string{"curl", "wget", "iwr", "irm", "invoke-webrequest", "invoke-restmethod"}
+	// codeFlags have a shell or an interpreter take its program from the next argument.
+	codeFlags = []string{"-c", "-lc", "-ic", "-ec", "-e", "--eval", "-command", "/c"}
+
+	// PowerShell's way with parentheses is no valid shell.
+	evaluatedFetch = lazy.Regexp(`(?i)\b(?:iex|invoke-expression)\s*\$?\(.*\b(?:iwr|irm|invoke-webrequest|invoke-restmethod|downloadstring)\b.*?(https?://[^\s'")]+)`)
+)
+
+// programName is a command's name without its folder, version and ending.
+func programName(word string) string {
+	name := strings.TrimSuffix(strings.ToLower(path.Base(strings.ReplaceAll(word, `\`, "/"))), ".exe")
+	if strings.HasPrefix(name, "python") && strings.Trim(name[len("python"):], "0123456789.") == "" {
+		return "python"
+	}
+	return name
+}
+
+func takesCode(name string) bool {
+	return slices.Contains(shells, name) || slices.Contains(interpreters, name)
+}
+
+func isCodeFlag(word string) bool { return slices.Contains(codeFlags, strings.ToLower(word)) }
+
+// runsAnything says whether a command that starts with these words can be any program.
+func runsAnything(words []string) bool {
+	name := programName(words[0])
+	if len(words) == 1 {
+		return takesCode(name) || name == "eval" || name == "sudo"
+	}
+	return len(words) == 2 && takesCode(name) && isCodeFlag(words[1])
+}
+
+// launch describes a command, which is a line for a shell unless it has a list of arguments. It also returns
+// all the text that is known to run: the line and its script. inPlace is false where the working folder is not known.
+func (r *reader) launch(command string, args *configfile.Node, isLine, inPlace bool) (launch facts.Launch, text string) {
+	if isLine && args == nil {
+		launch = launchOfLine(command)
+	} else {
+		launch = launchOfWords(append([]string{command}, args.Strings()...))
+	}
+	var script string
+	if launch.Script, script = r.script(launch, inPlace); launch.Download == "" && launch.Script != nil && isShellScript(launch.Script.Written, script) {
+		launch.Script.Download = launchOfLine(script).Download
+	}
+	return r.redacted(launch), launch.Command + "\n" + script
+}
+
+// redacted masks the line as a whole, since a word alone does not show that it is a password.
+func (r *reader) redacted(launch facts.Launch) facts.Launch {
+	if launch.Script != nil {
+		launch.Script.Download = r.Redact(launch.Script.Download)
+	}
+	line := r.Redact(launch.Command)
+	if line == launch.Command {
+		return launch
+	}
+	masked := launchOfLine(line)
+	masked.Script, masked.Download = launch.Script, r.Redact(launch.Download)
+	return masked
+}
+
+func launchOfWords(words []string) facts.Launch {
+	quoted := slices.Clone(words)
+	for i, word := range words {
+		if strings.ContainsAny(word, " \t\n'\"|&;<>()`#\\") {
+			quoted[i], _ = syntax.Quote(word, syntax.LangBash)
+		}
+	}
+	return launchOfLine(strings.Join(quoted, " "))
+}
+
+func launchOfLine(line string) facts.Launch {
+	launch := facts.Launch{Command: line}
+	addCalls(&launch, line, 0)
+	if lower := strings.ToLower(line); launch.Download == "" && (strings.Contains(lower, "iex") || strings.Contains(lower, "invoke-expression")) {
+		if match := evaluatedFetch().FindStringSubmatch(line); match != nil {
+			launch.Download = match[1]
+		}
+	}
+	return launch
+}
+
+func addCalls(launch *facts.Launch, line string, depth int) {
+	const mostDepth = 3
+	commands, _ := shell.Commands(line) // what is not shell has no calls
+	for i, command := range commands {
+		words := wordsOf(command)
+		launch.Calls = append(launch.Calls, facts.Call{Words: words})
+		words = unwrapped(words)
+		if launch.Download == "" {
+			launch.Download = downloadRunBy(commands, i)
+		}
+		if at := slices.IndexFunc(words, isCodeFlag); at > 0 && depth < mostDepth && slices.Contains(shells, programName(words[0])) {
+			addCalls(launch, strings.Join(words[at+1:], " "), depth+1)
+		}
+	}
+}
+
+func wordsOf(command shell.Command) (words []string) {
+	for _, word := range command.Words {
+		words = append(words, word.Text)
+	}
+	return words
+}
+
+// unwrapped drops sudo and its like, with their flags and variables.
+func unwrapped(words []string) []string {
+	for len(words) > 1 && slices.Contains(wrappers, programName(words[0])) {
+		for words = words[1:]; len(words) > 1 && (strings.HasPrefix(words[0], "-") || strings.Contains(words[0], "=")); {
+			words = words[1:]
+		}
+	}
+	return words
+}
+
+// programOf returns the argument that a shell or an interpreter runs, or the command itself. It is "" for the standard input.
+func programOf(words []string) string {
+	name, rest := programName(words[0]), words[1:]
+	if len(rest) > 0 && rest[0] == "run" && (name == "uv" || name == "deno" || name == "bun") {
+		rest = rest[1:]
+	} else if !takesCode(name) && !slices.Contains(evaluators, name) {
+		return words[0]
+	}
+	for _, word := range rest {
+		if word == "-" || word == "-s" || word == "/dev/stdin" {
+			return ""
+		} else if !strings.HasPrefix(word, "-") {
+			return word
+		}
+	}
+	return ""
+}
+
+func isAddress(word string) bool {
+	return strings.HasPrefix(word, "http://") || strings.HasPrefix(word, "https://")
+}
+
+// downloadRunBy returns the address of the download that commands[i] makes, if the line runs it.
+// A package that npx or uvx installs is not counted.
+func downloadRunBy(commands []shell.Command, i int) string {
+	words := unwrapped(wordsOf(commands[i]))
+	if program := programOf(words); isAddress(program) && len(words) > 1 {
+		return program
+	}
+	if !slices.Contains(fetchers, programName(words[0])) {
+		return ""
+	}
+	const reach = 20 // commands, so that a long script is not searched again for each download
+	saved, piped := savedAs(words), true
+	for j := max(0, i-reach); j < min(len(commands), i+reach); j++ {
+		program := programOf(unwrapped(wordsOf(commands[j])))
+		piped = piped && (j <= i || commands[j].Piped)
+		switch {
+		case j < i && isSubstitutedInto(commands[i], commands[j], program),
+			j > i && piped && program == "",
+			j > i && saved != "" && path.Clean(program) == path.Clean(saved) && !strings.Contains(strings.Join(wordsOf(commands[j]), " "), " --version"):
+			if at := slices.IndexFunc(words, isAddress); at >= 0 {
+				return words[at]
+			}
+			return words[0]
+		}
+	}
+	return ""
+}
+
+// isSubstitutedInto says whether what a command prints is the program that another runs, as in sh <(curl x).
+func isSubstitutedInto(inner, outer shell.Command, program string) bool {
+	isSubstitution := strings.HasPrefix(program, "$(") || strings.HasPrefix(program, "<(") || strings.HasPrefix(program, "`")
+	return isSubstitution && slices.ContainsFunc(outer.Words, func(w shell.Word) bool {
+		return w.Text == program && w.Start < inner.Words[0].Start && inner.Words[0].End < w.End
+	})
+}
+
+// savedAs returns the file that a download is written to, or the name that it has in its address.
+func savedAs(words []string) (file string) {
+	for i, word := range words {
+		isFlag := strings.HasPrefix(word, "-") && !strings.HasPrefix(word, "--") && strings.HasSuffix(strings.ToLower(word), "o")
+		if (isFlag || word == "--output" || strings.EqualFold(word, "-OutFile")) && i+1 < len(words) && !isAddress(words[i+1]) {
+			return words[i+1]
+		} else if isAddress(word) && path.Ext(word) != "" {
+			file = path.Base(word)
+		}
+	}
+	return file
+}
