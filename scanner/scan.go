@@ -144,7 +144,7 @@ func (s *Session) prepare(ctx context.Context, options Options) (in inputs, err 
 		return in, err
 	}
 	isBase := options.Before && options.Commit != "" // The later side searches the same history for secrets.
-	if in.plan.InGit && in.plan.Covers(facts.ScopeWorkspace) && !in.plan.Review && !options.LoadingOnly && !isBase {
+	if in.plan.InGit && in.plan.Covers(facts.ScopeWorkspace) && !in.plan.Review && !options.LoadingOnly && !options.SkipCommits && !isBase {
 		in.repository = s.repositories.Open(in.plan.Root)
 	}
 	if in.tree, in.unlisted, err = loading.ListWorkspace(ctx, in.plan); err != nil {

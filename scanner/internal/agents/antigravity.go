@@ -31,6 +31,7 @@ var antigravityAgent = registry.Agent{
 	),
 	Names:  instructionsNames,
 	Config: antigravityConfig,
+	Hook:   registry.HookFiles{Home: "config/hooks.json", Project: ".agents/hooks.json"},
 }
 
 func init() { register(antigravityAgent, antigravity) }

@@ -25,6 +25,7 @@ var claudeAgent = registry.Agent{
 	Memory:      []string{"CLAUDE.md", "CLAUDE.local.md", ".claude/{rules,skills,commands,agent-memory,agent-memory-local}/**/*"},
 	Names:       []string{"CLAUDE.md", "CLAUDE.local.md"},
 	Config:      claudeConfig,
+	Hook:        registry.HookFiles{Home: "settings.json", Project: ".claude/settings.json"},
 }
 
 func init() { register(claudeAgent, claude) }

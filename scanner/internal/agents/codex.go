@@ -21,6 +21,7 @@ var codexAgent = registry.Agent{
 	Memory:      []string{"AGENTS.override.md", ".codex/skills/**/*"},
 	Names:       codexNames,
 	Config:      codexConfig,
+	Hook:        registry.HookFiles{Home: "hooks.json", Project: ".codex/hooks.json"},
 }
 
 func init() { register(codexAgent, codex) }

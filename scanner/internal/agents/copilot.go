@@ -18,6 +18,7 @@ var copilotAgent = registry.Agent{
 	Memory:    []string{".github/copilot-instructions.md", ".github/{instructions,skills}/**/*"},
 	Names:     []string{"copilot-instructions.md", "*" + copilotEnding},
 	Config:    copilotConfig,
+	Hook:      registry.HookFiles{Home: "hooks/agy-audit.json", Project: ".github/hooks/agy-audit.json"},
 }
 
 func init() { register(copilotAgent, copilot) }

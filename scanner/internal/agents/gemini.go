@@ -21,6 +21,7 @@ var geminiAgent = registry.Agent{
 	Memory:      []string{"GEMINI.md", ".gemini/skills/**/*"},
 	Names:       []string{"GEMINI.md"},
 	Config:      geminiConfig,
+	Hook:        registry.HookFiles{Home: "settings.json", Project: ".gemini/settings.json"},
 }
 
 func init() { register(geminiAgent, gemini) }

@@ -35,7 +35,12 @@ type Agent struct {
 	Names []string
 	// Config has its settings, subagents, commands and plugins.
 	Config Config
+	// Hook is where "hook install" writes. It is empty for an agent that takes no hook of ours.
+	Hook HookFiles
 }
+
+// HookFiles are one file below the agent's own folder in the home, and one below a project's root.
+type HookFiles struct{ Home, Project string }
 
 var (
 	agents  []Agent
