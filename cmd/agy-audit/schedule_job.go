@@ -2,7 +2,6 @@ package main
 
 import (
 	"fmt"
-	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
@@ -41,7 +40,7 @@ func (s *scheduleRun) weeklyJob() (weekly schedule.Job, err error) {
 		return weekly, fmt.Errorf("--keep %d: keep at least 1 report", keep)
 	}
 	weekly.Archive = s.Settings.Absolute(flag("archive"))
-	program, err := s.program()
+	program, err := s.app.programPath("the schedule")
 	if err != nil {
 		return weekly, err
 	}
@@ -51,22 +50,6 @@ func (s *scheduleRun) weeklyJob() (weekly schedule.Job, err error) {
 	}
 	weekly.Command, weekly.Env = append(weekly.Command, s.forwardedFlags()...), s.jobEnvironment()
 	return weekly, nil
-}
-
-// program prefers the name by which this program was started to the file behind
-// it, since a package manager's link outlives an upgrade.
-func (s *scheduleRun) program() (string, error) {
-	program, err := os.Executable()
-	if err != nil {
-		return "", fmt.Errorf("cannot tell where this program is: %w", err)
-	}
-	if strings.Contains(program, "go-build") {
-		s.app.warn(`this program is a temporary build of "go run", and the schedule will stop when it goes: install it first`)
-	}
-	if started, err := exec.LookPath(os.Args[0]); err == nil && sameFile(started, program) {
-		return filepath.Abs(started)
-	}
-	return program, nil
 }
 
 func (s *scheduleRun) forwardedFlags() (args []string) {
