@@ -177,7 +177,12 @@ func (f *Finder) followLeads(text []byte, matches []Match) []Match {
 		}
 	}
 	slices.Sort(whole)
+	runEnd := 0
 	for _, l := range f.leads {
+		// In "key=key=key=…" every name would read the same overlong value.
+		if runEnd = bareChars.after(text, max(runEnd, l.keyword.end), len(text)); runEnd-l.keyword.end > longestLiteral {
+			continue
+		}
 		if len(whole) > 0 && (l.rule.ID == passwordID || l.rule.ID == tokenID) {
 			end := nameChars.after(text, l.keyword.end, l.keyword.end+longestName)
 			if _, taken := slices.BinarySearch(whole, assignChars.after(text, end, end+longestName)); taken {

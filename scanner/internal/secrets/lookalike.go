@@ -48,7 +48,7 @@ func (r *rule) lookalike(text []byte, keyword span) span {
 			form := formOf(value)
 			isMarked := form.digits > 0 && form.digits < len(value) || form.turns > 2 || form.digits > 5
 			isGiven := sense == passwordSense && (tie > nearName || isToldPassword(n, value))
-			return sense != noSense && len(value) > 3 && (isMarked || isGiven) && !isSomethingElse(value, tie)
+			return sense != noSense && len(value) > 3 && (isMarked || isGiven) && (!isSomethingElse(value, tie) || form.symbols > 0 && form.digits > 1 && form.turns > 3)
 		})
 	}
 	if r.byContext || r.named || keyword.len() < 3 || splitsWord(text, keyword.start) || r.plan().shape != token {

@@ -32,7 +32,7 @@ var (
 	// otherThing matches what a telling name often holds instead: an address, a path, a date, a version, a colour, markup, a format or a list of settings.
 	otherThing = lazy.Regexp(`://|^(?:~|\.{1,2}|[A-Za-z]:|\$\w+)[/\\][\w.]|^[\w.+-]+@(?:[a-z\d-]+\.)+[a-z]{2,}$|^[\w.-]+:\d{2,5}$|` +
 		`^[v^~<>=]*\d+(?:[-.:/]\d+)+\w?[-+.\w:]*$|^(?i:arn:|urn:|vault:|env:|file:|enc[(\[]|0x[\da-f]{1,16}$|sha\d+[-:]|pbkdf2|scram-)|` +
-		`\.(?:txt|json|ya?ml|pem|key|p12|pfx|jks|env|[jt]sx?|go|py|rb|rs|sh|md|html?|conf|ini|png|svg)\b|^<.*>$|</|^[-+].*\+$|^--|^[,;)]|%[-+#.\d]*[sdvqx]$|\\[dswx]|\]\{\d|\(\?|` +
+		`\.(?:txt|json|ya?ml|pem|key|p12|pfx|jks|env|[jt]sx?|go|py|rb|rs|sh|md|html?|conf|ini|png|svg)\b|^<.*>$|</|^[-+].*\+$|^\+[a-z]\w*(?:[.(]|$)|^--|^[,;)]|%[-+#.\d]*[sdvqx]$|\\[dswxu]|\]\{\d|\(\?|` +
 		`[,|;{&][A-Za-z_]{3,}\d?[:=(]|^!\d|&#\w+;|\$[A-Z_]{4,}|^\$\$|^#[\da-fA-F]{3,8}$|^~[a-z]|^\w+:[a-z_.*]{4,}|\[\w-\w`)
 	passwordHash = lazy.Regexp(`^\$(?:\d\w?|y|argon2\w*|apr1|pbkdf2[\w-]*)\$`)
 	// codeStart matches a call, an index, a literal or a field of a variable.
