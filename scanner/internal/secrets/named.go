@@ -188,7 +188,9 @@ func (b *binding) takeAfterScheme(at int) bool {
 		}
 		return b.found.len() > 0
 	}
-	return b.take(end+1, inCode)
+	// What is no login is no use after "Basic", except that some services take a whole key there.
+	const shortestKey = 28
+	return (!strings.EqualFold(string(b.text[at:end]), "basic") || bareAt(b.text, end+1).len() >= shortestKey) && b.take(end+1, inCode)
 }
 
 // takeDeclared reads a string behind a type, a prefix or a call: `: &str = "…"`, b'…' and Secret("…").
