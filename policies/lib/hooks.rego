@@ -11,8 +11,8 @@ _live := [hook | some hook in input.hooks; not hook.off]
 # An event that the agent does not have.
 faults contains config.about(hook, hook.event_line, ["event", hook.event], "warning", [message, hint]) if {
 	some hook in _live
-	events := names.events[hook.agent]
 	not names.is_event(hook.agent, hook.event)
+	events := names.events[hook.agent]
 
 	message := $`{config.name(hook)} has no event "{hook.event}" that we know of, so this hook never fires.`
 	hint := $"Use one of its events: {concat(", ", sort(events))}."
@@ -136,7 +136,7 @@ _key_fault(hook) := [hook.fields.type.line, "warning", effect, `Use the type "co
 	not hook.fields.type.value in types
 	effect := $`{loss(hook, hook.event)[1]}: it knows no hook of the type "{hook.fields.type.value}"`
 } else := [hook.line, "warning", $"ignores this handler: {hook.event} takes only groups", _wrap] if {
-	[hook.agent, _is_tool_event(hook)] in {["antigravity", true], ["codex", true], ["codex", false]}
+	_wants_group(hook)
 	not hook.group
 } else := [hook.fields.timeout.line, _killed_severity(timeout), effect, $"Write {timeout * 1000} for seconds."] if {
 	hook.agent == "gemini"
@@ -148,9 +148,10 @@ _key_fault(hook) := [hook.fields.type.line, "warning", effect, `Use the type "co
 	hook.agent == "claude"
 	not _on_tools(hook)
 	effect := $`never runs this hook: "if" holds only for an event about a tool, and {hook.event} is none`
-} else := [hook.group[key].line, "warning", effect, `Call it "matcher".`] if {
+} else := [line, "warning", effect, `Call it "matcher".`] if {
 	not hook.group.matcher
-	key := [key | some key, _ in hook.group; regex.match(`(?i)^(m[acht]+e?r?s?|tools?|pattern)$`, key)][0]
+	key := [name | some name, _ in hook.group; regex.match(`(?i)^(m[acht]+e?r?s?|tools?|pattern)$`, name)][0]
+	line := hook.group[key].line
 	effect := $`ignores the key "{key}", and so runs this hook every time`
 } else := [hook.fields[keys[0]].line, "warning", effect, hint] if {
 	hook.agent == "antigravity"
@@ -159,7 +160,12 @@ _key_fault(hook) := [hook.fields.type.line, "warning", effect, `Use the type "co
 	hint := `"enabled" goes beside the events. Set variables and the folder in the command.`
 }
 
-_is_tool_event(hook) := count([true | _on_tools(hook)]) > 0
+_wants_group(hook) if hook.agent == "codex"
+
+_wants_group(hook) if {
+	hook.agent == "antigravity"
+	_on_tools(hook)
+}
 
 _killed_severity(timeout) := "error" if {
 	timeout <= 60

@@ -99,7 +99,9 @@ _misused(server) := [server.fields.httpUrl.line, "error", effect, `Call it "serv
 	server.agent == "cursor"
 	variable := _plain_variable(server)
 	effect := $`has been seen to pass "$\{{variable.name}}" to the server "{server.name}" as text`
-} else := [server.line, "warning", effect, "Give one of them another name."] if {
+} else := _doubted(server)
+
+_doubted(server) := [server.line, "warning", effect, "Give one of them another name."] if {
 	[server.agent, server.scope] == ["antigravity", "workspace"]
 	not server.plugin
 	other := _global_servers[server.name]

@@ -4,7 +4,8 @@
 # custom:
 #   severity: warning
 #   precision: high
-#   needs: [permissions.grants, switches.grants, switches.scope=workspace, auto_runs.name=apiKeyHelper, config_files.tracked, subagents.agent=codex]
+#   needs: [permissions.grants, switches.grants, switches.scope=workspace,
+#     auto_runs.name=apiKeyHelper, config_files.tracked, subagents.agent=codex]
 #   action: review-automation
 package agy.policies["broad-permission"]
 

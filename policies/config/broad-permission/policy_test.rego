@@ -5,6 +5,8 @@ import data.agy.policies["broad-permission"] as policy
 severities(file, change) := [finding.severity | some finding in found] if {
 	at := {"agent": "claude", "path": "a.json", "scope": "workspace", "line": 1}
 	rule := {"decision": "allow", "rule": "Bash", "grants": "run any command"}
+
+	# regal ignore:with-outside-test-context
 	found := policy.findings with input as {
 		"config_files": [object.union_n([at, {"agent_name": "Claude Code", "role": "settings"}, file])],
 		"permissions": [object.union_n([at, rule, change])],

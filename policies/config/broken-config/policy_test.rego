@@ -4,6 +4,8 @@ import data.agy.policies["broken-config"] as policy
 
 severities(agent, hook) := [finding.severity | some finding in found] if {
 	at := {"agent": agent, "path": "a.json", "scope": "workspace", "line": 1}
+
+	# regal ignore:with-outside-test-context
 	found := policy.findings with input as {
 		"config_files": [object.union(at, {"agent_name": agent, "role": "settings"})],
 		"hooks": [object.union_n([at, {"event": "AfterAgent", "event_line": 1, "command": "true", "group": {}}, hook])],

@@ -71,9 +71,9 @@ cover(rule, fault) := $` "{config.short(fault.working)}" does its work.` if {
 
 why_idle(rule) := {"reason": "it reads no rules from this place", "hint": $"Put it in {rule.instead}."} if {
 	[rule.agent, rule.off] == ["gemini", "misplaced"]
-} else := {"reason": "it has been seen to read none from this place", "hint": $"Use {rule.instead}.", "doubt": true} if {
+} else := {"reason": "it has been seen to read none here", "hint": $"Use {rule.instead}.", "doubt": true} if {
 	rule.off == "misplaced"
-} else := {"reason": "your settings mark this project as untrusted", "hint": "Trust it, or copy the rule to yours."} if {
+} else := {"reason": "your settings mark this project as untrusted", "hint": "Copy the rule to your own."} if {
 	[rule.off, rule.decision] == ["untrusted", "deny"]
 } else := rewritten(`a space stands before "("`, $"{trim_space(rule.tool)}({rule.target})") if {
 	rule.agent in {"antigravity", "claude"}
@@ -87,14 +87,12 @@ why_idle(rule) := {"reason": "it reads no rules from this place", "hint": $"Put 
 
 rewritten(reason, working) := {"reason": reason, "hint": $`Write "{working}".`, "working": working}
 
-path_tools := {"Write": "Edit", "MultiEdit": "Edit", "NotebookEdit": "Edit", "Glob": "Read"}
-
 # A skill's list of tools is often written for several agents, so only settings are held to these.
 in_claude(rule) := claude_fault(rule) if config.file_of(rule).role == "settings"
 
 claude_fault(rule) := rewritten("only Edit and Read rules are matched with a path", $"{tool}({rule.target})") if {
-	tool := path_tools[rule.tool]
 	not rule.target in {"", "*"}
+	tool := {"Write": "Edit", "MultiEdit": "Edit", "NotebookEdit": "Edit", "Glob": "Read"}[rule.tool]
 } else := rewritten(`it takes "command:" for part of the command`, $"Bash({trim_prefix(rule.target, "command:")})") if {
 	rule.tool == "Bash"
 	regex.match(`^command:[^*]`, rule.target)

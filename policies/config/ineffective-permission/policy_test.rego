@@ -5,6 +5,8 @@ import data.agy.policies["ineffective-permission"] as policy
 severities(change) := [finding.severity | some finding in found] if {
 	at := {"agent": "claude", "path": "a.json", "scope": "workspace", "line": 1}
 	rule := {"decision": "deny", "rule": "Write(a)", "tool": "Write", "target": "a"}
+
+	# regal ignore:with-outside-test-context
 	found := policy.findings with input as {
 		"config_files": [object.union(at, {"agent_name": "Claude Code", "role": "settings"})],
 		"permissions": [object.union_n([at, rule, change])],

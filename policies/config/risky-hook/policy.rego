@@ -33,8 +33,8 @@ findings contains finding if {
 
 place(run, key) := {"path": run.path, "line": run.line, "key": [run.agent, key], "agents": [run.agent]}
 
-download(run) := run.download if {
-	run.download
+download(run) := address if {
+	address := run.download
 } else := run.script.download
 
 via(run) := $" (through {run.script.written})" if {

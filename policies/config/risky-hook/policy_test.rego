@@ -4,6 +4,8 @@ import data.agy.policies["risky-hook"] as policy
 
 messages(change) := [finding.message | some finding in found] if {
 	run := {"key": "k", "agent": "a", "agent_name": "A", "path": "a.json", "line": 1, "kind": "hook", "name": "Stop"}
+
+	# regal ignore:with-outside-test-context
 	found := policy.findings with input as {"auto_runs": [object.union(run, change)]}
 }
 
