@@ -12,14 +12,13 @@ import (
 )
 
 func TestContextAgreesWithTheAgents(t *testing.T) {
-	scans := scanner.NewSession()
-	defer scans.Close()
 	for agent := range names {
 		version, answers := answersOf(agent)
 		for _, s := range sessionsOf(t, agent) {
 			t.Run(agent+"/"+s.name, func(t *testing.T) {
+				t.Parallel()
 				w := s.build(t)
-				claims := w.claims(t, scans, s)
+				claims := w.claims(t, s)
 				lines := strings.Split(strings.TrimSuffix(answers[s.name], "\n"), "\n")
 				for i, p := range w.places {
 					times, label, _ := strings.Cut(lines[min(i, len(lines)-1)], " ")
@@ -46,9 +45,9 @@ func TestTheManualNamesTheRecordedVersions(t *testing.T) {
 }
 
 // claims returns the entry by which each file loads most, by its path free of links.
-func (w *world) claims(t *testing.T, scans *scanner.Session, s session) map[string]facts.Entry {
+func (w *world) claims(t *testing.T, s session) map[string]facts.Entry {
 	t.Helper()
-	inventory, err := scans.Scan(t.Context(), scanner.Options{
+	inventory, err := scanner.Scan(t.Context(), scanner.Options{
 		Path: filepath.Join(w.Repo, s.start), Home: w.Home, Now: time.Now(), Agents: []string{s.agent}, ForFile: s.read, LoadingOnly: true,
 	})
 	must(t, err)

@@ -215,7 +215,7 @@ type Include struct {
 	// over a file that is there), or pointer (the file holds little else, and this agent does not inline the form).
 	State string `json:"state"`
 	// Refusal says why: start, absolute or no-ending (the path's form), file-type, outside, too-many, excluded,
-	// unseen (the agent sees no directive there), or misread (it takes the path for Misread).
+	// unseen or bom (the agent sees no directive there), or misread (it takes the path for Misread).
 	Refusal string `json:"refusal,omitempty"`
 	Misread string `json:"misread,omitempty"`
 	// Outside is true when a file of the repository names one that is not in it.

@@ -54,6 +54,7 @@ refusals := {
 	"file-type": ["it does not import files with that ending", "Drop the @, and say when to read the file."],
 	"outside": ["it imports nothing from outside this file's project or folder", "Move the file inside."],
 	"too-many": ["it imports at most 64 files into one", "Import fewer, larger files."],
+	"bom": ["a byte order mark comes right before the @", "Save this file as UTF-8 without a byte order mark."],
 	"unseen": ["it sees no import inside this markup", "Put the import on a line of its own, between blank lines."],
 }
 

@@ -66,7 +66,7 @@ func (c *copilotSettings) read(s *site) {
 
 func (c *copilotSettings) global(s *site) {
 	home := s.home()
-	s.plains(home, "copilot-instructions.md")
+	s.inAnyCase(home, "copilot-instructions.md")
 	s.copilotRules(filepath.Join(home, "instructions"), copilotEnding)
 	c.skills(s, filepath.Join(home, "skills"), copilotUserRank)
 	c.skills(s, filepath.Join(s.dir, ".agents/skills"), copilotUserRank+1)

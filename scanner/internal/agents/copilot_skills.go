@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
-	"unicode/utf8"
+	"unicode/utf16"
 
 	"agy-audit/internal/lazy"
 	"agy-audit/scanner/facts"
@@ -85,7 +85,7 @@ func copilotRefusal(h header, name string) *facts.Obstacle {
 		return badValue("name", "is longer than 64 characters")
 	case !copilotName().MatchString(name):
 		return badValue("name", "is not ASCII letters and digits, with . _ - : or spaces between")
-	case utf8.RuneCountInString(description) > longestDescription:
+	case len(utf16.Encode([]rune(description))) > longestDescription:
 		return badValue("description", "is longer than 1,024 characters")
 	}
 	return nil

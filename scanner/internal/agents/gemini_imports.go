@@ -43,6 +43,9 @@ func geminiImportRefusal(e *expander, written, path string) string {
 	if first := written[0] | 0x20; (first < 'a' || first > 'z') && written[0] != '.' && written[0] != '/' {
 		return "start"
 	}
+	if top := e.it.doc; strings.HasPrefix(top.Text, "@"+written) && (header{*top.Frontmatter}).quirk("bom") != nil {
+		return "bom"
+	}
 	// A file of the home may import from the repository that holds it, or else from its own folder.
 	top := filepath.Dir(e.it.path)
 	for dir := top; len(dir) >= len(e.Store.Home) && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {

@@ -23,7 +23,10 @@ const (
 )
 
 func (g *geminiSettings) skills(s *site, dir string, rank int) {
-	s.skills(dir, skillForm{rank: rank, read: g.readSkill, takes: func(folder string, _ bool) bool { return !strings.Contains(folder, "/") }})
+	s.skills(dir, skillForm{
+		rank: rank, read: g.readSkill, own: "node_modules",
+		takes: func(folder string, _ bool) bool { return !strings.Contains(folder, "/") },
+	})
 }
 
 func (g *geminiSettings) readSkill(s *site, it *item) {

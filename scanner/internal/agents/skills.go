@@ -66,7 +66,7 @@ const (
 
 // skills adds the skills in dir, and the files there that were meant to be skills.
 func (s *site) skills(dir string, form skillForm) (added []*item) {
-	files := s.Store.Walk(dir, s.scope)
+	files := s.skillFiles(dir)
 	folders, atTop := map[string]bool{}, s.Store.Has(dir, skillFile, s.scope)
 	for _, file := range files {
 		if strings.EqualFold(file.Name, skillFile) && filepath.Dir(file.Path) != dir {
@@ -101,6 +101,17 @@ func (s *site) skills(dir string, form skillForm) (added []*item) {
 		}
 	}
 	return added
+}
+
+// skillFiles lists a skills folder. A skill may have a name, such as vendor, that a walk takes for a dependency's.
+func (s *site) skillFiles(dir string) []memory.Entry {
+	files := s.Store.Walk(dir, s.scope)
+	for _, entry := range s.Store.List(dir, s.scope) {
+		if memory.InDependency(entry.Name) && s.Store.Has(entry.Path, skillFile, s.scope) {
+			files = append(files, s.Store.Walk(entry.Path, s.scope)...)
+		}
+	}
+	return files
 }
 
 // loads says whether the agent takes a folder's SKILL.md for a skill. atTop is true when the skills folder has one itself.
