@@ -12,6 +12,7 @@ import (
 	"agy-audit/internal/cleanup"
 	"agy-audit/internal/text"
 	"agy-audit/policies/finding"
+	"agy-audit/scanner/facts"
 )
 
 const savedReport = "../internal/cleanup/testdata/version-1.json"
@@ -28,10 +29,45 @@ func openSaved(tb testing.TB) *cleanup.Report {
 	return r
 }
 
+// current is the saved report as this release would have saved it, whose actions a test may then set.
+func current(tb testing.TB) *cleanup.Report {
+	tb.Helper()
+	r := openSaved(tb).Updated()
+	r.Skills = []cleanup.Skill{
+		{Name: "triage", Path: "~/skills/triage/SKILL.md", Agents: []string{"antigravity"}, Tokens: 90, Conversations: 41, Since: "2026-03-02", Unreadable: 2, Unused: true},
+		{Repository: "shop", Name: "deploy", Path: ".agents/skills/deploy/SKILL.md", Tokens: 35, Uses: 12, LastUse: "2026-06-19"},
+	}
+	return r
+}
+
+// crowded merges the saved report with a later one, which has 18 always-on rules, 8 of them demoted, and 7 keys that were only typed.
+func crowded(tb testing.TB) *cleanup.Report {
+	tb.Helper()
+	later, context := current(tb), cleanup.Context{Repository: "api", Agent: "antigravity", Folder: ".", Tokens: 36_000, LimitTokens: 20_000}
+	for i := range 18 {
+		file := cleanup.ContextFile{Path: fmt.Sprintf("rule-%02d.md", i), Tokens: 2000, Fate: facts.FateLoaded}
+		if i >= 10 {
+			file.Fate = facts.FateDemoted
+		}
+		context.Files = append(context.Files, file)
+	}
+	typed := later.Findings[0]
+	later.Date, later.Contexts, later.Findings, later.Secrets, later.Skills = "2026-12-01", []cleanup.Context{context}, nil, nil, nil
+	later.Repositories, later.Gaps, later.Notices = []cleanup.Repository{{Name: "api", Path: "~/api", Coverage: &cleanup.Coverage{}}}, nil, nil
+	for i := range 7 {
+		typed.Story, typed.Fingerprint, typed.Step = fmt.Sprint("typed", i), fmt.Sprint("typed", i), new(10+i)
+		later.Findings = append(later.Findings, typed)
+		later.Secrets = append(later.Secrets, cleanup.Secret{
+			Story: typed.Story, Name: "Slack token", Severity: finding.Error, Trail: []cleanup.Sighting{{Holder: facts.HolderConversation, Place: typed.Place}},
+		})
+	}
+	return cleanup.Merge([]cleanup.Part{{Report: later, File: "later"}, {Report: current(tb), File: "june"}})
+}
+
 // markedUp is the saved report with markup in every string that a reader accepts it in.
 func markedUp(tb testing.TB) *cleanup.Report {
 	tb.Helper()
-	saved, _ := json.Marshal(openSaved(tb))
+	saved, _ := json.Marshal(crowded(tb))
 	quoted, _ := json.Marshal(injection)
 	saved = regexp.MustCompile(`(:"|\[")`).ReplaceAll(saved, append([]byte("${1}"), quoted[1:len(quoted)-1]...))
 	var r cleanup.Report
@@ -39,6 +75,7 @@ func markedUp(tb testing.TB) *cleanup.Report {
 		tb.Fatal(err)
 	}
 	r.Date, r.Home.Scopes = "2026-06-22", openSaved(tb).Home.Scopes
+	r.Changes = &cleanup.Changes{Since: injection, Fixed: r.Findings, Budgets: []cleanup.BudgetMove{{Repository: injection, Agent: injection, Folder: injection}}}
 	for i := range r.Findings {
 		r.Findings[i].Severity = finding.Error
 	}
@@ -91,6 +128,27 @@ func TestCleanupFormatsSayTheSameInOneOrder(t *testing.T) {
 	}
 }
 
+func TestCleanupFormatsFoldNothingAwayUnsaid(t *testing.T) {
+	wants := []string{
+		"8 secrets to revoke, 1 pushed", "1 file to repair", "1 (1 pushed)", "8 files demoted",
+		"no longer true: the home folder (2026-06-22) and shop (2026-06-22).", "shop (as of 2026-06-22): .agents/rules/style.md", "2026-12-01",
+		"Unused: 1 skill, ~90 tokens", "no use seen in 41", "2026-03-02, 2", "2026-06-19",
+		"agy-audit dismiss f1 --reason rotated --path ~/shop", "agy-audit redact f1", "agy-audit clean", "agy-audit fix ~/shop",
+	}
+	for i := 10; i < 18; i++ {
+		wants = append(wants, fmt.Sprintf("rule-%d.md demoted", i))
+	}
+	markup := regexp.MustCompile("<[^>]*>|[`\\\\|]")
+	for format, folded := range map[string]string{"table": "7 other files that load whole", "markdown": "rule-09.md", "html": "rule-09.md"} {
+		all := text.Flatten(markup.ReplaceAllString(renderCleanup(t, Cleanup{Report: crowded(t)}, format), ""))
+		for _, want := range append(wants, folded) {
+			if !strings.Contains(all, want) {
+				t.Errorf("%s lacks %q", format, want)
+			}
+		}
+	}
+}
+
 func TestCleanupKeepsScannedTextAsText(t *testing.T) {
 	for format, acts := range map[string]string{
 		"table":    `\x1b|\x{202e}|(?m)^\s*::`,
@@ -122,7 +180,7 @@ func TestCleanupTableFoldsUnlessVerbose(t *testing.T) {
 
 func TestCleanupTableKeepsPathsWholeAndHintsWithTheirTasks(t *testing.T) {
 	long := "~/" + strings.Repeat("folder/", 12) + "chat.db"
-	r := openSaved(t)
+	r := current(t)
 	r.Actions = []cleanup.Action{{Kind: cleanup.FreeDisk, Count: 3, First: []cleanup.Task{
 		{Place: finding.Place{Path: long}, Message: "One is old.", Hint: "Delete " + long + " by hand.", Bytes: 3},
 		{Place: finding.Place{Path: "~/two"}, Message: "Two is old.", Hint: "Press F4.", Bytes: 2},

@@ -1,152 +1,73 @@
 package report
 
 import (
-	"context"
 	"fmt"
-	"net/url"
-	"os"
-	"os/exec"
-	"path/filepath"
 	"strings"
-	"sync"
 	"testing"
-	"time"
 
 	"github.com/chromedp/cdproto/emulation"
-	"github.com/chromedp/cdproto/log"
-	"github.com/chromedp/cdproto/network"
-	"github.com/chromedp/cdproto/runtime"
+	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
 	"agy-audit/internal/cleanup"
 )
 
-// browser is a tab that notes every console message and request.
-type browser struct {
-	t   *testing.T
-	ctx context.Context
+const (
+	card   = "#conversations .card:last-of-type "
+	first  = `document.querySelector("#conversation-table td p").textContent`
+	status = `document.querySelector("` + card + `[role=status]").textContent`
+	// twoFrames waits until the browser has drawn what was asked of it.
+	twoFrames = `new Promise(done => requestAnimationFrame(() => requestAnimationFrame(() => done("drawn"))))`
+)
 
-	mu     sync.Mutex
-	page   string
-	events []string
+// seen is an expression for the texts of the matching elements that are not hidden or folded away.
+func seen(selector string) string {
+	return fmt.Sprintf(`[...document.querySelectorAll(%q)].filter(e => e.checkVisibility()).map(e => e.textContent.trim())`, selector)
 }
 
-func findBrowser(t *testing.T) string {
-	t.Helper()
-	for _, name := range []string{"chromium", "chromium-browser", "google-chrome"} {
-		if path, err := exec.LookPath(name); err == nil {
-			return path
-		}
-	}
-	if os.Getenv("AGY_TEST_BROWSER") == "1" {
-		t.Fatal("AGY_TEST_BROWSER is 1, and there is no chromium on PATH")
-	}
-	t.Skip("there is no chromium on PATH")
-	return ""
-}
-
-func newBrowser(t *testing.T) *browser {
-	t.Helper()
-	options := []chromedp.ExecAllocatorOption{chromedp.ExecPath(findBrowser(t)), chromedp.Flag("no-sandbox", os.Geteuid() == 0)}
-	for _, flag := range []string{
-		"headless", "disable-gpu", "disable-quic", "no-first-run", "disable-dev-shm-usage",
-		"disable-background-networking", "disable-component-update", "disable-sync",
-	} {
-		options = append(options, chromedp.Flag(flag, true))
-	}
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(t.Context()), 3*time.Minute)
-	t.Cleanup(cancel)
-	ctx, cancel = chromedp.NewExecAllocator(ctx, options...)
-	t.Cleanup(cancel)
-	ctx, cancel = chromedp.NewContext(ctx)
-	t.Cleanup(cancel)
-	b := &browser{t: t, ctx: ctx}
-	if err := chromedp.Listen(ctx, b.note); err != nil {
-		t.Fatalf("the browser did not start: %v", err)
-	}
-	return b
-}
-
-func (b *browser) note(event any) {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	switch event := event.(type) {
-	case *network.EventRequestWillBeSent:
-		if event.Request.URL != b.page {
-			b.events = append(b.events, "request: "+event.Request.URL)
-		}
-	case *log.EventEntryAdded:
-		b.events = append(b.events, "log: "+event.Entry.Text)
-	case *runtime.EventConsoleAPICalled:
-		b.events = append(b.events, fmt.Sprint("console: ", event.Type))
-	case *runtime.EventExceptionThrown:
-		b.events = append(b.events, "exception: "+event.ExceptionDetails.Text)
-	}
-}
-
-func (b *browser) takeEvents() string {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	events := strings.Join(b.events, "\n")
-	b.events = nil
-	return events
-}
-
-func (b *browser) do(steps ...chromedp.Action[chromedp.Void]) {
-	b.t.Helper()
-	if err := chromedp.Do(b.ctx, steps...); err != nil {
-		b.t.Fatal(err)
-	}
-}
-
-func (b *browser) open(html string) {
-	b.t.Helper()
-	path := filepath.Join(b.t.TempDir(), "report.html")
-	if err := os.WriteFile(path, []byte(html), 0o600); err != nil {
-		b.t.Fatal(err)
-	}
-	page := (&url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/")}).String()
-	b.mu.Lock()
-	b.page = page
-	b.mu.Unlock()
-	b.do(chromedp.Navigate(page))
-}
-
-func (b *browser) expect(expression, want string) {
-	b.t.Helper()
-	got, err := chromedp.Run(b.ctx, chromedp.Evaluate[string]("String("+expression+")"))
-	if err != nil || got != want {
-		b.t.Errorf("%s\n got %q, error %v\nwant %q", expression, got, err, want)
-	}
-}
-
-// press works a control by keyboard.
-func (b *browser) press(selector, keys string) {
-	b.t.Helper()
-	b.do(chromedp.Focus(chromedp.CSS(selector)), chromedp.KeyEvent(keys))
+func pageOf(tb testing.TB, r *cleanup.Report) string {
+	tb.Helper()
+	return renderCleanup(tb, Cleanup{Report: r}, "html")
 }
 
 func TestPageInABrowser(t *testing.T) {
 	b := newBrowser(t)
-	pageOf := func(r *cleanup.Report) string { return renderCleanup(t, Cleanup{Report: r}, "html") }
-	large := pageOf(withConversations(openSaved(t), 400))
+	large := pageOf(t, withConversations(openSaved(t), 400))
 
 	b.open(large)
 	b.sortAndFilter()
+	b.keepTheFilter()
+	b.print()
 	b.followTheScreen()
 
-	r := openSaved(t)
+	b.open(pageOf(t, crowded(t)))
+	b.reachEveryFile()
+	b.leadWithThePushedKey()
+	b.copyCommands()
+	b.expect(`document.documentElement.scrollWidth <= innerWidth`, "true")
+	b.expect(seen(".eyebrow time"), "Monday, 22 June 2026,Tuesday, 1 December 2026")
+	b.expect(seen("#repository-table [data-label=Audited]"), "old 2026-06-22,2026-12-01,-")
+	b.expect(seen("#skill-table td:last-child"), "no use seen in 41 conversations since 2026-03-02, 2 unreadable,2026-06-19")
+
+	b.reachLaterRows()
+
+	r := current(t)
+	r.Conversations[0].Bytes, r.Findings, r.Secrets = 0, r.Findings[3:], nil
+	b.open(pageOf(t, cleanup.Merge([]cleanup.Part{{Report: r}})))
+	b.expect(seen("#actions .card"), "Nothing needs doing in what could be read.")
+
+	r = current(t)
 	r.Actions = []cleanup.Action{{Kind: cleanup.LoadRules, Count: 1}}
-	b.open(pageOf(r))
+	b.open(pageOf(t, r))
 	b.press(".tasks a", kb.Enter)
 	b.expect(`[...document.querySelectorAll("#finding-table .policy")].map(c => c.textContent)`, "invalid-trigger")
 
-	b.open(pageOf(markedUp(t)))
+	b.open(pageOf(t, markedUp(t)))
 	b.expect(`document.querySelectorAll("img, .injected").length + " " + document.scripts.length`, "0 1")
 	b.expect(`document.querySelector("#conversation-table td").textContent.includes("<img class=injected")`, "true")
 
-	b.open(pageOf(cleanup.Merge(nil)))
+	b.open(pageOf(t, cleanup.Merge(nil)))
 	b.expect(`document.querySelector(".lede").textContent`, "No agent files or conversations were found.")
 	b.expect(`[...document.querySelectorAll("section")].map(s => s.id)`, "actions,gaps")
 
@@ -163,11 +84,6 @@ func TestPageInABrowser(t *testing.T) {
 }
 
 func (b *browser) sortAndFilter() {
-	const (
-		card   = "#conversations .card:last-of-type "
-		first  = `document.querySelector("#conversation-table td p").textContent`
-		status = `document.querySelector("` + card + `[role=status]").textContent`
-	)
 	b.expect(status, "Showing 15 of 402")
 	b.press(card+"th:nth-child(3) button", kb.Enter)
 	b.expect(first, "Task 399") // by number: as words, 99 steps would come first
@@ -177,32 +93,153 @@ func (b *browser) sortAndFilter() {
 	b.press(card+"th:nth-child(1) button", " ")
 	b.expect(first, "why is the cart empty")
 
+	// The one with no recorded time is neither the newest nor the oldest.
+	b.press(card+"th:nth-child(4) button", kb.Enter)
+	b.expect(seen(`#conversation-table [data-label="Last active"]`)+"[0]", "2026-06-01")
+	b.press(card+"th:nth-child(4) button", kb.Enter)
+	b.expect(first, "Set up the deploy")
+
 	b.press(card+".pager button", kb.Enter)
 	b.expect(status, "Showing 60 of 402")
 	b.expect(`document.activeElement.sectionRowIndex`, "15")
 
 	b.press(card+"select[name=verdict]", kb.ArrowDown)
-	b.expect(status, "Showing 15 of 201")
+	b.expect(status, "Showing 15 of 201 for can go (402 in all)")
 	b.press(card+"input", "DEPLOY shop")
-	b.expect(status+` + ": " + `+first, "Showing 1 of 1: Set up the deploy")
+	b.expect(status+` + ": " + `+first, `Showing 1 of 1 for "deploy", "shop", can go (402 in all): Set up the deploy`)
 	b.press(card+"input", "z")
-	b.expect(status, "Nothing matches.")
+	b.expect(status+`.startsWith("Nothing matches")`, "true")
 
 	// A workspace's link replaces the filters with its own.
 	b.press(`a[data-workspace="~/project-1"]`, kb.Enter)
-	b.expect(status, "Showing 15 of 100")
+	b.expect(status, "Showing 15 of 100 for ~/project-1 (402 in all)")
 	b.press(`a[data-repository="shop"]`, kb.Enter)
-	b.expect(`document.querySelector("#findings [role=status]").textContent`, "Showing 2 of 2")
+	b.expect(seen("#findings [role=status]"), "Showing 2 of 2 for shop (3 in all)")
+	b.press(`a[data-change="new"]`, kb.Enter)
+	b.expect(seen("#finding-table .policy"), "invalid-trigger")
+}
+
+func (b *browser) keepTheFilter() {
+	const back = `new Promise(done => { addEventListener("popstate", () => done("back")); history.back(); })`
+	b.expect(back, "back")
+	b.expect(seen("#findings [role=status]"), "Showing 2 of 2 for shop (3 in all)")
+
+	// Every row says "delete it in the agent", but folded away.
+	b.press(`a[data-workspace="~/project-2"]`, kb.Enter)
+	b.press(card+"input", "delete")
+	b.expect(status, `Nothing matches for "delete", ~/project-2 (402 in all)`)
+	b.press(card+"input", strings.Repeat(kb.Backspace, 6)+"task 398")
+	b.press(`nav a[href="#budgets"]`, kb.Enter)
+	b.do(chromedp.Reload())
+	b.expect(status, `Showing 1 of 1 for "task", "398", ~/project-2 (402 in all)`)
+	b.expect(seen("#conversation-table [aria-sort=ascending]"), "Last active")
+	b.press(`a[data-workspace="~/shop"]`, kb.Enter)
+	b.expect(first, "Set up the deploy")
+	b.expect(back, "back")
+	b.expect(first, "Task 398")
+
+	b.press(card+"input", kb.Escape)
+	b.press(card+"select[name=workspace]", kb.Home)
+	b.expect(status, "Showing 15 of 402")
+}
+
+func (b *browser) print() {
+	b.expect(`addEventListener("beforeprint", () => window.printed = document.querySelectorAll("#conversation-table tbody tr").length)`, "undefined")
+	if _, err := chromedp.Run(b.ctx, chromedp.PrintToPDF()); err != nil {
+		b.t.Fatal(err)
+	}
+	b.expect(`window.printed`, "402")
+	b.expect(status, "Showing 15 of 402")
+
+	b.emulate(emulation.SetEmulatedMediaParams{Media: "print"})
+	b.expect(twoFrames, "drawn")
+	b.expect(seen("#conversation-table tbody tr")+".length", "402")
+	b.expect(seen(".tasks")+".length + ' ' + "+seen(".copy")+".length", "4 0")
+	b.emulate(emulation.SetEmulatedMediaParams{Media: "screen"})
+}
+
+func (b *browser) reachEveryFile() {
+	const budget = ".budget:first-child "
+	b.expect(seen(budget+"figcaption span"), "~36,000 of 20,000 tokens (180%), 8 files demoted")
+	b.expect(seen(budget+".tag")+".length", "8")
+	rules := seen(budget+"code") + `.filter(path => path.startsWith("rule-")).length`
+	b.expect(rules, "14")
+	b.press(budget+"summary", kb.Enter)
+	b.expect(rules, "18")
+}
+
+func (b *browser) leadWithThePushedKey() {
+	b.expect(seen(".rotate-keys .tasks > li:first-child .tag"), "pushed")
+	b.expect(seen(".secret:first-child figcaption"), "GitHub token (ghp_…, 40 characters) pushed error")
+	b.expect(seen("#repository-table [data-label=Secrets]"), "1 (1 pushed),0,-")
+}
+
+func (b *browser) copyCommands() {
+	b.expect(`[...document.querySelectorAll("kbd")].every(command => command.nextElementSibling.matches("button.copy"))`, "true")
+	b.expect(`new Set([...document.querySelectorAll(".secret kbd")].map(command => command.textContent)).size`, "16")
+	b.press(".secret:first-child .copy", kb.Tab)
+	b.do(chromedp.KeyEvent(kb.Enter))
+	b.expect(`new Promise(function wait(done) {
+		document.activeElement.textContent === "Copy" ? setTimeout(wait, 10, done) : done(document.activeElement.textContent);
+	})`, "Copied")
+	b.do(chromedp.Focus(chromedp.CSS(card + "input")))
+	call(b, input.DispatchKeyEvent, input.DispatchKeyEventParams{Type: "keyDown", Commands: []string{"paste"}})
+	b.expect(`document.activeElement.value`, "agy-audit redact f1 --path ~/shop")
+}
+
+// reachLaterRows works on rows that the page does not build as it opens.
+func (b *browser) reachLaterRows() {
+	const folder = "~/work/clients/a-very-long-name-for-a-client/services/"
+	r := withConversations(current(b.t), 700)
+	for i, workspace := range []string{"billing/app", "search/app", "mail"} {
+		r.Conversations[10+i].Workspace, r.Conversations[10+i].Bytes = folder+workspace, 1
+	}
+	r.Conversations[12].Title = injection + " R&D"
+	page := pageOf(b.t, r)
+	b.open(page)
+	b.expect(`[...document.querySelectorAll("select[name=workspace] option")].slice(-3).map(option => option.label)`, "…/billing/app,…/mail,…/search/app")
+	b.press(card+"input", "r&d")
+	b.expect(first+`.includes("<img class=injected") + " " + document.querySelectorAll("img, .injected").length`, "true 0")
+	b.press("#conversation-table summary", kb.Enter)
+	b.expect(seen("#conversation-table :is(kbd, .copy)"), "agy-audit clean 00000000-0000-4000-8000-000000000010,Copy")
+	b.press(card+"input", kb.Escape)
+	b.press(card+".pager button:last-child", kb.Enter)
+	b.expect(status, "Showing 702 of 702")
+
+	call(b, emulation.SetScriptExecutionDisabled, emulation.SetScriptExecutionDisabledParams{Value: true})
+	b.open(page)
+	b.expect(seen("#conversations [data-verdict]")+".length + ' ' + "+seen(".copy, .blocked, .filters")+".length", "702 0")
+	call(b, emulation.SetScriptExecutionDisabled, emulation.SetScriptExecutionDisabledParams{})
 }
 
 func (b *browser) followTheScreen() {
 	b.do(chromedp.EmulateViewport(360, 740))
 	b.expect(`document.documentElement.scrollWidth <= innerWidth`, "true")
 	for scheme, paper := range map[string]string{"light": "rgb(246, 245, 241)", "dark": "rgb(19, 22, 26)"} {
-		media := emulation.SetEmulatedMediaParams{Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: scheme}}}
-		if _, err := chromedp.Call(b.ctx, emulation.SetEmulatedMedia, media); err != nil {
-			b.t.Fatal(err)
-		}
+		b.emulate(emulation.SetEmulatedMediaParams{Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: scheme}}})
 		b.expect(`getComputedStyle(document.body).backgroundColor`, paper)
+	}
+}
+
+// BenchmarkPage times a page of 20,000 rows from its opening until a filter has answered and is drawn.
+func BenchmarkPage(b *testing.B) {
+	const rows = 20_000
+	faults := current(b)
+	for i, f := 0, faults.Findings[0]; i < rows-3; i++ {
+		f.Path, f.Hint = fmt.Sprintf("~/chats/%d.db", i), fmt.Sprintf(`Rotate it first. Then run "agy-audit dismiss %016d --reason rotated".`, i)
+		faults.Findings = append(faults.Findings, f)
+	}
+	tab := newBrowser(b)
+	for table, r := range map[string]*cleanup.Report{"conversations": withConversations(current(b), rows-2), "findings": faults} {
+		page := pageOf(b, r)
+		b.Run(table, func(b *testing.B) {
+			tab.t = b
+			for b.Loop() {
+				tab.open(page)
+				tab.press("#"+table+" input", "19990")
+				tab.expect(twoFrames, "drawn")
+				tab.expect(seen("#"+table+" [role=status]"), `Showing 1 of 1 for "19990" (20,000 in all)`)
+			}
+		})
 	}
 }

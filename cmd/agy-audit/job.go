@@ -3,6 +3,9 @@ package main
 import (
 	"context"
 	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -22,6 +25,10 @@ type job struct {
 // newJob resolves the command's flags, the environment and the config files for path.
 func (a *app) newJob(cmd *cobra.Command, path string, request config.Request) (*job, error) {
 	request.Flags = givenFlags(cmd)
+	// Reports print "~/", which the shells of Windows leave as it is.
+	if home, err := os.UserHomeDir(); err == nil && strings.HasPrefix(path, "~/") && !isThere(path) {
+		path = filepath.Join(home, path[1:])
+	}
 	target, err := a.engine.Open(path, request)
 	if err != nil {
 		return nil, err

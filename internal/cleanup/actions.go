@@ -17,34 +17,46 @@ func (r *Report) plan() []Action {
 	for _, f := range r.Findings {
 		byKind[f.Action()] = append(byKind[f.Action()], f)
 	}
+	sites := r.sites()
 	tokens := gather(SaveTokens, byKind[SaveTokens], Finding.identity)
 	tokens.Tokens = tokensToWin(r.Contexts, byKind[SaveTokens])
 	actions := []Action{
-		gather(RotateKeys, byKind[RotateKeys], r.secretOf()),
+		r.rotateKeys(byKind[RotateKeys], sites[""]),
 		gather(ReviewAutomation, byKind[ReviewAutomation], Finding.identity),
 		gather(LoadRules, byKind[LoadRules], Finding.file),
 		tokens,
 		gather(CorrectText, byKind[CorrectText], Finding.identity),
-		freeDisk(r.Conversations),
+		freeDisk(r.Conversations, sites[""]),
 		gather(MakeRules, byKind[MakeRules], Finding.identity),
+	}
+	for i, action := range actions {
+		actions[i].Commands = append(action.Commands, fixCommands(byKind[action.Kind], sites)...)
 	}
 	return slices.DeleteFunc(actions, func(a Action) bool { return a.Count == 0 })
 }
 
 // gather makes an action of findings, counting those with the same unit once.
 func gather(kind ActionKind, findings []Finding, unit func(Finding) key) Action {
-	action := Action{Kind: kind}
-	for _, f := range findings {
-		if f.Remedy() != nil {
-			action.Fixable++
-		}
-	}
+	action := Action{Kind: kind, Fixable: fixable(findings)}
 	units := distinct(slices.Clone(findings), unit)
 	action.Count = len(units)
 	for _, f := range startWith(units) {
-		action.First = append(action.First, Task{Repository: f.Repository, Place: f.Place, Message: f.Message, Hint: f.Hint})
+		action.First = append(action.First, f.task())
 	}
 	return action
+}
+
+func fixable(findings []Finding) (count int) {
+	for _, f := range findings {
+		if f.Remedy() != nil {
+			count++
+		}
+	}
+	return count
+}
+
+func (f Finding) task() Task {
+	return Task{Repository: f.Repository, Place: f.Place, Message: f.Message, Hint: f.Hint}
 }
 
 // startWith picks the few findings to name, worst first. Unless their gain is known, it takes one from each
@@ -98,7 +110,8 @@ func tokensToWin(contexts []Context, findings []Finding) int {
 	return total
 }
 
-func freeDisk(conversations []Conversation) Action {
+// freeDisk gives no action if nothing would be freed, as when the conversations are mere entries in an index.
+func freeDisk(conversations []Conversation, home site) Action {
 	removable := slices.DeleteFunc(slices.Clone(conversations), func(c Conversation) bool { return !c.Removable })
 	slices.SortStableFunc(removable, func(a, b Conversation) int { return cmp.Compare(b.Bytes, a.Bytes) })
 	action := Action{Kind: FreeDisk, Count: len(removable)}
@@ -113,5 +126,9 @@ func freeDisk(conversations []Conversation) Action {
 			})
 		}
 	}
+	if action.Bytes <= 0 {
+		return Action{}
+	}
+	action.Commands = []Command{home.command("Plan to pack them into the trash", "clean")}
 	return action
 }

@@ -23,6 +23,8 @@ type Audit struct {
 	Name, Path string
 	// These are the settings that narrowed the scan.
 	Agents, RepoAgents, Exclude, RepoExclude []string
+	// Flags go into the report's commands.
+	Flags map[string]string
 }
 
 // Assemble makes the report of one audit.
@@ -65,7 +67,7 @@ func (a Audit) owner(path string) string {
 
 func (a Audit) coverage(ofRepository bool) *Coverage {
 	inventory := a.Inventory
-	c := &Coverage{Scopes: inventory.Scopes, Policies: orEmpty(a.HomePolicies), Agents: a.Agents, Exclude: a.Exclude}
+	c := &Coverage{Scopes: inventory.Scopes, Policies: orEmpty(a.HomePolicies), Agents: a.Agents, Exclude: a.Exclude, Flags: a.Flags}
 	for _, file := range inventory.Files {
 		if file.Problem == nil && (file.Scope == facts.ScopeWorkspace) == ofRepository {
 			c.Files++
@@ -172,14 +174,27 @@ func agentNames(inventory *facts.Inventory) map[string]string {
 func (r *Report) finish() {
 	r.Version = Version
 	slices.SortStableFunc(r.Findings, func(a, b Finding) int { return cmp.Compare(Rank(a.Severity), Rank(b.Severity)) })
-	slices.SortStableFunc(r.Secrets, func(a, b Secret) int { return cmp.Compare(Rank(a.Severity), Rank(b.Severity)) })
+	r.orderSecrets()
 	slices.SortStableFunc(r.Contexts, func(a, b Context) int {
 		return cmp.Or(cmp.Compare(b.Percent(), a.Percent()), cmp.Compare(b.Tokens, a.Tokens))
 	})
 	r.recordRoles(r.Findings)
+	r.addCommands()
 	r.Actions = r.plan()
 	r.Findings, r.Secrets, r.Contexts = orEmpty(r.Findings), orEmpty(r.Secrets), orEmpty(r.Contexts)
 	r.Conversations, r.Gaps, r.Repositories = orEmpty(r.Conversations), orEmpty(r.Gaps), orEmpty(r.Repositories)
+}
+
+// Updated gives a report that the first release saved as this one would have made it, and any other as it is.
+func (r *Report) Updated() *Report {
+	if r.Roles != nil {
+		return r
+	}
+	updated := *r
+	updated.Findings, updated.Secrets = slices.Clone(r.Findings), slices.Clone(r.Secrets)
+	updated.Contexts, updated.Repositories = slices.Clone(r.Contexts), slices.Clone(r.Repositories)
+	updated.finish()
+	return &updated
 }
 
 // Rank orders the severities, worst first from 0. It is -1 for an unknown one.

@@ -18,26 +18,35 @@ func (r *Report) Compare(old *Report) {
 		present[f.identity()] = true
 	}
 	for _, f := range old.Findings {
-		part, ok := c.parts[f.Repository]
-		if !ok {
-			r.Changes.Unchecked++
-			continue
+		if part, ok := c.parts[f.Repository]; ok {
+			earlier[key{part.name, f.Fingerprint}] = true
 		}
+	}
+	for i, f := range r.Findings {
+		r.Findings[i].New = !earlier[f.identity()]
+	}
+	secrets := c.trackSecrets()
+	for _, was := range old.Findings {
+		f := was
+		part, compared := c.parts[f.Repository]
 		f.Repository, f.New = part.name, false
-		earlier[f.identity()] = true
 		switch {
+		case !compared:
+			r.Changes.Unchecked++
 		case present[f.identity()]:
 		case slices.Contains(part.now.Hidden, f.Fingerprint):
 			r.Changes.Hidden++
-		case c.lookedFor(f, part):
-			r.Changes.Fixed = append(r.Changes.Fixed, f)
-		default:
+		case !c.lookedFor(f, part):
 			r.Changes.Unchecked++
+		case secrets.remains(was, part.name):
+			r.Changes.Moved++
+		default:
+			r.Changes.Fixed = append(r.Changes.Fixed, f)
 		}
 	}
 	r.recordRoles(r.Changes.Fixed)
-	for i, f := range r.Findings {
-		if r.Findings[i].New = !earlier[f.identity()]; r.Findings[i].New {
+	for _, f := range r.Findings {
+		if f.New {
 			r.Changes.New++
 		}
 	}

@@ -27,18 +27,15 @@ func (s Secret) identity() key {
 // id identifies a repository from one report to the next.
 func (r Repository) id() string { return cmp.Or(r.Path, r.Name) }
 
-// secretOf returns a function that gives equal keys to the findings of one secret.
-func (r *Report) secretOf() func(Finding) key {
-	secrets := map[key]key{}
-	for _, secret := range r.Secrets {
-		identity := secret.identity()
+// secretsByStory finds a secret by the repository and story of any of its findings.
+func (r *Report) secretsByStory() map[key]*Secret {
+	secrets := map[key]*Secret{}
+	for i, secret := range r.Secrets {
 		for _, place := range secret.Trail {
-			secrets[key{place.Repository, secret.Story}] = identity
+			secrets[key{place.Repository, secret.Story}] = &r.Secrets[i]
 		}
 	}
-	return func(f Finding) key {
-		return cmp.Or(secrets[key{f.Repository, f.Story}], key{f.Repository, cmp.Or(f.Story, f.Fingerprint)})
-	}
+	return secrets
 }
 
 // spansScopes says whether it takes both a repository's files and global ones to see the fault.

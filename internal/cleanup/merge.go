@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"time"
 )
 
 // Part is a report to be merged, and the name of its file, if it has one.
@@ -24,6 +25,7 @@ func Merge(parts []Part) *Report {
 	for _, part := range parts {
 		r.Date = max(r.Date, part.Date)
 		maps.Copy(r.Agents, part.Agents)
+		part.dateCoverages()
 		r.addHome(part)
 		r.Repositories = append(r.Repositories, part.Repositories...)
 		r.Findings = append(r.Findings, part.Findings...)
@@ -45,8 +47,34 @@ func Merge(parts []Part) *Report {
 		r.Findings[i].New = false // each part's own comparison is dropped
 	}
 	slices.SortFunc(r.Repositories, func(a, b Repository) int { return cmp.Compare(a.Name, b.Name) })
+	if newest, err := time.Parse(time.DateOnly, r.Date); err == nil {
+		for _, c := range r.Coverages() {
+			c.Old = c.Date != "" && c.Date < newest.AddDate(0, 0, -oldAfterDays).Format(time.DateOnly)
+		}
+	}
 	r.finish()
 	return r
+}
+
+// oldAfterDays is the most by which weekly reports differ, unless one has missed a run.
+const oldAfterDays = 7
+
+// Coverages gives that of the home folder and those of the repositories, as far as they were audited.
+func (r *Report) Coverages() []*Coverage {
+	all := []*Coverage{r.Home}
+	for _, repo := range r.Repositories {
+		all = append(all, repo.Coverage)
+	}
+	return slices.DeleteFunc(all, func(c *Coverage) bool { return c == nil })
+}
+
+// dateCoverages keeps the date of a saved report with its parts. One that was merged before has its own.
+func (p Part) dateCoverages() {
+	for _, c := range p.Coverages() {
+		if p.File != "" {
+			c.Date = cmp.Or(c.Date, p.Date)
+		}
+	}
 }
 
 // addHome widens the home folder's coverage by a part's. Where they differ in what
@@ -68,7 +96,7 @@ func (r *Report) addHome(part Part) {
 	if part.File == "" {
 		return // a project of the same run, which saw no more of the home folder than the first part
 	}
-	home.Reports += add.Reports
+	home.Reports, home.Date = home.Reports+add.Reports, min(home.Date, add.Date)
 	home.ConversationsLeftOut = max(home.ConversationsLeftOut, add.ConversationsLeftOut)
 	home.Scopes, home.Agents = union(home.Scopes, add.Scopes), union(home.Agents, add.Agents)
 	home.Exclude = union(home.Exclude, add.Exclude)

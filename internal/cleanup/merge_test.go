@@ -136,3 +136,35 @@ func TestTokensToWinAreNotCountedTwice(t *testing.T) {
 		}
 	}
 }
+
+func TestNothingToFreeIsNoAction(t *testing.T) {
+	old := fault("old-conversation", "~/index")
+	old.Key = "1"
+	a := audit(old)
+	a.Inventory.Conversations = []facts.Conversation{{ID: "1", Path: "~/index"}}
+	if r := Assemble(a); len(r.Actions) > 0 || !r.Conversations[0].Removable {
+		t.Errorf("got %+v and %+v", r.Actions, r.Conversations)
+	}
+}
+
+func TestMergedPartsKeepTheirDates(t *testing.T) {
+	on := func(name, date string) Part {
+		a := audit()
+		a.Name, a.Path, a.Inventory.Today = name, "", date
+		return Part{Assemble(a), name + ".json"}
+	}
+	dates := func(r *Report) (all []string) {
+		for _, c := range r.Coverages() {
+			all = append(all, fmt.Sprint(c.Date, " ", c.Old))
+		}
+		return all
+	}
+	r := Merge([]Part{on("a", "2026-06-23"), on("b", "2026-06-24"), on("c", "2026-07-01")})
+	if got, want := dates(r), []string{"2026-06-23 true", "2026-06-23 true", "2026-06-24 false", "2026-07-01 false"}; !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+	r = Merge([]Part{{must(decode(must(json.Marshal(r)))), "team.json"}, on("d", "2026-07-02")})
+	if got, want := dates(r)[2:], []string{"2026-06-24 true", "2026-07-01 false", "2026-07-02 false"}; !slices.Equal(got, want) {
+		t.Errorf("merged again: got %q, want %q", got, want)
+	}
+}

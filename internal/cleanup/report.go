@@ -48,6 +48,9 @@ type Repository struct {
 	// Problem says why it was not audited.
 	Problem  string    `json:"problem,omitempty"`
 	Coverage *Coverage `json:"coverage,omitempty"`
+	// Secrets counts those in its files and commits, and Pushed those of them that a remote branch holds.
+	Secrets int `json:"secrets,omitempty"`
+	Pushed  int `json:"pushed,omitempty"`
 }
 
 // Coverage says what an audit looked at, so that a finding which is merely out
@@ -71,6 +74,12 @@ type Coverage struct {
 	Reports int `json:"reports,omitempty"`
 	// Hidden holds the fingerprints that a baseline, a waiver or a dismissal hides.
 	Hidden []string `json:"hidden,omitempty"`
+	// Date is set when saved reports are merged: the day of this part's audit, or of the oldest that brought
+	// the home folder. Old is true if that is over a week before the report's.
+	Date string `json:"date,omitempty"`
+	Old  bool   `json:"old,omitempty"`
+	// Flags are those that another command needs to see the same files, by name.
+	Flags map[string]string `json:"flags,omitempty"`
 }
 
 // Finding is an active finding and where it belongs.
@@ -121,8 +130,17 @@ type Action struct {
 	Bytes  int64 `json:"bytes,omitempty"`
 	// Fixable counts the findings that the fix command can mend.
 	Fixable int `json:"fixable,omitempty"`
+	// Pushed counts the secrets that a remote branch holds.
+	Pushed int `json:"pushed,omitempty"`
 	// First holds the few places to start with.
-	First []Task `json:"first"`
+	First    []Task    `json:"first"`
+	Commands []Command `json:"commands,omitempty"`
+}
+
+// Command is a line for a shell, which works from any folder unless its Purpose names one.
+type Command struct {
+	Purpose string `json:"purpose"`
+	Line    string `json:"line"`
 }
 
 // Task is one place where an action applies.
@@ -133,6 +151,8 @@ type Task struct {
 	Hint    string `json:"hint,omitempty"`
 	// Bytes is the disk that it frees.
 	Bytes int64 `json:"bytes,omitempty"`
+	// Exposure is that of its secret.
+	Exposure Exposure `json:"exposure,omitempty"`
 }
 
 // Secret is the trail of one secret, never its value.
@@ -147,6 +167,9 @@ type Secret struct {
 	// Trail is in time order, and never empty. More counts the copies that it leaves out.
 	Trail []Sighting `json:"trail"`
 	More  int        `json:"more,omitempty"`
+	// Exposure is that of the trail's worst place.
+	Exposure Exposure  `json:"exposure,omitempty"`
+	Commands []Command `json:"commands,omitempty"`
 }
 
 // Sighting is one place on a secret's trail.
@@ -221,6 +244,8 @@ type Changes struct {
 	Hidden    int          `json:"hidden"`
 	Unchecked int          `json:"unchecked"`
 	Budgets   []BudgetMove `json:"budgets"`
+	// Moved counts the earlier findings whose secret is, or may be, in another place. They are not fixed either.
+	Moved int `json:"moved,omitempty"`
 }
 
 // BudgetMove is a context whose always-on text grew or shrank, in tokens.

@@ -45,7 +45,11 @@ func TestVersionOneOpensWhole(t *testing.T) {
 
 func TestVersionOneGivesItsOwnActionsAgain(t *testing.T) {
 	r := must(Open(versionOne))
-	if got := r.plan(); !reflect.DeepEqual(got, r.Actions) {
+	got := r.plan()
+	for i := range got { // without the fields that were added since
+		got[i].Commands, got[i].Pushed, got[i].First[0].Exposure = nil, 0, ""
+	}
+	if !reflect.DeepEqual(got, r.Actions) {
 		t.Errorf("got %+v\nwant %+v", got, r.Actions)
 	}
 }

@@ -7,14 +7,14 @@ import data.agy.lib
 # Only these hold text that can stand on its own in a project.
 movable(file) if file.kind in {"instructions", "rule"}
 
-command(path, move) := $`"agy-audit move {_word(path)}:{move.line} --to {_word(move.to)}{_through(move)}"`
+command(path, move) := $`"agy-audit move {word(path)}:{move.line} --to {word(move.to)}{_through(move)}"`
 
 _through(move) := $" --through {move.through}" if {
 	move.through
 } else := ""
 
 # A path as one word of a shell's, which still expands its "~".
-_word(path) := path if {
+word(path) := path if {
 	regex.match(`^(~$|(~/)?[\pL\pN_.@+/][-\pL\pN_.@+/]*$)`, path)
 } else := $`~/{_quoted(trim_prefix(path, "~/"))}` if {
 	startswith(path, "~/")

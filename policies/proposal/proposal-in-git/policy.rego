@@ -8,6 +8,8 @@
 #   evidence: [git-index]
 package agy.policies["proposal-in-git"]
 
+import data.agy.lib.moves
+
 findings contains finding if {
 	some proposal in input.proposals
 	proposal.tracked
@@ -18,6 +20,6 @@ findings contains finding if {
 			"Git tracks this proposal, so everyone with the repository can read it.",
 			"A proposal is a draft from one conversation, and often holds details of it.",
 		]),
-		"hint": `Untrack it with "git rm --cached", and add learning_proposal.md to .gitignore.`,
+		"hint": $`Untrack it with "git rm --cached {moves.word(proposal.path)}", and add learning_proposal.md to .gitignore.`,
 	}
 }

@@ -28,9 +28,11 @@ var ansi = map[view.Tone]string{view.Strong: "1", view.Faint: "2", view.Bad: "1;
 // Screen collects the lines of a report for a terminal.
 type Screen struct {
 	Width int
-	color bool
-	dir   string
-	out   strings.Builder
+	// WholeCommands gives each command in a paragraph a line of its own, however long, so that it can be copied.
+	WholeCommands bool
+	color         bool
+	dir           string
+	out           strings.Builder
 	// blankDue asks for an empty line before the next one.
 	blankDue bool
 	err      error
@@ -76,10 +78,30 @@ func (s *Screen) Say(words view.Cell) { s.Paragraph("", words.Tone, words.Text) 
 // Hang gives the lines of a paragraph of the given width.
 func (s *Screen) Hang(lead string, tone view.Tone, words string, width int) []string {
 	indent := text.Width(lead)
-	lines := text.WrapAroundPaths(words, width-indent, s.Width)
+	var lines []string
+	if s.WholeCommands {
+		lines = wrapAroundCommands(words, width-indent, s.Width)
+	} else {
+		lines = text.WrapAroundPaths(words, width-indent, s.Width)
+	}
 	for i, line := range lines {
 		lines[i] = lead + s.Paint(tone, line)
 		lead = strings.Repeat(" ", indent)
+	}
+	return lines
+}
+
+func wrapAroundCommands(words string, width, pathWidth int) (lines []string) {
+	for i, part := range text.SplitCommands(words) {
+		switch {
+		case i%2 == 1:
+			lines = append(lines, "  "+text.Safe(part))
+		case i > 0:
+			part = strings.TrimLeft(part, ".,;")
+			fallthrough
+		default:
+			lines = append(lines, text.WrapAroundPaths(part, width, pathWidth)...)
+		}
 	}
 	return lines
 }

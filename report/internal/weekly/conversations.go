@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -15,8 +16,9 @@ import (
 
 const (
 	noWorkspace = "(no workspace)"
-	removalNote = "agy-audit removes nothing: use the conversation's own agent. " +
-		"One that is pinned, holds a worktree or is the base of another must stay."
+	unknownDay  = "unknown"
+	removalNote = "A report removes nothing. The clean command shows its plan, and with --write packs conversations into a trash " +
+		"from which undo takes them back. One that is pinned, in use, holds a worktree or is the base of another must stay."
 )
 
 // conversationGroup is the conversations of one workspace, or of one band of ages.
@@ -101,25 +103,25 @@ func rowsOf(list []cleanup.Conversation) []conversationRow {
 
 func (c conversationRow) Name() string { return cmp.Or(c.Title, c.Label, "(untitled)") }
 
-// StepCount is -1 when the conversation was not read.
-func (c conversationRow) StepCount() int {
+func (c conversationRow) steps() figure {
 	if c.Steps == nil {
-		return -1
+		return figure{Value: -1}
 	}
-	return *c.Steps
+	return figure{Value: *c.Steps}
 }
-
-func (c conversationRow) StepText() string { return figure{Value: c.StepCount()}.Text() }
 
 func (c conversationRow) Day() string {
 	day, _, _ := strings.Cut(c.LastAt, "T")
-	return cmp.Or(day, "-")
+	return cmp.Or(day, unknownDay)
 }
 
-// LastUnix puts a conversation with no date before all others.
-func (c conversationRow) LastUnix() int64 {
-	at, _ := time.Parse(time.RFC3339, c.LastAt)
-	return at.Unix()
+// lastActiveKey is empty for a conversation with no recorded time, which is neither old nor new.
+func (c conversationRow) lastActiveKey() string {
+	at, err := time.Parse(time.RFC3339, c.LastAt)
+	if err != nil {
+		return ""
+	}
+	return strconv.FormatInt(at.Unix(), 10)
 }
 
 // Class is removable, kept or other.
@@ -167,7 +169,7 @@ func (v summary) removalExamples() []listItem {
 		if len(list) > 0 {
 			// Deleting files by hand takes more words than the agent's own way.
 			c := slices.MinFunc(list, func(a, b cleanup.Conversation) int { return len(a.HowToRemove) - len(b.HowToRemove) })
-			examples = append(examples, listItem{Words: v.agentName(c.Agent) + ", for example: " + c.HowToRemove + "."})
+			examples = append(examples, listItem{Words: v.agentName(c.Agent) + " can also remove one itself, for example: " + c.HowToRemove + "."})
 		}
 	}
 	return examples

@@ -49,20 +49,21 @@ var pageTemplate = sync.OnceValues(func() (*template.Template, error) {
 		"path":     pathMarkup,
 		"percent":  percent,
 		"longDate": longDate,
+		"fate":     fateIfLost,
 	}).ParseFS(pageTemplates, "page/*.html")
 })
 
 // page is what the templates see.
 type page struct {
 	summary
-	Style            template.CSS
-	Script           template.JS
-	Budgets          folded[budgetChart]
-	Trails           folded[trail]
-	Workspaces       []conversationGroup
-	ConversationRows folded[conversationRow]
-	FindingRows      folded[cleanup.Finding]
-	RemovalNote      string
+	Style      template.CSS
+	Script     template.JS
+	Budgets    folded[budgetChart]
+	Trails     folded[trail]
+	Workspaces []conversationGroup
+	// MoreBudgets stands for the budgets that are folded away.
+	MoreBudgets, RemovalNote string
+	conversations            []conversationRow
 }
 
 // WriteHTML writes a report as a page that needs no other file.
@@ -72,21 +73,20 @@ func WriteHTML(w io.Writer, r *cleanup.Report) error {
 		return err
 	}
 	v := summarize(r)
+	contexts := v.usedContexts()
 	p := &page{
 		summary:     v,
 		Style:       template.CSS(baseStyle + picturesStyle + tablesStyle), //nolint:gosec // It is the embedded file.
 		Script:      template.JS(pageScript),                               //nolint:gosec // It is the embedded file.
-		Budgets:     foldAway(v.budgetCharts(), pageUnfolded, pageFigures),
+		Budgets:     foldAway(v.budgetCharts(contexts), pageUnfolded, pageFigures),
 		Trails:      foldAway(view.Map(v.Secrets, v.trailOf), pageUnfolded, pageFigures),
 		Workspaces:  v.workspaces(),
-		FindingRows: foldAway(v.Listed, pageRows, pageRows),
+		MoreBudgets: moreContexts(foldAway(contexts, pageUnfolded, pageFigures).Rest),
 		RemovalNote: removalNote,
 	}
-	var conversations []cleanup.Conversation
 	for _, group := range p.Workspaces {
-		conversations = append(conversations, group.Conversations...)
+		p.conversations = append(p.conversations, rowsOf(group.Conversations)...)
 	}
-	p.ConversationRows = foldAway(rowsOf(conversations), pageRows, pageRows)
 	return layout.Execute(w, p)
 }
 
@@ -97,7 +97,7 @@ func (p *page) Policy() string {
 		return "'sha256-" + base64.StdEncoding.EncodeToString(sum[:]) + "'"
 	}
 	return fmt.Sprintf("default-src 'none'; script-src %s; style-src %s; img-src data:; base-uri 'none'; form-action 'none'; "+
-		"require-trusted-types-for 'script'", hash(string(p.Script)), hash(string(p.Style)))
+		"require-trusted-types-for 'script'; trusted-types rows", hash(string(p.Script)), hash(string(p.Style)))
 }
 
 // Share is a size as a percentage of the largest workspace's.
@@ -117,6 +117,10 @@ func foldAway[T any](items []T, shown, held int) folded[T] {
 
 func (*page) FoldItems(items []listItem) folded[listItem] {
 	return foldAway(items, pageUnfolded, pageItems)
+}
+
+func (*page) FoldCommands(commands []cleanup.Command) folded[cleanup.Command] {
+	return foldAway(commands, pageUnfolded, pageItems)
 }
 
 func (*page) FoldPaths(paths []string) folded[string] { return foldAway(paths, pageRows, pageRows) }

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"agy-audit/internal/cleanup"
-	"agy-audit/internal/lazy"
 	"agy-audit/internal/text"
 	"agy-audit/report/internal/view"
 )
@@ -40,12 +39,26 @@ func pathMarkup(path string) template.HTML {
 	return template.HTML("<code>" + strings.ReplaceAll(escape(path), "/", "/<wbr>") + "</code>") //nolint:gosec // The path is escaped.
 }
 
-// escapedCommand is a command of this program in quotes, after escaping.
-var escapedCommand = lazy.Regexp(`&#34;(agy-audit [\w -]+)&#34;`)
-
-// proseMarkup sets off the commands in a message, so that one click selects each.
+// proseMarkup sets off the commands in a hint. The page's script gives each a button that copies it.
 func proseMarkup(words string) template.HTML {
-	return template.HTML(escapedCommand().ReplaceAllString(escape(words), "<kbd>$1</kbd>")) //nolint:gosec // The words are escaped.
+	parts := view.Map(text.SplitCommands(words), escape)
+	for i := 1; i < len(parts); i += 2 {
+		parts[i] = "<kbd>" + parts[i] + "</kbd>"
+	}
+	return template.HTML(strings.Join(parts, "")) //nolint:gosec // The words are escaped.
+}
+
+// tableRows is the rows of a long table. The Later ones stand in a noscript element, which a
+// browser with scripts takes for mere text: it builds only those that the script asks for.
+type tableRows struct {
+	First, Later template.HTML
+	// LaterCount and LeftOut count the rows in Later, and those that the page does not hold.
+	LaterCount, LeftOut int
+}
+
+func rowsMarkup[T any](items []T, write func(*markup, T)) tableRows {
+	rows := foldAway(items, pageItems, pageRows)
+	return tableRows{markupOf(rows.First, write), markupOf(rows.Rest, write), len(rows.Rest), rows.LeftOut}
 }
 
 func markupOf[T any](items []T, write func(*markup, T)) template.HTML {
@@ -63,34 +76,43 @@ func (s scatter) Circles() template.HTML {
 		radius = 4
 	}
 	return markupOf(s.dots, func(m *markup, d dot) {
+		if d.beneath > 0 {
+			d.label += ", and " + text.Number(d.beneath) + " more like it"
+		}
 		m.printf(`<circle class="%v" cx="%v" cy="%v" r="%v"><title>%v</title></circle>`, d.class, percent(d.x), percent(d.y), radius, d.label)
 	})
 }
 
-func (p *page) ConversationMarkup() template.HTML {
-	return markupOf(p.ConversationRows.First, func(m *markup, c conversationRow) {
+func (p *page) ConversationMarkup() tableRows {
+	return rowsMarkup(p.conversations, func(m *markup, c conversationRow) {
 		workspace, titled := cmp.Or(c.Workspace, noWorkspace), "titled"
 		if c.Title == "" {
 			titled = "untitled"
 		}
 		m.printf(`<tr data-workspace="%v" data-verdict="%v">`, workspace, c.Verdict())
 		m.printf(`<td><p class="%v">%v</p> <p class="id">%v <code>%v</code></p>`, titled, c.Name(), p.agentName(c.Agent), c.ID)
-		if c.HowToRemove != "" {
+		if command := p.CleanCommand(c.Conversation); command != "" {
+			m.printf(`<details><summary>How to remove</summary><p class="hint">Run <kbd>%v</kbd> or %v.</p></details>`, command, c.HowToRemove)
+		} else if c.HowToRemove != "" {
 			m.printf(`<details><summary>How to remove</summary><p class="hint">To remove it, %v.</p></details>`, c.HowToRemove)
 		}
 		m.printf(`</td><td class="whole">%v</td>`, pathMarkup(workspace))
 		const number = `<td class="num" data-label="%v" data-sort="%v">%v</td>`
-		m.printf(number, "Steps", c.StepCount(), c.StepText())
-		m.printf(number, "Last active", c.LastUnix(), c.Day())
+		m.printf(number, "Steps", c.steps().SortKey(), c.steps().Text())
+		m.printf(number, "Last active", c.lastActiveKey(), c.Day())
 		m.printf(number, "Size", c.Bytes, text.Size(c.Bytes))
 		m.printf(`<td class="whole verdict"><span class="tag %v">%v</span> <span>%v</span></td></tr>`+"\n", c.Class(), c.Verdict(), c.Reasons())
 	})
 }
 
-func (p *page) FindingMarkup() template.HTML {
-	return markupOf(p.FindingRows.First, func(m *markup, f cleanup.Finding) {
-		m.printf(`<tr data-task="%v" data-severity="%v" data-policy="%v" data-repository="%v">`,
-			actionPhrases[f.Action()].title, f.Severity, f.Policy, cmp.Or(f.Repository, "(home folder)"))
+func (p *page) FindingMarkup() tableRows {
+	return rowsMarkup(p.Listed, func(m *markup, f cleanup.Finding) {
+		change := "earlier"
+		if f.New {
+			change = "new"
+		}
+		m.printf(`<tr data-task="%v" data-severity="%v" data-policy="%v" data-repository="%v" data-change="%v">`,
+			actionPhrases[f.Action()].title, f.Severity, f.Policy, cmp.Or(f.Repository, "(home folder)"), change)
 		m.printf(`<td data-sort="%v"><span class="tag %v">%[2]v</span></td><td class="policy">%v</td>`, cleanup.Rank(f.Severity), f.Severity, f.Policy)
 		m.printf(`<td class="whole"><p>%v`, pathMarkup(p.Where(f.Repository, f.Place)))
 		if f.New {

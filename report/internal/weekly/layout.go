@@ -31,6 +31,8 @@ type layout struct {
 	sheet sheet
 	// few is how many items a list shows, and many how many rows a table does.
 	few, many int
+	// files is how many files a budget shows, beside those that are cut or demoted.
+	files int
 }
 
 // ageBarWidth is in characters.
@@ -38,8 +40,9 @@ const ageBarWidth = 24
 
 func (l layout) write() {
 	l.sheet.say(view.Plain, l.Tally()+" "+l.Unread())
+	l.sheet.say(view.Caution, l.OldParts())
 	// Markdown is cut at its end, so the long lists come last.
-	for _, section := range []func(){l.actions, l.changes, l.repositories, l.budgets, l.ages, l.secrets, l.gaps, l.byWorkspace} {
+	for _, section := range []func(){l.actions, l.changes, l.repositories, l.budgets, l.skills, l.ages, l.secrets, l.gaps, l.byWorkspace} {
 		section()
 	}
 	l.sheet.findings(l.summary)
@@ -62,6 +65,14 @@ func (l layout) items(items []listItem) {
 	}
 }
 
+func (l layout) commands(commands []cleanup.Command) {
+	upTo(l.sheet, commands, l.many, "command", func(shown []cleanup.Command) {
+		for _, c := range shown {
+			l.sheet.say(view.Plain, c.Purpose+`: "`+c.Line+`"`)
+		}
+	})
+}
+
 func (l layout) actions() {
 	l.sheet.heading("Do first")
 	if len(l.Actions) == 0 {
@@ -74,12 +85,12 @@ func (l layout) actions() {
 		}
 		l.sheet.subheading(fmt.Sprintf("%d. %s", i+1, words.Title), tone.Cell(words.Figure+" "+words.Unit))
 		l.sheet.say(view.Faint, words.Why)
-		l.sheet.say(view.Faint, words.Fix)
 		tasks := action.First[:min(len(action.First), l.few)]
 		l.items(l.TaskItems(tasks))
 		if rest := action.Count - len(tasks); rest > 0 {
 			l.sheet.say(view.Faint, "and "+text.Number(rest)+" more")
 		}
+		l.commands(action.Commands)
 	}
 }
 
@@ -106,25 +117,59 @@ func (l layout) repositories() {
 			columns = append(columns, terminal.Column{Title: f.Label, Right: true})
 		}
 		l.sheet.table(columns, view.Map(repos, func(repo repositoryRow) []view.Cell {
-			return append([]view.Cell{{Text: repo.Name}}, view.Map(repo.Figures, func(f figure) view.Cell { return view.Cell{Text: f.Text()} })...)
+			name := view.Cell{Text: repo.Name}
+			if repo.IsOld() {
+				name = view.Caution.Cell(repo.Name + " (" + repo.Date() + ", old)")
+			} else if repo.Date() != "" {
+				name.Text += " (" + repo.Date() + ")"
+			}
+			return append([]view.Cell{name}, view.Map(repo.Figures, func(f figure) view.Cell { return view.Cell{Text: f.Text()} })...)
 		}))
 	})
 }
 
 func (l layout) budgets() {
-	upTo(l.sheet, l.usedContexts(), l.few, "context", func(contexts []cleanup.Context) {
+	all := l.usedContexts()
+	if len(all) > 0 {
 		l.sheet.heading("Always-on budgets")
-		for _, c := range contexts {
-			tone := view.BudgetTone(c.Percent())
-			l.sheet.subheading(l.contextName(c.Repository, c.Agent, c.Folder), tone.Cell(budgetUse(c)))
-			if c.LimitTokens > 0 {
-				l.sheet.meter(tone, c.Tokens, c.LimitTokens)
-			}
-			rows := view.Map(largestFiles(c, l.few), func(file cleanup.ContextFile) []view.Cell {
-				return []view.Cell{{Text: "~" + text.Number(file.Tokens)}, view.Path.Cell(file.Path), view.Bad.Cell(fateIfNotLoaded(file))}
-			})
-			l.sheet.table([]terminal.Column{{Title: "Tokens", Right: true}, {Title: "File", Overflow: terminal.WrapCell}, {}}, rows)
+	}
+	shown, _ := view.Fold(all, l.few, false)
+	for _, c := range shown {
+		tone := view.BudgetTone(c.Percent())
+		l.sheet.subheading(l.contextName(c.Repository, c.Agent, c.Folder), tone.Cell(budgetUse(c)))
+		if c.LimitTokens > 0 {
+			l.sheet.meter(tone, c.Tokens, c.LimitTokens)
 		}
+		rows := view.Map(sortFiles(c, l.files).Shown(), func(file cleanup.ContextFile) []view.Cell {
+			return []view.Cell{{Text: "~" + text.Number(file.Tokens)}, view.Path.Cell(file.Path), view.Bad.Cell(fateIfLost(file))}
+		})
+		l.sheet.table([]terminal.Column{{Title: "Tokens", Right: true}, {Title: "File", Overflow: terminal.WrapCell}, {}}, rows)
+	}
+	if rest := all[len(shown):]; len(rest) > 0 {
+		l.sheet.say(view.Faint, "and "+moreContexts(rest))
+	}
+}
+
+func (l layout) skills() {
+	upTo(l.sheet, l.SkillRows(), l.many, "skill", func(skills []skillRow) {
+		l.sheet.heading("Skills")
+		l.sheet.say(view.Faint, l.SkillsIntro())
+		namesakes := map[string]int{}
+		for _, s := range l.Skills {
+			namesakes[s.Name]++
+		}
+		l.sheet.table([]terminal.Column{
+			{Title: "Skill", Overflow: terminal.WrapCell}, {Title: "Tokens a turn", Right: true}, {Title: "Uses", Right: true}, {Title: "Last use", Overflow: terminal.WrapCell},
+		}, view.Map(skills, func(s skillRow) []view.Cell {
+			name, last := view.Path.Cell(l.within(s.Repository, s.Name)), view.Cell{Text: s.LastUseWords()}
+			if namesakes[s.Name] > 1 {
+				name.Text = s.Where
+			}
+			if s.Unused {
+				last = view.Caution.Cell("unused: " + last.Text)
+			}
+			return []view.Cell{name, {Text: "~" + text.Number(s.Tokens)}, {Text: text.Number(s.Uses)}, last}
+		}))
 	})
 }
 
@@ -148,10 +193,11 @@ func (l layout) secrets() {
 		l.sheet.heading("Where each secret went")
 		for _, secret := range secrets {
 			trail := l.trailOf(secret)
-			l.sheet.subheading(trail.Label, view.SeverityTone(secret.Severity).Cell(string(secret.Severity)))
+			l.sheet.subheading(trail.Label, view.SeverityTone(secret.Severity).Cell(strings.TrimPrefix(trail.Alarm+", "+trail.Severity, ", ")))
 			for _, stop := range trail.Stops {
 				l.sheet.item(listItem{Words: stop.Date + " " + stop.Kind + " " + stop.Detail, Places: []string{stop.Where}})
 			}
+			l.commands(trail.Commands)
 		}
 	})
 }

@@ -21,7 +21,7 @@ const (
 // WriteMarkdown writes a report as a job summary.
 func WriteMarkdown(w io.Writer, r *cleanup.Report) error {
 	m := &markdownSheet{}
-	layout := layout{summary: summarize(r), sheet: m, few: 10, many: markdownRows}
+	layout := layout{summary: summarize(r), sheet: m, few: 10, many: markdownRows, files: markdownRows}
 	m.block("# " + text.Markdown(layout.Title()))
 	layout.write()
 	out := m.out.String()[1:]
@@ -56,8 +56,27 @@ func (m *markdownSheet) say(tone view.Tone, words string) {
 	case tone == view.Strong:
 		m.block("**" + text.Markdown(words) + "**")
 	default:
-		m.block(text.Markdown(words))
+		m.block(markdownProse(words))
 	}
+}
+
+// markdownProse sets commands as code: escaping would put invisible characters into them.
+func markdownProse(words string) string {
+	parts := text.SplitCommands(words)
+	for i, part := range parts {
+		if i%2 == 1 {
+			parts[i] = text.MarkdownCode(part)
+			continue
+		}
+		parts[i] = text.Markdown(part)
+		if i > 0 && strings.HasPrefix(part, " ") {
+			parts[i] = " " + parts[i]
+		}
+		if i < len(parts)-1 && strings.HasSuffix(part, " ") {
+			parts[i] += " "
+		}
+	}
+	return strings.Join(parts, "")
 }
 
 func (m *markdownSheet) item(item listItem) {
@@ -65,7 +84,7 @@ func (m *markdownSheet) item(item listItem) {
 		m.out.WriteString("\n")
 	}
 	m.inList = true
-	fmt.Fprintf(&m.out, "- %s\n", text.Markdown(item.Words+" "+item.Hint))
+	fmt.Fprintf(&m.out, "- %s\n", markdownProse(item.sentence()+" "+item.Hint))
 	for _, place := range item.Places {
 		if place != "" {
 			fmt.Fprintf(&m.out, "  - %s\n", text.MarkdownCode(place))
@@ -84,7 +103,7 @@ func (m *markdownSheet) table(columns []terminal.Column, rows [][]view.Cell) {
 			if c.Text != "" && (c.Tone == view.Path || c.Tone == view.Info) {
 				return text.MarkdownCode(c.Text)
 			}
-			return text.Markdown(c.Text)
+			return markdownProse(c.Text)
 		})))
 	}
 	m.block(strings.Join(lines, "\n"))
@@ -99,7 +118,7 @@ func (m *markdownSheet) meter(_ view.Tone, used, limit int) {
 func (m *markdownSheet) conversations(list []conversationRow) {
 	columns := []terminal.Column{{Title: "Title"}, {Title: "ID"}, {Title: "Steps", Right: true}, {Title: "Last active"}, {Title: "Size", Right: true}, {Title: "Verdict"}}
 	m.table(columns, view.Map(list, func(c conversationRow) []view.Cell {
-		return []view.Cell{{Text: c.Name()}, view.Path.Cell(c.ID), {Text: c.StepText()}, {Text: c.Day()}, {Text: text.Size(c.Bytes)}, {Text: c.verdictAndReasons()}}
+		return []view.Cell{{Text: c.Name()}, view.Path.Cell(c.ID), {Text: c.steps().Text()}, {Text: c.Day()}, {Text: text.Size(c.Bytes)}, {Text: c.verdictAndReasons()}}
 	}))
 }
 

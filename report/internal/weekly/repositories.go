@@ -3,37 +3,63 @@ package weekly
 import (
 	"cmp"
 	"slices"
+	"strconv"
+	"strings"
 
 	"agy-audit/internal/cleanup"
 	"agy-audit/internal/text"
 	"agy-audit/policies/finding"
+	"agy-audit/report/internal/view"
 )
 
 // repositoryRow is one repository's line in the list of them.
 type repositoryRow struct {
 	cleanup.Repository
-	Figures []figure
+	HasFindings bool
+	Figures     []figure
 }
 
-func (r repositoryRow) HasFindings() bool {
-	return slices.ContainsFunc(r.Figures[:len(finding.Severities())], func(f figure) bool { return f.Value > 0 })
-}
-
-// figure is a number in a table. One that is not known has the value -1.
+// figure is a cell of a table that sorts by a number. One that is not known has the value -1.
 type figure struct {
 	Label string
 	Value int
-	unit  string
+	// suffix follows the number.
+	suffix string
 }
 
 func (f figure) Text() string {
 	if f.Value < 0 {
 		return "-"
 	}
-	return text.Number(f.Value) + f.unit
+	return text.Number(f.Value) + f.suffix
 }
 
-// RepositoryRows gives the repositories with the most errors first, then those that were not audited.
+// SortKey is empty for what is not known, which the page puts last in either order.
+func (f figure) SortKey() string {
+	if f.Value < 0 {
+		return ""
+	}
+	return strconv.Itoa(f.Value)
+}
+
+// Date is the day of its audit, in a report whose parts have dates of their own.
+func (r repositoryRow) Date() string {
+	if r.Coverage == nil {
+		return ""
+	}
+	return r.Coverage.Date
+}
+
+func (r repositoryRow) DateKey() string { return strings.ReplaceAll(r.Date(), "-", "") }
+
+func (r repositoryRow) IsOld() bool { return r.Coverage != nil && r.Coverage.Old }
+
+// Dated says whether saved reports were merged, so that each repository has a date.
+func (v summary) Dated() bool {
+	return slices.ContainsFunc(v.Coverages(), func(c *cleanup.Coverage) bool { return c.Date != "" })
+}
+
+// RepositoryRows gives first those with pushed secrets, then those with most secrets or errors, and last those not audited.
 func (v summary) RepositoryRows() []repositoryRow {
 	type tally struct {
 		repository string
@@ -46,19 +72,22 @@ func (v summary) RepositoryRows() []repositoryRow {
 	for _, c := range v.Contexts {
 		fullest[c.Repository] = max(fullest[c.Repository], c.Percent())
 	}
-	rows := make([]repositoryRow, len(v.Repositories))
-	for i, repo := range v.Repositories {
-		values := [...]int{-1, -1, -1, -1, -1}
+	rows := view.Map(v.Repositories, func(repo cleanup.Repository) repositoryRow {
+		count := func(severity finding.Severity) int { return counts[tally{repo.Name, severity}] }
+		values, pushed := [...]int{-1, -1, -1, -1, -1, -1}, ""
 		if repo.Coverage != nil {
-			count := func(severity finding.Severity) int { return counts[tally{repo.Name, severity}] }
-			values = [...]int{count(finding.Error), count(finding.Warning), count(finding.Note), repo.Coverage.Files, cmp.Or(fullest[repo.Name], -1)}
+			values = [...]int{repo.Secrets, count(finding.Error), count(finding.Warning), count(finding.Note), repo.Coverage.Files, cmp.Or(fullest[repo.Name], -1)}
 		}
-		rows[i] = repositoryRow{repo, []figure{
-			{"Errors", values[0], ""}, {"Warnings", values[1], ""}, {"Notes", values[2], ""}, {"Files", values[3], ""}, {"Fullest budget", values[4], "%"},
+		if repo.Pushed > 0 {
+			pushed = " (" + text.Number(repo.Pushed) + " pushed)"
+		}
+		return repositoryRow{repo, values[1]+values[2]+values[3] > 0, []figure{
+			{"Secrets", values[0], pushed}, {"Errors", values[1], ""}, {"Warnings", values[2], ""},
+			{"Notes", values[3], ""}, {"Files", values[4], ""}, {"Budget", values[5], "%"},
 		}}
-	}
+	})
 	slices.SortStableFunc(rows, func(a, b repositoryRow) int {
-		return slices.CompareFunc(b.Figures, a.Figures, func(x, y figure) int { return cmp.Compare(x.Value, y.Value) })
+		return cmp.Or(b.Pushed-a.Pushed, slices.CompareFunc(b.Figures, a.Figures, func(x, y figure) int { return cmp.Compare(x.Value, y.Value) }))
 	})
 	return rows
 }

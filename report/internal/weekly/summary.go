@@ -22,10 +22,19 @@ type summary struct {
 	Listed []cleanup.Finding
 	// fromDir, if set, rewrites the repository's paths for a reader in one of its folders.
 	fromDir func(string) string
+	// oldDates holds the date of each repository whose audit is old.
+	oldDates map[string]string
 }
 
 func summarize(r *cleanup.Report) summary {
-	return summary{Report: r, Listed: withoutMarks(r.Findings)}
+	r = r.Updated()
+	v := summary{Report: r, Listed: withoutMarks(r.Findings), oldDates: map[string]string{}}
+	for _, repo := range r.Repositories {
+		if repo.Coverage != nil && repo.Coverage.Old {
+			v.oldDates[repo.Name] = repo.Coverage.Date
+		}
+	}
+	return v
 }
 
 func withoutMarks(findings []cleanup.Finding) []cleanup.Finding {
@@ -49,7 +58,43 @@ func (v summary) Subject() string {
 	return text.Count(len(v.Repositories), "repository")
 }
 
-func (v summary) Title() string { return v.Subject() + ": cleanup report, " + v.Date }
+func (v summary) Title() string {
+	if first := v.FirstDate(); first != v.Date {
+		return v.Subject() + ": cleanup report, " + first + " to " + v.Date
+	}
+	return v.Subject() + ": cleanup report, " + v.Date
+}
+
+// FirstDate is the day of the oldest audit in the report.
+func (v summary) FirstDate() string {
+	first := v.Date
+	for _, coverage := range v.Coverages() {
+		first = min(first, cmp.Or(coverage.Date, first))
+	}
+	return first
+}
+
+// OldParts warns of the merged parts that may no longer be true, or is empty.
+func (v summary) OldParts() string {
+	const named = 3
+	var parts []string
+	if v.Home != nil && v.Home.Old {
+		parts = append(parts, "the home folder ("+v.Home.Date+")")
+	}
+	for _, repo := range v.Repositories {
+		if date, old := v.oldDates[repo.Name]; old {
+			parts = append(parts, repo.Name+" ("+date+")")
+		}
+	}
+	if len(parts) == 0 {
+		return ""
+	}
+	parts, rest := view.Fold(parts, named, false)
+	if rest > 0 {
+		parts = append(parts, text.Count(rest, "other"))
+	}
+	return "Old by over a week, and so perhaps no longer true: " + text.List(parts) + "."
+}
 
 func (v summary) agentName(id string) string { return cmp.Or(v.Agents[id], id) }
 
@@ -69,19 +114,14 @@ func (v summary) within(repository, words string) string {
 	if repository == "" || !v.Several() {
 		return words
 	}
+	if date, old := v.oldDates[repository]; old {
+		repository += " (as of " + date + ")"
+	}
 	return repository + ": " + words
 }
 
-func (v summary) coverages() []*cleanup.Coverage {
-	all := []*cleanup.Coverage{v.Home}
-	for _, repo := range v.Repositories {
-		all = append(all, repo.Coverage)
-	}
-	return slices.DeleteFunc(all, func(c *cleanup.Coverage) bool { return c == nil })
-}
-
 func (v summary) fileCount() (files int) {
-	for _, coverage := range v.coverages() {
+	for _, coverage := range v.Coverages() {
 		files += coverage.Files
 	}
 	return files
@@ -149,7 +189,7 @@ func withFullStop(words string) string {
 func (v summary) Limits() []string {
 	sentences := v.skipped()
 	hidden := 0
-	for _, coverage := range v.coverages() {
+	for _, coverage := range v.Coverages() {
 		hidden += len(coverage.Hidden)
 	}
 	if hidden > 0 {

@@ -14,10 +14,12 @@ import (
 
 // WriteTable writes a report for a terminal.
 func WriteTable(w io.Writer, screen *terminal.Screen, r *cleanup.Report, verbose bool) error {
+	const allItems = math.MaxInt32 - 1
+	screen.WholeCommands = true
 	s := terminalSheet{Screen: screen, verbose: verbose}
-	layout := layout{summary: summarize(r), sheet: s, few: 3, many: 10}
+	layout := layout{summary: summarize(r), sheet: s, few: 3, many: 10, files: 3}
 	if verbose {
-		layout.few, layout.many = math.MaxInt32, math.MaxInt32
+		layout.few, layout.many, layout.files = allItems, allItems, allItems
 	}
 	if !layout.Several() {
 		layout.fromDir = s.FromDir
@@ -60,7 +62,7 @@ func (s terminalSheet) subheading(title string, remark view.Cell) {
 func (s terminalSheet) say(tone view.Tone, words string) { s.prose("", tone, words) }
 
 func (s terminalSheet) item(item listItem) {
-	s.prose("- ", view.Plain, item.Words)
+	s.prose("- ", view.Plain, item.sentence())
 	for _, place := range item.Places {
 		if place != "" {
 			s.Line(terminal.SlideLeft("  "+s.Paint(view.Path, text.Safe(place)), s.Width))
@@ -71,6 +73,10 @@ func (s terminalSheet) item(item listItem) {
 
 // prose is a paragraph in which a path too long for a line gets one of its own, so that it can be copied.
 func (s terminalSheet) prose(lead string, tone view.Tone, sentences string) {
+	if len(text.SplitCommands(sentences)) > 1 {
+		s.Paragraph(lead, tone, sentences)
+		return
+	}
 	indent := strings.Repeat(" ", len(lead))
 	for words := strings.Fields(sentences); len(words) > 0; lead = indent {
 		n := slices.IndexFunc(words, func(word string) bool { return text.Width(lead+word) > s.Width && strings.Contains(word, "/") })
@@ -114,7 +120,7 @@ func (s terminalSheet) conversations(list []conversationRow) {
 	var rows [][]view.Cell
 	for _, c := range list {
 		title, id := view.Cell{Text: text.Shorten(text.Flatten(c.Name()), titleWidth)}, view.Faint.Cell(c.ID)
-		steps, day, size, tone := view.Cell{Text: c.StepText()}, view.Cell{Text: c.Day()}, view.Cell{Text: text.Size(c.Bytes)}, verdictTones[c.Class()]
+		steps, day, size, tone := view.Cell{Text: c.steps().Text()}, view.Cell{Text: c.Day()}, view.Cell{Text: text.Size(c.Bytes)}, verdictTones[c.Class()]
 		if wide {
 			rows = append(rows, []view.Cell{title, id, steps, day, size, tone.Cell(c.verdictAndReasons())})
 		} else {

@@ -3,7 +3,6 @@ package weekly
 import (
 	"cmp"
 	"fmt"
-	"path"
 	"slices"
 	"strings"
 
@@ -14,16 +13,16 @@ import (
 )
 
 // actionWords says what to do and why. Figure and Unit together give the gain.
-type actionWords struct{ Title, Why, Fix, Figure, Unit string }
+type actionWords struct{ Title, Why, Figure, Unit string }
 
 // actionPhrases words each kind of action. Its gain is a number of some noun, as in "2 secrets to revoke".
 var actionPhrases = map[cleanup.ActionKind]struct{ title, noun, gain, why string }{
 	cleanup.RotateKeys:       {"Rotate exposed keys", "secret", "to revoke", "They are saved in plain text, and deleting a copy does not revoke them."},
 	cleanup.ReviewAutomation: {"Review what runs by itself", "setting", "to check", "A hook, server, subagent or permission fails, runs a download, or allows too much."},
-	cleanup.LoadRules:        {"Repair rules that do not load", "file", "back in force", "The agent ignores all or part of each, and does not say so."},
+	cleanup.LoadRules:        {"Repair rules that do not load", "file", "to repair", "The agent ignores all or part of each, and does not say so."},
 	cleanup.SaveTokens:       {"Win back tokens", "place", "to trim", "Always-on text is repeated, or is over the agent's budget."},
 	cleanup.CorrectText:      {"Correct what misleads the agent", "fault", "to mend", "Text is out of date, in the wrong place, or at fault in another way."},
-	cleanup.FreeDisk:         {why: "Each is old, orphaned, empty or a copy. Look first: removal cannot be undone."},
+	cleanup.FreeDisk:         {why: "Each is old, orphaned, empty or a copy. Look at the list first."},
 	cleanup.MakeRules:        {"Turn repeated instructions into rules", "instruction", "to write down", "You keep typing these, and no rule holds them."},
 }
 
@@ -38,8 +37,8 @@ func describeAction(a cleanup.Action) actionWords {
 	case known:
 		words.Figure, words.Unit, _ = strings.Cut(text.Count(a.Count, phrases.noun)+" "+phrases.gain, " ")
 	}
-	if a.Fixable > 0 {
-		words.Fix = fmt.Sprintf(`"agy-audit fix" can mend %s.`, text.Count(a.Fixable, "finding"))
+	if a.Pushed > 0 {
+		words.Unit += ", " + text.Number(a.Pushed) + " pushed"
 	}
 	return words
 }
@@ -48,13 +47,31 @@ func describeAction(a cleanup.Action) actionWords {
 type listItem struct {
 	Words, Hint string
 	Places      []string
+	// Alarm is a word that goes before the others.
+	Alarm string
+}
+
+// sentence is the item's words for a format that has no tags.
+func (i listItem) sentence() string {
+	if i.Alarm == "" {
+		return i.Words
+	}
+	return "(" + i.Alarm + ") " + i.Words
+}
+
+// alarmAt names the exposures that go beyond this machine's own files.
+func alarmAt(exposure cleanup.Exposure) string {
+	if exposure == cleanup.Pushed || exposure == cleanup.Committed {
+		return string(exposure)
+	}
+	return ""
 }
 
 // TaskItems words the first tasks of an action.
 func (v summary) TaskItems(tasks []cleanup.Task) []listItem {
-	same := func(t cleanup.Task) string { return fmt.Sprint(leadSentence(t.Message), t.Hint, t.Bytes) }
+	same := func(t cleanup.Task) string { return fmt.Sprint(leadSentence(t.Message), t.Hint, t.Bytes, t.Exposure) }
 	return view.Map(view.GroupBy(tasks, same), func(alike []cleanup.Task) listItem {
-		item := listItem{Words: leadSentence(alike[0].Message), Hint: briefHint(alike[0].Hint)}
+		item := listItem{Words: leadSentence(alike[0].Message), Hint: briefHint(alike[0].Hint), Alarm: alarmAt(alike[0].Exposure)}
 		if bytes := alike[0].Bytes; bytes > 0 {
 			item.Words = text.Size(bytes) + ": " + item.Words
 		}
@@ -65,48 +82,6 @@ func (v summary) TaskItems(tasks []cleanup.Task) []listItem {
 		}
 		return item
 	})
-}
-
-func budgetUse(c cleanup.Context) string {
-	if c.LimitTokens <= 0 {
-		return fmt.Sprintf("~%s tokens, no known limit", text.Number(c.Tokens))
-	}
-	return fmt.Sprintf("~%s of %s tokens (%d%%)", text.Number(c.Tokens), text.Number(c.LimitTokens), c.Percent())
-}
-
-// usedContexts leaves out those in which nothing is always on.
-func (v summary) usedContexts() []cleanup.Context {
-	return slices.DeleteFunc(slices.Clone(v.Contexts), func(c cleanup.Context) bool { return c.Tokens <= 0 })
-}
-
-func (v summary) contextName(repository, agent, folder string) string {
-	if v.Several() {
-		folder = path.Join(repository, folder)
-	}
-	if folder == "." {
-		return v.agentName(agent)
-	}
-	return v.agentName(agent) + " in " + folder
-}
-
-// largestFiles gives a context's largest files, then one entry for all the others.
-func largestFiles(c cleanup.Context, limit int) []cleanup.ContextFile {
-	if len(c.Files)-1 <= limit {
-		return c.Files
-	}
-	others := cleanup.ContextFile{Path: text.Count(len(c.Files)-limit, "other file")}
-	for _, file := range c.Files[limit:] {
-		others.Tokens += file.Tokens
-	}
-	return append(slices.Clone(c.Files[:limit]), others)
-}
-
-// fateIfNotLoaded is a file's fate, unless it simply loads.
-func fateIfNotLoaded(file cleanup.ContextFile) string {
-	if file.Fate == facts.FateLoaded {
-		return ""
-	}
-	return string(file.Fate)
 }
 
 func secretLabel(s cleanup.Secret) string {
@@ -129,15 +104,16 @@ type trailStop struct{ Kind, Date, Detail, Where string }
 var (
 	holderWords = map[facts.Holder]string{
 		facts.HolderConversation: "In a conversation", facts.HolderProposal: "In a proposal",
-		facts.HolderMemory: "In a memory file", facts.HolderCommit: "Committed",
+		facts.HolderMemory: "In a memory file", facts.HolderConfig: "In an agent's settings", facts.HolderCommit: "Committed",
 	}
 	authorWords = map[string]string{"typed": "Typed in a chat", "tool-output": "Printed by a tool", "model": "Written by the model"}
 )
 
 // trail is a secret with its places in words.
 type trail struct {
-	Label, Severity string
-	Stops           []trailStop
+	Label, Severity, Alarm string
+	Stops                  []trailStop
+	Commands               []cleanup.Command
 }
 
 func (v summary) trailOf(s cleanup.Secret) trail {
@@ -158,7 +134,7 @@ func (v summary) trailOf(s cleanup.Secret) trail {
 	if s.More > 0 {
 		stops = append(stops, trailStop{Kind: text.Count(s.More, "more copy")})
 	}
-	return trail{secretLabel(s), string(s.Severity), stops}
+	return trail{secretLabel(s), string(s.Severity), alarmAt(s.Exposure), stops, s.Commands}
 }
 
 // changeList is the new findings, the fixed ones, or the budgets that moved.
@@ -199,6 +175,7 @@ func (v summary) ChangeTally() string {
 	}
 	say(markedConversations(onlyNew(v.Findings)), "conversation", "Newly marked for cleanup: %s.")
 	say(markedConversations(v.Changes.Fixed), "conversation", "Tidied or removed: %s.")
+	say(v.Changes.Moved, "earlier finding", "Not fixed, as the secret is or may be in another place: %s.")
 	say(v.Changes.Hidden, "earlier finding", "Baselines, waivers and dismissals now hide %s.")
 	say(v.Changes.Unchecked, "earlier finding", "This report did not look for %s, which may remain.")
 	return strings.Join(sentences, " ")
@@ -222,7 +199,16 @@ func markedConversations(findings []cleanup.Finding) int {
 func leadSentence(message string) string { return firstSentences(message, 1) }
 
 // briefHint keeps a long remedy from pushing the later actions out of view. The list of findings has it whole.
-func briefHint(hint string) string { return firstSentences(hint, 2) }
+// It never ends before its first command.
+func briefHint(hint string) string {
+	brief := firstSentences(hint, 2)
+	if parts := text.SplitCommands(hint); len(parts) > 1 {
+		if withCommand := parts[0] + `"` + parts[1] + `"`; len(withCommand) > len(brief) {
+			return withCommand + firstSentences(hint[len(withCommand):], 1)
+		}
+	}
+	return brief
+}
 
 func firstSentences(words string, n int) string {
 	quoted := false

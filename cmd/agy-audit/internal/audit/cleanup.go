@@ -1,8 +1,11 @@
 package audit
 
 import (
+	"maps"
+	"os"
 	"path"
 	"path/filepath"
+	"strings"
 
 	"agy-audit/cmd/agy-audit/internal/config"
 	"agy-audit/internal/cleanup"
@@ -27,7 +30,26 @@ func (r *Result) Assemble(name string) *cleanup.Report {
 	if name == "" {
 		audit.Path = t.fromHome(t.Root)
 	}
+	if name == "" || !t.WorkspaceOnly() { // else it was made in CI, whose folders no reader has
+		audit.Flags = t.placeFlags()
+	}
 	return cleanup.Assemble(audit)
+}
+
+// placeFlags gives the flags with which a command in another folder sees what this audit saw.
+func (t *Target) placeFlags() map[string]string {
+	flags := map[string]string{"gemini-dir": t.Options.GeminiDir, "secret-rules": t.Options.RulesFile, "agent": strings.Join(t.Options.Agents, ",")}
+	if own, _ := os.UserHomeDir(); filepath.Clean(own) != filepath.Clean(t.Options.Home) {
+		flags["home"] = t.Options.Home
+	}
+	if given := t.request.Flags["config"]; len(given) > 0 {
+		flags["config"] = t.Settings.Absolute(given[0])
+	}
+	maps.DeleteFunc(flags, func(_, value string) bool { return value == "" })
+	for name, value := range flags {
+		flags[name] = filepath.ToSlash(value)
+	}
+	return flags
 }
 
 // fromHome names a folder as reports do: from "~" where it can.

@@ -1,0 +1,154 @@
+package cleanup
+
+import (
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"agy-audit/internal/text"
+	"agy-audit/policies/finding"
+	"agy-audit/scanner/facts"
+)
+
+// A report is read far from where it was made, so each of its commands names
+// its repository, and the settings without which it would see something else.
+
+// site is where a command acts: a repository, or the home folder.
+type site struct {
+	// name is the repository's. folder is empty for the home folder, and for a repository that is known by name alone.
+	name, folder string
+	flags        map[string]string
+}
+
+func siteOf(name, folder string, coverage *Coverage) site {
+	if coverage == nil {
+		return site{name: name, folder: folder}
+	}
+	return site{name, folder, coverage.Flags}
+}
+
+// sites gives each repository's by its name, and the home folder's under "".
+func (r *Report) sites() map[string]site {
+	sites := map[string]site{"": siteOf("", "", r.Home)}
+	for _, repo := range r.Repositories {
+		sites[repo.Name] = siteOf(repo.Name, repo.Path, repo.Coverage)
+	}
+	return sites
+}
+
+// CleanCommand gives the command that shows how a conversation would go to the trash, or "" if it cannot.
+func (r *Report) CleanCommand(c Conversation) string {
+	if c.Keep != "" || c.Bytes <= 0 {
+		return ""
+	}
+	return siteOf("", "", r.Home).line("agy-audit", "clean", c.ID)
+}
+
+// line writes a command with the site's flags, unless it has them.
+func (s site) line(arguments ...string) string {
+	if home := s.flags["home"]; home != "" { // a shell would take "~" for the user's own
+		for i, argument := range arguments {
+			if argument == "~" || strings.HasPrefix(argument, "~/") {
+				arguments[i] = home + argument[1:]
+			}
+		}
+	}
+	for _, flag := range slices.Sorted(maps.Keys(s.flags)) {
+		if arguments[0] == "agy-audit" && !slices.Contains(arguments, "--"+flag) {
+			arguments = append(arguments, "--"+flag, s.flags[flag])
+		}
+	}
+	return text.CommandLine(arguments...)
+}
+
+// command is a command of this program, given the folder that it must look in.
+func (s site) command(purpose string, arguments ...string) Command {
+	if s.name != "" && s.folder == "" {
+		purpose += ", in a checkout of " + s.name
+	}
+	return Command{Purpose: purpose, Line: s.line(s.pointAt(append([]string{"agy-audit"}, arguments...))...)}
+}
+
+// pointAt adds the site's folder to a command that would look in the working folder.
+func (s site) pointAt(arguments []string) []string {
+	switch verb := arguments[1]; {
+	case s.name == "" && verb == "fix" && len(arguments) == 2:
+		return append(arguments, "--scope", "global")
+	case s.folder == "":
+	case arguments[0] == "git" && verb != "-C":
+		return slices.Insert(arguments, 1, "-C", s.folder)
+	case verb == "fix" && len(arguments) == 2:
+		return append(arguments, s.folder)
+	case (verb == "dismiss" || verb == "redact") && !slices.Contains(arguments, "--path"):
+		return append(arguments, "--path", s.folder)
+	}
+	return arguments
+}
+
+// addCommands gives each trail its commands, and makes those in hints work from any folder. A second call changes nothing.
+func (r *Report) addCommands() {
+	sites, secrets := r.sites(), r.secretsByStory()
+	for i, s := range r.Secrets {
+		if s.Commands == nil {
+			r.Secrets[i].Commands = s.commands(sites[s.repository()])
+		}
+	}
+	for i, f := range r.Findings {
+		parts := text.SplitCommands(f.Hint)
+		at := sites[f.Repository]
+		if secret := secrets[key{f.Repository, f.Story}]; secret != nil && f.Repository == "" {
+			at = sites[secret.repository()] // a value may be known for a secret only by what stands beside it there
+		}
+		for n := 1; n < len(parts); n += 2 {
+			parts[n] = `"` + at.line(at.pointAt(f.placeMove(text.Arguments(parts[n]), sites))...) + `"`
+		}
+		r.Findings[i].Hint = strings.Join(parts, "")
+	}
+}
+
+// placeMove spells out the paths in "agy-audit move FILE:LINE --to PATH". Those of a repository's file
+// start at its root, and a global file may be sent to a project by its name.
+func (f Finding) placeMove(arguments []string, sites map[string]site) []string {
+	const file, to = 2, 4
+	if f.Move == nil || arguments[1] != "move" || len(arguments) <= to {
+		return arguments
+	}
+	for _, i := range []int{file, to} {
+		switch root := sites[f.Repository].folder; {
+		case !(finding.Place{Path: arguments[i]}).InRepo():
+		case f.InRepo() && root != "":
+			arguments[i] = path.Join(root, arguments[i])
+		case !f.InRepo() && sites[arguments[i]].folder != "":
+			arguments[i] = sites[arguments[i]].folder
+		}
+	}
+	return arguments
+}
+
+func (s Secret) commands(at site) []Command {
+	commands := []Command{at.command("Once it is rotated, stop reporting it", "dismiss", s.Story, "--reason", "rotated")}
+	if s.isIn(facts.HolderConversation) {
+		commands = append(commands, at.command("Plan to overwrite it in the conversations", "redact", s.Story))
+	}
+	return commands
+}
+
+// fixCommands gives a command for each repository in which some of these findings can be fixed.
+func fixCommands(findings []Finding, sites map[string]site) []Command {
+	var order []string
+	counts := map[string]int{}
+	for _, f := range findings {
+		if f.Remedy() == nil {
+			continue
+		}
+		if counts[f.Repository]++; counts[f.Repository] == 1 {
+			order = append(order, f.Repository)
+		}
+	}
+	var commands []Command
+	for _, name := range order {
+		commands = append(commands, sites[name].command("See the fix for "+text.Count(counts[name], "finding"), "fix"))
+	}
+	return commands
+}
