@@ -196,7 +196,7 @@ func (h *hookSetup) install(ctx context.Context) error {
 		h.sayBelow(site.Approval(entries))
 	}
 	if !h.printOnly && len(sites) > 0 {
-		h.say(`Restart an agent that is running. "agy-audit hook status" says whether the hook will run.`)
+		h.say(`Restart an agent that is running. To check: agy-audit hook status`)
 	}
 	return nil
 }
@@ -250,7 +250,7 @@ func removeHook(j *edit.Journal, site hook.Site) error {
 			continue
 		}
 		if step := e.Steps[0]; string(step.Path) == write.Path && step.After.SHA256 == fmt.Sprintf("%x", sha256.Sum256(write.Before)) {
-			_ = j.Undo(e, func(_, _ int64) {}) // if its copy is lost, the entries are cut out
+			_ = j.Undo(e, nil) // if its copy is lost, the entries are cut out
 			write, err = site.Remove()
 		}
 	}

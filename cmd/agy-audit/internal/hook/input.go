@@ -1,6 +1,7 @@
 package hook
 
 import (
+	"encoding/json"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -26,7 +27,7 @@ type change struct {
 
 // parse reads a hook's input. What it cannot read gives an empty call, which passes.
 func (p *Protocol) parse(input string) (c call) {
-	if !gjson.Valid(input) {
+	if !json.Valid([]byte(input)) { // gjson's own check overflows the stack on deep input
 		return c
 	}
 	get := gjson.Parse(input).Get
@@ -51,7 +52,7 @@ func (p *Protocol) parse(input string) (c call) {
 
 // unwrapped opens an object or a list that was sent as a string.
 func unwrapped(value gjson.Result) gjson.Result {
-	if value.Type == gjson.String && gjson.Valid(value.Str) {
+	if value.Type == gjson.String && json.Valid([]byte(value.Str)) {
 		return gjson.Parse(value.Str)
 	}
 	return value

@@ -31,6 +31,7 @@ type Entry struct {
 	Event   Event
 	Program string
 
+	command string
 	// list is the agent's event, and element the item in it that holds the handler, or is it.
 	list, element, handler *node
 	// position counts the element in its list, and the handler in its group.
@@ -88,8 +89,9 @@ func (s Site) entries(d *document) (entries []Entry) {
 	for _, list := range d.children(d.member(d.root(), s.section)) {
 		for i, element := range d.children(list) {
 			for j, handler := range append(d.children(d.member(element, "hooks")), element) {
-				if match := ourCommand().FindStringSubmatch(commandOf(d, handler)); match != nil {
-					entries = append(entries, Entry{Event(match[2]), s.shell().unquote(match[1]), list, element, handler, [2]int{i, j}})
+				command := commandOf(d, handler)
+				if match := ourCommand().FindStringSubmatch(command); match != nil {
+					entries = append(entries, Entry{Event(match[2]), s.shell().unquote(match[1]), command, list, element, handler, [2]int{i, j}})
 				}
 			}
 		}
@@ -113,13 +115,17 @@ type wanted struct {
 	element any
 }
 
-func (s Site) wanted(launch Launch) (all []wanted) {
-	var tools []string
-	for _, t := range s.tools {
-		tools = append(tools, t.name)
+func (p *Protocol) matcher() string {
+	var names []string
+	for _, t := range p.tools {
+		names = append(names, t.name)
 	}
+	return strings.Join(names, "|")
+}
+
+func (s Site) wanted(launch Launch) (all []wanted) {
 	add := func(event Event, list string) {
-		matcher := strings.Join(tools, "|")
+		matcher := s.matcher()
 		if list == s.prompt {
 			matcher = ""
 		}
