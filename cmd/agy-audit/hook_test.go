@@ -168,6 +168,25 @@ func TestHookSeesWhatAnEditDoesToOtherFiles(t *testing.T) {
 	}
 }
 
+func TestHookLetsAProjectOverItsBudgetBeMended(t *testing.T) {
+	w := newHookWorld(t)
+	rule := func(name string, size int) string { return alwaysOn + filler(name, size) }
+	for _, name := range []string{"a", "b", "c", "d", "e"} {
+		w.write(".agents/rules/"+name+".md", rule(name, 14_000))
+	}
+	for _, name := range []string{"a", "b", "c", "d", "e"} {
+		if got := w.claudeWrites(".agents/rules/"+name+".md", rule(name, 13_900)); got != "" {
+			t.Errorf("shortening %s gave %s", name, got)
+		}
+	}
+	if got := w.claudeWrites(".agents/rules/style.md", rule("style", 100)); !strings.Contains(got, "[budget-exceeded]") || strings.Contains(got, `"deny"`) {
+		t.Errorf("a line more in a rule that loads gave %s", got)
+	}
+	if got := w.claudeWrites(".agents/rules/e.md", rule("e", 15_000)); !strings.Contains(got, `again:\n- .agents/rules/e.md [budget-exceeded]`) {
+		t.Errorf("text that will not load gave %s", got)
+	}
+}
+
 func TestHookPassesWarningsOnWhereTheAgentTakesThem(t *testing.T) {
 	w := newHookWorld(t)
 	rule, text := w.path(".agents/rules/notes.md"), "---\ntrigger: glob\nglobs: \"web/*.vue\"\n---\nKeep components small.\n"

@@ -4,6 +4,7 @@ import (
 	"context"
 	"os"
 	"slices"
+	"strings"
 
 	"agy-audit/cmd/agy-audit/internal/config"
 	"agy-audit/internal/change"
@@ -20,7 +21,7 @@ type Edit struct {
 	ProposedIn string
 }
 
-// AddedBy gives the errors and warnings of Compare and Added, for someone who waits: it runs no policy
+// AddedBy gives the errors and warnings of Compare and Added to an agent that waits: it runs no policy
 // that gives only notes, and looks at the saved files only for a finding that they may have too.
 func (e *Engine) AddedBy(ctx context.Context, edit Edit, request config.Request) ([]finding.Finding, error) {
 	t, err := e.openEdit(edit, request)
@@ -54,6 +55,9 @@ func (e *Engine) AddedBy(ctx context.Context, edit Edit, request config.Request)
 		return after.Outcome.Active, nil
 	}
 	earlier.Options.Drafts, earlier.Options.Before = nil, true
+	earlier.Options.LoadingOnly = edit.ProposedIn == "" && !slices.ContainsFunc(after.Policies, func(p finding.Policy) bool {
+		return earlier.only[p.ID] && !judgesLoadingAlone(p)
+	})
 	if slices.Contains(edit.Files, earlier.Options.Path) {
 		earlier.Options.Further = edit.Files // with those that are deleted, so that a rename is followed
 	}
@@ -65,7 +69,38 @@ func (e *Engine) AddedBy(ctx context.Context, edit Edit, request config.Request)
 		return nil, err
 	}
 	after.difference = change.Diff(before.side(), after.side(), after.Policies)
-	return after.Added(), nil
+	return after.blamed(after.Added(), before.found), nil
+}
+
+// judgesLoadingAlone says whether a policy reads no fact that the later stages of a scan gather.
+func judgesLoadingAlone(p finding.Policy) bool {
+	isLater := func(need string) bool {
+		return !strings.HasPrefix(need, "files.") && !strings.HasPrefix(need, "contexts.")
+	}
+	return slices.Contains([]string{"loading", "budget", "skill"}, p.Family) && !slices.ContainsFunc(p.Needs, isLater)
+}
+
+// blamed spares an edit what was wrong with other files before, and puts the findings in its own files first.
+// Otherwise a project that is over its budget could change no rule, not even to shorten one.
+func (r *Result) blamed(added, old []finding.Finding) []finding.Finding {
+	var own, others []finding.Finding
+	for _, f := range added {
+		isLike := func(o finding.Finding) bool {
+			return f.Measure > 0 && o.Policy == f.Policy && o.Severity.AtLeast(f.Severity)
+		}
+		switch {
+		case r.Inventory.Only != "" && r.isNamed(f.Path):
+			own = append(own, f)
+		case slices.ContainsFunc(r.difference.Gone, func(o finding.Finding) bool { return isLike(o) && o.Measure >= f.Measure }):
+			// The fault has passed from one file to another, and is no larger.
+		case slices.ContainsFunc(old, func(o finding.Finding) bool { return isLike(o) && o.Path == f.Path }):
+			f.Severity = finding.Warning
+			fallthrough
+		default:
+			others = append(others, f)
+		}
+	}
+	return append(own, others...)
 }
 
 func (e *Engine) openEdit(edit Edit, request config.Request) (t *Target, err error) {

@@ -119,8 +119,8 @@ func FuzzDocument(f *testing.F) {
 func TestCodexApprovalIsOfOneCommandInOnePlace(t *testing.T) {
 	site := codex().Site("", scanner.Options{Home: t.TempDir()})
 	const (
-		ours = `{"hooks": [{"type": "command", "command": "CMD", "timeout": 30}]}`
-		hash = "sha256:HASH"
+		ours = `{"hooks": [{"type": "command", "command": "agy-audit hook run --agent codex --event prompt 2>/dev/null || exit 0", "timeout": 30}]}`
+		hash = "sha256:2aed5f1990bce7bb00462888c92810304fe1f1ec31697d810cd03d216033de8a"
 	)
 	for _, c := range []struct{ list, extra, want string }{
 		{ours, "", ""},
