@@ -30,7 +30,7 @@ func TestNoGoNamesAPolicy(t *testing.T) {
 		var tokens scanner.Scanner
 		tokens.Init(token.NewFileSet().AddFile(name, -1, len(source)), source, nil, 0)
 		for _, kind, literal := tokens.Scan(); kind != token.EOF; _, kind, literal = tokens.Scan() {
-			if kind == token.STRING && namesAPolicy(literal[1:len(literal)-1], ids) {
+			if kind == token.STRING && !slices.Contains(homonyms, literal) && namesAPolicy(literal[1:len(literal)-1], ids) {
 				t.Errorf("%s knows a policy by %s: declare what it needs to know in METADATA", name, literal)
 			}
 		}
@@ -40,6 +40,9 @@ func TestNoGoNamesAPolicy(t *testing.T) {
 		t.Fatal(err)
 	}
 }
+
+// homonyms only look like a policy: the cause of a file's problem in the facts, and a flag of PowerShell.
+var homonyms = []string{`"broken-link"`, `"-command"`}
 
 // namesAPolicy sees an ID, a list of them, and a part that matches several, such as "budget-" or "-in-git".
 func namesAPolicy(text string, ids []string) bool {

@@ -21,7 +21,9 @@ func TestScheduleKeepsEveryVariableThatMovesAFolder(t *testing.T) {
 		}
 		source, err := fs.ReadFile(sources, path)
 		for _, match := range variable.FindAllStringSubmatch(string(source), -1) {
-			if seen++; !slices.Contains(scanner.AgentVariables(), match[1]) && !strings.HasPrefix(match[1], "GIT_") {
+			// We set git's variables, and an agent sets those of the project for its hooks.
+			isRead := !strings.HasPrefix(match[1], "GIT_") && !strings.HasSuffix(match[1], "_PROJECT_DIR")
+			if seen++; isRead && !slices.Contains(scanner.AgentVariables(), match[1]) {
 				t.Errorf("%s reads %s, which no agent registers", path, match[1])
 			}
 		}
