@@ -75,6 +75,8 @@ type SecretOptions struct {
 	DismissalsFile string
 	// Trails, if set, links this scan's secrets to the conversations that earlier scans read.
 	Trails *Trails
+	// Copies, if set, keeps what it takes to find every copy of this scan's secrets.
+	Copies *Copies
 	// SkipCommits leaves git's history out of the search for secrets.
 	SkipCommits bool
 }

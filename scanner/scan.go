@@ -13,6 +13,7 @@ import (
 
 	"agy-audit/scanner/facts"
 	"agy-audit/scanner/internal/agents"
+	"agy-audit/scanner/internal/erase"
 	"agy-audit/scanner/internal/gather"
 	"agy-audit/scanner/internal/gather/conversations"
 	"agy-audit/scanner/internal/gather/leaks"
@@ -123,6 +124,7 @@ func (s *Session) scan(ctx context.Context, options Options) (*facts.Inventory, 
 	inventory.History, inventory.Privacy, inventory.Prose = history.History, leaked.Privacy, proposed.AddTo(worded)
 	finish(inventory, docs, in.masker, leaked.Spellings,
 		in.unlisted, unloaded, unopened, history.Omissions, proposed.Omissions, unjudged, unproven, leaked.Omissions)
+	options.Copies.keep(s, options, &erase.Scan{Plan: plan, Masker: in.masker, Catalog: history.Catalog(), Inventory: inventory, Values: leaked.Values})
 	return inventory, leaked.Values, nil
 }
 

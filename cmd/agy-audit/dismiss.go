@@ -19,7 +19,8 @@ func newDismissCommand(a *app) *cobra.Command {
 		Use:   "dismiss FINGERPRINT... --reason TEXT",
 		Short: "Mark a secret as rotated or false, in every copy",
 		Long: `Mark a secret as rotated or false, so that no copy of it fails your scans, now or
-later. Rotate it first: this changes nothing at the provider, and removes no copy.
+later. Rotate it first: this changes nothing at the provider, and removes no copy
+(redact does that).
 
 The fingerprint is in the finding's hint. A salted hash of the value is kept in
 dismissed.json beside your config; delete its entry there to undo this.`,
@@ -79,5 +80,6 @@ func describeDismissed(places []facts.Secret) string {
 		fmt.Fprintf(&lines, "%s: %s, seen in %s.\n", verb, text.Safe(place.Name), text.Count(len(files), "file"))
 		clear(files)
 	}
-	return lines.String() + "No copy of a dismissed secret will fail your scans. The copies are still there.\n"
+	return lines.String() + "No copy of a dismissed secret will fail your scans. The copies are still there.\n" +
+		`"agy-audit redact --dismissed" overwrites those in conversations.` + "\n"
 }

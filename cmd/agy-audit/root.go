@@ -24,7 +24,7 @@ Exit codes: 0 passed, 1 findings at or above --fail-on, 2 the run itself failed.
 	root.SetVersionTemplate("agy-audit {{.Version}}\n")
 	root.SetFlagErrorFunc(usageError)
 	addGroup(root, "Audit:", newScanCommand(a), newContextCommand(a), newReviewCommand(a), newReportCommand(a), newDemoCommand(a))
-	addGroup(root, "Act on findings:", newFixCommand(a), newMoveCommand(a), newUndoCommand(a), newBaselineCommand(a), newDismissCommand(a), newScheduleCommand(a), newHookCommand(a))
+	addGroup(root, "Act on findings:", newRedactCommand(a), newCleanCommand(a), newFixCommand(a), newMoveCommand(a), newUndoCommand(a), newBaselineCommand(a), newDismissCommand(a), newScheduleCommand(a), newHookCommand(a))
 	addGroup(root, "Policies:", newPoliciesCommand(a), newExplainCommand(a), newFactsCommand(a))
 	root.InitDefaultCompletionCmd()
 	root.InitDefaultHelpCmd()

@@ -7,6 +7,7 @@ import (
 
 	"agy-audit/internal/gaps"
 	"agy-audit/internal/loosening"
+	"agy-audit/internal/text"
 	"agy-audit/policies/finding"
 	"agy-audit/scanner/facts"
 )
@@ -21,6 +22,8 @@ type Audit struct {
 	RepoPolicies, HomePolicies []string
 	// Name labels the repository in place of its folder's name, and Path says where it is.
 	Name, Path string
+	// NameOf writes an absolute path as reports do.
+	NameOf func(path string) string
 	// These are the settings that narrowed the scan.
 	Agents, RepoAgents, Exclude, RepoExclude []string
 	// Flags go into the report's commands.
@@ -43,7 +46,7 @@ func Assemble(a Audit) *Report {
 	r.Findings = a.attribute(finding.Fold(a.Outcome.Active))
 	r.Secrets = a.secrets(r.Findings)
 	r.Contexts = a.contexts()
-	r.Conversations = conversations(inventory.Conversations, r.Findings)
+	r.Conversations = a.conversations(r.Findings)
 	for _, gap := range gaps.Untold(inventory.Gaps, a.Outcome.Active, a.Policies) {
 		r.Gaps = append(r.Gaps, Gap{Repository: a.owner(gap.Path), Gap: gap})
 	}
@@ -88,6 +91,7 @@ func (a Audit) coverage(ofRepository bool) *Coverage {
 		c.Policies, c.Exclude = orEmpty(a.RepoPolicies), slices.Concat(a.Exclude, a.RepoExclude)
 	} else if totals := inventory.HistoryTotals; totals != nil {
 		c.ConversationsLeftOut = totals.Elsewhere + totals.Older + totals.Excluded
+		c.DismissedOnDisk = a.dismissedOnDisk()
 	}
 	if w := inventory.Workspace; w != nil && w.Start != "." {
 		c.Start = w.Start
@@ -139,6 +143,10 @@ func (a Audit) notices() []Notice {
 	}
 	for _, message := range append(loosening.Sentences(a.Outcome.Loosened, a.Inventory.ExcludedFiles), a.Outcome.Notices...) {
 		notices = append(notices, Notice{a.Name, message})
+	}
+	if count := a.dismissedOnDisk(); count > 0 {
+		notices = append(notices, Notice{Message: fmt.Sprintf(
+			`Conversations on disk still hold %s. "agy-audit redact --dismissed" overwrites every copy.`, text.Count(count, "dismissed secret"))})
 	}
 	if hint := telemetryHint(a.Inventory); hint != "" {
 		notices = append(notices, Notice{Message: hint})

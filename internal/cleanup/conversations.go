@@ -19,7 +19,8 @@ const (
 // copied is the mark of a duplicate that is no fork.
 const copied = "copy"
 
-func conversations(found []facts.Conversation, findings []Finding) []Conversation {
+func (a Audit) conversations(findings []Finding) []Conversation {
+	found := a.Inventory.Conversations
 	// An index is the path of many conversations, and a copy in another store has the same ID.
 	type record struct{ path, id string }
 	marks := map[record][]string{}
@@ -31,6 +32,9 @@ func conversations(found []facts.Conversation, findings []Finding) []Conversatio
 	list := make([]Conversation, len(found))
 	for i, in := range found {
 		c := conversation(in)
+		for _, path := range in.OnDisk {
+			c.Files = append(c.Files, a.NameOf(path))
+		}
 		c.Marks = slices.Compact(slices.Sorted(slices.Values(marks[record{in.Path, in.ID}])))
 		if at := slices.Index(c.Marks, copied); at >= 0 && in.Relation == facts.RelationFork && in.CopyOf == "" {
 			c.Marks[at] = fork

@@ -97,6 +97,7 @@ func (r *Report) addHome(part Part) {
 		return // a project of the same run, which saw no more of the home folder than the first part
 	}
 	home.Reports, home.Date = home.Reports+add.Reports, min(home.Date, add.Date)
+	home.DismissedOnDisk = max(home.DismissedOnDisk, add.DismissedOnDisk)
 	home.ConversationsLeftOut = max(home.ConversationsLeftOut, add.ConversationsLeftOut)
 	home.Scopes, home.Agents = union(home.Scopes, add.Scopes), union(home.Agents, add.Agents)
 	home.Exclude = union(home.Exclude, add.Exclude)

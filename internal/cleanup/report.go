@@ -70,6 +70,8 @@ type Coverage struct {
 	ConversationsLeftOut int `json:"conversations_left_out,omitempty"`
 	// MissingEvidence holds the kinds of proof that were not to be had.
 	MissingEvidence []string `json:"missing_evidence,omitempty"`
+	// DismissedOnDisk counts the dismissed secrets that conversations still hold.
+	DismissedOnDisk int `json:"dismissed_on_disk,omitempty"`
 	// Reports counts the merged reports that each brought a home folder.
 	Reports int `json:"reports,omitempty"`
 	// Hidden holds the fingerprints that a baseline, a waiver or a dismissal hides.
@@ -222,6 +224,8 @@ type Conversation struct {
 	Parent   string         `json:"parent,omitempty"`
 	Relation facts.Relation `json:"relation,omitempty"`
 	Bytes    int64          `json:"bytes"`
+	// Files are all the files and folders that hold nothing but it and its subagents.
+	Files []string `json:"files,omitempty"`
 	// Marks are the cleanup policies' verdicts: old, orphaned, copy, fork, empty, untitled.
 	Marks []string `json:"marks,omitempty"`
 	// Keep is why it must not be removed: pinned, worktree or base.

@@ -33,6 +33,16 @@ func (a Audit) secrets(findings []Finding) []Secret {
 	return secrets
 }
 
+func (a Audit) dismissedOnDisk() int {
+	stories := map[string]bool{}
+	for _, place := range a.Inventory.Secrets {
+		if place.Dismissed && (place.Holder == facts.HolderConversation || place.Holder == facts.HolderProposal) {
+			stories[place.Story] = true
+		}
+	}
+	return len(stories)
+}
+
 // storyName is the fingerprint of a place that the audit of every project sees, if
 // there is one. The first place may be a project's own, and would split one secret in many.
 func storyName(places []facts.Secret) string {

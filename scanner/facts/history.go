@@ -86,6 +86,8 @@ type Conversation struct {
 	HoldsWorktree bool `json:"holds_worktree,omitempty"`
 	// IsBase is true when another conversation continues from its file.
 	IsBase bool `json:"is_base,omitempty"`
+	// BaseID is the ID of the conversation from whose file this one continues.
+	BaseID string `json:"-"`
 	// InUse is true when its agent has marked it as open. Gemini CLI and Cursor leave no such mark.
 	InUse bool `json:"in_use,omitempty"`
 	// OnDisk are the absolute paths of the files and folders that hold nothing but it and its subagents.

@@ -116,6 +116,9 @@ type Reader struct {
 	callsOf  *File
 	callMark string
 	aside    *Reader
+
+	// schema, if set, takes a database's schema, and its rows are not read.
+	schema *Schema
 }
 
 // NewReader returns a reader that stops early once ctx is done.

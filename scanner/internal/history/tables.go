@@ -17,6 +17,8 @@ type Schema struct {
 	// only, if set, returns an SQL condition on the rows of a table that may be read, or "" for none.
 	// It is for databases that also hold a sign-in.
 	Only func(table string) string
+	// Addressed holds, by table, a condition on the rows that are named by a digest of their content, and so must not change.
+	Addressed map[string]string
 	// Skip names the protobuf fields to leave out, by column.
 	Skip   map[string]FieldTree
 	Origin func(row TableRow, found []byte) Origin
@@ -27,6 +29,10 @@ type Schema struct {
 // Database is the format of an SQLite file.
 func Database(s Schema) Format {
 	return func(r *Reader, f *File) error {
+		if r.schema != nil {
+			*r.schema = s
+			return nil
+		}
 		if s.Note == nil && !r.WantsText() {
 			return nil
 		}

@@ -119,6 +119,7 @@ func (t *Target) AuditAgainst(ctx context.Context, baseline triage.Baseline) (*R
 	}
 	r.settle(baseline, caused)
 	r.noteEnforced()
+	r.noteTrash()
 	return r, nil
 }
 

@@ -58,6 +58,8 @@ type Work struct {
 	Summary string `json:"summary"`
 	// Arguments make the command finish work that has no backup.
 	Arguments []string `json:"arguments,omitempty"`
+	// Secrets counts those that went into the trash.
+	Secrets int `json:"secrets,omitempty"`
 }
 
 // Step is what became of one file. Before is nil if it was made, and After if it was removed.
@@ -67,6 +69,8 @@ type Step struct {
 	From   Path      `json:"from,omitempty"`
 	Before *Snapshot `json:"before,omitempty"`
 	After  *Snapshot `json:"after,omitempty"`
+	// IsDatabase marks a file that is masked through SQLite.
+	IsDatabase bool `json:"database,omitempty"`
 }
 
 // Snapshot describes a file, link or folder at one time.

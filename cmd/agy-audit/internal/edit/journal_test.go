@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"agy-audit/cmd/agy-audit/internal/edit/edittest"
+	"agy-audit/internal/copies"
 )
 
 // place is a home folder, and a folder of files to change.
@@ -171,8 +172,9 @@ func TestWorkWithoutBackupLeavesNoCopy(t *testing.T) {
 		after["edited"], after["renamed"] = edittest.File{Text: "*** edited"}, edittest.File{Text: "***"}
 		inject(func() {
 			_ = p.with(func(j *Journal) error {
-				return j.WithoutBackup(Work{Command: "redact"}, []string{p.at("edited"), p.at("renamed")}, func() error {
-					return errors.Join(j.Patch(p.at("edited"), []Patch{{Bytes: []byte("***")}}), j.Replace(p.at("renamed"), contentOf([]byte("***"))))
+				return j.WithoutBackup(Work{Command: "redact"}, []copies.File{{Path: p.at("edited")}, {Path: p.at("renamed")}}, func() error {
+					plan := func() ([]copies.Patch, error) { return []copies.Patch{{Bytes: []byte("***")}}, nil }
+					return errors.Join(j.Patch(p.at("edited"), plan), j.Replace(p.at("renamed"), contentOf([]byte("***"))))
 				})
 			})
 		})

@@ -44,6 +44,9 @@ func (j *Journal) Trash(ctx context.Context, work Work, paths []string, progress
 	return j.end(e, err)
 }
 
+// InTrash says whether the entry's archive lies in the trash.
+func (e *Entry) InTrash() bool { return e.Trash && e.State == Done }
+
 // listForTrash gives a step for all that is at or below the paths, each folder after what it holds.
 func listForTrash(paths []string) (steps []Step, bytes int64, err error) {
 	seen := map[string]bool{}

@@ -120,7 +120,7 @@ func (j *Journal) takeBack(e *Entry) (left []string, err error) {
 		}
 	}
 	if e.NoBackup {
-		return nil, j.retire(e, Final)
+		return nil, j.finishMasking(e)
 	}
 	r, err := e.reversal()
 	if err != nil {

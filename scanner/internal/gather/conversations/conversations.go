@@ -96,6 +96,9 @@ func Read(ctx context.Context, request Request) Result {
 	return s.Result
 }
 
+// Catalog returns all that the stores hold, or nil if they were not listed.
+func (r *Result) Catalog() *history.Catalog { return r.catalog }
+
 // Projects returns the absolute local folders that the conversation stores name, sorted. Some may
 // be gone. It reads indexes and headers only, and none that the result has, which may be empty.
 func (r *Result) Projects(ctx context.Context, plan memory.Plan) []string {

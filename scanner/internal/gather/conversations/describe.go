@@ -21,7 +21,7 @@ func (s *stage) describe(c *history.Conversation) facts.Conversation {
 		Title: s.title(c.Title), TitleSource: c.TitleSource, Here: s.isHere(c.Workspaces...),
 		FirstAt: timestamp(c.First), LastAt: timestamp(c.Last), Bytes: c.Bytes,
 		Parent: c.Parent, Relation: c.Relation, ParentGone: c.ParentGone,
-		Pinned: c.Pinned, HoldsWorktree: c.HoldsWorktree, IsBase: c.IsBase, InUse: c.InUse, OnDisk: c.OnDisk(),
+		Pinned: c.Pinned, HoldsWorktree: c.HoldsWorktree, IsBase: c.IsBase, BaseID: c.Base, InUse: c.InUse, OnDisk: c.OnDisk(),
 		HowToOpen: advice.Open, HowToRename: advice.Rename, HowToRemove: advice.Remove,
 	}
 	if c.Title == "" && c.FirstPrompt != "" {

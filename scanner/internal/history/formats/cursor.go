@@ -18,7 +18,7 @@ import (
 
 // cursorChatSchema is the CLI's store.db. Its meta table is left out, as it can hold Cursor's own key for the blobs.
 var cursorChatSchema = history.Schema{
-	Note: noteCursorChat,
+	Note: noteCursorChat, Addressed: map[string]string{"blobs": "true"},
 	Only: func(table string) string {
 		if table == "meta" {
 			return ""

@@ -23,8 +23,9 @@ var cursorEditorSchema = history.Schema{
 		}
 		return ""
 	},
-	Origin: originInCursorEditorRow,
-	Tools:  toolsInCursorEditorRow,
+	Addressed: map[string]string{"cursorDiskKV": keysWithPrefix("agentKv")},
+	Origin:    originInCursorEditorRow,
+	Tools:     toolsInCursorEditorRow,
 }
 
 // keysWithPrefix is a condition that SQLite answers from its index: ";" follows ":".

@@ -2,13 +2,14 @@
 package edittest
 
 import (
-	"errors"
+	"fmt"
 	"io/fs"
 	"maps"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 	"testing"
 )
 
@@ -97,7 +98,7 @@ func (tree Tree) ExpectWhole(t *testing.T, before, after Tree, renamed ...string
 	}
 }
 
-var errInjected = errors.New("no space left on device")
+var errInjected = fmt.Errorf("injected: %w", syscall.ENOSPC)
 
 // EachFault calls trial for each write that its command makes, and each of three faults there: one error, a disk that
 // stays full, and a kill. trial passes the command to inject. hook is &edit.BeforeWrite, so the test cannot be parallel.
