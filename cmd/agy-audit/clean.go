@@ -194,6 +194,9 @@ func conversationLine(c facts.Conversation) string {
 	if c.AgeDays != nil {
 		age = text.Count(*c.AgeDays, "day")
 	}
+	if c.CopyOf != "" {
+		c.Title = "spare copy: " + cmp.Or(c.Title, c.Label)
+	}
 	return strings.TrimRight(fmt.Sprintf("%-13.13s  %-11s %7s %10s  %.30s", c.ID, c.Agent, text.Size(c.Bytes), age, cmp.Or(c.Title, c.Label)), " ")
 }
 

@@ -79,8 +79,14 @@ That was a made-up project with a made-up key. Try more on it:
   cd %s
   agy-audit context --home ../home    what the agent loads, cuts and ignores
   agy-audit review --home ../home     judge the pending /learn proposal
-  agy-audit fix --home ../home        the fixes that evidence proves
   agy-audit report --home ../home     the weekly cleanup report
+
+From findings to done. Each shows its plan, and acts when you add --write:
+
+  agy-audit redact --all --home ../home    overwrite the key in conversations
+  agy-audit clean --home ../home           pack unused conversations away
+  agy-audit fix --home ../home             the fixes that evidence proves
+  agy-audit undo --home ../home            take back the last clean or fix
 
 Then run "agy-audit scan" in a project of your own. From a checkout,
 "go install ./cmd/agy-audit" puts the command on your PATH.

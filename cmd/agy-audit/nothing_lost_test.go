@@ -117,11 +117,19 @@ func TestUndoGivesBackEveryByte(t *testing.T) {
 				saveAsPeopleDo(w, random, files[i], header+strings.ReplaceAll(body, "Notes", fmt.Sprint("Notes ", i)))
 			}
 			w.write("guide.txt", "")
+			for chat := range 4 {
+				session := fmt.Sprint("~/.claude/projects/p/chat", chat)
+				w.write(session+".jsonl", chatLine(filler(session, random.IntN(4000))))
+				saveAsPeopleDo(w, random, session+"/tool-results/out.txt", body)
+			}
 			trees := []edittest.Tree{w.tree(t)}
-			for range 6 {
+			for range 7 {
 				args := []string{"fix", "--write"}
 				if to := append([]string{".", "~", "docs/new.md"}, files...); random.IntN(4) > 0 {
 					args = []string{"move", fmt.Sprint(files[random.IntN(3)], ":", 1+random.IntN(12)), "--to", to[random.IntN(6)], "--write"}
+				}
+				if random.IntN(4) == 0 {
+					args = []string{"clean", []string{"--older-than=1d", fmt.Sprint("chat", random.IntN(4))}[random.IntN(2)], "--write"}
 				}
 				if result := w.run(args...); strings.Contains(result.stdout, "agy-audit undo") {
 					trees = append(trees, w.tree(t))

@@ -29,8 +29,15 @@ removal(conversation, message, condition) := {
 	"path": conversation.path,
 	"key": conversation.id,
 	"message": message,
-	"hint": $"{condition}, {conversation.how_to_remove}.",
+	"hint": $"{condition}, {_clean(conversation)}{conversation.how_to_remove}.",
 	"agents": [conversation.agent],
 	"measure": conversation.bytes,
 	"rank": 0 - conversation.bytes,
 }
+
+# One without files of its own cannot be packed. The ID comes from a file, and is pasted into a shell.
+_clean(conversation) := $`run "agy-audit clean {conversation.id}", which keeps it in a trash. Or ` if {
+	conversation.state != "index-only"
+	conversation.bytes > 0
+	regex.match(`^\w[\w.-]*$`, conversation.id)
+} else := ""

@@ -12,7 +12,7 @@ _input(facts) := {"conversations": [object.union(usual, facts)]} if {
 test_fires_from_the_limit_on if {
 	[finding] := sort(policy.findings) with input as _input({"age_days": 90})
 	finding.message == `"Fix billing" has not been used for 90 days.`
-	finding.hint == "If you no longer need it, press F4."
+	finding.hint == `If you no longer need it, run "agy-audit clean c1", which keeps it in a trash. Or press F4.`
 	finding.measure == 4096
 }
 

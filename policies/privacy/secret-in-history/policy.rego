@@ -59,6 +59,7 @@ message(place, other_files) := concat("", array.flatten([
 ]))
 
 remedy(place) := concat(" ", array.flatten([
+	$`"agy-audit redact {place.fingerprint}" overwrites its copies.`,
 	[$"To open the conversation, {how}." | how := place.chat.open],
 	[$"To remove the conversation, {how}." | how := place.chat.remove],
 	"Other copies may remain, also with the model's provider.",

@@ -119,7 +119,7 @@ func (r Request) pick(all []facts.Conversation) (asked []int, _ error) {
 	return asked, nil
 }
 
-// named returns the conversation that has an ID, or its start, in each store.
+// named returns the conversation that has an ID, or its start, in each store. Where one store has a spare copy, that is meant.
 func named(all []facts.Conversation, id string) (found []int, _ error) {
 	isWhole := slices.ContainsFunc(all, func(c facts.Conversation) bool { return c.ID == id })
 	for i, c := range all {
@@ -131,6 +131,9 @@ func named(all []facts.Conversation, id string) (found []int, _ error) {
 	}
 	if found == nil {
 		return nil, fmt.Errorf(`no conversation has the ID %q: "agy-audit report --format json" lists them`, id)
+	}
+	if spares := slices.DeleteFunc(slices.Clone(found), func(i int) bool { return all[i].CopyOf == "" }); len(spares) > 0 {
+		return spares, nil
 	}
 	return found, nil
 }
