@@ -70,7 +70,7 @@ func TestRedactMasksEachSpellingAndNothingElse(t *testing.T) {
 	}
 	forms := func(key, body string) string {
 		return chatLine("use "+key) + chatLine(strings.ToLower(key)) + chatLine(key[:9]+"…") + chatLine("[cut]\n"+key[20:]) +
-			chatLine(hex.EncodeToString([]byte(key))) + chatLine(base64.StdEncoding.EncodeToString([]byte("GH_AUTH: "+key+" !"))[:64]) +
+			chatLine(hex.EncodeToString([]byte(key))) + chatLine(base64.StdEncoding.EncodeToString([]byte("GH_AUTH: " + key + " !"))[:64]) +
 			chatLine("not ghp_ nor a"+other[8:30]+"zzzz") + chatLine(pem(body))
 	}
 	w.write(chatLog, forms(key, body))

@@ -2,6 +2,7 @@ package erase
 
 import (
 	"bytes"
+	"strings"
 
 	"agy-audit/internal/lazy"
 )
@@ -40,30 +41,35 @@ func markSigned(text []byte, hits []hit) {
 
 // privateKeyAround returns the whole body of the PEM block that an offset lies in, to its footer or to where it is cut off.
 func privateKeyAround(text []byte, at int, secret *Secret) (hit, bool) {
-	// Headers may come before the body, and quotes or line numbers between its lines.
-	const header, headerReach, between = "PRIVATE KEY", 1024, 256
+	const header, headerReach, footer = "PRIVATE KEY", 1024, "-----END"
 	from := max(0, at-headerReach)
 	i := bytes.LastIndex(text[from:at], []byte(header))
 	if i < 0 {
 		return hit{}, false
 	}
 	start := from + i + len(header)
-	var mask []byte
-	for end := start; ; end = start + len(mask) {
-		rest := text[end:min(len(text), end+margin)]
+	var mask, body []byte
+	for {
+		rest := text[start+len(mask) : min(len(text), start+len(mask)+margin)]
 		line := keyLine().FindIndex(rest)
-		if line == nil || line[0] > between || end > at && bytes.ContainsAny(rest[:line[0]], "{}") || bytes.Contains(rest[:line[0]], []byte("-----END")) ||
-			end > at && !bytes.Contains(rest[:line[0]+1], []byte(`\n`)) && !bytes.ContainsAny(rest[:line[0]], "\n ") {
-			if last := keyEnd().Find(rest); last != nil {
-				mask = append(mask, crossOut(last[:len(last)-len("-----END")])...)
-			}
+		if line == nil || !joinsLines(rest[:line[0]], start+len(mask) <= at) {
+			mask = append(mask, crossOut(bytes.TrimSuffix(keyEnd().Find(rest), []byte(footer)))...)
 			break
 		}
-		line[0] += restOfEscape(text, end+line[0], true)
-		if line[0] > 0 && rest[line[0]-1] == '\\' && bytes.IndexByte([]byte("nrt"), rest[line[0]]) >= 0 { // escaped twice
-			line[0]++
+		if line[0] > 0 && rest[line[0]-1] == '\\' { // the letter of an escape
+			line[0] += max(1, restOfEscape(rest, line[0], true))
 		}
 		mask = append(append(mask, rest[:line[0]]...), bytes.Repeat([]byte("x"), line[1]-line[0])...)
+		body = append(body, rest[line[0]:line[1]]...)
 	}
-	return hit{secret: secret, start: start, mask: mask}, start+len(mask) > at
+	// Keys of one kind have much in common, so only the whole start tells them apart.
+	signs := strings.NewReplacer(`\u002b`, "+", `\u002B`, "+", `\u002f`, "/", `\u002F`, "/", `\u003d`, "=", `\u003D`, "=", `\`, "")
+	return hit{secret: secret, start: start, mask: mask}, strings.Contains(signs.Replace(string(body)), secret.Value)
+}
+
+// joinsLines says whether a body goes on past a gap. Headers may come before it, and quotes or line numbers between its lines.
+func joinsLines(gap []byte, isEarly bool) bool {
+	const longest = 256
+	breaksLine := bytes.ContainsAny(gap, "\n \\")
+	return len(gap) <= longest && !bytes.Contains(gap, []byte("-----END")) && (isEarly || breaksLine && !bytes.ContainsAny(gap, "{}:"))
 }

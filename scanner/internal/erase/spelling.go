@@ -123,8 +123,9 @@ func encodings() []func(string) string {
 // isPlain is true of a password that could as well be a word or a number of the conversation.
 func isPlain(value string) bool {
 	const longestWord = 15
-	hasNo := func(class func(rune) bool) bool { return !strings.ContainsFunc(value, class) }
-	return len(value) < shortestPiece || len(value) <= longestWord && (hasNo(unicode.IsDigit) || hasNo(unicode.IsLetter))
+	consistsOf := func(text, chars string) bool { return strings.Trim(text, chars) == "" }
+	return len(value) < shortestPiece || len(value) <= longestWord &&
+		(consistsOf(value, "0123456789") || consistsOf(strings.ToLower(value[:1])+value[1:], "abcdefghijklmnopqrstuvwxyz-_"))
 }
 
 // looksRandom is true if letters and digits, or the two cases, take turns more often than words make them.

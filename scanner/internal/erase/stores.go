@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"slices"
+	"strings"
 	"sync"
 
 	"agy-audit/internal/copies"
@@ -58,8 +59,19 @@ func NewFinder(scan *Scan, stories []string, rescan func(context.Context, copies
 	var wanted []Secret
 	for _, story := range stories {
 		m := scan.Values[story]
-		wanted = append(wanted, Secret{Story: story, Value: m.Value, Prefix: m.Kind().Prefix, IsPrivateKey: m.Kind().Length == 0})
+		// A cut-off key can pass for a whole one. To mask only that much of the whole would hide the rest from every scan.
+		for _, whole := range scan.Values {
+			if whole.Value == m.Value || !isPlain(m.Value) && strings.HasPrefix(whole.Value, m.Value) {
+				wanted = append(wanted, Secret{Story: story, Value: whole.Value, Prefix: whole.Kind().Prefix, IsPrivateKey: whole.Kind().Length == 0})
+			}
+		}
 	}
+	// A value that was named itself keeps its own story.
+	slices.SortFunc(wanted, func(a, b Secret) int {
+		isBorrowed := func(s Secret) bool { return scan.Values[s.Story].Value != s.Value }
+		return cmp.Or(cmp.Compare(a.Value, b.Value), sightings.FalseFirst(isBorrowed(a), isBorrowed(b)), cmp.Compare(a.Story, b.Story))
+	})
+	wanted = slices.CompactFunc(wanted, func(a, b Secret) bool { return a.Value == b.Value })
 	f := &Finder{rescan: rescan, needles: newNeedles(wanted, scan.Masker)}
 	f.adopt(scan)
 	return f
