@@ -17,7 +17,7 @@ var (
 	policiesRoot = ast.MustParseRef("data.agy.policies")
 	customKeys   = []string{"severity", "precision", "params", "secret", "needs", "per_file", "evidence", "action", "about", "mark"}
 	precisions   = []string{"very-high", "high", "medium", "low"}
-	evidence     = []string{"git-history", "git-index", "manifests", "proposal-targets", "free-pages"}
+	evidence     = []string{"git-history", "git-index", "manifests", "proposal-targets", "source-search", "free-pages"}
 	subjects     = []string{"conversation", "context", "gap"}
 	// actions lacks free-disk, which follows from all the marks on a conversation.
 	actions = []string{"rotate-keys", "review-automation", "load-rules", "save-tokens", "correct-text", "make-rules"}

@@ -176,28 +176,33 @@ func TestGitCallsDoNotGrowWithFilesOrReferences(t *testing.T) {
 		var scripts, libraries []string
 		for i := range rules {
 			w.write(fmt.Sprintf(".agents/rules/r%d.md", i),
-				fmt.Sprintf("---\ntrigger: always_on\n---\nRead `docs/%d.md`, run `npm run job%[1]d`, and use `lib%[1]d`.\n", i))
+				fmt.Sprintf("---\ntrigger: always_on\n---\nRead `docs/%d.md`, run `npm run job%[1]d`, and use `lib%[1]d`.\n"+
+					"Call `startJob%[1]d()` on `redis:%[1]d.2`, for each of `jobs/%[1]d/*.js`.\n", i))
 			scripts, libraries = append(scripts, fmt.Sprintf(`"job%d": "true"`, i)), append(libraries, fmt.Sprintf(`"lib%d": "1"`, i))
 			w.write(fmt.Sprintf("docs/%d.md", i), filler(fmt.Sprint(i), 160))
+			w.write(fmt.Sprintf("jobs/%d/main.js", i), fmt.Sprintf("function startJob%d() {}\n", i))
+			w.write(fmt.Sprintf("jobs/%d/compose.yml", i), fmt.Sprintf("image: redis:%d.2\n", i))
 		}
 		w.write("package.json", fmt.Sprintf(`{"scripts": {%s}, "dependencies": {%s}}`, strings.Join(scripts, ","), strings.Join(libraries, ",")))
 		w.commit(30)
 		w.write("package.json", "{}")
 		for i := range rules {
 			w.gitIn(w.repo, "mv", fmt.Sprintf("docs/%d.md", i), fmt.Sprintf("docs/page%d.md", i))
+			w.gitIn(w.repo, "rm", fmt.Sprintf("jobs/%d/main.js", i))
+			w.write(fmt.Sprintf("jobs/%d/compose.yml", i), "image: redis:9.0\n")
 			w.commit(20)
 		}
 		log, path := filepath.Join(t.TempDir(), "calls"), os.Getenv("PATH")
 		t.Setenv("PATH", filepath.Dir(w.shellProgram("git", "echo >> "+log+"\nexec "+git+` "$@"`)))
 		defer t.Setenv("PATH", path)
-		if found := len(w.scan()); found != 3*rules {
+		if found := len(w.scan()); found != 2*rules {
 			t.Fatalf("%d findings for %d stale rules", found, rules)
 		}
 		lines, err := os.ReadFile(log)
 		w.check(err)
 		return len(lines)
 	}
-	const mostCalls = 10
+	const mostCalls = 12
 	if few, many := calls(1), calls(8); few != many || many > mostCalls {
 		t.Errorf("1 rule takes %d git calls, and 8 take %d; want the same, and at most %d", few, many, mostCalls)
 	}

@@ -6,7 +6,7 @@ import "slices"
 // reports can treat them rightly without knowing the policy.
 type Role struct {
 	// Evidence names the proof without which the policy may fall silent:
-	// git-history, git-index, manifests, proposal-targets or free-pages.
+	// git-history, git-index, manifests, proposal-targets, source-search or free-pages.
 	Evidence []string `json:"evidence,omitempty"`
 	// Action is the part of the report that its findings belong to, such as load-rules.
 	Action string `json:"action,omitempty"`
@@ -27,6 +27,8 @@ func (r Role) WeakenedBy(kind string) bool {
 		return needs("free-pages")
 	case "proposal-target":
 		return needs("proposal-targets")
+	case "large-source":
+		return needs("source-search")
 	case "unread-manifest":
 		return needs("manifests")
 	case "no-commits", "shallow-clone", "long-history", "partial-clone", "damaged-repository", "git-revisions", "project-gone":

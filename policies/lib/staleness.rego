@@ -92,7 +92,7 @@ beside_the_point(fact) if {
 }
 
 # Paths on one line are told together, and so are those of one deleted folder, unless each has its own fix.
-joined(fact, also) := {"join": object.union(_cause(fact), {"kind": "path", "also": sentence})} if {
+joined(fact, also) := {"join": object.union(_cause(fact), {"kind": "stale", "also": sentence})} if {
 	sentence := $`"{shown(fact)}" {also}{_pointer(fact)}.`
 }
 
@@ -134,3 +134,17 @@ successor_hint(fact) := "This file has taken its place, so delete the reference.
 subject(fact) := "it" if {
 	contains(fact.name, fact.target)
 } else := $`"{fact.target}"`
+
+# What became of one of the files that a dead pattern matched.
+glob_evidence(fact) := evidence(fact, $`renamed "{fact.matched}" to "{fact.rename.to}"`) if {
+	fact.rename
+} else := evidence(fact, $`removed "{fact.matched}"`)
+
+# The hint for the dead patterns of one file, and the fix for those that a plain rename explains.
+glob_remedy(facts) := {"hint": hint, "repair": {"description": $"replace {concat(", ", swaps)}", "edits": edits}} if {
+	followed := [fact | some fact in facts; fact.rename.replacement]
+	followed != []
+	edits := [{"line": f.line, "column": f.column, "old": f.written, "new": f.rename.replacement} | some f in followed]
+	swaps := [$`"{edit.old}" with "{edit.new}"` | some edit in edits]
+	hint := $`Replace {lib.series(swaps, "and")}; "agy-audit fix" does that.`
+} else := {"hint": "Point the pattern at where the files are now, or delete what speaks of them."}

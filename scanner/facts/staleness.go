@@ -8,6 +8,11 @@ type Staleness struct {
 	OtherManagers  []OtherManager  `json:"other_managers,omitempty"`
 	// DependencyMismatches are the dependencies named that the manifests lack, or have in another version.
 	DependencyMismatches []DependencyMismatch `json:"dependency_mismatches,omitempty"`
+	MissingSymbols       []MissingSymbol      `json:"missing_symbols,omitempty"`
+	MovedPins            []MovedPin           `json:"moved_pins,omitempty"`
+	DeadGlobs            []DeadGlob           `json:"dead_globs,omitempty"`
+	DivergedCopies       []DivergedCopy       `json:"diverged_copies,omitempty"`
+	MergeConflicts       []MergeConflict      `json:"merge_conflicts,omitempty"`
 	MachinePaths         []MachinePath        `json:"machine_paths,omitempty"`
 	LastEdits            []LastEdit           `json:"last_edits,omitempty"`
 	Doubted              Doubted              `json:"doubted,omitzero"`
@@ -190,8 +195,10 @@ type DependencyMismatch struct {
 	AtLeast bool `json:"at_least"`
 	// NamesCurrent is true when the file gives the declared version in another place.
 	NamesCurrent bool `json:"names_current"`
-	// InUse is true for a removed dependency that is still locked, and that a script runs or the code imports.
+	// InUse is true for a removed dependency that a script runs or the code imports, and that is still locked where there are locks.
 	InUse bool `json:"in_use,omitempty"`
+	// Chosen is true when the text says to use it.
+	Chosen bool `json:"chosen,omitempty"`
 }
 
 // MachinePath is an absolute path, in a file that git tracks, into a home folder or onto a drive.

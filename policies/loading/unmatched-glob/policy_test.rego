@@ -28,3 +28,18 @@ test_brackets_are_explained if {
 	[finding] := sort(policy.findings) with input as facts
 	contains(finding.message, "brackets")
 }
+
+test_proof_makes_it_an_error if {
+	globs := [{"pattern": "db/*", "key": "globs", "matches": false}]
+	reading := {"agent": "a", "kind": "rule", "activation": "glob", "globs": globs}
+	base := {"agents": [{"id": "a", "name": "A"}], "files": [{"path": "a.md", "readings": [reading]}]}
+	dead := {
+		"path": "a.md", "line": 2, "column": 8, "written": "db/*", "key": "globs",
+		"existed": "when-written", "matched": "db/a.sql",
+	}
+
+	some guess in policy.findings with input as base
+	guess.severity == "warning"
+	some proven in policy.findings with input as object.union(base, {"dead_globs": [dead]})
+	not proven.severity
+}

@@ -26,7 +26,7 @@ findings contains finding if {
 			history(fact, "removed it"),
 		])),
 		"hint": hint(fact, noun),
-		"join": {"kind": "command", "also": $`The {noun} "{fact.name}" is missing too.`},
+		"join": {"kind": "stale", "also": $`The {noun} "{fact.name}" is missing too.`},
 	}])
 }
 
@@ -43,7 +43,7 @@ findings contains finding if {
 			history(first, $"removed {tool}'s lock file"),
 		])),
 		"hint": $"Write the commands for {first.manager}, so that the agent makes no second lock file.",
-		"join": {"kind": "command", "also": $"The project uses {first.manager}, not {tool}."},
+		"join": {"kind": "stale", "also": $"The project uses {first.manager}, not {tool}."},
 	}])
 }
 
@@ -55,6 +55,9 @@ lowered(false) := {"severity": "note"}
 sure(fact) := false if {
 	fact.in_sentence
 	not fact.near
+	not staleness.proven(fact)
+} else := false if {
+	"conditional" in fact.cues
 	not staleness.proven(fact)
 } else := false if {
 	fact.vendored
@@ -93,6 +96,16 @@ convincing(fact) if {
 	not fact.tool in {"make", "just", "task"}
 	regex.match(`:|^(build|dev|format|lint|test|typecheck)$`, fact.name)
 }
+
+# The condition is about something else, if the file also runs the script without one.
+convincing(fact) if {
+	fact.cues == ["conditional"]
+	fact.certain
+	not fact.shown
+	[fact.path, fact.tool, fact.name] in plainly_run
+}
+
+plainly_run := {[fact.path, fact.tool, fact.name] | some fact in input.missing_scripts; meant_for_here(fact)}
 
 misleading(fact) if dropped(fact)
 

@@ -1,10 +1,10 @@
 # METADATA
 # title: Dependency has changed
-# description: The text names a dependency that was removed, or a version that the manifest has left.
+# description: The text names a dependency that was removed, or a version or image tag that the project has left.
 # custom:
 #   severity: warning
 #   precision: high
-#   needs: [dependency_mismatches, doubted.dependency_mismatches]
+#   needs: [dependency_mismatches, doubted.dependency_mismatches, moved_pins]
 #   evidence: [git-history, manifests]
 package agy.policies["stale-dependency"]
 
@@ -16,15 +16,31 @@ findings contains finding if {
 	some name, facts in names
 	first := staleness.in_order(facts)[0]
 
-	finding := object.union(staleness.placed(facts), {
+	finding := object.union_n([staleness.placed(facts), lowered([fact | some fact in facts; meant_for_now(fact)]), {
 		"key": name,
-		"join": {"kind": "dependency", "also": $`"{name}" is no longer a dependency.`},
+		"join": {"kind": "stale", "also": $`"{name}" is no longer a dependency.`},
 		"message": concat(" ", [
 			$`The agent may use "{name}", which is no longer a dependency.`,
 			staleness.evidence(first, $"removed it from {first.manifest}"),
 		]),
 		"hint": "Name what took its place, or delete the line.",
-	})
+	}])
+}
+
+findings contains finding if {
+	some pins in moved_pins
+	some pin, facts in pins
+	first := staleness.in_order(facts)[0]
+
+	finding := object.union_n([staleness.placed(facts), lowered([fact | some fact in facts; binding(fact)]), {
+		"key": pin,
+		"join": {"kind": "stale", "also": $"The project has left {pin} too."},
+		"message": concat(" ", [
+			$"The agent will work with {pin}, but {first.source} {has_now(first)}.",
+			staleness.evidence(first, "changed that"),
+		]),
+		"hint": $"Update the version, or leave it out: the agent can read {first.source}.",
+	}])
 }
 
 findings contains finding if {
@@ -35,13 +51,53 @@ findings contains finding if {
 
 	finding := object.union(staleness.placed(facts), {
 		"key": $"{name} version",
-		"join": {"kind": "dependency", "also": $"Likewise it says {written}, but {first.manifest} has {first.declared}."},
+		"join": {"kind": "stale", "also": $"Likewise it says {written}, but {first.manifest} has {first.declared}."},
 		"message": concat(" ", array.flatten([
 			$`The agent will write code for {written}, but {first.manifest} has {first.declared}.`,
 			[staleness.evidence(first, moved(first)) | staleness.proven(first)],
 		])),
 		"hint": "Update the version, or leave it out: the agent can read the manifest.",
 	})
+}
+
+lowered([]) := {"severity": "note"}
+
+lowered(firm) := {} if firm != []
+
+meant_for_now(fact) if staleness.proven(fact)
+
+# A line that was written after the removal may tell of it, unless it says to use the library.
+meant_for_now(fact) if {
+	fact.chosen
+	staleness.asserted(fact)
+	not staleness.portable(fact)
+}
+
+moved_pins[fact.path][spelt(fact)] contains fact if {
+	some fact in input.moved_pins
+	not staleness.excused(fact)
+	not fact.logged
+}
+
+spelt(fact) := $"{fact.name}:{fact.version}" if {
+	fact.image
+} else := $"{fact.name} {fact.version}"
+
+has_now(fact) := $"has {fact.successor}" if {
+	fact.successor
+} else := "no longer has it"
+
+# A range admits later releases, and the step from 1.2.3 to 1.2.4 changes no code.
+binding(fact) if {
+	fact.existed == "when-written"
+	not "example" in fact.cues
+	not fact.range
+	not patched(fact)
+}
+
+patched(fact) if {
+	fact.form == "prose"
+	array.slice(split(fact.version, "."), 0, 2) == array.slice(split(fact.successor, "."), 0, 2)
 }
 
 removed[fact.path][fact.name] contains fact if {

@@ -4,7 +4,7 @@
 # custom:
 #   severity: error
 #   precision: very-high
-#   needs: [missing_paths, doubted.missing_paths]
+#   needs: [missing_paths, doubted.missing_paths, dead_globs]
 #   evidence: [git-history]
 package agy.policies["stale-path"]
 
@@ -28,6 +28,31 @@ findings contains finding if {
 		"hint": hint(fact),
 	}])
 }
+
+findings contains finding if {
+	some fact in input.dead_globs
+	not fact.key # unmatched-glob reports a rule's own
+	not staleness.excused(fact)
+	not fact.logged
+
+	finding := object.union_n([lib.span(fact), staleness.glob_remedy([fact]), {
+		"path": fact.path,
+		"key": fact.written,
+		"severity": pattern_severity(fact),
+		"join": {"kind": "stale", "also": $`"{fact.written}" matches nothing either.`},
+		"message": $`The agent will look for "{fact.written}", which matches nothing now. {staleness.glob_evidence(fact)}`,
+	}])
+}
+
+# A folder of drafts or reports is often empty, and a pattern that starts with "*" speaks of a kind of file.
+pattern_severity(fact) := "warning" if {
+	fact.existed == "when-written"
+	fact.rename
+	not fact.rename.archived
+	regex.match(`^[^*]+/`, fact.written)
+	not "created" in fact.cues
+	not "destination" in fact.cues
+} else := "note"
 
 # What the agent or a tool writes comes and goes. But "@" asks for a file to be read, and nobody renames an output.
 may_be_output(fact) if {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"path"
 	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -31,6 +32,24 @@ func (r *Repository) readIndex() (files []Staged, err error) {
 		}
 	}
 	return files, nil
+}
+
+// Sizes returns the size that each file had on disk when it was staged. One of another size has been edited since.
+// To ask git for the edited files would run the repository's filters.
+func (r *Repository) Sizes() map[string]int64 {
+	out, _ := r.run("", "ls-files", "--debug", "-z") // Index reports the damage.
+	sizes := map[string]int64{}
+	for out != "" {
+		var name, line string
+		name, out, _ = strings.Cut(out, "\x00")
+		_, out, _ = strings.Cut(out, "  size: ")
+		line, out, _ = strings.Cut(out, "\n")
+		digits, _, _ := strings.Cut(line, "\t")
+		if size, err := strconv.ParseInt(digits, 10, 64); err == nil {
+			sizes[name] = size
+		}
+	}
+	return sizes
 }
 
 // Ignored says which of the paths the ignore files on disk match, as a file or as a folder.

@@ -32,6 +32,27 @@ func (r *Repository) Blob(id string, limit int) ([]byte, error) {
 	return content, err
 }
 
+// Blobs is Blob for a few dozen files in one exchange, which spares git and us a wait for each. One over the limit is nil.
+// It gives nothing unless all can be read; Blob then says why.
+func (r *Repository) Blobs(ids []string, limit int) (contents [][]byte) {
+	if len(ids) == 0 || r.present.Load() != nil {
+		return nil
+	}
+	err := r.objects.ask(r.ctx, r.root, strings.Join(ids, "\n"), func(batch *bufio.Reader) error {
+		for range ids {
+			content, _, err := readObject(batch, limit)
+			if contents = append(contents, content); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+	if err != nil {
+		return nil
+	}
+	return contents
+}
+
 // Size returns the length of a file.
 func (r *Repository) Size(id string) (int, error) {
 	_, size, err := r.object(id, 0)

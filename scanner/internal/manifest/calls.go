@@ -24,7 +24,7 @@ type Call struct {
 var scriptName = lazy.Regexp(`^[A-Za-z_]([\w:-]*\w)?$`)
 
 var (
-	folderOptions    = strings.Fields("-C --prefix --dir --cwd --directory")
+	folderOptions    = strings.Fields("-C --prefix --dir --cwd --directory --working-dir")
 	workspaceOptions = strings.Fields("--workspace --filter -F")
 	// elsewhereOptions take a command away from the project's own manifests.
 	elsewhereOptions = strings.Fields("-g --global --location -f --file --makefile --justfile --taskfile -t --if-present --show --summary")
@@ -33,6 +33,10 @@ var (
 		approve-builds audit bin cache catalog config constraints create dedupe deploy dlx doctor env exec explain fetch global help
 		import info init licenses link list login logout ls node npm outdated pack patch plugin pm prune publish rebuild root set setup
 		store unlink up update upgrade upgrade-interactive version view why workspaces x`)
+	composerVerbs = strings.Fields(`
+		about archive audit browse bump cc check-platform-reqs clear-cache clearcache completion config create-project depends diagnose
+		dump-autoload dumpautoload exec fund global help home info init install licenses list outdated prohibits reinstall remove
+		require search self-update selfupdate show status suggests uninstall update upgrade validate why why-not`)
 )
 
 // ParseCall reads a command's words. It is false unless they run something of the project or install its packages.
@@ -50,6 +54,9 @@ func ParseCall(words []string) (Call, bool) {
 		call.Runner = Python
 		call.Installs = len(operands) > 0 && (slices.Contains(installVerbs, operands[0]) || operands[0] == "sync" || operands[0] == "lock")
 		return call, call.Installs || len(operands) > 0 && operands[0] == "run"
+	case "composer":
+		call.Runner = Composer
+		call.readComposerVerb(operands)
 	case "make":
 		call.Runner, call.Scripts = Make, operands
 	case "just": // What follows a recipe or a task may be its arguments.
@@ -70,7 +77,7 @@ func (c *Call) readOptions(words []string) (operands []string, ok bool) {
 		switch {
 		case slices.Contains(elsewhereOptions, option) && (c.Tool == "make" || len(operands) == 0 || len(option) > 2 || option == "-g"):
 			return nil, false
-		case slices.Contains(folderOptions, option), option == "-d" && c.Tool == "task":
+		case slices.Contains(folderOptions, option), option == "-d" && (c.Tool == "task" || c.Tool == "composer"):
 			target = &c.Dir
 		case slices.Contains(workspaceOptions, option) && (c.Tool == "npm" || len(operands) == 0 || operands[len(operands)-1] == "run"),
 			option == "-w" && c.Tool == "npm", option == "workspace" && c.Tool == "yarn":
@@ -100,6 +107,17 @@ func (c *Call) readVerb(operands []string) {
 		c.Scripts, c.Loose = operands[1:min(2, len(operands))], c.Tool == "yarn" || c.Tool == "bun"
 	case c.Tool == "npm" && verb != "test" && verb != "start", c.Tool == "bun" && (verb == "test" || verb == "build"):
 	case !slices.Contains(builtInVerbs, verb):
+		c.Scripts, c.Loose = operands[:1], true
+	}
+}
+
+// readComposerVerb knows that Composer takes the start of a verb for the verb, and that plugins add verbs.
+func (c *Call) readComposerVerb(operands []string) {
+	switch {
+	case len(operands) == 0:
+	case operands[0] == "run" || operands[0] == "run-script":
+		c.Scripts = operands[1:min(2, len(operands))]
+	case !slices.ContainsFunc(composerVerbs, func(verb string) bool { return strings.HasPrefix(verb, operands[0]) }):
 		c.Scripts, c.Loose = operands[:1], true
 	}
 }

@@ -1,7 +1,6 @@
 package manifest
 
 import (
-	"encoding/json"
 	"maps"
 	"slices"
 
@@ -15,13 +14,14 @@ import (
 
 // dependencyParsers are keyed by lower-case file name.
 var dependencyParsers = map[string]func(string) (*Manifest, error){
-	"go.mod":         parseGoMod,
-	"gemfile":        parseGemfile,
-	"pyproject.toml": tables(toml.Unmarshal, readPyproject),
-	"cargo.toml":     tables(toml.Unmarshal, readCargo),
-	"pipfile":        tables(toml.Unmarshal, readKeys("dev-packages", "packages")),
-	"composer.json":  tables(json.Unmarshal, readKeys("require-dev", "require")),
-	"pubspec.yaml":   tables(yaml.Unmarshal, readKeys("dev_dependencies", "dependencies")),
+	"go.mod":          parseGoMod,
+	"gemfile":         parseGemfile,
+	"pyproject.toml":  tables(toml.Unmarshal, readPyproject),
+	"cargo.toml":      tables(toml.Unmarshal, readCargo),
+	"pipfile":         tables(toml.Unmarshal, readKeys("dev-packages", "packages")),
+	"pom.xml":         elements(readPom),
+	"packages.config": elements(readDotNet),
+	"pubspec.yaml":    tables(yaml.Unmarshal, readKeys("dev_dependencies", "dependencies")),
 }
 
 type tableReader func(m *Manifest, file map[string]any)

@@ -3,10 +3,13 @@
 package manifest
 
 import (
+	"encoding/json"
 	"io/fs"
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/pelletier/go-toml/v2"
 
 	"agy-audit/internal/textfile"
 	"agy-audit/scanner/internal/memory"
@@ -20,10 +23,11 @@ type Runner string
 
 // The runners.
 const (
-	Package Runner = "package.json"
-	Make    Runner = "Makefile"
-	Just    Runner = "justfile"
-	Task    Runner = "Taskfile"
+	Package  Runner = "package.json"
+	Make     Runner = "Makefile"
+	Just     Runner = "justfile"
+	Task     Runner = "Taskfile"
+	Composer Runner = "composer.json"
 	// Python's package managers are known by their lock files only.
 	Python Runner = "pyproject.toml"
 )
@@ -37,7 +41,7 @@ type Manifest struct {
 	// Open is true when there may be scripts that only running the tool would show.
 	Open bool
 	// Dependencies maps each name to its version constraint, which may be empty.
-	// The language's own version is under "go", "node", "python" or "rust".
+	// The language's own version is under "go", "java", ".NET", "node", "php", "python" or "rust".
 	Dependencies map[string]string
 }
 
@@ -66,6 +70,14 @@ func FormatOf(file string) (Format, bool) {
 	switch extension := path.Ext(name); {
 	case name == "package.json":
 		return Format{Package, true, parsePackage}, true
+	case name == "composer.json":
+		return Format{Composer, true, tables(json.Unmarshal, readComposer)}, true
+	case extension == ".gradle" || strings.HasSuffix(name, ".gradle.kts"):
+		return Format{"", true, parseGradle}, true
+	case strings.HasSuffix(name, ".versions.toml"):
+		return Format{"", true, tables(toml.Unmarshal, readVersionCatalog)}, true
+	case isDotNet(name):
+		return Format{"", true, elements(readDotNet)}, true
 	case name == "makefile" || name == "gnumakefile" || extension == ".mk" || strings.HasPrefix(name, "makefile."):
 		return Format{Make, false, parseMakefile}, true
 	case name == "justfile" || name == ".justfile" || extension == ".just":
@@ -80,6 +92,17 @@ func FormatOf(file string) (Format, bool) {
 		return Format{Python, true, parse}, true
 	}
 	return Format{"", true, parse}, ok
+}
+
+func isDotNet(name string) bool {
+	extension := path.Ext(name)
+	return extension == ".csproj" || extension == ".fsproj" || extension == ".vbproj" || extension == ".props" && strings.HasPrefix(name, "directory.")
+}
+
+// IsTransitive says whether a manifest's packages come with others that code may use, and no lock file need list them.
+func IsTransitive(file string) bool {
+	name := strings.ToLower(path.Base(file))
+	return isDotNet(name) || name == "packages.config" || name == "pom.xml" || strings.Contains(name, ".gradle") || strings.HasSuffix(name, ".versions.toml")
 }
 
 // Read parses a manifest among a project's files.

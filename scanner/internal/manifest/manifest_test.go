@@ -16,6 +16,13 @@ var samples = []struct{ file, text, scripts, dependencies string }{
 	{"requirements/dev.txt", "# a\n-r base.txt\nDjango==5.0  # web\nb\nhttps://example.com/c.zip\n", "", "map[Django:==5.0 b:]"},
 	{"Cargo.toml", "[dependencies]\na = {workspace = true}\n[workspace.dependencies]\na = \"0.7\"\n[target.'cfg(unix)'.dependencies]\nb = \"1\"\n", "", "map[a:0.7 b:1]"},
 	{"Gemfile", "gem 'rails', '~> 7.1'\n  gem \"pg\"\n# gem 'old'\n", "", "map[pg: rails:~> 7.1]"},
+	{"composer.json", `{"require": {"php": "^8.3"}, "scripts": {"dev": []}, "scripts-aliases": {"dev": ["up"]}}`, "dev up", "map[php:^8.3]"},
+	{"app/build.gradle.kts", "implementation(\"a.b:c:1.2\")\n// api(\"a.b:old:1\")\napi(\"a.b:d:$v\")\njvmToolchain(17)\n", "", "map[a.b:c:1.2 a.b:d: java:17]"},
+	{"build.gradle", "api group: 'a.b', name: 'c', version: '2'\nurl 'https://example.com'\n", "", "map[a.b:c:2]"},
+	{"gradle/libs.versions.toml", "[versions]\nv = \"2.6\"\n[libraries]\na = {module = \"g.h:a\", version.ref = \"v\"}\nb = \"g.h:b:1\"\nc = {group = \"g.h\", name = \"c\"}\n", "", "map[g.h:a:2.6 g.h:b:1 g.h:c:]"},
+	{"pom.xml", `<?xml version="1.0" encoding="ISO-8859-1"?><project><properties><v>3.1</v><java.version>8</java.version></properties><dependencies>
+		<dependency><groupId>g</groupId><artifactId>a</artifactId><version>${v}</version></dependency><!-- <dependency/> --></dependencies></project>`, "", "map[g:a:3.1 java:1.8]"},
+	{"src/Shop.csproj", `<Project><TargetFrameworks>net8.0;net9.0</TargetFrameworks><PackageReference Include="Dapper" Version="[2.1.0]"/></Project>`, "", "map[.NET:8.0 || 9.0 Dapper:2.1.0]"},
 	{"pubspec.yaml", "dependencies:\n  dio: ^5.0.0\n  flutter: {sdk: flutter}\n", "", "map[dio:^5.0.0 flutter:]"},
 }
 
@@ -50,6 +57,9 @@ func TestParseCall(t *testing.T) {
 		"bun run src/a.ts":          "",
 		"pnpm exec tsc":             "",
 		"make -f other.mk all":      "",
+		"composer run dev":          "[dev]",
+		"composer -d api lint":      "[lint] in api",
+		"composer req a/b":          "",
 		"cargo build":               "",
 	} {
 		got := ""

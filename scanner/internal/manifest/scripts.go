@@ -33,6 +33,15 @@ func parsePackage(text string) (*Manifest, error) {
 	return m, nil
 }
 
+func readComposer(m *Manifest, file map[string]any) {
+	readKeys("require-dev", "require")(m, file)
+	for name := range table(file, "scripts") {
+		m.Scripts = append(append(m.Scripts, name), texts(file["scripts-aliases"], name)...)
+	}
+	slices.Sort(m.Scripts)
+	m.Open = table(file, "extra", "merge-plugin") != nil
+}
+
 var (
 	makeRule    = lazy.Regexp(`(?m)^ *([^\s:=#][^:=#\n]*)::?(?:[^:=\n].*)?$`)
 	makeInclude = lazy.Regexp(`(?m)^ *[-s]?include\s|\$\(eval\b`)

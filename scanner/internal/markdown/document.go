@@ -107,16 +107,16 @@ func holds(ranges []Range, offset int) bool {
 
 // Heading is a section title, and the offset at which its text starts as written.
 type Heading struct {
-	Start int
-	Text  string
+	Start, Level int
+	Text         string
 }
 
 // Headings lists the section titles.
 func (d *Document) Headings() (found []Heading) {
 	d.Blocks(func(node ast.Node) {
-		if node.Kind() == ast.KindHeading && node.Lines().Len() > 0 {
+		if heading, ok := node.(*ast.Heading); ok && node.Lines().Len() > 0 {
 			line := node.Lines().At(0)
-			found = append(found, Heading{Start: d.Written(line.Start), Text: strings.TrimSpace(d.Text[line.Start:line.Stop])})
+			found = append(found, Heading{Start: d.Written(line.Start), Level: heading.Level, Text: strings.TrimSpace(d.Text[line.Start:line.Stop])})
 		}
 	})
 	return found

@@ -20,9 +20,21 @@ func (c candidate) target() string { return path.Join(c.base, c.rest) }
 var (
 	absolutePath = lazy.Regexp(`^(/|[A-Za-z]:/)`)
 	homeFolder   = lazy.Regexp(`^(?:(?:/mnt)?/[a-z]|[A-Za-z]:)?/(?:Users|home)/([^/]+)/`)
-	// retiredFolder matches a folder whose content is no longer, or never was, the project's live text.
-	retiredFolder = lazy.Regexp(`(?i)(^|/)[_.]*(archived?|archives|attic|backups?|deprecated|legacy|old|testdata|fixtures)[_/]`)
+	retiredWords = strings.Fields("archive archived archives attic backup backups deprecated legacy old testdata fixtures")
 )
+
+// isRetired says whether a path leads through a folder whose content is no longer, or never was, the project's live text.
+func isRetired(name string) bool {
+	for name != "" {
+		name = strings.TrimLeft(name, "_.")
+		end := strings.IndexAny(name, "_/")
+		if end > 0 && slices.ContainsFunc(retiredWords, func(word string) bool { return len(word) == end && strings.EqualFold(word, name[:end]) }) {
+			return true
+		}
+		_, name, _ = strings.Cut(name, "/")
+	}
+	return false
+}
 
 // isMachinePath says whether a path starts in a home folder, or is a file: link from a machine's root.
 func isMachinePath(ref references.Reference) bool {

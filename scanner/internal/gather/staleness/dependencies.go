@@ -29,7 +29,7 @@ var otherNames = map[string]string{
 }
 
 // languages are declared only as a lower bound, and their second number matters.
-var languages = []string{"go", "python", "rust", "php", "node"}
+var languages = []string{"go", "python", "rust", "php", "node", "java", ".NET"}
 
 // builtIn are names that mean the language's own library, or a plain word, once the package is gone.
 var builtIn = lexicon.SetOf(`
@@ -49,7 +49,10 @@ func (c catalogue) add(file string, m *manifest.Manifest) {
 			_, short, _ := strings.Cut(name, "/")
 			keys = append(keys, nameKey(short), nameKey(path.Base(name)))
 		}
-		for _, key := range keys {
+		if _, artifact, ok := strings.Cut(name, ":"); ok && strings.Contains(artifact, "-") {
+			keys = append(keys, nameKey(artifact))
+		}
+		for _, key := range append(keys, manifest.Family(name)) {
 			d := declaration{name, m.Dependencies[name], file}
 			if key != "" && !slices.ContainsFunc(c[key], func(e declaration) bool { return e.name == name && e.manifest == file }) {
 				c[key] = append(c[key], d)
@@ -119,11 +122,8 @@ func (p *project) dropped(declared catalogue) catalogue {
 	orders, all, seen := slices.Sorted(maps.Keys(times)), catalogue{}, map[string]bool{}
 	for _, name := range p.manifests.known(func(f manifest.Format) bool { return f.HasDependencies }) {
 		ids := []string{p.history.atHead(name)}
-		edits := p.history.edits[name]
-		for i, edit := range edits {
-			// The version before this edit matters if a text was edited while it stood.
-			at, _ := slices.BinarySearch(orders, edit.commit.order+1)
-			if at < len(orders) && (i+1 == len(edits) || orders[at] <= edits[i+1].commit.order) {
+		for _, edit := range p.history.edits[name] {
+			if p.history.stoodAt(name, edit.commit, orders) {
 				ids = append(ids, edit.Before)
 			}
 		}
@@ -134,10 +134,36 @@ func (p *project) dropped(declared catalogue) catalogue {
 			}
 		}
 	}
-	maps.DeleteFunc(all, func(key string, _ []declaration) bool {
-		return declared.hasVariant(key) || slices.Contains(languages, key) || builtIn[key]
+	p.addOnceHeld(all, seen)
+	names := strings.Join(slices.Collect(maps.Keys(declared)), " ")
+	maps.DeleteFunc(all, func(key string, former []declaration) bool {
+		// On the JVM and in .NET a library is many packages, and "JUnit" is still right with junit-jupiter.
+		return declared.hasVariant(key) || slices.Contains(languages, former[0].name) || builtIn[key] ||
+			manifest.IsTransitive(former[0].manifest) && strings.Contains(names, key)
 	})
 	return all
+}
+
+// addOnceHeld adds what the top manifests declared at other times, from versions spread evenly over their recent past.
+func (p *project) addOnceHeld(all catalogue, seen map[string]bool) {
+	const mostCommits, mostVersions = 2000, 24
+	for len(p.history.commits) < mostCommits && p.history.readCommit() {
+		continue
+	}
+	var versions []version
+	for _, c := range p.history.commits[:min(mostCommits, len(p.history.commits))] {
+		for _, change := range c.changes {
+			if change.Before == "" || strings.Count(change.Path, "/") > 1 || seen[change.Path+change.Before] {
+				continue
+			}
+			if format, ok := manifest.FormatOf(change.Path); ok && format.HasDependencies && !isRetired(change.Path) {
+				versions = append(versions, version{change.Path, change.Before})
+			}
+		}
+	}
+	for i := len(versions) - 1; i >= 0; i -= 1 + len(versions)/mostVersions {
+		all.add(versions[i].name, p.manifests.version(versions[i].name, versions[i].id))
+	}
 }
 
 // noteEdits marks the commits that stand for the times when a text was written.
@@ -179,21 +205,31 @@ func (p *project) checkDropped(t *document, term references.Term, former []decla
 		return nil, ""
 	}
 	for _, d := range former {
-		if !isUnder(t.scope, d.manifest) && !isUnder(path.Dir(d.manifest), t.scope+"/") {
+		if !t.speaksFor(d.manifest) {
 			continue
 		}
+		once := &facts.DependencyMismatch{Past: facts.Past{Existed: facts.Once}, Name: d.name, Manifest: d.manifest, Chosen: term.Chosen}
 		if !term.Named && term.Version == "" {
-			return &facts.DependencyMismatch{Past: facts.Past{Existed: facts.Once}, Name: d.name, Manifest: d.manifest}, cueWordlike
+			return once, cueWordlike
 		}
-		past, had := p.manifests.past(t, term.Start, func() []string { return []string{d.manifest} }, func(m *manifest.Manifest) bool {
-			// An indirect Go requirement has no version, and comes and goes unasked.
-			return hasDependency(m, d.name) && (m.Dependencies[d.name] != "" || path.Base(d.manifest) != "go.mod")
-		})
+		past, had := p.manifests.past(t, term.Start, func() []string { return []string{d.manifest} }, d.isIn)
 		if had != "" {
-			return &facts.DependencyMismatch{Past: past, Name: d.name, Manifest: had, InUse: p.stillInUse(d.name, had)}, ""
+			return &facts.DependencyMismatch{Past: past, Name: d.name, Manifest: had, Chosen: term.Chosen, InUse: p.stillInUse(d.name, had)}, ""
+		}
+		if fact == nil && !t.vendored && (d.version != "" || path.Base(d.manifest) != "go.mod") {
+			fact = once
 		}
 	}
-	return nil, ""
+	if fact != nil {
+		fact.Removal = p.manifests.removal(fact.Manifest, declaration{name: fact.Name, manifest: fact.Manifest}.isIn)
+		fact.InUse = p.stillInUse(fact.Name, fact.Manifest)
+	}
+	return fact, ""
+}
+
+// isIn is false for an indirect Go requirement, which has no version, and comes and goes unasked.
+func (d declaration) isIn(m *manifest.Manifest) bool {
+	return hasDependency(m, d.name) && (m.Dependencies[d.name] != "" || path.Base(d.manifest) != "go.mod")
 }
 
 // checkVersion gives nil when any manifest has the version.

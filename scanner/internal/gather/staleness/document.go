@@ -96,6 +96,11 @@ func (t *document) ownFolder() string {
 	return t.scope
 }
 
+// speaksFor says whether a file lies in the text's part of the project, or in a folder above it.
+func (t *document) speaksFor(name string) bool {
+	return isUnder(t.scope, name) || isUnder(path.Dir(name), t.scope+"/")
+}
+
 // hasBeside says whether a file that is kept outside the project names one of its own neighbours.
 func (p *project) hasBeside(t *document, ref references.Reference) bool {
 	if t.name != "" || absolutePath().MatchString(ref.Path) {

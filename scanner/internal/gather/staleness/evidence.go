@@ -40,6 +40,9 @@ func (p *project) missingEvidence() (missing []facts.MissingEvidence) {
 		add("partial-clone", "The clone is partial: it lacks old files, "+
 			"and a scan fetches nothing, so some lines cannot be dated or proved stale. Clone without --filter.")
 	}
+	if p.searchCut {
+		add("large-source", "The source is large, or much of it has changed, so only part of it was searched for names and versions that are gone.")
+	}
 	return missing
 }
 

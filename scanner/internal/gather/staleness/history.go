@@ -153,6 +153,27 @@ func (h *history) text(id string) string {
 	}
 	content, err := h.repository.Blob(id, memory.MaxBytes)
 	h.note(err)
+	return withLineFeeds(content)
+}
+
+// texts is text for a few dozen files at once.
+func (h *history) texts(versions []version) []string {
+	ids := make([]string, len(versions))
+	for i, v := range versions {
+		ids[i] = v.id
+	}
+	texts, contents := make([]string, len(ids)), h.repository.Blobs(ids, memory.MaxBytes)
+	for i, id := range ids {
+		if contents == nil {
+			texts[i] = h.text(id)
+		} else {
+			texts[i] = withLineFeeds(contents[i])
+		}
+	}
+	return texts
+}
+
+func withLineFeeds(content []byte) string {
 	text, _ := textfile.Decode(content)
 	return strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n")
 }

@@ -34,7 +34,7 @@ func newManifests(p *project) *manifests {
 	m := &manifests{project: p, committed: map[string]*manifest.Manifest{}, unread: map[string]error{}, paths: map[string]manifest.Format{}}
 	m.current = sync.OnceValue(func() (files []manifestFile) {
 		for _, name := range p.tree.Files {
-			if format, ok := manifest.FormatOf(name); ok && !retiredFolder().MatchString(name) {
+			if format, ok := manifest.FormatOf(name); ok && !isRetired(name) {
 				parsed, err := manifest.Read(p.source.FS(p.root), name, format)
 				if err != nil {
 					m.unread[name] = err
@@ -67,7 +67,7 @@ func (m *manifests) known(wanted func(manifest.Format) bool) []string {
 
 func (m *manifests) note(names ...string) {
 	for _, name := range names {
-		if format, ok := manifest.FormatOf(name); ok && !retiredFolder().MatchString(name) {
+		if format, ok := manifest.FormatOf(name); ok && !isRetired(name) {
 			m.paths[name] = format
 		}
 	}

@@ -85,7 +85,7 @@ func (p *project) recordMissing(r *results, t *document, paths []checkedPath) (m
 
 // other passes on a path that a hint may send the text to: not the text itself, nor a file that was put away.
 func (t *document) other(name string) string {
-	if name == t.name || slices.Contains(t.Aliases, name) || retiredFolder().MatchString(name) {
+	if name == t.name || slices.Contains(t.Aliases, name) || isRetired(name) {
 		return ""
 	}
 	return name
@@ -132,7 +132,7 @@ func (p *project) liveMatches(ending string) []string {
 		return nil
 	}
 	return slices.DeleteFunc(p.present().endingIn(ending), func(name string) bool {
-		return retiredFolder().MatchString(strings.TrimSuffix(name, ending))
+		return isRetired(strings.TrimSuffix(name, ending))
 	})
 }
 
@@ -207,7 +207,7 @@ func (p *project) formerCandidates(t *document, ref references.Reference, ending
 	for _, name := range p.former().endingIn(ending) {
 		base := strings.TrimSuffix(name, ending)
 		switch c := (candidate{"", path.Clean(base), rest}); {
-		case retiredFolder().MatchString(base):
+		case isRetired(base):
 		case isUnder(t.ownFolder(), name):
 			own = append(own, c)
 		case t.Kind != facts.KindSkill:

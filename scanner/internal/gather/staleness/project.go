@@ -1,6 +1,7 @@
 package staleness
 
 import (
+	"cmp"
 	"context"
 	"io/fs"
 	"path"
@@ -35,6 +36,14 @@ type project struct {
 	// halves caches otherHalf.
 	halves   map[string]string
 	children func() map[string][]string
+	// ignores asks the ignore files about one path, without git.
+	ignores func(name string) bool
+	// uncommitted lists the files that are deleted or staged.
+	uncommitted func() []string
+	// sizes are those that the files had when they were staged.
+	sizes func() map[string]int64
+	// searchCut is true once a search of the source has met its limit.
+	searchCut bool
 }
 
 // open readies the questions. git is asked only when one of them needs it.
@@ -44,6 +53,7 @@ func (p *project) open(ctx context.Context) {
 	p.index, p.former = sync.OnceValue(p.readIndex), sync.OnceValue(p.listFormer)
 	p.present = sync.OnceValue(func() pathSet { return newPathSet(p.tree.Files, p.tree.Dirs) })
 	p.inUse, p.halves, p.children = map[[2]string]bool{}, map[string]string{}, sync.OnceValue(p.listChildren)
+	p.ignores, p.uncommitted, p.sizes = p.source.IgnoreFiles(p.root, ".git/info/exclude"), sync.OnceValue(p.listUncommitted), sync.OnceValue(p.repository.Sizes)
 	p.markVendored()
 }
 
@@ -86,6 +96,17 @@ func (p *project) staged() (files []git.Staged, err error) {
 		}
 	}
 	return files, err
+}
+
+func (p *project) listUncommitted() []string {
+	if p.commit != "" {
+		return nil
+	}
+	names := slices.DeleteFunc(slices.Clone(p.index().files), func(name string) bool { return p.has(name) || p.isOpaque(name) })
+	for _, change := range p.diff(nil) {
+		names = append(names, cmp.Or(change.From, change.Path))
+	}
+	return names
 }
 
 func (p *project) listFormer() pathSet {

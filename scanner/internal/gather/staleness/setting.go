@@ -1,6 +1,7 @@
 package staleness
 
 import (
+	"math"
 	"path"
 	"slices"
 	"strings"
@@ -16,6 +17,9 @@ var (
 	entryStart = lazy.Regexp("^[\\s>]*([-*+|]|\\d+[.)])[\\s*_`]*$")
 	// provenance is how a generator says where a file came from.
 	provenance = lazy.Regexp(`(?i)\b(generated|synced|compiled) (by|from)\b|auto-?generated|^\W*(path|source|template)\W*:`)
+	// logTitle names a file or a section that records what happened, and calendarDate marks an entry of one.
+	logTitle     = lazy.Regexp(`(?i)lessons?(\b|_)|learnings|learned|change.?log|work.?log|(decision|error|session|progress).?(log|doc)|history|journal|post.?mortem|retrospective|incident|past (mistakes|bugs)|教训|教訓`)
+	calendarDate = lazy.Regexp(`\b20\d\d[-/.]\d\d[-/.]\d\d\b`)
 )
 
 // lineBefore returns what stands before an offset on its line.
@@ -28,6 +32,27 @@ func (t *document) lineBefore(offset int) string {
 func (t *document) inHeader(offset int) bool {
 	const headerLines = 6
 	return t.Line(offset) < t.Line(t.BodyStart)+headerLines && provenance().MatchString(t.lineBefore(offset))
+}
+
+// isLogged says whether a line records the past, and so stays true when the code moves on.
+func (t *document) isLogged(offset int) bool {
+	name := path.Base(t.Path)
+	if t.Kind == facts.KindSkill {
+		name = path.Base(path.Dir(t.Path))
+	}
+	if logTitle().MatchString(name) || calendarDate().MatchString(t.lineAround(offset)) {
+		return true
+	}
+	level := math.MaxInt
+	for _, heading := range slices.Backward(t.Markdown().Headings()) {
+		if heading.Start > offset || heading.Level >= level {
+			continue
+		}
+		if level = heading.Level; logTitle().MatchString(heading.Text) || level > 1 && calendarDate().MatchString(heading.Text) {
+			return true
+		}
+	}
+	return false
 }
 
 // inSentence says whether more than a label leads up to a command on its line. In any language, that may be a condition.
@@ -76,7 +101,7 @@ func (p *project) isLookalike(t *document, at candidate, places int) bool {
 		strings.Contains(t.Text, at.base) && strings.Contains(at.base, "/") || strings.Contains(t.Text, path.Base(at.base)+"/") {
 		return false
 	}
-	if isFolder := !references.HasExtension(at.rest); !isCode(at.rest) && (!isFolder || !strings.Contains(at.rest, "/")) {
+	if isFolder := !references.HasExtension(at.rest); !references.IsCode(at.rest) && (!isFolder || !strings.Contains(at.rest, "/")) {
 		return true
 	}
 	return places > 1 && !slices.ContainsFunc(p.manifests.current(), func(file manifestFile) bool { return path.Dir(file.path) == at.base })

@@ -44,7 +44,7 @@ func (p *project) checkAlias(t *document, ref references.Reference) (fact *facts
 	var candidates []candidate
 	for _, name := range p.former()[stemKey(ending)] {
 		for _, rest := range []string{ending, ending + path.Ext(name)} {
-			if endsIn(name, rest) && isUnder(t.scope, name) && !retiredFolder().MatchString(strings.TrimSuffix(name, rest)) {
+			if endsIn(name, rest) && isUnder(t.scope, name) && !isRetired(strings.TrimSuffix(name, rest)) {
 				candidates = append(candidates, candidate{"", path.Clean(strings.TrimSuffix(name, rest)), rest})
 			}
 		}

@@ -1,5 +1,5 @@
 // Package staleness is the stage that asks a project's files, manifests and history about
-// the paths, commands and dependencies that memory files name.
+// the paths, commands, dependencies and symbols that memory files name.
 package staleness
 
 import (
@@ -52,6 +52,7 @@ func Check(ctx context.Context, request Request) (facts.Staleness, gather.Omissi
 		if doc.Problem != nil || !c.Plan.Judges(doc) {
 			continue
 		}
+		c.MergeConflicts = append(c.MergeConflicts, conflictsIn(doc)...)
 		t := &document{Document: doc}
 		if root, mayCite := c.rootOf(doc); root != "" {
 			p := c.project(root)
@@ -177,7 +178,11 @@ func (c *checker) check(ctx context.Context, p *project) (err error) {
 		return nil
 	}
 	p.checkDependencies(&c.results)
+	p.checkPins(&c.results)
+	p.checkSymbols(&c.results)
+	p.checkCopies(&c.results)
 	for _, t := range p.documents {
+		p.checkGlobs(&c.results, t)
 		if p.checkCommands(&c.results, t); t.Scope != facts.ScopeWorkspace {
 			continue
 		}

@@ -27,8 +27,7 @@ func (p *project) describeRename(t *document, ref references.Reference, at candi
 	}
 	rename := &facts.Rename{
 		To: to, Self: to == t.name, Split: p.otherHalf(from),
-		Archived: len(shelfWord().FindAllString(to, -1)) > len(shelfWord().FindAllString(from, -1)) ||
-			strings.HasPrefix(path.Base(to), path.Base(from)+"."),
+		Archived: isArchived(from, to),
 	}
 	if !sure || !certain || rename.Self || rename.Archived || rename.Split != "" {
 		return rename
@@ -39,6 +38,10 @@ func (p *project) describeRename(t *document, ref references.Reference, at candi
 		rename.Labelled = t.relabel(ref, from, rename)
 	}
 	return rename
+}
+
+func isArchived(from, to string) bool {
+	return len(shelfWord().FindAllString(to, -1)) > len(shelfWord().FindAllString(from, -1)) || strings.HasPrefix(path.Base(to), path.Base(from)+".")
 }
 
 // relabel returns the edit of a whole link whose label repeats the old name, or nil.

@@ -1,20 +1,20 @@
 package staleness
 
 import (
+	"cmp"
 	"path"
 	"regexp"
 	"slices"
 	"strings"
 
 	"agy-audit/internal/lazy"
-	"agy-audit/internal/textfile"
-	"agy-audit/scanner/internal/memory"
+	"agy-audit/scanner/internal/manifest"
+	"agy-audit/scanner/internal/references"
 )
 
 var (
 	lockName   = lazy.Regexp(`(\.lock|-lock\.(json|yaml)|shrinkwrap\.json)$`)
 	scriptFile = lazy.Regexp(`(^|/)(Dockerfile[^/]*|Makefile|Procfile|[Jj]ustfile|[^/]*compose[^/]*\.ya?ml|[^/]+\.(sh|ps1))$`)
-	codeFile   = lazy.Regexp(`\.([cm]?[jt]sx?|astro|c|cc|cpp|cs|css|dart|exs?|go|h|java|kts?|lua|php|ps1|py|rb|rs|scala|scss|sh|svelte|swift|vue|zig)$`)
 )
 
 // mostSearchedBytes bounds the search for the use of one package.
@@ -22,24 +22,33 @@ const mostSearchedBytes = 16 << 20
 
 // stillInUse says whether a package that a manifest has dropped is still installed through
 // another, as its lock file shows, and a script still runs it or the code imports it.
-func (p *project) stillInUse(name, manifest string) bool {
-	key := [2]string{name, manifest}
+func (p *project) stillInUse(name, declarer string) bool {
+	key := [2]string{name, declarer}
 	used, known := p.inUse[key]
 	if known {
 		return used
 	}
 	var locks, scripts, code []string
-	dir := path.Dir(manifest)
+	dir := path.Dir(declarer)
+	if manifest.IsTransitive(declarer) {
+		dir = "." // One file may declare for all modules.
+	}
 	for _, file := range p.tree.Files {
 		switch {
-		case strings.Contains(file, "lock") && lockName().MatchString(file) && isUnder(path.Dir(file), manifest):
+		case strings.Contains(file, "lock") && lockName().MatchString(file) && isUnder(path.Dir(file), declarer):
 			locks = append(locks, file)
 		case !isUnder(dir, file):
 		case !strings.HasSuffix(file, ".md") && scriptFile().MatchString(file):
 			scripts = append(scripts, file)
-		case isCode(file):
+		case references.IsCode(file):
 			code = append(code, file)
 		}
+	}
+	if manifest.IsTransitive(declarer) {
+		group, _, _ := strings.Cut(name, ":")
+		word := cmp.Or(manifest.Family(name), group)
+		p.inUse[key] = p.holds(code, word, `^\W*(global )?(import|using) `)
+		return p.inUse[key]
 	}
 	quoted, module := regexp.QuoteMeta(name), strings.ReplaceAll(name, "-", "_")
 	used = p.holds(locks, name, `^\s*(name = |"name": )?["']?(node_modules/|/)?`+quoted+`["'@]`) &&
@@ -50,17 +59,15 @@ func (p *project) stillInUse(name, manifest string) bool {
 	return used
 }
 
-func isCode(name string) bool { return codeFile().MatchString(path.Ext(name)) }
-
 // holds says whether one of the files has a line that holds a word and matches a pattern.
 func (p *project) holds(files []string, word, pattern string) bool {
 	line, err := regexp.Compile(pattern)
 	budget := mostSearchedBytes
 	return err == nil && slices.ContainsFunc(files, func(name string) bool {
-		if budget <= 0 || retiredFolder().MatchString(name) {
+		if budget <= 0 || isRetired(name) {
 			return false
 		}
-		text, _ := textfile.ReadFS(p.source.FS(p.root), name, memory.MaxBytes) // What cannot be read excuses nothing.
+		text := p.read(name) // What cannot be read excuses nothing.
 		budget -= len(text)
 		for each := range strings.Lines(text) {
 			if strings.Contains(each, word) && line.MatchString(each) {
