@@ -106,6 +106,14 @@ func saveAsPeopleDo(w *world, random *rand.Rand, name, text string) {
 	}
 }
 
+func saveChats(w *world, random *rand.Rand, body string) {
+	for chat := range 4 {
+		session := fmt.Sprint("~/.claude/projects/p/chat", chat)
+		w.write(session+".jsonl", chatLine(filler(session, random.IntN(4000))))
+		saveAsPeopleDo(w, random, session+"/tool-results/out.txt", body)
+	}
+}
+
 func TestUndoGivesBackEveryByte(t *testing.T) {
 	const body = "# Notes é😀\n\nSee [the guide](guide.txt).\n\n## One\n- a\n  - b\n- c\n\n## Two\n```\ncode\n```\n"
 	changes := 0
@@ -117,11 +125,7 @@ func TestUndoGivesBackEveryByte(t *testing.T) {
 				saveAsPeopleDo(w, random, files[i], header+strings.ReplaceAll(body, "Notes", fmt.Sprint("Notes ", i)))
 			}
 			w.write("guide.txt", "")
-			for chat := range 4 {
-				session := fmt.Sprint("~/.claude/projects/p/chat", chat)
-				w.write(session+".jsonl", chatLine(filler(session, random.IntN(4000))))
-				saveAsPeopleDo(w, random, session+"/tool-results/out.txt", body)
-			}
+			saveChats(w, random, body)
 			trees := []edittest.Tree{w.tree(t)}
 			for range 7 {
 				args := []string{"fix", "--write"}

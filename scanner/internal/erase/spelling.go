@@ -48,7 +48,7 @@ func spell(secret *Secret) (all []*spelling) {
 	add := func(text, mask string) {
 		isKnown := slices.ContainsFunc(all, func(s *spelling) bool { return string(s.text) == text })
 		if s := (&spelling{secret, []byte(text), []byte(mask), shared * len(text) / len(value), all != nil}); text != "" && !isKnown {
-			if strings.Contains(text, `\`) { // a piece could end inside an escape
+			if strings.ContainsAny(text, `\"`) { // a piece could end inside an escape, or take the end of a string
 				s.shared = len(text)
 			}
 			all = append(all, s)
@@ -94,6 +94,9 @@ func escapes(value string) []string {
 	once := []string{
 		quote(value, false), quote(value, true), ascii.String(), units.String(), url.QueryEscape(value), url.PathEscape(value),
 		strings.ReplaceAll(quote(value, false), "/", `\/`), strings.ReplaceAll(value, "_", `\_`),
+	}
+	if typed, err := url.PathUnescape(value); err == nil && !isPlain(typed) { // a password that is known from a URL
+		once = append(once, typed)
 	}
 	for _, text := range once { // a tool's arguments are JSON inside JSON
 		once = append(once, quote(text, false), quote(text, true))
