@@ -26,6 +26,9 @@ func benchmarkHook(b *testing.B, program string, rules int) {
 	}
 	w.write(".agents/rules/broken.md", ruleWithoutTrigger)
 	w.commit(10)
+	if got := w.run("hook", "install", "--agent", "claude"); got.code != exitClean {
+		b.Fatal(got)
+	}
 	write := func(name, content string) string {
 		return w.hookInput("claude", "Write", arguments{"file_path": w.path(name), "content": content}, "")
 	}

@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -10,6 +11,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"strings"
+	"syscall"
 	"testing"
 	"testing/iotest"
 	"time"
@@ -139,6 +141,7 @@ func TestHookDeniesOnlyWhatAnEditAdds(t *testing.T) {
 		"the second file of a patch":  {w.codexPatches("*** Add File: .agents/rules/a.md\n+---\n+trigger: manual\n+---\n+One.\n*** Add File: .agents/rules/b.md\n+Two.\n"), "missing-trigger"},
 		"an old fault":                {got: w.claudeWrites(".agents/rules/old.md", "Name things well.\n"+ruleWithoutTrigger)},
 		"an old fault, renamed":       {got: w.codexPatches("*** Update File: .agents/rules/old.md\n*** Move to: .agents/rules/older.md\n@@\n " + ruleWithoutTrigger)},
+		"deleting what is not there":  {got: w.codexPatches("*** Delete File: .agents/rules/absent.md\n")},
 		"an old key":                  {got: w.claudeWrites("AGENTS.md", "Be kind.\nDeploy with "+key+" today.\n")},
 		"a committed key, taken out":  {got: w.claudeWrites("AGENTS.md", "Deploy with $TOKEN today.\n")},
 		"an include made with it":     {got: w.codexPatches("*** Add File: docs/new.md\n+Test it.\n*** Update File: CLAUDE.md\n@@\n+Then @docs/new.md too.\n")},
@@ -165,6 +168,20 @@ func TestHookSeesWhatAnEditDoesToOtherFiles(t *testing.T) {
 	w.write("api/AGENTS.md", filler("api", 1000))
 	if got := w.claudeWrites("AGENTS.md", filler("root", 1500)); !strings.Contains(got, "api/AGENTS.md") {
 		t.Errorf("got %q", got)
+	}
+}
+
+func TestHookFollowsLinks(t *testing.T) {
+	w, key := newHookWorld(t), fakeKey("github", "link")
+	w.write("docs/guide.md", "Be brief.\n")
+	w.write("~/dotfiles/claude/CLAUDE.md", "Be kind.\n")
+	if err := errors.Join(os.Symlink("docs/guide.md", w.path("AGENTS.md")), os.Symlink("dotfiles/claude", w.path("~/.claude"))); err != nil {
+		t.Skip(err)
+	}
+	for _, name := range []string{"AGENTS.md", "docs/guide.md", "~/.claude/CLAUDE.md", "~/.claude/rules/new.md", "~/dotfiles/claude/rules/new.md"} {
+		if got := w.claudeWrites(name, "Deploy with "+key+"\n"); !strings.Contains(got, "[secret-in-memory]") {
+			t.Errorf("%s: got %q", name, got)
+		}
 	}
 }
 
@@ -281,6 +298,27 @@ func TestHookNeverGetsInTheWay(t *testing.T) {
 	}
 	if huge.Len() > 0 {
 		t.Error("the agent was left with input that it could not write")
+	}
+}
+
+func TestHookExitsWithZeroOnASignal(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("it has no signals to send")
+	}
+	newWorld(t)
+	for _, signal := range []os.Signal{os.Interrupt, syscall.SIGTERM, syscall.SIGQUIT} {
+		var output strings.Builder
+		process := exec.Command("agy-audit", "hook", "run", "--agent", "claude", "--event", "write")
+		process.Stdout, process.Stderr = &output, &output
+		stdin, _ := process.StdinPipe()
+		err := process.Start()
+		if err == nil {
+			_, err = stdin.Write(make([]byte, 1<<20)) // more than a pipe holds, so the hook is reading by now
+			err = errors.Join(err, process.Process.Signal(signal), process.Wait())
+		}
+		if err != nil || output.Len() > 0 {
+			t.Errorf("%v: %v, %q", signal, err, output.String())
+		}
 	}
 }
 

@@ -36,7 +36,7 @@ func (e *Engine) AddedBy(ctx context.Context, edit Edit, request config.Request)
 	if err != nil {
 		return nil, err
 	}
-	after.target.only = after.policies.aboveNotes()
+	after.target.only = after.worthRunning(len(t.Options.Further)+1 < len(edit.Files))
 	if err := after.judge(ctx); err != nil {
 		return nil, err
 	}
@@ -45,7 +45,7 @@ func (e *Engine) AddedBy(ctx context.Context, edit Edit, request config.Request)
 		return f.Severity == finding.Note || after.isNoMemory(f.Path)
 	})
 
-	earlier, isAllNew := *t, !slices.ContainsFunc(edit.Files, isSaved)
+	earlier, isAllNew := *t, after.Inventory.Only != "" && !slices.ContainsFunc(edit.Files, isSaved)
 	earlier.only = map[string]bool{}
 	for _, f := range after.Outcome.Active {
 		earlier.only[f.Policy] = true
@@ -125,11 +125,17 @@ func (e *Engine) openEdit(edit Edit, request config.Request) (t *Target, err err
 	return t, nil
 }
 
-// aboveNotes returns the IDs of the policies that can give more than a note.
-func (s *policySet) aboveNotes() map[string]bool {
-	ids := map[string]bool{}
-	for _, policy := range s.policies {
-		ids[policy.ID] = tuned(policy, s.tuning.Repo).Severity != finding.Note || tuned(policy, s.tuning.Outside).Severity != finding.Note
+// worthRunning returns the IDs of the policies to which an edit can add more than a note. Compiling
+// takes most of the time, and those on config are large and always due, since the hook itself is config.
+func (r *Result) worthRunning(deletes bool) map[string]bool {
+	prose := []facts.Kind{facts.KindInstructions, facts.KindRule, facts.KindInclude, facts.KindAutoMemory, facts.KindProposal}
+	mayBeConfig := deletes || slices.ContainsFunc(r.Inventory.Files, func(file facts.File) bool {
+		return r.isNamed(file.Path) && !slices.Contains(prose, file.Kind)
+	}) || slices.ContainsFunc(r.Inventory.ConfigFiles, func(file facts.ConfigFile) bool { return r.isNamed(file.Path) })
+	ids, tuning := map[string]bool{}, r.policies.tuning
+	for _, policy := range r.policies.policies {
+		isLoud := tuned(policy, tuning.Repo).Severity != finding.Note || tuned(policy, tuning.Outside).Severity != finding.Note
+		ids[policy.ID] = isLoud && (mayBeConfig || policy.Family != "config")
 	}
 	return ids
 }

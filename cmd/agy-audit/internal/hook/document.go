@@ -136,20 +136,15 @@ func (d *document) add(parent *node, key string, value any) {
 
 // remove undoes add. Comments stay.
 func (d *document) remove(n *node) {
-	comma, start := len(d.plain)-len(strings.TrimLeft(d.plain[n.end:], space)), n.start
-	if d.plain[comma] != ',' {
-		comma = len(strings.TrimRight(d.plain[:n.start], space)) - 1
+	head, tail := d.text[:n.start], d.text[n.end:]
+	next, previous := len(d.plain)-len(strings.TrimLeft(d.plain[n.end:], space)), len(strings.TrimRight(d.plain[:n.start], space))-1
+	if d.plain[next] == ',' {
+		tail = d.text[n.end:next] + d.text[next+1:]
+	} else if d.plain[previous] == ',' {
+		head = d.text[:previous] + d.text[previous+1:n.start]
 	}
-	if d.plain[comma] != ',' {
-		comma = -1
-	}
-	head, tail := d.text[:start], d.text[n.end:]
-	if comma >= n.end {
-		tail = d.text[n.end:comma] + d.text[comma+1:]
-	} else if comma >= 0 {
-		head = d.text[:comma] + d.text[comma+1:start]
-	}
-	kept := len(strings.TrimRight(d.text[:start], space))
+	// The line break that ends a comment must stay.
+	kept := len(strings.TrimRight(d.text[:n.start], space))
 	if endsInComment := kept > 0 && d.plain[kept-1] == ' '; !endsInComment || strings.HasPrefix(strings.TrimLeft(tail, " \t\r"), "\n") {
 		head = strings.TrimRight(head, space)
 	}

@@ -1,5 +1,10 @@
 package hook
 
+import "slices"
+
+// geminiName is how Gemini CLI lists our handlers.
+const geminiName = "agy-audit"
+
 // Source: Gemini CLI 0.72.0, as it ran. It takes feedback only after a tool.
 func gemini() *Protocol {
 	return &Protocol{
@@ -13,8 +18,18 @@ func gemini() *Protocol {
 		section: "hooks", blank: "{}\n", windows: powerShell,
 		element: func(matcher, command string) any {
 			const milliseconds = 1000
-			return group{matcher, []handler{{Name: "agy-audit", Type: "command", Command: command, Timeout: timeoutSeconds * milliseconds}}}
+			return group{matcher, []handler{{Name: geminiName, Type: "command", Command: command, Timeout: timeoutSeconds * milliseconds}}}
 		},
-		approval: inProject("Gemini CLI runs it once you have trusted this folder."),
+		approval: geminiApproval,
 	}
+}
+
+func geminiApproval(s Site, entries []Entry) string {
+	if _, d, err := s.open(); err == nil {
+		disabled := d.children(d.member(d.member(d.root(), "hooksConfig"), "disabled"))
+		if slices.ContainsFunc(disabled, func(name *node) bool { return d.value(name) == geminiName }) {
+			return `Gemini CLI skips it until you take it out of "hooksConfig.disabled".`
+		}
+	}
+	return inProject("Gemini CLI runs it once you have trusted this folder.")(s, entries)
 }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"io"
+	"os"
 	"path/filepath"
 	"reflect"
 	"slices"
@@ -184,7 +185,7 @@ func (s Site) Install(launch Launch) (*edit.Write, error) {
 		return nil, nil
 	}
 	write := &edit.Write{Path: config.ResolveLinks(s.Path), Before: saved}
-	if len(all) > 0 || !isBlank(d.text, s.blank) {
+	if _, notLink := os.Readlink(s.Path); len(all) > 0 || notLink == nil || !isBlank(d.text, s.blank) { // no link is left dangling
 		write.After, err = textfile.EncodeLike(saved, d.text)
 	}
 	return write, err

@@ -23,7 +23,7 @@ func parsePatch(patch string) (changes []change) {
 	for lines := strings.Split(body[:end], "\n")[1:]; len(lines) > 0; {
 		action, path, _ := strings.Cut(strings.TrimSpace(lines[0]), " File: ")
 		length := 1
-		for length < len(lines) && !(strings.HasPrefix(lines[length], "*** ") && strings.Contains(lines[length], " File: ")) {
+		for length < len(lines) && !namesFile(lines[length]) {
 			length++
 		}
 		c, section := change{path: path}, lines[1:length]
@@ -44,6 +44,10 @@ func parsePatch(patch string) (changes []change) {
 		changes = append(changes, c)
 	}
 	return changes
+}
+
+func namesFile(line string) bool {
+	return strings.HasPrefix(line, "*** ") && strings.Contains(line, " File: ")
 }
 
 func addedText(section []string) (string, bool) {

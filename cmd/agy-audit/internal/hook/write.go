@@ -41,7 +41,11 @@ func (r Run) answerWrite(ctx context.Context, c call, options scanner.Options) o
 	faults := slices.DeleteFunc(slices.Clone(added), func(f finding.Finding) bool { return f.Severity != finding.Error })
 	switch {
 	case len(faults) > 0:
-		return r.deny(describe("agy-audit refused this edit, and nothing was written. Mend what it would add, and write again:", faults))
+		reason := describe("agy-audit refused this edit, and nothing was written. Mend what it would add, and write again:", faults)
+		if strings.Contains(reason, `"agy-audit `) {
+			reason += "\nThe commands in these hints work on saved files only, so change the text yourself."
+		}
+		return r.deny(reason)
 	case len(added) == 0:
 		return nil
 	}
