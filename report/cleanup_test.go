@@ -87,7 +87,7 @@ func withConversations(r *cleanup.Report, n int) *cleanup.Report {
 		r.Conversations = append(r.Conversations, cleanup.Conversation{
 			Agent: "antigravity", ID: fmt.Sprintf("00000000-0000-4000-8000-%012d", i), Title: fmt.Sprintf("Task %d", i),
 			Workspace: fmt.Sprintf("~/project-%d", i%4), Steps: new(i), AgeDays: new(i), Bytes: int64(1000 * (i*37%n + 1)),
-			LastAt: "2026-06-01T00:00:00Z", Removable: i%2 == 0, HowToRemove: "delete it in the agent",
+			LastAt: "2026-06-01T00:00:00Z", Removable: i%2 == 0, HowToRemove: "delete it in the agent", Files: []string{"~/chat"},
 		})
 	}
 	return r
@@ -168,7 +168,7 @@ func TestCleanupKeepsScannedTextAsText(t *testing.T) {
 func TestCleanupTableFoldsUnlessVerbose(t *testing.T) {
 	r := withConversations(openSaved(t), 400)
 	folded, full := renderCleanup(t, Cleanup{Report: r}, "table"), renderCleanup(t, Cleanup{Report: r, Verbose: true}, "table")
-	if !strings.Contains(folded, "and 97 more conversations") || strings.Count(full, "-0000-4000-8000-") != 400 {
+	if !strings.Contains(folded, "and 97 more conversations") || strings.Count(full, "\n00000000-0000-4000-8000-") != 400 {
 		t.Errorf("folded:\n%s", folded)
 	}
 	for line := range strings.Lines(folded) {

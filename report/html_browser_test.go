@@ -7,6 +7,7 @@ import (
 
 	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/cdproto/input"
+	"github.com/chromedp/cdproto/performance"
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
@@ -194,6 +195,7 @@ func (b *browser) reachLaterRows() {
 	for i, workspace := range []string{"billing/app", "search/app", "mail"} {
 		r.Conversations[10+i].Workspace, r.Conversations[10+i].Bytes = folder+workspace, 1
 	}
+	r.Conversations[12].HowToRemove = "run agent --delete-session " + r.Conversations[12].ID + " in ~/shop"
 	r.Conversations[12].Title = injection + " R&D"
 	page := pageOf(b.t, r)
 	b.open(page)
@@ -201,7 +203,7 @@ func (b *browser) reachLaterRows() {
 	b.press(card+"input", "r&d")
 	b.expect(first+`.includes("<img class=injected") + " " + document.querySelectorAll("img, .injected").length`, "true 0")
 	b.press("#conversation-table summary", kb.Enter)
-	b.expect(seen("#conversation-table :is(kbd, .copy)"), "agy-audit clean 00000000-0000-4000-8000-000000000010,Copy")
+	b.expect(seen("#conversation-table :is(kbd, .copy)"), fmt.Sprintf("agy-audit clean %[1]s,Copy,agent --delete-session %[1]s,Copy", r.Conversations[12].ID))
 	b.press(card+"input", kb.Escape)
 	b.press(card+".pager button:last-child", kb.Enter)
 	b.expect(status, "Showing 702 of 702")
@@ -230,6 +232,7 @@ func BenchmarkPage(b *testing.B) {
 		faults.Findings = append(faults.Findings, f)
 	}
 	tab := newBrowser(b)
+	call(tab, performance.Enable, performance.EnableParams{TimeDomain: "threadTicks"})
 	for table, r := range map[string]*cleanup.Report{"conversations": withConversations(current(b), rows-2), "findings": faults} {
 		page := pageOf(b, r)
 		b.Run(table, func(b *testing.B) {
@@ -240,6 +243,7 @@ func BenchmarkPage(b *testing.B) {
 				tab.expect(twoFrames, "drawn")
 				tab.expect(seen("#"+table+" [role=status]"), `Showing 1 of 1 for "19990" (20,000 in all)`)
 			}
+			b.ReportMetric(tab.busySeconds(), "cpu-s/page")
 		})
 	}
 }

@@ -26,7 +26,7 @@ func (r *Report) plan() []Action {
 		gather(LoadRules, byKind[LoadRules], Finding.file),
 		tokens,
 		gather(CorrectText, byKind[CorrectText], Finding.identity),
-		freeDisk(r.Conversations, sites[""]),
+		r.freeDisk(sites[""]),
 		gather(MakeRules, byKind[MakeRules], Finding.identity),
 	}
 	for i, action := range actions {
@@ -111,17 +111,21 @@ func tokensToWin(contexts []Context, findings []Finding) int {
 }
 
 // freeDisk gives no action if nothing would be freed, as when the conversations are mere entries in an index.
-func freeDisk(conversations []Conversation, home site) Action {
-	removable := slices.DeleteFunc(slices.Clone(conversations), func(c Conversation) bool { return !c.Removable })
+func (r *Report) freeDisk(home site) Action {
+	removable := slices.DeleteFunc(slices.Clone(r.Conversations), func(c Conversation) bool { return !c.Removable })
 	slices.SortStableFunc(removable, func(a, b Conversation) int { return cmp.Compare(b.Bytes, a.Bytes) })
 	action := Action{Kind: FreeDisk, Count: len(removable)}
 	for i, c := range removable {
 		action.Bytes += c.Bytes
 		if i < firstTasks {
+			how := c.HowToRemove
+			if command := r.CleanCommand(c); command != "" {
+				how = `run "` + command + `"`
+			}
 			action.First = append(action.First, Task{
 				Place:   finding.Place{Path: c.Path},
 				Message: c.describe(),
-				Hint:    "If you no longer need it, " + c.HowToRemove + ".",
+				Hint:    "If you no longer need it, " + how + ".",
 				Bytes:   c.Bytes,
 			})
 		}
@@ -129,6 +133,6 @@ func freeDisk(conversations []Conversation, home site) Action {
 	if action.Bytes <= 0 {
 		return Action{}
 	}
-	action.Commands = []Command{home.command("Plan to pack them into the trash", "clean")}
+	action.Commands = []Command{home.command("Preview packing them into the trash", "clean")}
 	return action
 }

@@ -201,6 +201,7 @@ func (r *Report) Updated() *Report {
 	updated := *r
 	updated.Findings, updated.Secrets = slices.Clone(r.Findings), slices.Clone(r.Secrets)
 	updated.Contexts, updated.Repositories = slices.Clone(r.Contexts), slices.Clone(r.Repositories)
+	updated.Notices = slices.Clone(r.Notices)
 	updated.finish()
 	return &updated
 }

@@ -39,7 +39,7 @@ func (r *Report) sites() map[string]site {
 
 // CleanCommand gives the command that shows how a conversation would go to the trash, or "" if it cannot.
 func (r *Report) CleanCommand(c Conversation) string {
-	if c.Keep != "" || c.Bytes <= 0 {
+	if c.Keep != "" || len(c.Files) == 0 || strings.HasPrefix(c.ID, "-") {
 		return ""
 	}
 	return siteOf("", "", r.Home).line("agy-audit", "clean", c.ID)
@@ -95,24 +95,34 @@ func (r *Report) addCommands() {
 		}
 	}
 	for i, f := range r.Findings {
-		parts := text.SplitCommands(f.Hint)
 		at := sites[f.Repository]
 		if secret := secrets[key{f.Repository, f.Story}]; secret != nil && f.Repository == "" {
 			at = sites[secret.repository()] // a value may be known for a secret only by what stands beside it there
 		}
-		for n := 1; n < len(parts); n += 2 {
-			parts[n] = `"` + at.line(at.pointAt(f.placeMove(text.Arguments(parts[n]), sites))...) + `"`
-		}
-		r.Findings[i].Hint = strings.Join(parts, "")
+		r.Findings[i].Hint = at.rewrite(f.Hint, func(arguments []string) { f.placeMove(arguments, sites) })
 	}
+	for i, notice := range r.Notices {
+		r.Notices[i].Message = sites[notice.Repository].rewrite(notice.Message, func([]string) {})
+	}
+}
+
+// rewrite points the commands that a text quotes at the site, after prepare has changed their arguments.
+func (s site) rewrite(words string, prepare func(arguments []string)) string {
+	parts := text.SplitCommands(words)
+	for i := 1; i < len(parts); i += 2 {
+		arguments := text.Arguments(parts[i])
+		prepare(arguments)
+		parts[i] = `"` + s.line(s.pointAt(arguments)...) + `"`
+	}
+	return strings.Join(parts, "")
 }
 
 // placeMove spells out the paths in "agy-audit move FILE:LINE --to PATH". Those of a repository's file
 // start at its root, and a global file may be sent to a project by its name.
-func (f Finding) placeMove(arguments []string, sites map[string]site) []string {
+func (f Finding) placeMove(arguments []string, sites map[string]site) {
 	const file, to = 2, 4
 	if f.Move == nil || arguments[1] != "move" || len(arguments) <= to {
-		return arguments
+		return
 	}
 	for _, i := range []int{file, to} {
 		switch root := sites[f.Repository].folder; {
@@ -123,13 +133,12 @@ func (f Finding) placeMove(arguments []string, sites map[string]site) []string {
 			arguments[i] = sites[arguments[i]].folder
 		}
 	}
-	return arguments
 }
 
 func (s Secret) commands(at site) []Command {
 	commands := []Command{at.command("Once it is rotated, stop reporting it", "dismiss", s.Story, "--reason", "rotated")}
 	if s.isIn(facts.HolderConversation) {
-		commands = append(commands, at.command("Plan to overwrite it in the conversations", "redact", s.Story))
+		commands = append(commands, at.command("Preview overwriting it in conversations", "redact", s.Story))
 	}
 	return commands
 }
@@ -148,7 +157,7 @@ func fixCommands(findings []Finding, sites map[string]site) []Command {
 	}
 	var commands []Command
 	for _, name := range order {
-		commands = append(commands, sites[name].command("See the fix for "+text.Count(counts[name], "finding"), "fix"))
+		commands = append(commands, sites[name].command("Preview the fix for "+text.Count(counts[name], "finding"), "fix"))
 	}
 	return commands
 }

@@ -66,7 +66,7 @@ func urgency(exposure Exposure, severity finding.Severity) int {
 	return step*severities + Rank(severity)
 }
 
-// orderSecrets puts the most exposed first, and counts each repository's.
+// orderSecrets puts the most exposed first, among the findings of one severity too, and counts each repository's.
 func (r *Report) orderSecrets() {
 	held, pushed := map[string]int{}, map[string]int{}
 	for i, s := range r.Secrets {
@@ -82,6 +82,16 @@ func (r *Report) orderSecrets() {
 		}
 	}
 	slices.SortStableFunc(r.Secrets, func(a, b Secret) int { return urgency(a.Exposure, a.Severity) - urgency(b.Exposure, b.Severity) })
+	secrets := r.secretsByStory()
+	order := func(f Finding) int {
+		if s := secrets[key{f.Repository, f.Story}]; s != nil {
+			return slices.Index(exposures, s.Exposure)
+		}
+		return len(exposures)
+	}
+	if len(secrets) > 0 {
+		slices.SortStableFunc(r.Findings, func(a, b Finding) int { return cmp.Or(Rank(a.Severity)-Rank(b.Severity), order(a)-order(b)) })
+	}
 	for i, repo := range r.Repositories {
 		r.Repositories[i].Secrets, r.Repositories[i].Pushed = held[repo.Name], pushed[repo.Name]
 	}
@@ -123,7 +133,7 @@ func (r *Report) rotateKeys(findings []Finding, home site) Action {
 		}
 	}
 	if slices.ContainsFunc(findings, func(f Finding) bool { return f.inHistory() && f.Severity == finding.Error }) {
-		action.Commands = []Command{home.command("Plan to overwrite the copies in conversations", "redact", "--all")}
+		action.Commands = []Command{home.command("Preview overwriting their copies in conversations", "redact", "--all")}
 	}
 	return action
 }

@@ -29,6 +29,9 @@ func SplitCommands(hint string) (parts []string) {
 
 // Arguments gives the words of a command from SplitCommands, unquoted.
 func Arguments(command string) []string {
+	if !strings.Contains(command, "'") {
+		return strings.Fields(command)
+	}
 	words := commandWord().FindAllString(command, -1)
 	for i, word := range words {
 		words[i] = quotedPart().ReplaceAllString(word, "$1$2")

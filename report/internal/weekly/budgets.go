@@ -63,7 +63,7 @@ func lossesIn(contexts ...cleanup.Context) string {
 
 // moreContexts stands for contexts that are folded away.
 func moreContexts(contexts []cleanup.Context) string {
-	return text.Count(len(contexts), "more context") + lossesIn(contexts...)
+	return text.Count(len(contexts), "more budget") + lossesIn(contexts...)
 }
 
 // budgetFiles is a context's files in the order in which they are shown. Only Others may be folded away.

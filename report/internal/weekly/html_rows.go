@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"agy-audit/internal/cleanup"
+	"agy-audit/internal/lazy"
 	"agy-audit/internal/text"
 	"agy-audit/report/internal/view"
 )
@@ -39,11 +40,18 @@ func pathMarkup(path string) template.HTML {
 	return template.HTML("<code>" + strings.ReplaceAll(escape(path), "/", "/<wbr>") + "</code>") //nolint:gosec // The path is escaped.
 }
 
+// agentCommand is another program's command on one conversation, as the advice of its format words it.
+var agentCommand = lazy.Regexp(`\brun ([a-z][-a-z]* [-a-z]+[ =][0-9a-f]{8}(?:-[0-9a-f]{4,12}){4})\b`)
+
 // proseMarkup sets off the commands in a hint. The page's script gives each a button that copies it.
 func proseMarkup(words string) template.HTML {
 	parts := view.Map(text.SplitCommands(words), escape)
-	for i := 1; i < len(parts); i += 2 {
-		parts[i] = "<kbd>" + parts[i] + "</kbd>"
+	for i, part := range parts {
+		if i%2 == 1 {
+			parts[i] = "<kbd>" + part + "</kbd>"
+		} else if strings.Contains(part, "run ") {
+			parts[i] = agentCommand().ReplaceAllString(part, "run <kbd>$1</kbd>")
+		}
 	}
 	return template.HTML(strings.Join(parts, "")) //nolint:gosec // The words are escaped.
 }
@@ -92,9 +100,9 @@ func (p *page) ConversationMarkup() tableRows {
 		m.printf(`<tr data-workspace="%v" data-verdict="%v">`, workspace, c.Verdict())
 		m.printf(`<td><p class="%v">%v</p> <p class="id">%v <code>%v</code></p>`, titled, c.Name(), p.agentName(c.Agent), c.ID)
 		if command := p.CleanCommand(c.Conversation); command != "" {
-			m.printf(`<details><summary>How to remove</summary><p class="hint">Run <kbd>%v</kbd> or %v.</p></details>`, command, c.HowToRemove)
+			m.printf(`<details><summary>How to remove</summary><p class="hint">Run <kbd>%v</kbd> or %v.</p></details>`, command, proseMarkup(c.HowToRemove))
 		} else if c.HowToRemove != "" {
-			m.printf(`<details><summary>How to remove</summary><p class="hint">To remove it, %v.</p></details>`, c.HowToRemove)
+			m.printf(`<details><summary>How to remove</summary><p class="hint">To remove it, %v.</p></details>`, proseMarkup(c.HowToRemove))
 		}
 		m.printf(`</td><td class="whole">%v</td>`, pathMarkup(workspace))
 		const number = `<td class="num" data-label="%v" data-sort="%v">%v</td>`

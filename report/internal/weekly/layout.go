@@ -77,6 +77,8 @@ func (l layout) actions() {
 	l.sheet.heading("Do first")
 	if len(l.Actions) == 0 {
 		l.sheet.say(view.Plain, l.NothingToDo())
+	} else {
+		l.sheet.say(view.Faint, l.CommandsNote())
 	}
 	for i, action := range l.Actions {
 		words, tone := describeAction(action), view.Good

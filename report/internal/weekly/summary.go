@@ -159,6 +159,15 @@ func (v summary) Unread() string {
 	return strings.Join(sentences, " ")
 }
 
+// CommandsNote says what a reader must know before running one.
+func (v summary) CommandsNote() string {
+	const note = "The commands fix, move, redact and clean only show their plan, until you add --write."
+	if slices.ContainsFunc(v.Repositories, func(r cleanup.Repository) bool { return r.Path == "" }) {
+		return note + " Run those of a repository in a checkout of it."
+	}
+	return note
+}
+
 func (v summary) NothingToDo() string {
 	switch {
 	case v.nothingFound():
