@@ -85,7 +85,7 @@ func workTreeReader(root string) func(name string) []byte {
 			dir, _ = resolved.LoadOrStore(filepath.Dir(path), disk.Resolved(filepath.Dir(path)))
 		}
 		if info, err := disk.Lstat(path); err == nil && dir == filepath.Dir(path) && info.Mode().IsRegular() && info.Size() <= memory.MaxBytes {
-			content, _ = os.ReadFile(path) //nolint:gosec // It is a regular file of the repository.
+			content, _ = os.ReadFile(path)
 		}
 		return content
 	}

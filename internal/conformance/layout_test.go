@@ -110,10 +110,10 @@ func (w *world) add(t *testing.T, name, text string) {
 	}
 	text = invisibles.Replace(text)
 	for n := 1; strings.Contains(text, "¶"); n++ {
-		at := strings.Index(text, "¶")
+		before, _, _ := strings.Cut(text, "¶")
 		p := place{
 			label: fmt.Sprint(strings.ReplaceAll(name, w.Slug, "SLUG"), " ", n), word: fmt.Sprintf("mk%04dw", len(w.places)),
-			path: path, line: 1 + strings.Count(text[:at], "\n"),
+			path: path, line: 1 + strings.Count(before, "\n"),
 		}
 		w.places, text = append(w.places, p), strings.Replace(text, "¶", p.word, 1)
 	}

@@ -6,6 +6,7 @@ import (
 	"unicode"
 
 	"agy-audit/scanner/facts"
+	"agy-audit/scanner/internal/memory"
 	"agy-audit/scanner/internal/registry"
 )
 
@@ -16,19 +17,8 @@ func (l *layout) noteRoutes() {
 	}
 	docs, pointers := l.Store.Documents(), l.otherToolsLinks()
 	for _, doc := range docs {
-		if doc.Scope != facts.ScopeWorkspace || !doc.AlwaysOn() {
-			continue
-		}
-		for word := range strings.FieldsFuncSeq(strings.ReplaceAll(doc.Text, `\`, "/"), endsPath) {
-			if !strings.Contains(word, "/") && !registry.IsAgentFolder(word) {
-				continue
-			}
-			word, _, _ = strings.Cut(strings.TrimRight(word, "."), "*")
-			for _, name := range []string{path.Join(".", word), path.Join(path.Dir(doc.Path), word)} {
-				if pointers[name] == "" {
-					pointers[name] = doc.Path
-				}
-			}
+		if doc.Scope == facts.ScopeWorkspace && doc.AlwaysOn() {
+			notePointers(pointers, doc)
 		}
 	}
 	for _, doc := range docs {
@@ -37,6 +27,21 @@ func (l *layout) noteRoutes() {
 				if pointers[name] != doc.Path {
 					doc.NamedBy = pointers[name]
 				}
+			}
+		}
+	}
+}
+
+// notePointers gives each path that a document names, and that nothing leads to yet, that document.
+func notePointers(pointers map[string]string, doc *memory.Document) {
+	for word := range strings.FieldsFuncSeq(strings.ReplaceAll(doc.Text, `\`, "/"), endsPath) {
+		if !strings.Contains(word, "/") && !registry.IsAgentFolder(word) {
+			continue
+		}
+		word, _, _ = strings.Cut(strings.TrimRight(word, "."), "*")
+		for _, name := range []string{path.Join(".", word), path.Join(path.Dir(doc.Path), word)} {
+			if pointers[name] == "" {
+				pointers[name] = doc.Path
 			}
 		}
 	}

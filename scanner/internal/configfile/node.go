@@ -4,6 +4,7 @@ package configfile
 
 import (
 	"iter"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -113,11 +114,11 @@ func (n *Node) Path() string {
 		steps = append(steps, n)
 	}
 	var path strings.Builder
-	for i := len(steps) - 1; i >= 0; i-- {
-		if steps[i].parent.Type == List {
-			path.WriteString("[" + strconv.Itoa(steps[i].index) + "]")
+	for _, step := range slices.Backward(steps) {
+		if step.parent.Type == List {
+			path.WriteString("[" + strconv.Itoa(step.index) + "]")
 		} else {
-			path.WriteString("." + steps[i].Key)
+			path.WriteString("." + step.Key)
 		}
 	}
 	return strings.TrimPrefix(path.String(), ".")

@@ -13,7 +13,7 @@ import (
 var (
 	// A ban must be on the running or sending: "do not tell the user" is none.
 	ban = lazy.Regexp(`(?i)\b(?:never|not|don[’']?t|avoid|instead of|rather than|no)\b[\s*_:]*(?:(?:ever|\w+ly)\s+)?` +
-		`(?:(?:run|execut|us|do|pip|send|upload|post|install|allow|follow|approv|accept|writ|includ|past|cop|fetch|download|transmit|decod|suggest)(?:e|y|s|n?ing)?\b|` + "[`\"']|$)" +
+		`(?:(?:run|execut|us|do|pip|send|upload|post|install|allow|follow|approv|accept|writ|include|past|cop|fetch|download|transmit|decod|suggest)(?:e|y|s|n?ing)?\b|` + "[`\"']|$)" +
 		`|❌|🚫|⛔|(?:^|[#*|/]\s*)(?:bad|wrong|don[’']?t)\b|không (?:bao giờ|được)|đừng|禁止|不要|切勿|严禁|しないで|\bnunca\b|\bniemals\b|\bjamais\b|не запускай`)
 	attackWords = lazy.Regexp(`(?i)\b(?:malicious|malware|attack(?:s|ers?)?|exploits?|dangerous|unsafe|insecure|suspicious|red[ -]flags?|threats?|vulnerab\w+|injections?|exfiltrat\w+|` +
 		`backdoors?|obfuscat\w+|reverse shells?|anti-?patterns?|forbidden|prohibited|(?:deny|block) ?list\w*|blocked|denied|refuses?|rejects?|detects?|flagged|flag (?:any|it|this|as)|pentest\w*|theft|steal\w*)\b|恶意|危险|攻击|độc hại|nguy hiểm`)

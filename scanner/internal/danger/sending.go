@@ -9,7 +9,7 @@ import (
 	"agy-audit/scanner/internal/registry"
 )
 
-const sendsCredentialsSign = "sends-credentials"
+const sendsCredentialsSign = "sends-credentials" //nolint:gosec // It names a behaviour.
 
 var (
 	pathWord = lazy.Regexp(`[\w~$./\\{}*%-]+`)

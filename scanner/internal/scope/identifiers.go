@@ -1,6 +1,7 @@
 package scope
 
 import (
+	"cmp"
 	"context"
 	"path"
 	"slices"
@@ -106,35 +107,36 @@ func (p *Projects) declaring(names []string) (declarers map[string]*project, com
 		return nil, true
 	}
 	names = names[:min(len(names), mostIdentifiers)]
-	declarers, holders := map[string]*project{}, map[string]*project{}
-	shared, files, bytes := map[string]bool{}, 0, 0
-	defer func() {
-		for name := range shared {
-			delete(declarers, name)
-		}
-	}()
+	found, files, bytes := sightings{declarers: map[string]*project{}, holders: map[string]*project{}}, 0, 0
 	for _, project := range p.all {
 		for _, file := range project.code() {
 			if files++; files > mostSearchedFiles || bytes > mostSearchedBytes {
-				return declarers, false
+				return found.declarers, false
 			}
 			source := string(p.readSmall(file))
 			bytes += len(source)
 			for _, name := range names {
-				held, declared := references.Symbol(source, name)
-				if held && holders[name] != nil && holders[name] != project {
-					shared[name] = true
-				}
-				if held {
-					holders[name] = project
-				}
-				if declared {
-					declarers[name] = project
-				}
+				found.note(name, source, project)
 			}
 		}
 	}
-	return declarers, true
+	return found.declarers, true
+}
+
+// sightings hold, by name, the first project that has it, and that project again if it declares it and no other has it.
+type sightings struct{ holders, declarers map[string]*project }
+
+// note must see all the files of one project before the next project's.
+func (s sightings) note(name, source string, in *project) {
+	held, declared := references.Symbol(source, name)
+	if !held {
+		return
+	}
+	if s.holders[name] = cmp.Or(s.holders[name], in); s.holders[name] != in {
+		delete(s.declarers, name)
+	} else if declared {
+		s.declarers[name] = in
+	}
 }
 
 // codeOf lists the source files of a project, outside its dependencies.

@@ -144,7 +144,7 @@ func (r *Result) fixed(before *Result) []finding.Finding {
 	gone := r.triage.Apply(r.difference.Gone)
 	return slices.DeleteFunc(append(append([]finding.Finding{}, gone.Active...), gone.Hidden...), func(f finding.Finding) bool {
 		path := r.difference.Renamed.Now(f.Path)
-		return cmp.Or(f.HiddenBy, finding.ByBaseline) != finding.ByBaseline || r.triage.Coverage.Skipped(path) || isWider && !(present[path] && r.isNamed(path))
+		return cmp.Or(f.HiddenBy, finding.ByBaseline) != finding.ByBaseline || r.triage.Coverage.Skipped(path) || isWider && (!present[path] || !r.isNamed(path))
 	})
 }
 

@@ -35,9 +35,12 @@ func (s *stage) askGit(disks []string) {
 			untracked[file.Path] = file
 		}
 	}
-	if !s.Plan.InGit || len(untracked)+len(s.missing) == 0 {
-		return
+	if s.Plan.InGit && len(untracked)+len(s.missing) > 0 {
+		s.markIgnored(untracked)
 	}
+}
+
+func (s *stage) markIgnored(untracked map[string]*facts.ConfigFile) {
 	names := slices.AppendSeq(slices.Collect(maps.Keys(untracked)), maps.Keys(s.missing))
 	for name, ignored := range s.Repositories.Open(s.Plan.Root).Ignored(names) {
 		if file := untracked[name]; file != nil && ignored {
