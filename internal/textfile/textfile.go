@@ -2,6 +2,7 @@
 package textfile
 
 import (
+	"bufio"
 	"bytes"
 	"errors"
 	"fmt"
@@ -57,7 +58,12 @@ func Decode(data []byte) (string, error) {
 
 // NewReader is Decode for a stream. It leaves invalid UTF-8 as it is, so that offsets hold.
 func NewReader(r io.Reader) io.Reader {
-	return transform.NewReader(r, unicode.BOMOverride(transform.Nop))
+	input := bufio.NewReader(r)
+	// A transformer copies all that it reads twice, even where it changes nothing. Each mark starts with one of these bytes.
+	if first, err := input.Peek(1); err == nil && first[0] != 0xEF && first[0] < 0xFE {
+		return input
+	}
+	return transform.NewReader(input, unicode.BOMOverride(transform.Nop))
 }
 
 // EncodeLike undoes NewReader: it gives content the byte order mark and the encoding that original has.

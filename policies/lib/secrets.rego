@@ -26,8 +26,12 @@ finding(place, trail) := object.union(location(place), {
 	"story": place.story,
 	"dismissed": place.dismissed,
 	"rank": rank(trail),
-	"related": [other.related | some other in _listed(trail); other.fingerprint != place.fingerprint],
+	"related": _related(place, trail),
 })
+
+_related(place, trail) := [] if {
+	count(trail) == 1
+} else := [other.related | some other in _listed(trail); other.fingerprint != place.fingerprint]
 
 # Each of a thousand files that hold one key has a finding, which must not list all the others.
 _listed(trail) := [_stop(place, "") | some place in trail] if {

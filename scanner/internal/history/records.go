@@ -26,7 +26,7 @@ type records struct {
 // newRecords looks at how the input begins. Unless mayNest is set, each line is a record.
 func (r *Reader) newRecords(input *bufio.Reader, mayNest bool) *records {
 	s := &records{input: input, reader: r, lineEnd: '\n'}
-	head, _ := input.Peek(chunkSize) // the decoder repeats an error at the next read
+	head, _ := input.Peek(chunkSize) // an error comes again at the next read
 	if bytes.IndexByte(head, '\n') < 0 && bytes.IndexByte(head, '\r') >= 0 {
 		s.lineEnd = '\r'
 	}

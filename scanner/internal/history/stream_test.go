@@ -41,6 +41,7 @@ func FuzzUnescape(f *testing.F) {
 	for _, seed := range []string{`a\nb\"c\\n\/`, `\u00e9\ud83d\ude00 and more`, `\ud83d\u0041\udc00`, `\u12`, `\x\`, `0123456\t89abcde\u003c`} {
 		for cut := range len(seed) {
 			f.Add([]byte(seed), cut)
+			f.Add([]byte(strings.Repeat(seed+strings.Repeat("]", cut), 5*blockSize/len(seed))), 9*cut)
 		}
 	}
 	f.Fuzz(func(t *testing.T, raw []byte, cut int) {

@@ -20,7 +20,7 @@ import (
 const (
 	// SniffSize is how much of a file or value decides whether it is text.
 	SniffSize = 4 << 10
-	// readSize spares the disk the many small reads that the decoder would make.
+	// readSize spares the disk the many small reads that decoding UTF-16 would make.
 	readSize = 64 << 10
 	// largestWindow bounds the memory that a zstd file can ask for. The strongest usual level needs 8 MiB.
 	largestWindow = 32 << 20

@@ -151,6 +151,7 @@ func (f *Finder) searchPlain(text []byte) (matches []Match) {
 			}
 		}
 	}
+	slices.SortStableFunc(opened, func(a, b *rule) int { return cmp.Compare(a.vagueness(), b.vagueness()) })
 	for _, r := range opened {
 		matches, f.open[r.index] = f.run(r, text, f.open[r.index], matches), span{}
 	}
@@ -209,7 +210,7 @@ func (f *Finder) run(r *rule, text []byte, window span, matches []Match) []Match
 		if f.isSpent(r) {
 			break
 		}
-		if !f.judge(&c) || c.isInBlob() {
+		if r.generic && isKnown(matches, c.secret) || !f.judge(&c) || c.isInBlob() {
 			continue
 		}
 		// A full stop after a key ends the sentence.
@@ -223,6 +224,14 @@ func (f *Finder) run(r *rule, text []byte, window span, matches []Match) []Match
 		}
 	}
 	return matches
+}
+
+// isKnown says whether a provider's rule has just found these very bytes. Judging a guess at them is slow, and in vain.
+func isKnown(matches []Match, secret span) bool {
+	const recent = 8
+	return slices.ContainsFunc(matches[max(0, len(matches)-recent):], func(m Match) bool {
+		return m.Start == secret.start && m.End == secret.end && !m.rule.generic && !m.rule.added
+	})
 }
 
 // read appends the secret that a reader finds at one keyword.

@@ -2,6 +2,8 @@ package secrets
 
 import (
 	"bytes"
+	"math"
+	"slices"
 	"unicode"
 	"unicode/utf8"
 )
@@ -9,10 +11,10 @@ import (
 // keywordIndex finds all keywords in one pass, whatever their ASCII case. It is
 // an Aho-Corasick automaton with a full table, so a byte costs two look-ups.
 type keywordIndex struct {
-	// column maps a byte to its column in the table; bytes of no keyword share column 0.
-	column [256]uint8
-	width  uint32
-	// next holds a row for each state. A state is the offset of its row, plus endsKeyword.
+	// column maps a byte to where its column starts in next. Bytes of no keyword share the first.
+	column [256]uint32
+	// next holds a column for each byte, with a row for each state. A state is the number of its row, plus endsKeyword.
+	// Nearly all steps are between shallow states, so those come first, and together fit in the fastest cache.
 	next []uint32
 	// triggers says, by row, which keywords end there.
 	triggers [][]trigger
@@ -50,77 +52,84 @@ type hit struct {
 }
 
 func newKeywordIndex(rules []*rule) *keywordIndex {
-	const sharedColumns = 4 // a narrow table is quick to build, and stays in the cache
-	index := &keywordIndex{width: 1 + sharedColumns}
-	for b := utf8.RuneSelf; b < len(index.column); b++ {
-		index.column[b] = uint8(1 + b%sharedColumns) //nolint:gosec // It is below 5.
-	}
+	var paths []triePath
+	mostStates := uint32(1)
 	for _, r := range rules {
 		for _, keyword := range r.prompts() {
-			index.addColumns(keyword)
+			paths = append(paths, triePath{rest: keyword, trigger: newTrigger(r, keyword)})
+			mostStates += uint32(len(keyword)) //nolint:gosec // A file of rules has a few megabytes at most.
 		}
 	}
-	index.buildTrie(rules)
-	index.linkFailures()
+	index := &keywordIndex{triggers: make([][]trigger, mostStates)}
+	index.next = make([]uint32, index.placeColumns(paths, mostStates))
+	suffixes := index.buildTrie(paths)
+	for state, suffix := range suffixes[1:] {
+		index.triggers[state+1] = append(index.triggers[state+1], index.triggers[suffix]...)
+	}
+	for column := range slices.Chunk(index.next, int(mostStates)) {
+		index.complete(column, suffixes)
+	}
 	return index
 }
 
-func (x *keywordIndex) addColumns(keyword string) {
-	x.longest = max(x.longest, len(keyword))
-	for _, b := range []byte(keyword) {
-		if x.column[b] != 0 {
-			continue
-		}
-		x.column[b] = uint8(x.width) //nolint:gosec // Upper-case letters take no column, so there are fewer than 256.
-		x.column[unicode.ToUpper(rune(b))] = x.column[b]
-		x.width++
-	}
+// triePath is a keyword on its way into the trie.
+type triePath struct {
+	rest    string
+	state   uint32
+	trigger trigger
 }
 
-func (x *keywordIndex) buildTrie(rules []*rule) {
-	rows := 1
-	for _, r := range rules {
-		for _, keyword := range r.prompts() {
-			rows += len(keyword)
+// placeColumns gives each byte of the keywords a column, and returns the size of the table.
+func (x *keywordIndex) placeColumns(paths []triePath, height uint32) (size uint32) {
+	const sharedColumns = 4 // a narrow table is quick to build, and stays in the cache
+	for b := uint32(utf8.RuneSelf); b <= math.MaxUint8; b++ {
+		x.column[b] = (1 + b%sharedColumns) * height
+	}
+	size = (1 + sharedColumns) * height
+	for _, p := range paths {
+		x.longest = max(x.longest, len(p.rest))
+		for _, b := range []byte(p.rest) {
+			if x.column[b] == 0 {
+				x.column[b], x.column[unicode.ToUpper(rune(b))] = size, size
+				size += height
+			}
 		}
 	}
-	x.next, x.triggers = make([]uint32, rows*int(x.width)), make([][]trigger, rows)
-	last := uint32(0)
-	for _, r := range rules {
-		for _, keyword := range r.prompts() {
-			state := uint32(0)
-			for _, b := range []byte(keyword) {
-				edge := &x.next[state+uint32(x.column[b])]
-				if *edge == 0 {
-					last += x.width
-					*edge = last
+	return size
+}
+
+// buildTrie adds the keywords level by level, and returns for each state that of its longest suffix.
+func (x *keywordIndex) buildTrie(paths []triePath) (suffixes []uint32) {
+	suffixes = make([]uint32, 1, len(x.triggers))
+	for {
+		if paths = slices.DeleteFunc(paths, func(p triePath) bool { return p.rest == "" }); len(paths) == 0 {
+			return suffixes
+		}
+		for i := range paths {
+			p := &paths[i]
+			column := x.next[x.column[p.rest[0]]:]
+			if column[p.state] == 0 {
+				suffix := suffixes[p.state]
+				for suffix != 0 && column[suffix] == 0 {
+					suffix = suffixes[suffix]
 				}
-				state = *edge
+				suffixes = append(suffixes, column[suffix])
+				column[p.state] = uint32(len(suffixes) - 1) //nolint:gosec // As above.
 			}
-			x.triggers[state/x.width] = append(x.triggers[state/x.width], newTrigger(r, keyword))
+			if p.state, p.rest = column[p.state], p.rest[1:]; p.rest == "" {
+				x.triggers[p.state] = append(x.triggers[p.state], p.trigger)
+			}
 		}
 	}
 }
 
-// linkFailures gives each missing edge of the trie the target that the node's longest suffix has.
-func (x *keywordIndex) linkFailures() {
-	type node struct{ state, suffix uint32 }
-	for queue := append(make([]node, 0, len(x.triggers)), node{}); len(queue) > 0; queue = queue[1:] {
-		row, suffixRow := x.next[queue[0].state:][:x.width], x.next[queue[0].suffix:][:x.width]
-		for column, child := range row {
-			var fallback uint32
-			if queue[0].state != 0 {
-				fallback = suffixRow[column]
-			}
-			if child == 0 {
-				row[column] = fallback
-				continue
-			}
-			queue = append(queue, node{child, fallback &^ endsKeyword})
-			triggers := &x.triggers[child/x.width]
-			if *triggers = append(*triggers, x.triggersAt(fallback)...); len(*triggers) > 0 {
-				row[column] |= endsKeyword
-			}
+// complete gives each missing edge in a column the target that the state's longest suffix has.
+func (x *keywordIndex) complete(column, suffixes []uint32) {
+	for state, suffix := range suffixes {
+		if child := column[state]; child == 0 {
+			column[state] = column[suffix]
+		} else if len(x.triggers[child]) > 0 {
+			column[state] |= endsKeyword
 		}
 	}
 }
@@ -148,7 +157,7 @@ func (x *keywordIndex) search(text []byte, found *lanes) []hit {
 	}
 	next, column, sd := x.next, &x.column, states[3]
 	for i := len(found) * size; i < len(text); i++ {
-		if sd = next[sd&^endsKeyword+uint32(column[text[i]])]; sd >= endsKeyword {
+		if sd = next[sd&^endsKeyword+column[text[i]]]; sd >= endsKeyword {
 			found[3] = append(found[3], hit{i + 1, sd})
 		}
 	}
@@ -166,8 +175,8 @@ func (x *keywordIndex) walk(a, b, c, d []byte, states *[4]uint32) (steps int) {
 	b, c, d = b[:len(a)], c[:len(a)], d[:len(a)]
 	next, sa, sb, sc, sd := x.next, states[0], states[1], states[2], states[3]
 	for steps < len(a) && sa|sb|sc|sd < endsKeyword {
-		sa, sb = next[sa+uint32(x.column[a[steps]])], next[sb+uint32(x.column[b[steps]])]
-		sc, sd = next[sc+uint32(x.column[c[steps]])], next[sd+uint32(x.column[d[steps]])]
+		sa, sb = next[sa+x.column[a[steps]]], next[sb+x.column[b[steps]]]
+		sc, sd = next[sc+x.column[c[steps]]], next[sd+x.column[d[steps]]]
 		steps++
 	}
 	*states = [4]uint32{sa, sb, sc, sd}
@@ -181,11 +190,11 @@ func (x *keywordIndex) stateAt(text []byte, offset int) (state uint32) {
 		start--
 	}
 	for _, b := range text[start:offset] {
-		state = x.next[state+uint32(x.column[b])] &^ endsKeyword
+		state = x.next[state+x.column[b]] &^ endsKeyword
 	}
 	return state
 }
 
 func (x *keywordIndex) triggersAt(state uint32) []trigger {
-	return x.triggers[state&^endsKeyword/x.width]
+	return x.triggers[state&^endsKeyword]
 }

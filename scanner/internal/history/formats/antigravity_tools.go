@@ -23,7 +23,9 @@ func toolsInAntigravityLog(record []byte) (events []history.ToolEvent) {
 	}
 	result := history.ToolEvent{IsResult: true, CallID: strconv.Itoa(step), Kind: toolKind(gjson.GetBytes(record, "type").Str)}
 	// Only the agent's own header is believed. What follows it is anyone's text.
-	for line := range strings.Lines(gjson.GetBytes(record, "content").Str) {
+	const longestHeader = 2 << 10
+	head := string(record[:min(len(record), longestHeader)]) + ` "` // the quote ends the content where it is cut
+	for line := range strings.Lines(gjson.Get(head, "content").Str) {
 		line = strings.TrimSpace(line)
 		if uri, ok := strings.CutPrefix(line, "File Path: "); ok {
 			result.Kind, result.Paths = history.ToolRead, []string{toolPath(strings.Trim(uri, "`"))}
