@@ -197,8 +197,6 @@ type DependencyMismatch struct {
 	NamesCurrent bool `json:"names_current"`
 	// InUse is true for a removed dependency that a script runs or the code imports, and that is still locked where there are locks.
 	InUse bool `json:"in_use,omitempty"`
-	// Chosen is true when the text says to use it.
-	Chosen bool `json:"chosen,omitempty"`
 }
 
 // MachinePath is an absolute path, in a file that git tracks, into a home folder or onto a drive.

@@ -15,8 +15,9 @@ findings contains finding if {
 	some names in removed
 	some name, facts in names
 	first := staleness.in_order(facts)[0]
+	proven := [fact | some fact in facts; staleness.proven(fact)]
 
-	finding := object.union_n([staleness.placed(facts), lowered([fact | some fact in facts; meant_for_now(fact)]), {
+	finding := object.union_n([staleness.placed(facts), lowered(proven), {
 		"key": name,
 		"join": {"kind": "stale", "also": $`"{name}" is no longer a dependency.`},
 		"message": concat(" ", [
@@ -60,18 +61,10 @@ findings contains finding if {
 	})
 }
 
+# With no firm fact it is a note. A line that was written after a removal may well tell of it.
 lowered([]) := {"severity": "note"}
 
 lowered(firm) := {} if firm != []
-
-meant_for_now(fact) if staleness.proven(fact)
-
-# A line that was written after the removal may tell of it, unless it says to use the library.
-meant_for_now(fact) if {
-	fact.chosen
-	staleness.asserted(fact)
-	not staleness.portable(fact)
-}
 
 moved_pins[fact.path][spelt(fact)] contains fact if {
 	some fact in input.moved_pins

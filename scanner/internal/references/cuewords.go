@@ -26,7 +26,7 @@ var (
 	negatedAfter      = lexicon.PhrasesOf(`was removed, were removed, is removed, been removed, be removed, was deleted, were deleted, been deleted, be deleted,
 		is gone, are gone, no longer, not exist, doesn t exist, don t exist, is deprecated, are deprecated, is obsolete, is retired, was retired,
 		was renamed, been renamed, was moved, has moved, been moved, moved to, renamed to, was replaced, been replaced, replaced by,
-		is not used, is forbidden, is banned, was dropped, removed in, deleted in,
+		is not used, not a dependency, not be reintroduced, is forbidden, is banned, was dropped, removed in, deleted in,
 		ya no, fue eliminado, foi removido, não existe, été supprimé, wurde entfernt, đã xóa, đã bị xóa, không còn, удалён, удален,
 		已删除, 已被删除, 已移除, 已废弃, 不存在, 不再, 削除, 廃止, 使わない, 禁止, 삭제, 금지`)
 	goneTitles = lexicon.PhrasesOf(`removed, deleted, deprecated, obsolete, retired, changelog, change log, worklog, work log, recent changes,

@@ -208,13 +208,13 @@ func (p *project) checkDropped(t *document, term references.Term, former []decla
 		if !t.speaksFor(d.manifest) {
 			continue
 		}
-		once := &facts.DependencyMismatch{Past: facts.Past{Existed: facts.Once}, Name: d.name, Manifest: d.manifest, Chosen: term.Chosen}
+		once := &facts.DependencyMismatch{Past: facts.Past{Existed: facts.Once}, Name: d.name, Manifest: d.manifest}
 		if !term.Named && term.Version == "" {
 			return once, cueWordlike
 		}
 		past, had := p.manifests.past(t, term.Start, func() []string { return []string{d.manifest} }, d.isIn)
 		if had != "" {
-			return &facts.DependencyMismatch{Past: past, Name: d.name, Manifest: had, Chosen: term.Chosen, InUse: p.stillInUse(d.name, had)}, ""
+			return &facts.DependencyMismatch{Past: past, Name: d.name, Manifest: had, InUse: p.stillInUse(d.name, had)}, ""
 		}
 		if fact == nil && !t.vendored && (d.version != "" || path.Base(d.manifest) != "go.mod") {
 			fact = once
