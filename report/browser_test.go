@@ -32,38 +32,38 @@ type browser struct {
 	events []string
 }
 
-func findBrowser(t testing.TB) string {
-	t.Helper()
+func findBrowser(tb testing.TB) string {
+	tb.Helper()
 	for _, name := range []string{"chromium", "chromium-browser", "google-chrome"} {
 		if path, err := exec.LookPath(name); err == nil {
 			return path
 		}
 	}
 	if os.Getenv("AGY_TEST_BROWSER") == "1" {
-		t.Fatal("AGY_TEST_BROWSER is 1, and there is no chromium on PATH")
+		tb.Fatal("AGY_TEST_BROWSER is 1, and there is no chromium on PATH")
 	}
-	t.Skip("there is no chromium on PATH")
+	tb.Skip("there is no chromium on PATH")
 	return ""
 }
 
-func newBrowser(t testing.TB) *browser {
-	t.Helper()
-	options := []chromedp.ExecAllocatorOption{chromedp.ExecPath(findBrowser(t)), chromedp.Flag("no-sandbox", os.Geteuid() == 0)}
+func newBrowser(tb testing.TB) *browser {
+	tb.Helper()
+	options := []chromedp.ExecAllocatorOption{chromedp.ExecPath(findBrowser(tb)), chromedp.Flag("no-sandbox", os.Geteuid() == 0)}
 	for _, flag := range []string{
 		"headless", "disable-gpu", "disable-quic", "no-first-run", "disable-dev-shm-usage",
 		"disable-background-networking", "disable-component-update", "disable-sync",
 	} {
 		options = append(options, chromedp.Flag(flag, true))
 	}
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(t.Context()), 3*time.Minute)
-	t.Cleanup(cancel)
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(tb.Context()), 3*time.Minute)
+	tb.Cleanup(cancel)
 	ctx, cancel = chromedp.NewExecAllocator(ctx, options...)
-	t.Cleanup(cancel)
+	tb.Cleanup(cancel)
 	ctx, cancel = chromedp.NewContext(ctx)
-	t.Cleanup(cancel)
-	b := &browser{t: t, ctx: ctx}
+	tb.Cleanup(cancel)
+	b := &browser{t: tb, ctx: ctx}
 	if err := chromedp.Listen(ctx, b.note); err != nil {
-		t.Fatalf("the browser did not start: %v", err)
+		tb.Fatalf("the browser did not start: %v", err)
 	}
 	return b
 }

@@ -30,7 +30,7 @@ func (r *Report) plan() []Action {
 		gather(MakeRules, byKind[MakeRules], Finding.identity),
 	}
 	for i, action := range actions {
-		actions[i].Commands = append(action.Commands, fixCommands(byKind[action.Kind], sites)...)
+		actions[i].Commands = slices.Concat(action.Commands, fixCommands(byKind[action.Kind], sites))
 	}
 	return slices.DeleteFunc(actions, func(a Action) bool { return a.Count == 0 })
 }

@@ -47,9 +47,12 @@ var agentCommand = lazy.Regexp(`\brun ([a-z][-a-z]* [-a-z]+[ =][0-9a-f]{8}(?:-[0
 func proseMarkup(words string) template.HTML {
 	parts := view.Map(text.SplitCommands(words), escape)
 	for i, part := range parts {
-		if i%2 == 1 {
+		switch {
+		case i%2 == 1:
 			parts[i] = "<kbd>" + part + "</kbd>"
-		} else if strings.Contains(part, "run ") {
+		case part == ".": // it would stand alone after the button
+			parts[i] = ""
+		case strings.Contains(part, "run "):
 			parts[i] = agentCommand().ReplaceAllString(part, "run <kbd>$1</kbd>")
 		}
 	}
