@@ -122,6 +122,7 @@ func (s *Session) scan(ctx context.Context, options Options) (*facts.Inventory, 
 	}
 
 	inventory.History, inventory.Privacy, inventory.Prose = history.History, leaked.Privacy, proposed.AddTo(worded)
+	inventory.SkillUses = options.Trails.skillUses(history.Ledger, plan, docs, inventory.Contexts)
 	finish(inventory, docs, in.masker, leaked.Spellings,
 		in.unlisted, unloaded, unopened, history.Omissions, proposed.Omissions, unjudged, unproven, leaked.Omissions)
 	options.Copies.keep(s, options, &erase.Scan{Plan: plan, Masker: in.masker, Catalog: history.Catalog(), Inventory: inventory, Values: leaked.Values})

@@ -1,14 +1,20 @@
 package scanner
 
 import (
+	"agy-audit/scanner/facts"
+	"agy-audit/scanner/internal/gather/conversations"
+	"agy-audit/scanner/internal/memory"
 	"agy-audit/scanner/internal/secrets"
 	"agy-audit/scanner/internal/secrets/sightings"
 )
 
-// Trails carries the secrets seen in conversations from one scan to later ones, in
+// Trails carries the secrets and the uses of skills seen in conversations from one scan to later ones, in
 // memory, so that many projects can be traced after one reading. The zero value is
 // ready for use, by one scan at a time.
-type Trails struct{ sighted *sightings.Set }
+type Trails struct {
+	sighted *sightings.Set
+	ledger  *conversations.Ledger
+}
 
 // exchange keeps what a scan has sighted in conversations. To a scan that read none, it gives what it kept.
 func (t *Trails) exchange(sighted *sightings.Set) (earlier *sightings.Set) {
@@ -18,6 +24,20 @@ func (t *Trails) exchange(sighted *sightings.Set) (earlier *sightings.Set) {
 		return t.sighted
 	default:
 		t.sighted = sighted
+	}
+	return nil
+}
+
+// skillUses keeps a scan's ledger. A scan that read no conversations has its project's skills looked up in the one that was kept.
+func (t *Trails) skillUses(own *conversations.Ledger, plan memory.Plan, docs []*memory.Document, contexts []facts.Context) []facts.SkillUse {
+	switch {
+	case own != nil:
+		if t != nil {
+			t.ledger = own
+		}
+		return own.Skills(plan, docs, contexts, plan.Scopes...)
+	case t != nil && t.ledger != nil:
+		return t.ledger.Skills(plan, docs, contexts, facts.ScopeWorkspace)
 	}
 	return nil
 }

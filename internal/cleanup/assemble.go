@@ -47,6 +47,7 @@ func Assemble(a Audit) *Report {
 	r.Secrets = a.secrets(r.Findings)
 	r.Contexts = a.contexts()
 	r.Conversations = a.conversations(r.Findings)
+	r.Skills = a.skills(r.Findings)
 	for _, gap := range gaps.Untold(inventory.Gaps, a.Outcome.Active, a.Policies) {
 		r.Gaps = append(r.Gaps, Gap{Repository: a.owner(gap.Path), Gap: gap})
 	}

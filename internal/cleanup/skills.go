@@ -38,6 +38,23 @@ func (s Skill) NoUse() string {
 	return fmt.Sprintf("%s, %d unreadable", words, s.Unreadable)
 }
 
+// skills takes a finding that would save tokens, and whose key is a skill's name, for the verdict that it is unused.
+func (a Audit) skills(findings []Finding) (skills []Skill) {
+	unused := map[[2]string]bool{}
+	for _, f := range findings {
+		if f.Action() == SaveTokens {
+			unused[[2]string{f.Path, f.Key}] = true
+		}
+	}
+	for _, in := range a.Inventory.SkillUses {
+		skills = append(skills, Skill{
+			Repository: a.owner(in.Path), Name: in.Name, Path: in.Path, Agents: in.Agents, Tokens: in.Tokens, Uses: in.Uses, LastUse: in.LastUse,
+			Conversations: in.Conversations, Since: in.Since, Unreadable: in.Unreadable, Unused: unused[[2]string{in.Path, in.Name}],
+		})
+	}
+	return orderSkills(skills)
+}
+
 func orderSkills(skills []Skill) []Skill {
 	slices.SortStableFunc(skills, func(a, b Skill) int {
 		switch {

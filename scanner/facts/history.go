@@ -8,6 +8,9 @@ type History struct {
 	HistoryTotals *HistoryTotals `json:"history_totals,omitempty"`
 	// RepeatedInstructions are gathered only for the cleanup report.
 	RepeatedInstructions []RepeatedInstruction `json:"repeated_instructions,omitempty"`
+	// CompactedInstructions and SkillUses are too.
+	CompactedInstructions []CompactedInstruction `json:"compacted_instructions,omitempty"`
+	SkillUses             []SkillUse             `json:"skill_uses,omitempty"`
 }
 
 // ConversationState says what is left of a conversation on disk.
@@ -124,8 +127,9 @@ type RepeatedInstruction struct {
 	Conversations int `json:"conversations"`
 	// Workspace is set when all of them had the same one.
 	Workspace string `json:"workspace,omitempty"`
-	// HeldBy is the memory file that already says it, if any.
-	HeldBy string `json:"held_by,omitempty"`
+	// HeldBy is the memory file that already says it and can load, if any. Cause is looked for only without one.
+	HeldBy string            `json:"held_by,omitempty"`
+	Cause  *InstructionCause `json:"cause,omitempty"`
 	// Places are the first few conversations, oldest first.
 	Places []InstructionPlace `json:"places"`
 }

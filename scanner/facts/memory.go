@@ -310,6 +310,8 @@ type Entry struct {
 	ForFile bool `json:"for_file,omitempty"`
 	// Listed is true for a skill or command of which the model is told on every turn.
 	Listed bool `json:"listed,omitempty"`
+	// ListingBytes is what that costs. Policies find it in skill_uses.
+	ListingBytes int `json:"-"`
 	// Includes are given in the start context only.
 	Includes []Inlined `json:"includes,omitempty"`
 }

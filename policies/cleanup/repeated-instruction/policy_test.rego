@@ -28,3 +28,16 @@ test_quiet_for_two_conversations if {
 test_quiet_when_a_rule_holds_it if {
 	count(policy.findings) == 0 with input as _input({"held_by": "AGENTS.md"})
 }
+
+test_names_a_rule_that_says_the_opposite if {
+	cause := {"kind": "opposite", "path": "AGENTS.md", "line": 3, "text": "Never use pnpm."}
+	[finding] := sort(policy.findings) with input as _input({"cause": cause})
+	endswith(finding.message, `AGENTS.md:3 says the opposite: "Never use pnpm".`)
+	finding.related[0].path == "AGENTS.md"
+}
+
+test_names_a_rule_that_does_not_load if {
+	cause := {"kind": "unloaded", "path": "a.md", "line": 1, "text": "pnpm", "agent_name": "Agent", "why": "no key"}
+	[finding] := sort(policy.findings) with input as _input({"cause": cause})
+	endswith(finding.message, "a.md:1 says it, but does not reach Agent: no key.")
+}

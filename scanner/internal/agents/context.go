@@ -106,6 +106,7 @@ func (l *loader) context(folder string, items []*item) facts.Context {
 		}
 		if context.Start || it.Activation == facts.Always {
 			entry := it.entry()
+			entry.ListingBytes = it.listing
 			if demoted[it] {
 				entry.Fate = facts.FateDemoted
 			}

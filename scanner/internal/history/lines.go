@@ -31,6 +31,8 @@ type Dialect struct {
 	// only a record that holds CallMark has a call.
 	Tools    func(record []byte) []ToolEvent
 	CallMark string
+	// Acts returns the acts in the record that was last noted.
+	Acts func(record []byte) []Act
 	// Done is called once all the records have been noted.
 	Done func()
 }
@@ -88,6 +90,9 @@ func (r *Reader) NoteRecord(f *File, d Dialect, record []byte, locate Locator) (
 	}
 	if d.Typed != nil && r.WantsPrompts(f.Conversation) {
 		r.Typed(d.Typed(record), f, locate)
+	}
+	if d.Acts != nil && r.WantsActs() {
+		r.Did(d.Acts(record), f, locate)
 	}
 	return true
 }

@@ -78,6 +78,8 @@ type Handlers struct {
 	Text func(*Piece)
 	// Prompt receives what the person typed. The same prompt can come from several copies.
 	Prompt func(text string, file *File, origin Origin)
+	// Act receives the uses of skills and the compactions, each after the prompt of its turn.
+	Act func(act Act, file *File, origin Origin)
 	// Progress is told of each further stretch of bytes on disk that is done.
 	Progress func(bytes int64)
 }

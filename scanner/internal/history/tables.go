@@ -24,6 +24,8 @@ type Schema struct {
 	Origin func(row TableRow, found []byte) Origin
 	// Tools, if set, returns the calls and results in a row.
 	Tools func(row TableRow) []ToolEvent
+	// Acts, if set, returns the acts in a row, where Note does not pass them on.
+	Acts func(row TableRow) []Act
 }
 
 // Database is the format of an SQLite file.
@@ -106,6 +108,9 @@ func (r *Reader) scanTable(f *File, db *sqlite.DB, s Schema, table string) error
 		r.text.begin(f, func(found []byte) Origin { return s.Origin(row, found) })
 		if s.Tools != nil {
 			r.text.record.tools = toolSource{events: func() []ToolEvent { return s.Tools(row) }, call: call}
+		}
+		if s.Acts != nil && r.WantsActs() {
+			r.Did(s.Acts(row), f, r.text.record.locate)
 		}
 		defer r.text.end()
 		for i := range row.columns {

@@ -78,7 +78,7 @@ func (e *Engine) auditProject(
 	if err != nil {
 		return nil, err
 	}
-	project.Options.Trails, project.judged = trails, judged
+	project.Options.Trails, project.Options.Cleanup, project.judged = trails, true, judged
 	result, err := project.Audit(ctx)
 	if err != nil {
 		return nil, err

@@ -46,6 +46,8 @@ type Result struct {
 	Sighted *sightings.Set
 	// Proposals gives the conversation whose folder holds a proposal.
 	Proposals map[*memory.Document]Owner
+	// Ledger is set only for the cleanup report.
+	Ledger *Ledger
 
 	catalog *history.Catalog
 }
@@ -63,6 +65,8 @@ type stage struct {
 	Result
 	// leftOut holds the conversations that Here and NewerThan leave out.
 	leftOut map[*history.Conversation]bool
+	// resolved holds the workspaces with their links resolved.
+	resolved map[string]string
 }
 
 // Read lists the conversations, and reads their bodies unless the options say otherwise.
@@ -71,7 +75,7 @@ func Read(ctx context.Context, request Request) Result {
 	if !request.Plan.Covers(facts.ScopeHistory) {
 		return Result{}
 	}
-	s := &stage{Request: request, leftOut: map[*history.Conversation]bool{}}
+	s := &stage{Request: request, leftOut: map[*history.Conversation]bool{}, resolved: map[string]string{}}
 	s.catalog, s.HistoryTotals, s.Sighted = list(ctx, s.Plan, s.Plan.Agents, s.SkipBodies), &facts.HistoryTotals{}, sightings.NewSet()
 	s.ExcludedFiles = s.excludedFiles()
 	kept := s.selectConversations(ctx)
@@ -81,9 +85,12 @@ func Read(ctx context.Context, request Request) Result {
 		survey(ctx, withProposals, history.Header)
 		s.catalog.Link()
 	} else {
-		typed := s.readBodies(ctx, owners)
+		typed, done := s.readBodies(ctx, owners)
 		s.catalog.Link()
-		s.RepeatedInstructions = s.repeatedInstructions(typed)
+		if s.Cleanup {
+			s.addInstructions(typed, done.Compactions)
+			s.Ledger = s.newLedger(done.Uses)
+		}
 	}
 	for _, c := range kept {
 		s.Conversations = append(s.Conversations, s.describe(c))

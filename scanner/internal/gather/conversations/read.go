@@ -10,6 +10,7 @@ import (
 
 	"agy-audit/scanner/internal/history"
 	"agy-audit/scanner/internal/history/instructions"
+	"agy-audit/scanner/internal/history/usage"
 )
 
 // mostWorkers keeps the buffers of all workers within the scan's memory on a very large machine.
@@ -41,11 +42,12 @@ func survey(ctx context.Context, conversations []*history.Conversation, depth hi
 	})
 }
 
-// readBodies scans all the text for secrets. For the cleanup report it also returns what was typed.
-func (s *stage) readBodies(ctx context.Context, owners []*history.Conversation) []instructions.Sentence {
+// readBodies scans all the text for secrets. For the cleanup report it also returns what was typed and done.
+func (s *stage) readBodies(ctx context.Context, owners []*history.Conversation) ([]instructions.Sentence, usage.Log) {
 	var (
 		mutex     sync.Mutex
 		sentences []instructions.Sentence
+		done      usage.Log
 		freePages int
 	)
 	progress := s.newProgress(owners)
@@ -53,10 +55,17 @@ func (s *stage) readBodies(ctx context.Context, owners []*history.Conversation) 
 		search := s.newSearch(&mutex)
 		handlers := history.Handlers{Text: search.inPiece, Progress: progress}
 		typed := instructions.NewCollector(len(owners), s.Masker.RedactFreeText)
+		var acts usage.Collector
 		if s.Cleanup {
 			handlers.Prompt = func(text string, file *history.File, origin history.Origin) {
 				if s.wants(file, origin) {
 					typed.Add(text, file, origin)
+					acts.Prompt(text, file, origin)
+				}
+			}
+			handlers.Act = func(act history.Act, file *history.File, origin history.Origin) {
+				if s.wants(file, origin) {
+					acts.Act(act, file, origin)
 				}
 			}
 		}
@@ -64,6 +73,7 @@ func (s *stage) readBodies(ctx context.Context, owners []*history.Conversation) 
 		for c := range queue {
 			reader.Read(c, history.Everything)
 			search.endFile()
+			acts.End()
 		}
 		mutex.Lock()
 		defer mutex.Unlock()
@@ -72,12 +82,13 @@ func (s *stage) readBodies(ctx context.Context, owners []*history.Conversation) 
 		totals.Files, totals.Bytes, totals.BinaryFiles = totals.Files+reader.Files, totals.Bytes+reader.Bytes, totals.BinaryFiles+reader.Media
 		freePages += reader.FreePages
 		sentences = append(sentences, typed.Sentences...)
+		done.Add(acts.Log)
 	})
 	s.addGaps(s.catalog.Gaps)
 	if freePages > 0 {
 		s.LackEvidence("free-pages", fmt.Sprintf("Deleted rows may linger in the unused pages of %d of the databases. Those pages were not read.", freePages))
 	}
-	return sentences
+	return sentences, done
 }
 
 func (s *stage) addGaps(gaps []history.Gap) {

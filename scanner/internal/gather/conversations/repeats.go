@@ -2,12 +2,14 @@ package conversations
 
 import (
 	"cmp"
+	"fmt"
 	"path/filepath"
 	"slices"
 
 	"agy-audit/scanner/facts"
 	"agy-audit/scanner/internal/history"
 	"agy-audit/scanner/internal/history/instructions"
+	"agy-audit/scanner/internal/history/usage"
 	"agy-audit/scanner/internal/memory"
 )
 
@@ -18,39 +20,113 @@ const (
 	mostOtherProjects = 40
 )
 
-func (s *stage) repeatedInstructions(typed []instructions.Sentence) (repeated []facts.RepeatedInstruction) {
-	for _, repeat := range instructions.Repeats(typed, s.catalog, s.rulesOf) {
-		instruction := facts.RepeatedInstruction{Text: repeat.Text, Conversations: len(repeat.Sentences), HeldBy: repeat.HeldBy}
-		if repeat.Workspace != "" {
-			instruction.Workspace = history.ShowWorkspace(s.Plan.Places, repeat.Workspace)
+// addInstructions notes the instructions that were typed again and again, and those that a compaction took.
+func (s *stage) addInstructions(typed []instructions.Sentence, compactions []usage.Compaction) {
+	repeated, compacted := instructions.Compare(instructions.Repeats(typed, s.catalog), instructions.Compacted(typed, compactions, s.catalog), s.rulesOf)
+	for _, r := range repeated {
+		instruction := facts.RepeatedInstruction{
+			Text: r.Text, Conversations: len(r.Sentences), Workspace: s.showWorkspace(r.Workspace), HeldBy: r.HeldBy, Cause: r.Cause,
 		}
-		for _, sentence := range repeat.Sentences[:min(len(repeat.Sentences), listedPlaces)] {
-			origin := sentence.Origin
-			instruction.Places = append(instruction.Places, facts.InstructionPlace{
-				Path: s.Plan.InHome(sentence.File.Path), Line: origin.Line, Step: origin.Step, At: timestamp(origin.At),
-			})
+		for _, sentence := range r.Sentences[:min(len(r.Sentences), listedPlaces)] {
+			instruction.Places = append(instruction.Places, s.place(sentence.File, sentence.Origin))
 		}
-		repeated = append(repeated, instruction)
+		s.RepeatedInstructions = append(s.RepeatedInstructions, instruction)
 	}
-	return repeated
+	for _, r := range compacted {
+		first := r.Sentences[0]
+		s.CompactedInstructions = append(s.CompactedInstructions, facts.CompactedInstruction{
+			Text: r.Text, Conversations: len(r.Sentences), Workspace: s.showWorkspace(r.Workspace), HeldBy: r.HeldBy, Cause: r.Cause,
+			Typed: s.place(first.File, first.Origin), Compaction: s.place(first.Compaction.File, first.Compaction.Origin), Probable: first.Compaction.Probable,
+		})
+	}
+}
+
+func (s *stage) place(file *history.File, origin history.Origin) facts.InstructionPlace {
+	return facts.InstructionPlace{Path: s.Plan.InHome(file.Path), Line: origin.Line, Step: origin.Step, At: timestamp(origin.At)}
+}
+
+func (s *stage) showWorkspace(workspace string) string {
+	if workspace == "" {
+		return ""
+	}
+	return history.ShowWorkspace(s.Plan.Places, workspace)
 }
 
 // rulesOf returns the rules that this scan has read, and those of the first few other projects among the workspaces.
 func (s *stage) rulesOf(workspaces []string) (rules []instructions.Rule) {
-	add := func(file facts.File, path string) {
-		if memory.Instructs(file.Kind) {
-			rules = append(rules, instructions.Rule{Path: path, Text: file.Text})
+	add := func(root string, files []facts.File, name func(path string) string) {
+		loading := newLoading(files)
+		for _, file := range files {
+			if !memory.Instructs(file.Kind) {
+				continue
+			}
+			rule := instructions.Rule{Path: name(file.Path), Text: file.Text, Loading: loading.of(file)}
+			if file.Scope == facts.ScopeWorkspace {
+				rule.Covers = func(workspace string) bool {
+					dirs := s.folders(workspace)
+					return len(dirs) == 0 || memory.IsBelow(root, dirs[0])
+				}
+			}
+			rules = append(rules, rule)
 		}
 	}
+	var own []facts.File
 	for _, doc := range s.Store.Documents() {
-		add(doc.File, doc.Path)
+		own = append(own, doc.File)
 	}
+	add(s.Plan.Root, own, func(path string) string { return path })
 	for _, root := range s.otherProjects(workspaces) {
-		for _, file := range s.FilesOf(root) {
-			add(file, s.Plan.InHome(filepath.Join(root, file.Path)))
-		}
+		add(root, s.FilesOf(root), func(path string) string { return s.Plan.InHome(filepath.Join(root, path)) })
 	}
 	return rules
+}
+
+// loading is what the files of one scan say of the agents, beyond each file's own readings.
+type loading struct {
+	// modelled holds the agents that have a reading of any file, and inlined the files that each takes in through another.
+	modelled map[string]bool
+	inlined  map[[2]string]facts.Activation
+}
+
+func newLoading(files []facts.File) loading {
+	l := loading{map[string]bool{}, map[[2]string]facts.Activation{}}
+	for _, file := range files {
+		for _, reading := range file.Readings {
+			l.modelled[reading.Agent] = true
+			for _, include := range reading.Includes {
+				if key := [2]string{reading.Agent, include.Target}; reading.Activation != facts.Never && l.inlined[key] != facts.Always {
+					l.inlined[key] = reading.Activation
+				}
+			}
+		}
+	}
+	return l
+}
+
+// of returns how a file's lines reach each agent. Where that is not known, they may.
+func (l loading) of(file facts.File) func(agent string, line int) (facts.Activation, string) {
+	return func(agent string, line int) (facts.Activation, string) {
+		if activation, ok := l.inlined[[2]string{agent, file.Path}]; ok {
+			return activation, "the file that includes it loads only on request"
+		}
+		i := slices.IndexFunc(file.Readings, func(r facts.Reading) bool { return r.Agent == agent })
+		switch {
+		case i < 0 && (!l.modelled[agent] || len(file.Readings) == 0):
+			return facts.MayLoad, ""
+		case i < 0:
+			return facts.Never, "it does not read that file"
+		}
+		switch reading := file.Readings[i]; {
+		case reading.Activation == facts.Never && reading.Obstacle != nil:
+			return facts.Never, reading.Obstacle.Detail
+		case reading.Cut != nil && reading.Cut.Certain && line > reading.Cut.Line && (reading.Cut.ResumeLine == 0 || line < reading.Cut.ResumeLine):
+			return facts.Never, fmt.Sprintf("the file is cut at line %d", reading.Cut.Line)
+		case reading.Activation == facts.Manual && reading.Kind != facts.KindRule: // a command is called by name, as meant
+			return facts.OnDemand, "it loads only on request"
+		default:
+			return reading.Activation, "it loads only on request"
+		}
+	}
 }
 
 func (s *stage) otherProjects(workspaces []string) (roots []string) {

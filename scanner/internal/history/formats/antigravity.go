@@ -227,6 +227,7 @@ func antigravityLog(f *history.File) history.Dialect {
 			}
 			return between(gjson.GetBytes(record, "content").Str, "USER_REQUEST")
 		},
+		Acts:   func(record []byte) []history.Act { return actsInAntigravityLog(kind, record) },
 		Origin: originInAntigravityLog,
 		Tools:  toolsInAntigravityLog, CallMark: antigravityCallMark,
 	}

@@ -16,6 +16,7 @@ import (
 const (
 	knownVersion = 1
 
+	stepViewFile        = 8
 	stepUserInput       = 14
 	stepPlannerResponse = 15
 	stepCheckpoint      = 23
@@ -87,20 +88,28 @@ func noteReference(c *history.Conversation, reference history.Message) {
 
 func noteSteps(r *history.Reader, f *history.File, db *sqlite.DB) error {
 	c, count := f.Conversation, 0
-	query := fmt.Sprintf("SELECT idx, step_type, %s, CASE WHEN step_type IN (%d, %d) THEN %s END FROM steps ORDER BY idx",
-		history.Bounded("metadata"), stepUserInput, stepCheckpoint, history.Bounded("step_payload"))
+	withPayload := fmt.Sprintf("%d, %d", stepUserInput, stepCheckpoint)
+	if r.WantsActs() {
+		withPayload += fmt.Sprintf(", %d, %d", stepPlannerResponse, stepViewFile)
+	}
+	query := fmt.Sprintf("SELECT idx, step_type, %s, CASE WHEN step_type IN (%s) THEN %s END FROM steps ORDER BY idx",
+		history.Bounded("metadata"), withPayload, history.Bounded("step_payload"))
 	err := db.Each(query, func(row sqlite.Row) {
 		count++
 		metadata, payload := history.Message(row.Bytes(2)), history.Message(row.Bytes(3))
 		c.SawTime(timestamp(metadata, 1))
+		locate := func([]byte) history.Origin {
+			return history.Origin{Step: new(int(row.Int(0))), Author: history.User, At: timestamp(metadata, 1)}
+		}
 		switch source := metadata.At(3).Value; {
 		case row.Int(1) == stepCheckpoint:
 			c.SetTitle(payload.Text(30, 4), "checkpoint")
 			c.SetTitle(payload.Text(30, 10), "checkpoint-title")
 		case row.Int(1) == stepUserInput && (source == sourceUser || source == 0) && r.WantsPrompts(c):
-			r.Typed(cmp.Or(payload.Text(19, 2), payload.Text(19, 1)), f, func([]byte) history.Origin {
-				return history.Origin{Step: new(int(row.Int(0))), Author: history.User, At: timestamp(metadata, 1)}
-			})
+			r.Typed(promptInStep(payload), f, locate)
+		}
+		if r.WantsActs() {
+			r.Did(actsInAntigravityStep(row.Int(0), row.Int(1), metadata, payload), f, locate)
 		}
 	})
 	if err != nil {
@@ -111,6 +120,10 @@ func noteSteps(r *history.Reader, f *history.File, db *sqlite.DB) error {
 		r.Warn(f, history.ReasonUnknown, fmt.Sprintf("%d of its steps have a newer encoding, and were scanned only for plain text", odd))
 	}
 	return nil
+}
+
+func promptInStep(payload history.Message) string {
+	return cmp.Or(payload.Text(19, 2), payload.Text(19, 1))
 }
 
 func originInAntigravityRow(row history.TableRow, _ []byte) history.Origin {

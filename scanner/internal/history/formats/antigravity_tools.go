@@ -49,21 +49,24 @@ func fullestLog(c *history.Conversation) *history.File {
 }
 
 // toolsInAntigravityRow needs no pairing: a step that runs a tool repeats its call.
-func toolsInAntigravityRow(row history.TableRow) (events []history.ToolEvent) {
+func toolsInAntigravityRow(row history.TableRow) []history.ToolEvent {
 	if row.Table != "steps" {
 		return nil
 	}
+	return toolsInAntigravityStep(originInAntigravityRow(row, nil).Author == history.Tool, row.Bytes("metadata"), row.Bytes("step_payload"))
+}
+
+func toolsInAntigravityStep(runsTool bool, metadata, payload history.Message) (events []history.ToolEvent) {
 	describe := func(call history.Message) history.ToolEvent {
 		return toolCall("", call.Text(2), gjson.Parse(call.Text(3)))
 	}
-	payload := history.Message(row.Bytes("step_payload"))
-	if originInAntigravityRow(row, nil).Author != history.Tool {
+	if !runsTool {
 		for _, call := range payload.At(20).Bytes.All(7) {
 			events = append(events, describe(call))
 		}
 		return events
 	}
-	call := history.Message(row.Bytes("metadata")).At(4).Bytes
+	call := metadata.At(4).Bytes
 	for _, metadata := range payload.All(5) { // the column is a copy of this
 		if len(call) == 0 {
 			call = metadata.At(4).Bytes

@@ -117,6 +117,7 @@ func claudeTranscript(f *history.File) history.Dialect {
 			}
 			return typedText(gjson.GetBytes(record, "message.content"))
 		},
+		Acts:   func(record []byte) []history.Act { return actsInClaudeRecord(kind, record) },
 		Origin: originInClaudeRecord,
 		Tools:  toolsInClaudeRecord, CallMark: `"tool_use"`,
 		Done: func() { c.SetSteps("transcript", steps) },
@@ -190,6 +191,22 @@ func toolsInClaudeRecord(record []byte) []history.ToolEvent {
 		events[0].SavedAs, _, _ = strings.Cut(path.Base(toolPath(saved)), ".")
 	}
 	return events
+}
+
+// actsInClaudeRecord leaves out the records that repeat a call, such as those of each request.
+func actsInClaudeRecord(kind string, record []byte) []history.Act {
+	switch {
+	case kind == "assistant":
+		return skillActs(record, toolsInClaudeRecord)
+	case kind == "system" && gjson.GetBytes(record, "subtype").Str == "compact_boundary":
+		return []history.Act{{Kind: history.Compacted}}
+	case kind == "user" && holds(record, "command-name") && claudeUserAuthor(record) == history.User:
+		content := gjson.GetBytes(record, "message.content")
+		if text := content.Str + content.Get("0.text").Str; strings.HasPrefix(text, "<command-") {
+			return typedSkill("/" + strings.TrimPrefix(between(text, "command-name"), "/"))
+		}
+	}
+	return nil
 }
 
 // adviseClaude leaves the removal to be done by hand, as Claude Code can only delete a whole project.

@@ -162,6 +162,7 @@ func codexRollout(f *history.File) history.Dialect {
 			return true
 		},
 		Typed:  func(record []byte) string { return codexTyped(kind, record) },
+		Acts:   func(record []byte) []history.Act { return actsInCodexRecord(kind, record) },
 		Origin: originInCodexRecord,
 		Tools:  toolsInCodexRecord, CallMark: `_call"`,
 		Done: func() { c.SetSteps(strings.TrimSuffix(filepath.Base(f.Path), ".zst"), steps) },

@@ -24,6 +24,19 @@ func toolsInCodexRecord(record []byte) []history.ToolEvent {
 	return toolsInCodexItem(gjson.ParseBytes(record))
 }
 
+func actsInCodexRecord(kind string, record []byte) []history.Act {
+	if kind == "compacted" {
+		return []history.Act{{Kind: history.Compacted}}
+	}
+	// Codex answers "$name" in a prompt by adding the skill as a further message.
+	if kind == "response_item" && holds(record, "<skill>") && gjson.GetBytes(record, "payload.role").Str == "user" {
+		if text := gjson.GetBytes(record, "payload.content.0.text").Str; strings.HasPrefix(text, "<skill>") {
+			return []history.Act{{Kind: history.SkillCalled, Skill: between(text, "name"), Path: toolPath(between(text, "path"))}}
+		}
+	}
+	return skillActs(record, toolsInCodexRecord)
+}
+
 // toolsInCodexItem reads the model's own calls, and the items and events in which Codex repeats them with their output.
 func toolsInCodexItem(item gjson.Result) []history.ToolEvent {
 	id, name := item.Get("call_id").Str, item.Get("name").Str

@@ -129,6 +129,7 @@ func copilotEvents(f *history.File) history.Dialect {
 			}
 			return typedText(gjson.GetBytes(record, "data.content"))
 		},
+		Acts:   func(record []byte) []history.Act { return actsInCopilotEvent(kind, record) },
 		Origin: originInCopilotEvent,
 		Tools:  toolsInCopilotEvent, CallMark: `"tool.execution_start"`,
 		Done: func() { c.SetSteps("events", steps) },
@@ -163,6 +164,25 @@ func toolsInCopilotEvent(record []byte) (events []history.ToolEvent) {
 		events = append(events, toolResult(id, gjson.Result{}))
 	}
 	return events
+}
+
+func actsInCopilotEvent(kind string, record []byte) []history.Act {
+	switch kind {
+	case "session.compaction_complete":
+		if gjson.GetBytes(record, "data.success").Bool() {
+			return []history.Act{{Kind: history.Compacted}}
+		}
+	case "skill.invoked": // it follows each call of the skill tool that worked
+		data := gjson.GetBytes(record, "data")
+		act := history.Act{Kind: history.SkillCalled, Skill: data.Get("name").Str, Path: toolPath(data.Get("path").Str)}
+		if data.Get("trigger").Str == "user-invoked" {
+			act.Kind = history.SkillTyped
+		}
+		return []history.Act{act}
+	case "tool.execution_start":
+		return skillActs(record, toolsInCopilotEvent)
+	}
+	return nil
 }
 
 // originInCopilotRow covers the full-text table too, whose columns are numbered.

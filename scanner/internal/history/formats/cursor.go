@@ -153,7 +153,10 @@ func cursorTranscript(f *history.File) history.Dialect {
 			}
 			return known
 		},
-		Typed:  cursorTyped,
+		Typed: cursorTyped,
+		Acts: func(record []byte) []history.Act {
+			return append(typedSkill(cursorTyped(record)), skillActs(record, toolsInCursorMessage)...)
+		},
 		Origin: originInCursorMessage,
 		Tools:  toolsInCursorMessage, CallMark: `"tool`,
 		Done: func() {

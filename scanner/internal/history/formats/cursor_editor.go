@@ -26,6 +26,7 @@ var cursorEditorSchema = history.Schema{
 	Addressed: map[string]string{"cursorDiskKV": keysWithPrefix("agentKv")},
 	Origin:    originInCursorEditorRow,
 	Tools:     toolsInCursorEditorRow,
+	Acts:      actsInCursorEditorRow,
 }
 
 // keysWithPrefix is a condition that SQLite answers from its index: ";" follows ":".
@@ -116,6 +117,16 @@ func originInCursorEditorRow(row history.TableRow, found []byte) (origin history
 		origin.Author = history.Tool
 	}
 	return origin
+}
+
+func actsInCursorEditorRow(row history.TableRow) []history.Act {
+	if !strings.HasPrefix(row.Text("key"), "bubbleId:") {
+		return nil
+	}
+	if value := row.Bytes("value"); originInCursorEditorRow(row, nil).Author == history.User {
+		return typedSkill(gjson.GetBytes(value, "text").Str)
+	}
+	return skillActs(row.Bytes("value"), func([]byte) []history.ToolEvent { return toolsInCursorEditorRow(row) })
 }
 
 func toolsInCursorEditorRow(row history.TableRow) []history.ToolEvent {

@@ -155,6 +155,7 @@ func geminiSession(f *history.File) history.Dialect {
 		},
 		Origin: func(record, found []byte) history.Origin { return originInGeminiRecord(record, found, kinds) },
 		Tools:  toolsInGeminiRecord, CallMark: geminiCallMark,
+		Acts: actsInGeminiRecord,
 	}
 	if f == c.Record {
 		d.Done = func() { c.SetSteps("session", len(shown.position)) }
@@ -241,6 +242,25 @@ func toolsInGeminiRecord(record []byte) (events []history.ToolEvent) {
 		}
 	}
 	return events
+}
+
+// afterGeminiSummary is the reply that Gemini CLI puts in the model's mouth when it has compacted a conversation.
+const afterGeminiSummary = "Got it. Thanks for the additional context!"
+
+// actsInGeminiRecord takes skills from messages alone, as a patch repeats the calls of earlier turns.
+func actsInGeminiRecord(record []byte) (acts []history.Act) {
+	if holds(record, afterGeminiSummary) || holds(record, "<state_snapshot>") {
+		for _, message := range append(gjson.GetBytes(record, "$set.messages").Array(), gjson.ParseBytes(record)) {
+			kind, text := message.Get("type").Str, message.Get("content").Str+message.Get("content.0.text").Str
+			if kind == "gemini" && text == afterGeminiSummary || kind == "user" && strings.HasPrefix(strings.TrimSpace(text), "<state_snapshot>") {
+				acts = append(acts, history.Act{Kind: history.Compacted, ID: message.Get("id").Str})
+			}
+		}
+	}
+	if gjson.GetBytes(record, "id").Exists() {
+		acts = append(acts, skillActs(record, toolsInGeminiRecord)...)
+	}
+	return acts
 }
 
 // geminiMessagesIn returns the messages that a record replaces or patches.

@@ -46,6 +46,7 @@ func (l promptLog) dialect(*history.File) history.Dialect {
 	return history.Dialect{
 		Note:   func(record []byte) bool { return gjson.GetBytes(record, l.text).Exists() },
 		Typed:  func(record []byte) string { return gjson.GetBytes(record, l.text).Str },
+		Acts:   func(record []byte) []history.Act { return typedSkill(gjson.GetBytes(record, l.text).Str) },
 		Origin: func(record, _ []byte) history.Origin { return l.origin(record) },
 	}
 }

@@ -1,4 +1,4 @@
-// Package instructions finds the sentences that a person types again and again.
+// Package instructions finds the sentences that a person types again and again, or that a compaction took.
 package instructions
 
 import (
@@ -10,6 +10,7 @@ import (
 
 	"agy-audit/scanner/facts"
 	"agy-audit/scanner/internal/history"
+	"agy-audit/scanner/internal/history/usage"
 	"agy-audit/scanner/internal/lexicon"
 	"agy-audit/scanner/internal/prose"
 )
@@ -33,6 +34,8 @@ type Sentence struct {
 	Text   string
 	File   *history.File
 	Origin history.Origin
+	// Compaction is the first that followed it. Only Compacted sets it.
+	Compaction *usage.Compaction
 
 	// key is the same for sentences with the same words.
 	key uint64

@@ -18,29 +18,36 @@ const (
 	longestText = 300
 )
 
-// Repeat is a sentence, or several that always come together, typed in at least two unrelated conversations.
+// Repeat is a sentence, or several that always come together, with the unrelated conversations in which it was typed.
 type Repeat struct {
 	Text string
 	// Sentences has one for each of those conversations, oldest first.
 	Sentences []Sentence
 	// Workspace is set if they all have the same.
 	Workspace string
-	// HeldBy is the path of a rule that says as much.
+	// HeldBy is the path of a rule that says as much, and loads. Without one, there may be a Cause.
 	HeldBy string
+	Cause  *facts.InstructionCause
+
+	workspaces []string
+	agents     []*history.Agent
 }
 
 // Repeats returns what recurs among the sentences, the most frequent first. It reorders them.
-// rulesOf is asked once for the rules that apply in the workspaces where they were typed.
-func Repeats(sentences []Sentence, catalog *history.Catalog, rulesOf func(workspaces []string) []Rule) []Repeat {
+func Repeats(sentences []Sentence, catalog *history.Catalog) []Repeat {
+	return group(sentences, 2, catalog)
+}
+
+// group returns the sentences that were typed in at least so many unrelated conversations.
+func group(sentences []Sentence, least int, catalog *history.Catalog) (repeats []Repeat) {
 	slices.SortFunc(sentences, func(a, b Sentence) int { return cmp.Or(cmp.Compare(a.key, b.key), oldestFirst(a, b)) })
-	var repeats []Repeat
 	for len(sentences) > 0 {
 		n := 1
 		for n < len(sentences) && sentences[n].key == sentences[0].key {
 			n++
 		}
-		if n > 1 {
-			if distinct := unrelated(sentences[:n], catalog); len(distinct) > 1 {
+		if n >= least {
+			if distinct := unrelated(sentences[:n], catalog); len(distinct) >= least {
 				repeats = append(repeats, Repeat{Text: distinct[0].Text, Sentences: distinct})
 			}
 		}
@@ -50,20 +57,41 @@ func Repeats(sentences []Sentence, catalog *history.Catalog, rulesOf func(worksp
 		return cmp.Or(cmp.Compare(len(b.Sentences), len(a.Sentences)), oldestFirst(a.Sentences[0], b.Sentences[0]), cmp.Compare(a.Text, b.Text))
 	})
 	repeats = repeats[:min(len(repeats), mostRepeats)]
-	if len(repeats) == 0 {
-		return nil
-	}
-	var workspaces []string
 	for i := range repeats {
-		own := workspacesOf(repeats[i].Sentences, catalog)
-		if len(own) == 1 {
-			repeats[i].Workspace = own[0]
+		r := &repeats[i]
+		if r.workspaces = workspacesOf(r.Sentences, catalog); len(r.workspaces) == 1 {
+			r.Workspace = r.workspaces[0]
 		}
-		workspaces = append(workspaces, own...)
+		for _, s := range r.Sentences {
+			if agent := s.File.Conversation.Agent; !slices.Contains(r.agents, agent) {
+				r.agents = append(r.agents, agent)
+			}
+		}
 	}
-	markHeld(repeats, rulesOf(workspaces))
-	return joinPassages(repeats)
+	return repeats
 }
+
+// Compare finds what the rules have to say on repeated and on compacted instructions, and joins those that came together.
+// rulesOf is asked at most once, for the rules that apply in the workspaces where they were typed.
+func Compare(repeated, compacted []Repeat, rulesOf func(workspaces []string) []Rule) (_, _ []Repeat) {
+	var workspaces []string
+	for _, r := range slices.Concat(repeated, compacted) {
+		workspaces = append(workspaces, r.workspaces...)
+	}
+	if len(workspaces) == 0 {
+		return nil, nil
+	}
+	book := newRulebook(rulesOf(workspaces))
+	for i := range repeated {
+		book.judge(&repeated[i], loadsUnasked)
+	}
+	for i := range compacted {
+		book.judge(&compacted[i], survivesCompaction)
+	}
+	return joinPassages(repeated), joinPassages(compacted)
+}
+
+func loadsUnasked(a facts.Activation) bool { return a != facts.Never && a != facts.Manual }
 
 func oldestFirst(a, b Sentence) int {
 	return cmp.Or(a.Origin.At.Compare(b.Origin.At), cmp.Compare(a.File.Path, b.File.Path), cmp.Compare(a.Origin.Line, b.Origin.Line), cmp.Compare(a.offset, b.offset))
@@ -111,7 +139,7 @@ func joinPassages(repeats []Repeat) (joined []Repeat) {
 	first := map[string]int{}
 	for _, repeat := range repeats {
 		var prompts strings.Builder
-		prompts.WriteString(repeat.HeldBy)
+		fmt.Fprint(&prompts, repeat.HeldBy, repeat.Cause)
 		for _, s := range repeat.Sentences {
 			fmt.Fprint(&prompts, "\x00", s.File.Path, s.Origin.Line, *cmp.Or(s.Origin.Step, new(int)), s.Origin.At)
 		}

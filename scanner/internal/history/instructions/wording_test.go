@@ -1,6 +1,11 @@
 package instructions
 
-import "testing"
+import (
+	"testing"
+
+	"agy-audit/scanner/facts"
+	"agy-audit/scanner/internal/history"
+)
 
 func TestInstructionsAreToldFromChatter(t *testing.T) {
 	for want, sentences := range map[bool][]string{
@@ -34,17 +39,74 @@ func TestInstructionsAreToldFromChatter(t *testing.T) {
 }
 
 func TestWhatARuleHolds(t *testing.T) {
-	rules := []Rule{{"AGENTS.md", "# Git\n\n- Commit messages are written in the imperative mood.\n- Push to main when CI is green.\n" +
-		"- Use **pnpm** for installs.\n\nNever:\n- edit generated files\n\n始终用中文回答问题。\n\nRun the tests before committing.\n"}}
+	book := alwaysOn("# Git\n\n- Commit messages are written in the imperative mood.\n- Push to main when CI is green.\n" +
+		"- Use **pnpm** for installs.\n\nNever:\n- edit generated files\n\n始终用中文回答问题。\n\nRun the tests before committing.\n")
 	for text, want := range map[string]bool{
 		"Use the imperative mood in commit messages": true, "Don't edit the generated files": true, "Always use pnpm": true,
 		"请用中文回答": true, "Always run the tests before you commit": true,
 		"Never push to main": false, "Always use yarn": false, "Write doc comments in full sentences": false,
 		"Run the linter before committing": false,
 	} {
-		repeats := []Repeat{{Text: text}}
-		if markHeld(repeats, rules); (repeats[0].HeldBy != "") != want {
-			t.Errorf("%q is held by %q", text, repeats[0].HeldBy)
+		if got := standingIn(book, text); (got == "held") != want {
+			t.Errorf("%q is %s", text, got)
+		}
+	}
+}
+
+func alwaysOn(text string) rulebook {
+	return newRulebook([]Rule{{Path: "AGENTS.md", Text: text, Loading: func(string, int) (facts.Activation, string) { return facts.Always, "" }}})
+}
+
+func standingIn(book rulebook, typed string) string {
+	repeat := Repeat{Text: typed, agents: []*history.Agent{{}}}
+	switch book.judge(&repeat, loadsUnasked); {
+	case repeat.HeldBy != "":
+		return "held"
+	case repeat.Cause != nil:
+		return repeat.Cause.Kind
+	}
+	return "unsaid"
+}
+
+func TestARuleThatSaysTheOpposite(t *testing.T) {
+	for _, c := range [][3]string{
+		{"Always use pnpm, never npm", "Always use npm, never pnpm.", opposite},
+		{"Always use pnpm, never npm", "Use npm.", opposite},
+		{"Always use pnpm", "Never use pnpm in this project.", opposite},
+		{"Always use pnpm", "Use npm instead of pnpm.", opposite},
+		{"Always use pnpm", "Never:\n- pnpm\n", opposite},
+		{"Never push to main", "Always push to main.", opposite},
+		{"Don't add comments to the code", "Add comments to the code.", opposite},
+		{"Use tabs, not spaces", "Use spaces, not tabs.", opposite},
+		{"Always use emojis in commit messages", "No emojis in commit messages.", opposite},
+		{"Always run the tests before you commit", "Do not run the tests before you commit.", opposite},
+		{"Always use pnpm", "Don't use npm, install with pnpm.", "held"},
+		{"Always use pnpm", "Never use npm; use pnpm.", "held"},
+		{"Always use pnpm", "Use pnpm and not npm.", "held"},
+		{"Always use pnpm", "## Dos and don'ts\n\n- Use pnpm.\n", "held"},
+		{"Never use yarn", "Never use npm, yarn or bun.", "held"},
+		{"Never use emojis", "Emojis are not allowed.", "held"},
+		{"Always run the tests", "Never skip the tests.", "held"},
+		{"Always run the tests before you commit", "Never commit without running the tests before.", "held"},
+		{"Always use pnpm", "Never run pnpm install with force.", "unsaid"},
+		{"Never push to main", "Push to main when CI is green.", "unsaid"},
+		{"Never use emojis", "Emojis are forbidden.", "unsaid"},
+	} {
+		if got := standingIn(alwaysOn(c[1]), c[0]); got != c[2] {
+			t.Errorf("%q beside %q is %s, not %s", c[0], c[1], got, c[2])
+		}
+	}
+}
+
+func TestStandingInstructionsAreToldFromPassingOnes(t *testing.T) {
+	for sentence, want := range map[string]bool{
+		"Always use pnpm": true, "Use pnpm, never npm": true, "Do not touch the migrations folder": true, "From now on reply in French": true,
+		"And you should never push to main": true, "The API must always return JSON": true, "Luôn trả lời bằng tiếng Việt": true,
+		"It always fails on Windows": false, "I never asked for a cache": false, "Don't commit the schema yet": false,
+		"Never mind the linter": false, "Use the blue button from the design": false, "The login page never loads": false,
+	} {
+		if isStanding(sentence) != want {
+			t.Errorf("%q stands: %t", sentence, !want)
 		}
 	}
 }
