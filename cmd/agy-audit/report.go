@@ -24,11 +24,11 @@ const defaultKeep = 12
 // reportCommand holds the flags that only report has.
 type reportCommand struct {
 	*app
-	cmd                  *cobra.Command
-	allWorkspaces        bool
-	from                 []string
-	name, since, archive string
-	keep                 int
+	cmd                   *cobra.Command
+	allWorkspaces, notify bool
+	from                  []string
+	name, since, archive  string
+	keep                  int
 }
 
 func newReportCommand(a *app) *cobra.Command {
@@ -55,6 +55,7 @@ whatever it finds unless you pass --fail-on.`,
 	flags.StringVar(&r.name, "name", "", "call the repository `NAME`, not by its folder")
 	flags.StringVar(&r.archive, "archive", "", "keep dated reports in `DIR`; compare with the last")
 	flags.IntVar(&r.keep, "keep", defaultKeep, "keep `N` reports in the archive")
+	flags.BoolVar(&r.notify, "notify", false, "tell the desktop of errors that are new to the archive")
 	flags.String("fail-on", "", "exit 1 from `LEVEL` up (default never)")
 	flags.Bool("verbose", false, "list everything that the table folds")
 	complete(r.cmd, "fail-on", config.FailLevels())
@@ -71,6 +72,8 @@ func (r *reportCommand) checkUsage(args []string) error {
 		return errors.New("report takes one PATH; to merge saved reports, add --from")
 	case given("keep") && r.archive == "":
 		return errors.New("--keep needs --archive")
+	case r.notify && r.archive == "":
+		return errors.New("--notify needs --archive")
 	case r.keep < 1:
 		return fmt.Errorf("--keep %d: keep at least 1 report", r.keep)
 	}
@@ -123,6 +126,11 @@ func (r *reportCommand) run(args []string) error {
 	}
 	if err := j.write(doc, privateFile); err != nil {
 		return err
+	}
+	if r.notify {
+		if err := r.notifyOfErrors(result); err != nil {
+			return err
+		}
 	}
 	// A config's fail-on is meant for scan: a weekly report must not look failed for having findings.
 	fails := func(f cleanup.Finding) bool { return j.Settings.Fails(f.Finding) }

@@ -147,6 +147,7 @@ func (s *scheduleRun) status(ctx context.Context) error {
 	}
 	if status.Job != nil {
 		s.describeJob(*status.Job)
+		s.describeNotifications(ctx, *status.Job)
 	}
 	return nil
 }

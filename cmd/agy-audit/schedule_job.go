@@ -27,6 +27,7 @@ func addJobFlags(cmd *cobra.Command) {
 	flags.String("at", "09:00", "run at this local `TIME`")
 	flags.String("archive", "~/.local/state/agy-audit/reports", "keep the reports in `DIR`")
 	flags.Int("keep", defaultKeep, "keep the newest `N` reports")
+	flags.Bool("no-notify", false, "raise no desktop notification for a new error")
 	_ = cmd.MarkFlagDirname("archive")
 }
 
@@ -45,6 +46,9 @@ func (s *scheduleRun) weeklyJob() (weekly schedule.Job, err error) {
 		return weekly, err
 	}
 	weekly.Command = []string{program, "report", "--all-workspaces", "--archive", weekly.Archive, "--keep", flag("keep")}
+	if flag("no-notify") == "false" {
+		weekly.Command = append(weekly.Command, "--notify")
+	}
 	if s.Options.Getenv == nil { // the home was given
 		weekly.Command = append(weekly.Command, "--home", s.account.Home)
 	}

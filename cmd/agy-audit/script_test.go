@@ -113,6 +113,7 @@ func assignedVariables(t *testing.T) (names []string) {
 func (h *scriptHost) setUp(env *testscript.Env) error {
 	repo, home := filepath.Join(env.WorkDir, "repo"), filepath.Join(env.WorkDir, "home")
 	env.Vars = slices.Concat(env.Vars, gitEnvironment(), []string{"HOME=" + home, "USERPROFILE=" + home, "NOW=" + testNow.Format(time.RFC3339)})
+	env.Setenv(busVariable, "unix:path="+filepath.Join(env.WorkDir, "no-bus"))
 	env.Cd = repo
 	env.Values[programKey{}] = func(ts *testscript.TestScript, args []string) (ran, error) {
 		line := commandLine{Dir: ts.MkAbs("."), Env: map[string]string{"PWD": ts.MkAbs(".")}, Args: args}

@@ -29,6 +29,9 @@ type world struct {
 	repo, home string
 }
 
+// busVariable is pointed away from the developer's own desktop.
+const busVariable = "DBUS_SESSION_BUS_ADDRESS"
+
 // ran is what one command line did.
 type ran struct {
 	code           int
@@ -52,6 +55,7 @@ func newWorld(tb testing.TB) *world {
 	for _, name := range []string{"COLUMNS", "FORCE_COLOR", "XDG_CONFIG_HOME"} {
 		tb.Setenv(name, "")
 	}
+	tb.Setenv(busVariable, "unix:path="+filepath.Join(dir, "no-bus"))
 	tb.Chdir(w.repo)
 	return w
 }
