@@ -23,18 +23,27 @@ func timeProgram(b *testing.B, program string, args ...string) (stdout string) {
 	b.Helper()
 	var wall, cpu []time.Duration
 	for b.Loop() {
-		command, start := exec.Command(program, args...), time.Now() //nolint:gosec // As above.
-		out, err := command.Output()
-		state := command.ProcessState
-		if state == nil || state.ExitCode() == exitFailure {
-			b.Fatalf("%q: %v", args, err)
-		}
-		stdout, wall, cpu = string(out), append(wall, time.Since(start)), append(cpu, state.UserTime()+state.SystemTime())
+		out, elapsed, used := runTimed(b, program, args...)
+		stdout, wall, cpu = out, append(wall, elapsed), append(cpu, used)
 	}
-	for unit, times := range map[string][]time.Duration{"median-ms": wall, "median-cpu-ms": cpu} {
-		slices.Sort(times)
-		b.ReportMetric(times[len(times)/2].Seconds()*1000, unit)
-	}
+	b.ReportMetric(medianMilliseconds(wall), "median-ms")
+	b.ReportMetric(medianMilliseconds(cpu), "median-cpu-ms")
 	b.ReportMetric(0, "ns/op") // a mean says less than the medians
 	return stdout
+}
+
+func runTimed(b *testing.B, program string, args ...string) (stdout string, wall, cpu time.Duration) {
+	b.Helper()
+	command, start := exec.Command(program, args...), time.Now() //nolint:gosec // As above.
+	out, err := command.Output()
+	state := command.ProcessState
+	if state == nil || state.ExitCode() == exitFailure {
+		b.Fatalf("%q: %v", args, err)
+	}
+	return string(out), time.Since(start), state.UserTime() + state.SystemTime()
+}
+
+func medianMilliseconds(times []time.Duration) float64 {
+	slices.Sort(times)
+	return times[len(times)/2].Seconds() * 1000
 }

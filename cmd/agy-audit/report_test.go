@@ -196,14 +196,31 @@ func BenchmarkReport(b *testing.B) {
 			prompts := claudeChat(w.repo, id, i%365, strings.SplitAfter(filler(id, 5*80), "\n")[:5]...)
 			w.write("~/.claude/projects/p/"+id+".jsonl", prompts+replies)
 		}
-		for _, args := range [][]string{{"scan"}, {"report"}, {"report", "--format=html"}} {
-			b.Run(fmt.Sprintf("%dkB/%s", kilobytes, strings.Join(args, "")), func(b *testing.B) {
-				if out := timeProgram(b, program, append(args, "--home", w.home, w.repo)...); !strings.Contains(out, "5,000 conversations") {
-					b.Fatal("not all conversations were read")
-				}
-			})
+		b.Run(fmt.Sprint(kilobytes, "kB"), func(b *testing.B) { compareWithScan(b, program, w) })
+	}
+}
+
+// compareWithScan runs the commands in turn, so that the machine's load falls on all alike.
+// It reports the scan's median times, and each report's as a multiple of them.
+func compareWithScan(b *testing.B, program string, w *world) {
+	b.Helper()
+	commands := map[string][]string{"scan": {"scan"}, "report": {"report"}, "page": {"report", "--format=html"}}
+	wall, cpu := map[string][]time.Duration{}, map[string][]time.Duration{}
+	for b.Loop() {
+		for name, args := range commands {
+			out, elapsed, used := runTimed(b, program, append(args, "--home", w.home, w.repo)...)
+			if wall[name], cpu[name] = append(wall[name], elapsed), append(cpu[name], used); !strings.Contains(out, "5,000 conversations") {
+				b.Fatal("not all conversations were read")
+			}
 		}
 	}
+	for unit, times := range map[string]map[string][]time.Duration{"wall": wall, "cpu": cpu} {
+		scan := medianMilliseconds(times["scan"])
+		b.ReportMetric(scan, "scan-"+unit+"-ms")
+		b.ReportMetric(medianMilliseconds(times["report"])/scan, "report/scan-"+unit)
+		b.ReportMetric(medianMilliseconds(times["page"])/scan, "page/scan-"+unit)
+	}
+	b.ReportMetric(0, "ns/op")
 }
 
 // BenchmarkMerge merges 1,000 saved reports of 20 findings each into a page.

@@ -4,7 +4,10 @@
 # custom:
 #   severity: note
 #   precision: high
-#   needs: [conversations]
+#   needs:
+#     - conversations.state=index-only|side-files-only
+#     - conversations.parent_gone
+#     - conversations.workspace_exists=false
 #   mark: orphaned
 package agy.policies["orphaned-conversation"]
 

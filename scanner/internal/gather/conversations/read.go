@@ -43,10 +43,10 @@ func survey(ctx context.Context, conversations []*history.Conversation, depth hi
 }
 
 // readBodies scans all the text for secrets. For the cleanup report it also returns what was typed and done.
-func (s *stage) readBodies(ctx context.Context, owners []*history.Conversation) ([]instructions.Sentence, usage.Log) {
+func (s *stage) readBodies(ctx context.Context, owners []*history.Conversation) ([]instructions.Prompt, usage.Log) {
 	var (
 		mutex     sync.Mutex
-		sentences []instructions.Sentence
+		prompts   []instructions.Prompt
 		done      usage.Log
 		freePages int
 	)
@@ -54,7 +54,7 @@ func (s *stage) readBodies(ctx context.Context, owners []*history.Conversation) 
 	inParallel(owners, func(queue <-chan *history.Conversation) {
 		search := s.newSearch(&mutex)
 		handlers := history.Handlers{Text: search.inPiece, Progress: progress}
-		typed := instructions.NewCollector(len(owners), s.Masker.RedactFreeText)
+		typed := instructions.NewCollector(len(owners))
 		var acts usage.Collector
 		if s.Cleanup {
 			handlers.Prompt = func(text string, file *history.File, origin history.Origin) {
@@ -81,14 +81,14 @@ func (s *stage) readBodies(ctx context.Context, owners []*history.Conversation) 
 		totals := s.HistoryTotals
 		totals.Files, totals.Bytes, totals.BinaryFiles = totals.Files+reader.Files, totals.Bytes+reader.Bytes, totals.BinaryFiles+reader.Media
 		freePages += reader.FreePages
-		sentences = append(sentences, typed.Sentences...)
+		prompts = append(prompts, typed.Prompts...)
 		done.Add(acts.Log)
 	})
 	s.addGaps(s.catalog.Gaps)
 	if freePages > 0 {
 		s.LackEvidence("free-pages", fmt.Sprintf("Deleted rows may linger in the unused pages of %d of the databases. Those pages were not read.", freePages))
 	}
-	return sentences, done
+	return prompts, done
 }
 
 func (s *stage) addGaps(gaps []history.Gap) {

@@ -53,15 +53,16 @@ type Collector struct {
 	// prompted is true once any of its files has given a prompt.
 	prompted bool
 
-	file  *history.File
-	turn  uint64
-	typed map[string]int
+	file *history.File
+	turn uint64
+	// typed holds a hash of each of the file's prompts so far.
+	typed map[uint64]int
 	seen  map[history.Act]bool
 }
 
 func (c *Collector) enter(file *history.File) {
 	if file != c.file {
-		c.file, c.turn, c.typed, c.seen = file, 0, map[string]int{}, map[history.Act]bool{}
+		c.file, c.turn, c.typed, c.seen = file, 0, map[uint64]int{}, map[history.Act]bool{}
 	}
 }
 
@@ -71,10 +72,10 @@ func (c *Collector) Prompt(text string, file *history.File, origin history.Origi
 		return
 	}
 	c.enter(file)
-	start := strings.Clone(text[:min(len(text), turnStart)])
+	start := maphash.String(seed, text[:min(len(text), turnStart)])
 	c.typed[start]++
 	place := *cmp.Or(origin.Step, new(c.typed[start]))
-	c.turn, c.prompted = maphash.String(seed, start)^maphash.Comparable(seed, place), true
+	c.turn, c.prompted = start^maphash.Comparable(seed, place), true
 }
 
 // Act notes an act, unless the file has told of it before.
