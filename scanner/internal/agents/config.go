@@ -66,14 +66,21 @@ func FoldersWith(request Request) func(names []string) []string {
 // inertEndings are those of pictures, fonts and the like, which no agent runs.
 var inertEndings = []string{".png", ".jpg", ".jpeg", ".gif", ".webp", ".ico", ".ttf", ".otf", ".woff", ".woff2", ".ds_store"}
 
-// IsWorthListing says whether a file of a skill or a plugin that is not text should be listed as not read.
-func IsWorthListing(store *memory.Store, path string, scope facts.Scope) bool {
-	return !hasEnding(path, inertEndings) && !store.Excludes(path, scope) && !store.Excludes(store.Source.Resolved(path), scope)
+// UnreadPart describes what a skill or a plugin holds that is no text, if that is worth listing as not read.
+func UnreadPart(store *memory.Store, part memory.Entry, scope facts.Scope, owner string) (facts.Gap, bool) {
+	gap := facts.Gap{Path: store.Name(part.Path, scope), Reason: "binary", Detail: "a " + owner + "'s file that is not text"}
+	if part.IsDir {
+		gap.Reason, gap.Detail = "dependencies", "a "+owner+"'s folder of other people's code"
+	}
+	return gap, !hasEnding(part.Path, inertEndings) && !store.Excludes(part.Path, scope) && !store.Excludes(store.Source.Resolved(part.Path), scope)
 }
 
-// bundled reads any file of a skill, or lists it as not read.
-func (s *site) bundled(path string) {
-	if s.resource(path) == nil && IsWorthListing(s.Store, path, s.scope) {
-		s.addGap(s.Store.Name(path, s.scope), "binary", "a skill's file that is not text")
+// bundled reads any file of a skill. One that is not text, or a folder of dependencies, is listed as not read.
+func (s *site) bundled(part memory.Entry) {
+	if !part.IsDir && s.resource(part.Path) != nil {
+		return
+	}
+	if gap, ok := UnreadPart(s.Store, part, s.scope, "skill"); ok {
+		s.addGap(gap.Path, gap.Reason, gap.Detail)
 	}
 }

@@ -33,14 +33,9 @@ func (l *loader) openLooseSkill() {
 		first, _, _ := strings.Cut(name, "/")
 		return whole || slices.Contains(skillFolders, first) || strings.HasSuffix(first, ".md")
 	}
-	for _, file := range store.Walk(store.Start, scope) {
+	for _, file := range store.WalkWithDependencies(store.Start, scope) {
 		if isPart(file.Path) {
-			s.bundled(file.Path)
-		}
-	}
-	for _, name := range l.Tree.Closed {
-		if dir := l.abs(name); memory.InDependency(name) && memory.IsBelow(store.Start, dir) && isPart(dir) {
-			s.addGap(name, "dependencies", "a skill's folder of other people's code")
+			s.bundled(file)
 		}
 	}
 }

@@ -80,7 +80,7 @@ func (s *site) skills(dir string, form skillForm) (added []*item) {
 		switch {
 		case form.hides(name), strings.HasPrefix(file.Name, ".") && name == ".":
 			if s.scope == facts.ScopeWorkspace { // a repository can hide text there
-				s.bundled(file.Path)
+				s.bundled(file)
 			}
 		case file.Name == skillFile && form.loads(name, owner != folder && owner != "", atTop):
 			if it := s.skill(file.Path, form); it != nil {
@@ -97,18 +97,20 @@ func (s *site) skills(dir string, form skillForm) (added []*item) {
 		case owner == "" && hasEnding(file.Name, []string{".md"}):
 			s.straySkill(dir, file, len(folders) == 0)
 		default:
-			s.bundled(file.Path)
+			s.bundled(file)
 		}
 	}
 	return added
 }
 
 // skillFiles lists a skills folder. A skill may have a name, such as vendor, that a walk takes for a dependency's.
-func (s *site) skillFiles(dir string) []memory.Entry {
-	files := s.Store.Walk(dir, s.scope)
-	for _, entry := range s.Store.List(dir, s.scope) {
-		if memory.InDependency(entry.Name) && s.Store.Has(entry.Path, skillFile, s.scope) {
-			files = append(files, s.Store.Walk(entry.Path, s.scope)...)
+func (s *site) skillFiles(dir string) (files []memory.Entry) {
+	for _, entry := range s.Store.WalkWithDependencies(dir, s.scope) {
+		switch {
+		case !entry.IsDir || filepath.Dir(entry.Path) != dir:
+			files = append(files, entry)
+		case s.Store.Has(entry.Path, skillFile, s.scope):
+			files = append(files, s.Store.WalkWithDependencies(entry.Path, s.scope)...)
 		}
 	}
 	return files

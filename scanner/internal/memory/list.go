@@ -44,6 +44,11 @@ func (s *Store) Entry(path string, scope facts.Scope) (Entry, bool) {
 
 // Walk lists the files at any depth below dir, entering each folder once.
 func (s *Store) Walk(dir string, scope facts.Scope) []Entry {
+	return slices.DeleteFunc(s.WalkWithDependencies(dir, scope), func(e Entry) bool { return e.IsDir })
+}
+
+// WalkWithDependencies is Walk, but it also lists the folders of other people's code, which neither enters.
+func (s *Store) WalkWithDependencies(dir string, scope facts.Scope) []Entry {
 	return s.walk(dir, scope, map[string]bool{})
 }
 
@@ -55,9 +60,9 @@ func (s *Store) walk(dir string, scope facts.Scope, seen map[string]bool) (files
 	seen[s.folders[dir]] = true
 	for _, entry := range entries {
 		switch {
-		case !entry.IsDir:
+		case !entry.IsDir || slices.Contains(dependencyDirs, entry.Name):
 			files = append(files, entry)
-		case entry.Name != ".git" && !slices.Contains(dependencyDirs, entry.Name):
+		case entry.Name != ".git":
 			files = append(files, s.walk(entry.Path, scope, seen)...)
 		}
 	}
@@ -76,7 +81,7 @@ func (s *Store) readDir(dir string, scope facts.Scope) (entries []Entry) {
 			problem = unreadable(err)
 		}
 	}
-	if problem != nil {
+	if problem != nil && s.byTarget[dir] == nil { // a dead link may have been described already
 		s.byTarget[dir] = &Document{File: facts.File{Path: s.Name(dir, scope), Scope: scope, Kind: facts.KindFolder, Problem: problem}}
 	}
 	for _, e := range found {

@@ -50,6 +50,9 @@ func (s *stage) openFiles() (byAgent [][]file) {
 			dir := filepath.Join(o.store.Root, folder)
 			o.openAll(dir, facts.ScopeWorkspace, file{project: dir}, func(p registry.Paths) []string { return p.Project })
 		}
+		if s.Loading.WholeSkill {
+			o.openLooseSkill()
+		}
 		byAgent = append(byAgent, o.files)
 	}
 	return byAgent
@@ -82,9 +85,7 @@ func (o *opener) openAll(dir string, scope facts.Scope, origin file, patterns fu
 	for i := range o.agent.Config.Places {
 		origin.place = &o.agent.Config.Places[i]
 		for _, entry := range o.find(dir, patterns(origin.place.Paths), scope) {
-			if !entry.IsDir {
-				o.open(entry.Path, scope, origin)
-			}
+			o.open(entry, scope, origin)
 		}
 	}
 	for _, plugin := range o.find(dir, patterns(o.agent.Config.Plugins), scope) {
@@ -94,14 +95,29 @@ func (o *opener) openAll(dir string, scope facts.Scope, origin file, patterns fu
 	}
 }
 
-func (o *opener) open(path string, scope facts.Scope, f file) {
-	if kind := f.place.Role.Kind(); kind != facts.KindResource {
-		f.doc = o.store.Open(path, scope, kind)
-	} else if f.doc = o.store.OpenIfText(path, scope, kind); f.doc == nil && agents.IsWorthListing(o.store, path, scope) {
-		o.AddGap(o.store.Name(path, scope), "binary", "a plugin's file that is not text")
+// openLooseSkill finds what the scanned folder's own skill would run and allow, once it was installed.
+func (o *opener) openLooseSkill() {
+	places := o.agent.Config.Places
+	if i := slices.IndexFunc(places, func(p registry.Place) bool { return p.Role == registry.SkillFile }); i >= 0 {
+		o.open(memory.Entry{Path: filepath.Join(o.store.Start, "SKILL.md")}, facts.ScopeWorkspace, file{place: &places[i]})
 	}
-	if f.doc != nil && !o.seen[f.doc] {
-		o.seen[f.doc], f.agent, f.path = true, o.agent, path
+}
+
+func (o *opener) open(entry memory.Entry, scope facts.Scope, f file) {
+	kind := f.place.Role.Kind()
+	switch {
+	case entry.IsDir:
+	case kind == facts.KindResource:
+		f.doc = o.store.OpenIfText(entry.Path, scope, kind)
+	default:
+		f.doc = o.store.Open(entry.Path, scope, kind)
+	}
+	if f.doc == nil && f.place.Role == registry.OtherFile {
+		if gap, ok := agents.UnreadPart(o.store, entry, scope, "plugin"); ok {
+			o.Gaps = append(o.Gaps, gap)
+		}
+	} else if f.doc != nil && !o.seen[f.doc] {
+		o.seen[f.doc], f.agent, f.path = true, o.agent, entry.Path
 		o.files = append(o.files, f)
 	}
 }
@@ -121,7 +137,7 @@ func (o *opener) find(dir string, patterns []string, scope facts.Scope) (found [
 func (o *opener) match(dir, pattern string, scope facts.Scope) (found []memory.Entry) {
 	step, rest, deeper := strings.Cut(pattern, "/")
 	if step == "**" {
-		return slices.DeleteFunc(o.store.Walk(dir, scope), func(e memory.Entry) bool { return !doublestar.MatchUnvalidated(rest, e.Name) })
+		return slices.DeleteFunc(o.store.WalkWithDependencies(dir, scope), func(e memory.Entry) bool { return !doublestar.MatchUnvalidated(rest, e.Name) })
 	}
 	for _, entry := range o.store.List(dir, scope) {
 		switch {
