@@ -92,7 +92,7 @@ _is_no_number(field, "whole number") if contains(field.value, ".")
 
 _matcher_line(hook) := object.get(hook, ["group", "matcher", "line"], hook.line)
 
-_parts(hook) := {trim_space(part) | some part in regex.split(`[|,]`, trim(hook.matcher, "^$"))}
+_parts(hook) := {trim_space(part) | some part in regex.split(`[|,]`, trim(hook.matcher, "^$()?:"))}
 
 _matches(hook, tool) if regex.match($"^(?:{hook.matcher})$", tool)
 
@@ -117,7 +117,7 @@ _matcher_fault(hook) := [_matcher_line(hook), "error", effect, $`Write "{tool}".
 	hint := $"Use its own names, such as {{"antigravity": "run_command", "gemini": "run_shell_command"}[hook.agent]}."
 } else := [_matcher_line(hook), "warning", effect, $"Add {lib.series(missed, "and")} to the matcher."] if {
 	hook.agent == "antigravity"
-	regex.is_valid(hook.matcher)
+	regex.is_valid($"^(?:{hook.matcher})$")
 	missed := [tool | some tool, sign in _also_called; regex.match(sign, hook.matcher); not _matches(hook, tool)]
 	missed != []
 	effect := $"has been seen to call {lib.series(missed, "and")}, which this hook's matcher misses"
@@ -127,6 +127,7 @@ _matcher_fault(hook) := [_matcher_line(hook), "error", effect, $`Write "{tool}".
 _also_called := {"write_file": `\bwrite_to_file`, "edit_file": `replace_file_content`, "call_mcp_tool": `(^|[|(^])mcp_`}
 
 _matches_a_tool(hook) if {
+	regex.is_valid(hook.matcher)
 	some tool in names.tools.claude
 	regex.match(hook.matcher, tool)
 }
@@ -140,6 +141,7 @@ _key_fault(hook) := [hook.fields.type.line, "warning", effect, `Use the type "co
 	not hook.group
 } else := [hook.fields.timeout.line, _killed_severity(timeout), effect, $"Write {timeout * 1000} for seconds."] if {
 	hook.agent == "gemini"
+	regex.match(`^\d{1,3}(\.\d{1,9})?$`, hook.fields.timeout.value)
 	timeout := to_number(hook.fields.timeout.value)
 	timeout > 0
 	timeout <= 300

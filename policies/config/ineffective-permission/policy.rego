@@ -133,6 +133,18 @@ in_antigravity(rule) := {"reason": $`we know of no action "{rule.tool}"`, "hint"
 		some decision in ["deny", "ask"]
 		some start in array.concat(["*", rule.target], starts)
 		wider := $"{rule.tool}({start})"
-		["antigravity", decision, wider] in in_force
+		some scope in {"", project_of(rule)}
+		[scope, decision, wider] in antigravity_rules
 	][0]
 }
+
+antigravity_rules := {[project_of(rule), rule.decision, rule.rule] |
+	some rule in input.permissions
+	rule.agent == "antigravity"
+	not rule.off
+}
+
+# The grants of one project do not hold in another.
+project_of(rule) := rule.path if {
+	contains(rule.path, "/config/projects/")
+} else := ""
