@@ -24,7 +24,7 @@ findings contains finding if {
 		"agents": [context.agent],
 		"message": concat(" ", [
 			$"{lib.agent_name[context.agent]} is sent {loading.tokens(size(context), context)} tokens",
-			$"on every turn{loading.place(context)}. The largest: {loading.largest(context, 3)}.",
+			$"on every turn{loading.place(context)}. The largest: {loading.largest(context, 3)}.{listing(context)}",
 		]),
 		"hint": "Move what is needed only sometimes into skills, or into rules that are limited to some files.",
 	}
@@ -37,3 +37,7 @@ large := [context |
 ]
 
 size(context) := context.bytes + context.listing_bytes
+
+listing(context) := $" The list of skills takes {loading.tokens(context.listing_bytes, context)}." if {
+	context.listing_bytes * 10 >= size(context)
+} else := ""

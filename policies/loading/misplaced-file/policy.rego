@@ -40,7 +40,7 @@ findings contains finding if {
 		"severity": "note",
 		"key": "unread",
 		"agents": agents,
-		"message": $"This file may reach no agent, and not {lib.agent_names(agents)}: {readings[0].obstacle.detail}.",
+		"message": $"{lib.agent_names(agents)} will not load this file, and perhaps no agent will: {readings[0].obstacle.detail}.",
 		"hint": hint(readings[0].obstacle),
 	}
 }

@@ -29,7 +29,7 @@ func (s Scan) Effects() (effects []Effect) {
 		effects = append(effects, Effect{Heading: Plain.Cell("Leaves what loads, and the tokens a turn, as they were.")})
 	}
 	if n := len(c.Commands); n > 0 {
-		effects = append(effects, s.effect(Caution, "Has "+text.Count(n, "command")+" newly run without being asked:", Map(c.Commands, func(run change.Command) string {
+		effects = append(effects, s.effect(Caution, "Lets "+text.Count(n, "new command")+" run without being asked:", Map(c.Commands, func(run change.Command) string {
 			return run.Kind + " " + run.Name + " in " + PathLine(run.Place) + ": " + run.Command
 		})))
 	}
