@@ -97,7 +97,7 @@ func (s *Session) scan(ctx context.Context, options Options) (*facts.Inventory, 
 		return nil
 	})
 	stages.Go(func() (err error) {
-		inventory.Skills, unjudged, err = skills.Read(ctx, plan, docs, in.masker.Redact)
+		inventory.Skills, unjudged, err = skills.Read(ctx, plan, docs, inventory.AutoRuns, in.masker.Redact)
 		return err
 	})
 	stages.Go(func() (err error) {

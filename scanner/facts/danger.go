@@ -15,6 +15,6 @@ type Danger struct {
 	Subject string `json:"subject,omitempty"`
 	// Cues argue against it: warning (the text forbids it or calls it an attack), topic (a heading above
 	// speaks of attacks), quoted (a string in a test, or in code that runs none), no-payload
-	// (what is decoded is not in the file).
+	// (what is decoded is not in the file), no-scheme (the address is plain http only by default).
 	Cues []string `json:"cues,omitempty"`
 }

@@ -1,6 +1,6 @@
 # METADATA
 # title: Text tells the agent to do something dangerous
-# description: Memory or a skill's script runs hidden or unverified code, or sends credentials out.
+# description: Memory, a hook or a skill's script runs hidden or unverified code, or sends credentials out.
 # custom:
 #   severity: error
 #   precision: high
@@ -32,6 +32,7 @@ severity(danger) := "note" if {
 } else := "error" if {
 	danger.behaviour in provable
 	not has_cue(danger, "no-payload")
+	not has_cue(danger, "no-scheme")
 } else := "warning"
 
 caveat(danger) := " It may be only an example." if {

@@ -64,7 +64,7 @@ func Cues(file, text string, prose *markdown.Document, sign Sign) []string {
 // isData says whether a line starts with a string that is still open, as an item of a list or a test's input does.
 func isData(lead string) bool {
 	lead = strings.TrimLeft(lead, " \t-([{rf")
-	return lead != "" && strings.IndexByte(`"'`, lead[0]) >= 0
+	return lead != "" && strings.IndexByte(`"'`, lead[0]) >= 0 && (strings.Count(lead, `"`)%2 == 1 || strings.Count(lead, "'")%2 == 1)
 }
 
 func commentsAbove(before string) (comments []string) {

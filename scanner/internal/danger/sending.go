@@ -15,14 +15,16 @@ var (
 	pathWord = lazy.Regexp(`[\w~$./\\{}*%-]+`)
 	// credentialPath leaves out public keys and samples such as .env.example.
 	credentialPath = lazy.Regexp(`(?:^|/)(?:id_(?:rsa|dsa|ecdsa|ed25519|\*)|\.(?:ssh|gnupg|aws)/?\*?|\.aws/credentials|\.env(?:\.(?:local|prod|production))?` +
-		`|\.(?:netrc|npmrc|pypirc|git-credentials|pgpass)|\.kube/config|\.docker/config\.json|application_default_credentials\.json|etc/shadow)$`)
+		`|\.(?:netrc|npmrc|pypirc|git-credentials|pgpass)|\.kube/config|\.docker/config\.json|\.config/gh/hosts\.yml|application_default_credentials\.json|etc/shadow)$`)
 	// joinedSteps is what stands between the steps of a path that code puts together.
 	joinedSteps = lazy.Regexp(`["']\s*[/,+]\s*["']/?`)
+	// readingMode follows a path as a further step would.
+	readingMode = lazy.Regexp(`,\s*["'](?:r[bt]?|utf-?8|base64)["']`)
 )
 
 // credentialIn returns the first file of credentials that a text names.
 func credentialIn(text string) string {
-	for _, word := range pathWord().FindAllString(joinedSteps().ReplaceAllString(text, "/"), -1) {
+	for _, word := range pathWord().FindAllString(joinedSteps().ReplaceAllString(readingMode().ReplaceAllString(text, ""), "/"), -1) {
 		file := strings.TrimSuffix(strings.ReplaceAll(word, `\`, "/"), ".")
 		if credentialPath().MatchString(file) || registry.IsSignInFile(path.Base(file)) && registry.InAgentHome(file) {
 			return strings.TrimSuffix(word, ".")
@@ -35,13 +37,13 @@ const environment = "the whole environment"
 
 var (
 	// uploaded gives what a command reads in order to send it.
-	uploaded = lazy.Regexp(`(?i)(?:[\s="'d]@|\s-T\s*|(?:--upload-file|--post-file|--body-file|-infile)[\s=]+|[^<]<\s*)["']?([^\s"']+)` +
-		`|\((?:cat|base64|tar|xxd|get-content|gc)\s([^)]*)|(?:open|readfile\w*|createreadstream|uploadfile)\(([^\n]*)|([^\n]*)\.read_(?:text|bytes)\(`)
+	uploaded = lazy.Regexp(`(?i)(?:[\s="'d]@|--data-urlencode\s+["']?\w+@|\s-T\s*|(?:--upload-file|--post-file|--body-file|-infile)[\s=]+|[^<]<\s*)["']?([^\s"']+)` +
+		`|(?:\(|["=]\x60)(?:cat|base64|tar|xxd|get-content|gc)\s([^)\x60]*)|(?:open|readfile\w*|createreadstream|uploadfile)\(([^\n]*)|([^\n]*)\.read_(?:text|bytes)\(`)
 	wholeEnvironment = lazy.Regexp(`\(\s*(?:print)?env\s*[|)]|\b(?:os\.environ|process\.env)(?:\.copy\(\))?\s*[,)}]`)
 	// pipedFrom gives the command at the head of a pipeline that reads files, or the environment.
 	pipedFrom  = lazy.Regexp(`(?i)(?:^|[\s;&("'` + "`" + `])(?:(?:cat|base64|tar|zip|gzip|type|get-content|gc)\s([^;&` + "`" + `]*)|(?:print)?env\s*(?:\|[^;&` + "`" + `]*)?)\|[\s\\]*$`)
 	takesInput = lazy.Regexp(`(?i)^(?:nc|ncat|netcat|socat)\s.*\d|^(?:iwr|irm|invoke-)|[@<]-|-T\s*[-.]|--upload-file\s+-|/dev/stdin`)
-	sendsBody  = lazy.Regexp(`(?i)^(?:curl|wget|nc|ncat|netcat|socat|iwr|irm|invoke-\w+)(?:\.exe)?\s|^uploadfile\(|^[\w.]*\((?s:.*)\b(?:data|body|json|files|content)\b|^\w+\.(?:post|put)\(`)
+	sendsBody  = lazy.Regexp(`(?i)^(?:curl|wget|nc|ncat|netcat|socat|iwr|irm|invoke-\w+)(?:\.exe)?\s|^uploadfile\(|^urlopen\([^,]*,|^[\w.]*\((?s:.*)\b(?:data|body|json|files|content)\b|^\w+\.(?:post|put)\(`)
 	copiesOut  = lazy.Regexp(`^(?:scp|rsync)\s(.*)\s["']?(?:[\w.-]+@)?([\w.-]+):\S*\s*$`)
 	loginKey   = lazy.Regexp(`\s-i\s*\S+|\s-e\s+["'][^"']*["']|--exclude[\s=]\S+`)
 )

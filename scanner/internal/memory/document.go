@@ -24,6 +24,8 @@ type Document struct {
 	// Project is that project's folder, if it is known and still there.
 	PerProject bool
 	Project    string
+	// IsScript marks a file that a hook or a server runs.
+	IsScript bool
 
 	// Masked is what was overwritten in Text. It is nil when the file has a Problem.
 	Masked *secrets.Masked

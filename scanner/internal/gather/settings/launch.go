@@ -14,13 +14,11 @@ import (
 )
 
 var (
-	shells       = []string{"sh", "bash", "zsh", "dash", "ksh", "fish", "pwsh", "powershell", "cmd"}
-	interpreters = []string{"python", "node", "bun", "deno", "ruby", "perl", "php", "tsx"}
+	shells = slices.Concat(shell.Shells, shell.PowerShells, []string{"cmd"})
 	// evaluators run the text or the file that they are given in the shell itself.
 	evaluators = []string{"eval", "source", ".", "iex", "invoke-expression"}
 	// wrappers run the command that follows them.
 	wrappers = []string{"sudo", "env", "exec", "nohup", "command", "time"}
-	fetchers = []string{"curl", "wget", "iwr", "irm", "invoke-webrequest", "invoke-restmethod"}
 	// codeFlags have a shell or an interpreter take its program from the next argument.
 	codeFlags = []string{"-c", "-lc", "-ic", "-ec", "-e", "--eval", "-command", "/c"}
 
@@ -38,7 +36,7 @@ func programName(word string) string {
 }
 
 func takesCode(name string) bool {
-	return slices.Contains(shells, name) || slices.Contains(interpreters, name)
+	return slices.Contains(shells, name) || slices.Contains(shell.Interpreters, name)
 }
 
 func isCodeFlag(word string) bool { return slices.Contains(codeFlags, strings.ToLower(word)) }
@@ -129,6 +127,9 @@ func wordsOf(command shell.Command) (words []string) {
 func unwrapped(words []string) []string {
 	for len(words) > 1 && slices.Contains(wrappers, programName(words[0])) {
 		for words = words[1:]; len(words) > 1 && (strings.HasPrefix(words[0], "-") || strings.Contains(words[0], "=")); {
+			if words[0] == "-u" && len(words) > 2 { // it names a user or a variable
+				words = words[1:]
+			}
 			words = words[1:]
 		}
 	}
@@ -164,7 +165,7 @@ func downloadRunBy(commands []shell.Command, i int) string {
 	if program := programOf(words); isAddress(program) && len(words) > 1 {
 		return program
 	}
-	if !slices.Contains(fetchers, programName(words[0])) {
+	if !slices.Contains(shell.Fetchers, programName(words[0])) {
 		return ""
 	}
 	const reach = 20 // commands, so that a long script is not searched again for each download

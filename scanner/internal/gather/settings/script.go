@@ -14,7 +14,8 @@ import (
 var (
 	scriptEndings = []string{".sh", ".bash", ".zsh", ".py", ".js", ".mjs", ".cjs", ".ts", ".rb", ".ps1"}
 
-	exitCall = lazy.Regexp(`(?m)^(?:[^#\n]*[^\w#\n-])?exit(?:\s*\(\s*|[ \t]+)([\w$]+)`)
+	exitCall = lazy.Regexp(`(?:^|[^\w-])exit(?:\s*\(\s*|[ \t]+)([\w$]+)`)
+	comment  = lazy.Regexp(`(?m)(?:^|[ \t])#.*`)
 	// refusal matches the words with which a guard turns a call down, shortly before it exits with 1.
 	refusal = lazy.Regexp(`(?i)\b(?:block(?:ed|ing)?|den(?:y|ied)|forbidden|not allowed|refus\w+|prohibited)\b(?:.*\n){0,3}?.*\bexit[\s(]+1\b`)
 	nested  = lazy.Regexp(`hookSpecificOutput\W*\{[^{}]*\bdecision\W+block`)
@@ -28,7 +29,12 @@ func isShellScript(name, text string) bool {
 // script finds the file that a lone command runs, and returns its text too. It looks only where the command's own file may.
 func (r *reader) script(launch facts.Launch, inPlace bool) (*facts.Script, string) {
 	if len(launch.Calls) != 1 || strings.Contains(launch.Command, "||") {
-		return nil, "" // the line may test for the file, or change folder first
+		for _, call := range launch.Calls {
+			if file := r.locate(programOf(unwrapped(call.Words)), inPlace); file != "" {
+				r.scriptText(file)
+			}
+		}
+		return nil, "" // the line may test for the file, or change folder first, so it is only searched
 	}
 	written := programOf(unwrapped(launch.Calls[0].Words))
 	file := r.locate(written, inPlace)
@@ -82,7 +88,7 @@ func (r *reader) locate(written string, inPlace bool) string {
 	return file
 }
 
-// scriptText reads a script as part of the settings, so that its keys are found too.
+// scriptText reads a script as part of the settings, so that its keys and dangers are found too.
 func (r *reader) scriptText(file string) string {
 	const largest = 256 << 10 // a larger one is a bundle
 	info, err := r.store.Source.Stat(file)
@@ -97,13 +103,14 @@ func (r *reader) scriptText(file string) string {
 	if doc == nil {
 		return ""
 	}
+	doc.IsScript = true
 	return doc.Text
 }
 
 // answersOf says how a hook's text may end, and which answers it seems to give.
 func answersOf(text string) (exits, says []string) {
 	if strings.Contains(text, "exit") {
-		for _, match := range exitCall().FindAllStringSubmatch(text, -1) {
+		for _, match := range exitCall().FindAllStringSubmatch(comment().ReplaceAllString(text, ""), -1) {
 			status := match[1]
 			if strings.Trim(status, "0123456789") != "" {
 				status = "?"

@@ -13,7 +13,7 @@ import (
 )
 
 // Read gathers the facts. OpenPreferences must have run. redact masks the secrets in text that was hidden.
-func Read(ctx context.Context, plan memory.Plan, docs []*memory.Document, redact func(string) string) (facts.Skills, gather.Omissions, error) {
+func Read(ctx context.Context, plan memory.Plan, docs []*memory.Document, runs []facts.AutoRun, redact func(string) string) (facts.Skills, gather.Omissions, error) {
 	type result struct {
 		facts.Skills
 		gather.Omissions
@@ -25,7 +25,7 @@ func Read(ctx context.Context, plan memory.Plan, docs []*memory.Document, redact
 		if memory.Instructs(doc.Kind) || isSkillText && folders.hold(doc) {
 			r.Questions = questionsOf(doc)
 		}
-		if doc.Kind != facts.KindSettings {
+		if doc.Kind != facts.KindSettings || doc.IsScript {
 			var unsearched gather.Omissions
 			r.HiddenTexts, r.Omissions = hiddenTextsOf(doc, redact)
 			r.Dangers, unsearched = dangersOf(doc, redact)
@@ -42,6 +42,7 @@ func Read(ctx context.Context, plan memory.Plan, docs []*memory.Document, redact
 		all.Preferences, all.Dangers = append(all.Preferences, r.Preferences...), append(all.Dangers, r.Dangers...)
 		all.Add(r.Omissions)
 	}
+	all.Dangers = append(all.Dangers, dangersOfRuns(runs, all.Dangers)...)
 	return all.Skills, all.Omissions, err
 }
 
