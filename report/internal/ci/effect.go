@@ -30,10 +30,7 @@ func markdownEffectList(effects []view.Effect) string {
 			list.add("  - " + markdownWords(item) + "\n")
 		}
 	}
-	if list.full {
-		list.text.WriteString("- More is left out here; JSON has it all.\n")
-	}
-	return list.text.String()
+	return list.asList()
 }
 
 // effectAnnotation gives effects as one annotation, since nobody opens the log of a green check.

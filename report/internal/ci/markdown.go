@@ -34,6 +34,14 @@ func (b *boundedText) add(block string) bool {
 	return !b.full
 }
 
+// asList returns the text, which is a list, with a last item for what did not fit.
+func (b *boundedText) asList() string {
+	if b.full {
+		return b.text.String() + "- More is left out here; JSON has it all.\n"
+	}
+	return b.text.String()
+}
+
 // WriteScanMarkdown writes a scan as a job summary.
 func WriteScanMarkdown(w io.Writer, s view.Scan) error {
 	effects := markdownEffects(s)
@@ -51,12 +59,9 @@ func WriteScanMarkdown(w io.Writer, s view.Scan) error {
 	for _, sentence := range slices.Concat(s.Remarks(), s.Caveats()) {
 		caveats.add("- " + markdownWords(sentence) + "\n")
 	}
-	if caveats.full {
-		caveats.text.WriteString("- More is left out here; JSON has it all.\n")
-	}
 	page := "## agy-audit\n\n" + effects + "**" + markdownWords(s.Verdict().Text) + "**\n"
-	if caveats.text.Len() > 0 {
-		page += "\n" + caveats.text.String()
+	if list := caveats.asList(); list != "" {
+		page += "\n" + list
 	}
 	_, err := io.WriteString(w, page+findings.text.String())
 	return err

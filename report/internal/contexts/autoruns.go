@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"strings"
 
-	"agy-audit/internal/text"
 	"agy-audit/report/internal/terminal"
 	"agy-audit/report/internal/view"
 	"agy-audit/scanner/facts"
@@ -46,7 +45,7 @@ func (c Table) printAutoRuns(s *terminal.Screen) {
 			}
 			s.Paragraph(s.Paint(view.Faint, fmt.Sprintf("%5d  %-8s  ", run.Line, run.Kind)), tone, run.Name+": "+c.deed(run))
 		case isLast:
-			s.Paragraph("       ", view.Faint, "and "+text.Number(inFile-mostInAFile)+" more, which --verbose lists")
+			s.Paragraph("       ", view.Faint, view.MoreListed(inFile-mostInAFile))
 		}
 	}
 }

@@ -28,10 +28,11 @@ type agent struct {
 	includes    includeForm
 	// imports is set when includes are bare.
 	imports *importForm
-	// wasRun is true when its rules were learned by running it, which leaves no doubt of a name's case or of a tie.
+	// wasRun is true when its rules were learned by running it, which leaves no doubt of a name's case, of a tie or of its limits.
 	wasRun bool
 	// dropsComments is true when block HTML comments do not reach the model.
 	dropsComments bool
+	pitfalls      pitfalls
 
 	// configure reads the agent's settings. It runs for the home, then for each folder from the root to the start.
 	configure func(*site)
@@ -59,7 +60,7 @@ func newAgents() (all []*agent) {
 func newAgent(named facts.Agent) *agent {
 	a := constructors[named.ID]()
 	a.Agent = named
-	if room := pitfallsOf[a.ID].listing.characters; room > 0 {
+	if room := a.pitfalls.listing.characters; room > 0 {
 		a.limits[limitListingCharacters] = room
 	}
 	return a

@@ -77,6 +77,7 @@ func antigravity() *agent {
 		shared:    slices.Concat(instructionsNames, customFolders, []string{".gemini", ".antigravity", "ANTIGRAVITY.md"}),
 		includes:  linkedIncludes,
 		configure: antigravitySettings,
+		pitfalls:  antigravityPitfalls(),
 		global:    antigravityGlobal,
 		folder:    antigravityFolder,
 	}

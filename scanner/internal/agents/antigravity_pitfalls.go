@@ -10,12 +10,12 @@ import (
 	"agy-audit/scanner/internal/memory"
 )
 
-func init() {
+func antigravityPitfalls() pitfalls {
 	places := slices.Clone(instructionsNames)
 	for _, folder := range customFolders {
 		places = append(places, folder+"/rules/", folder+"/skills/", folder+"/workflows/")
 	}
-	pitfallsOf[antigravityAgent.ID] = pitfalls{
+	return pitfalls{
 		places:     places,
 		homePlaces: []string{"GEMINI.md", "AGENTS.md", "config/rules/", "config/skills/", "config/workflows/"},
 		homeSkills: "config/skills",

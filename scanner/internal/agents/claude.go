@@ -81,6 +81,7 @@ func claude() *agent {
 		dropsComments: true,
 		wasRun:        true,
 		configure:     c.read,
+		pitfalls:      claudePitfalls(),
 		global:        c.global,
 		folder:        c.folder,
 		settle:        c.settle,
@@ -156,8 +157,7 @@ func (c *claudeSettings) global(s *site) {
 // goes on past the repository's root. We stop below the folder that holds the home, and
 // stay in a home that was given explicitly.
 func (s *site) claudeAbove(dir string) {
-	_, inHome := memory.Below(s.Store.Home, dir)
-	_, holdsHome := memory.Below(dir, s.Store.Home)
+	inHome, holdsHome := memory.IsBelow(s.Store.Home, dir), memory.IsBelow(dir, s.Store.Home)
 	if !inHome && (holdsHome || !s.Store.Machine) || dir == filepath.Dir(dir) {
 		return
 	}

@@ -14,12 +14,11 @@ const (
 	claudeBuiltInSkills    = 6_500
 )
 
-func init() {
-	pitfallsOf[claudeAgent.ID] = pitfalls{
+func claudePitfalls() pitfalls {
+	return pitfalls{
 		places:     []string{"CLAUDE.md", "CLAUDE.local.md", ".claude/CLAUDE.md", ".claude/rules/", ".claude/skills/", ".claude/commands/"},
 		homePlaces: []string{"CLAUDE.md", "rules/", "skills/", "commands/"},
 		homeSkills: "skills",
-		wasRun:     true,
 		scopeKey:   "paths",
 		listing:    listing{characters: claudeWindowCharacters/100 - claudeBuiltInSkills, overhead: len("- : \n")},
 		check: func(s *site) {

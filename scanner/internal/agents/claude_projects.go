@@ -34,7 +34,7 @@ func projectWithSlug(source memory.Source, slug, root string) string {
 		drive = strings.ToUpper(drive)
 		top, slug = drive+`:\`, drive+"--"+rest
 	}
-	for _, own := range []string{slugOf(root), slugOf(mainWorktree(source, root))} {
+	for _, own := range []string{slugOf(root), slugOf(source.MainWorktree(root))} {
 		if own == slug || len(own) > longestSlug && strings.HasPrefix(slug, own[:longestSlug]) {
 			return root
 		}
@@ -60,14 +60,4 @@ func foldersWithSlug(source memory.Source, dir, slug string) (found []string) {
 		}
 	}
 	return found
-}
-
-// mainWorktree returns the checkout whose memory a linked worktree shares, or else root.
-func mainWorktree(source memory.Source, root string) string {
-	text, _ := source.ReadFile(filepath.Join(root, ".git")) // a folder, or an unreadable file, names no worktree
-	main, _, found := strings.Cut(strings.TrimPrefix(string(text), "gitdir: "), "/.git/worktrees/")
-	if !found {
-		return root
-	}
-	return memory.Join(root, filepath.FromSlash(main))
 }

@@ -53,6 +53,7 @@ func codex() *agent {
 		home:      func(p memory.Places) string { return p.Dir("CODEX_HOME", ".codex") },
 		shared:    []string{"AGENTS.md", ".agents"},
 		configure: c.read,
+		pitfalls:  pitfalls{places: codexNames, homePlaces: []string{"AGENTS.md", "AGENTS.override.md", "skills/"}},
 		global:    c.global,
 		folder:    c.folder,
 		settle:    c.settle,
@@ -61,7 +62,7 @@ func codex() *agent {
 }
 
 func (c *codexSettings) read(s *site) {
-	file := s.checkedSettings(filepath.Join(s.ownFolder(".codex"), "config.toml"), parseTOML, codexShapes)
+	file := s.checkedSettings(filepath.Join(s.ownFolder(".codex"), "config.toml"), strictTOML, codexShapes)
 	if s.scope == facts.ScopeGlobal {
 		c.user = file
 	} else if c.user.doc != nil && c.trust(s.layout, s.dir) != "trusted" {
@@ -87,7 +88,7 @@ func (c *codexSettings) trust(l *layout, dir string) string {
 	for _, path := range slices.Sorted(maps.Keys(projects)) {
 		levels[filepath.Clean(path)], _ = c.user.get("projects", path, "trust_level").(string)
 	}
-	return cmp.Or(levels[dir], levels[l.Store.Root], levels[mainWorktree(l.Store.Source, l.Store.Root)])
+	return cmp.Or(levels[dir], levels[l.Store.Root], levels[l.Store.Source.MainWorktree(l.Store.Root)])
 }
 
 func (c *codexSettings) global(s *site) {

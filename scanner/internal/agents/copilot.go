@@ -41,6 +41,7 @@ func copilot() *agent {
 		imports:     copilotImports,
 		wasRun:      true,
 		configure:   c.read,
+		pitfalls:    copilotPitfalls(),
 		global:      c.global,
 		folder:      c.folder,
 		settle:      sendEqualTextOnce,

@@ -7,11 +7,10 @@ import (
 	"agy-audit/scanner/facts"
 )
 
-func init() {
-	pitfallsOf[copilotAgent.ID] = pitfalls{
+func copilotPitfalls() pitfalls {
+	return pitfalls{
 		places:     []string{".github/copilot-instructions.md", ".github/instructions/", ".github/skills/"},
 		homePlaces: []string{"copilot-instructions.md", "instructions/", "skills/"},
-		wasRun:     true,
 		scopeKey:   "applyTo",
 		listing:    listing{characters: 15_000, overhead: 94}, // measured on CLI 1.0.102
 		check:      copilotStrays,

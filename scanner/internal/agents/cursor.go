@@ -22,10 +22,7 @@ var cursorAgent = registry.Agent{
 	Config:    cursorConfig,
 }
 
-func init() {
-	register(cursorAgent, cursor)
-	pitfallsOf[cursorAgent.ID] = pitfalls{places: []string{".cursorrules", ".cursor/rules/", ".cursor/skills/"}, homePlaces: []string{"rules/", "skills/"}}
-}
+func init() { register(cursorAgent, cursor) }
 
 var cursorSkills = skillForm{depth: anyDepth, needs: needsUnknown}
 
@@ -36,6 +33,7 @@ func cursor() *agent {
 		home:        func(p memory.Places) string { return filepath.Join(p.Home, ".cursor") },
 		shared:      []string{"AGENTS.md", "CLAUDE.md", ".agents", ".claude", ".codex"},
 		reachesDown: true,
+		pitfalls:    pitfalls{places: []string{".cursorrules", ".cursor/rules/", ".cursor/skills/"}, homePlaces: []string{"rules/", "skills/"}},
 		global:      cursorGlobal,
 		folder:      cursorFolder,
 	}
@@ -44,7 +42,7 @@ func cursor() *agent {
 func cursorGlobal(s *site) {
 	s.cursorRules()
 	// It finds these by walking up from the project.
-	if _, inHome := memory.Below(s.dir, s.Store.Root); !inHome && s.Tree != nil {
+	if !memory.IsBelow(s.dir, s.Store.Root) && s.Tree != nil {
 		for _, it := range s.items {
 			if it.Obstacle == nil {
 				it.saveHomeReading()

@@ -54,6 +54,7 @@ func gemini() *agent {
 		imports:     geminiImports(),
 		wasRun:      true,
 		configure:   g.read,
+		pitfalls:    pitfalls{places: []string{"GEMINI.md", ".gemini/skills/"}, homePlaces: []string{"GEMINI.md", "skills/"}},
 		global:      g.global,
 		folder:      g.folder,
 	}

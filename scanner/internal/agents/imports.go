@@ -107,8 +107,7 @@ func (e *expander) leaves(path, homeFolder string) bool {
 	if e.scope == facts.ScopeWorkspace {
 		return e.Store.Leaves(path, e.scope)
 	}
-	_, inside := memory.Below(e.Store.Source.Resolved(homeFolder), e.Store.Source.Resolved(path))
-	return !inside
+	return !memory.IsBelow(e.Store.Source.Resolved(homeFolder), e.Store.Source.Resolved(path))
 }
 
 // eachAt lists the directives of text[start:end]. length measures the path after an @, and is 0 where there is none.

@@ -16,8 +16,7 @@ type listing struct {
 
 // overflow returns the skills that come too late in the list to be described, or nil if all fit.
 func (l *loader) overflow(items []*item, scope facts.Scope) *facts.Overflow {
-	p := pitfallsOf[l.agent.ID]
-	overflow := &facts.Overflow{Limit: l.limit(limitListingCharacters, scope), Certain: p.wasRun}
+	overflow := &facts.Overflow{Limit: l.limit(limitListingCharacters, scope), Certain: l.agent.wasRun}
 	for _, it := range items {
 		if it.Activation != facts.OnDemand || it.listing == 0 {
 			continue
@@ -28,7 +27,7 @@ func (l *loader) overflow(items []*item, scope facts.Scope) *facts.Overflow {
 		if size >= len(description) {
 			size -= len(description) - utf8.RuneCountInString(description)
 		}
-		if overflow.Characters += size + p.listing.overhead; overflow.Characters > overflow.Limit {
+		if overflow.Characters += size + l.agent.pitfalls.listing.overhead; overflow.Characters > overflow.Limit {
 			overflow.Skills = append(overflow.Skills, facts.ListedSkill{Name: it.Name, Path: it.doc.Path})
 		}
 	}

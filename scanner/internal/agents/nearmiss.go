@@ -80,7 +80,7 @@ func (s *site) nearMisses(dir string, places []string) {
 
 // doubtCase allows that a path which differs only in letter case may load: the agent or the file system may overlook that.
 func (s *site) doubtCase(it *item, path, proper string) {
-	if it != nil && strings.EqualFold(path, proper) && (!pitfallsOf[s.agent.ID].wasRun || s.exists(proper)) {
+	if it != nil && strings.EqualFold(path, proper) && (!s.agent.wasRun || s.exists(proper)) {
 		it.Activation = facts.MayLoad
 	}
 }

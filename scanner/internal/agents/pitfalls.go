@@ -10,7 +10,7 @@ import (
 	"agy-audit/scanner/internal/markdown"
 )
 
-// pitfalls are the ways in which people miss an agent. Each agent's own files fill them in.
+// pitfalls are the ways in which people miss an agent.
 type pitfalls struct {
 	// places are the paths whose misspellings are looked for in a project, and homePlaces those in its home.
 	// That of a folder ends in "/".
@@ -20,19 +20,15 @@ type pitfalls struct {
 	// scopeKey is the key that limits a rule to some files, if a rule without it loads always.
 	scopeKey string
 	listing  listing
-	// wasRun is true when the real agent has shown which names it takes and how long its listing is.
-	wasRun bool
 	// signs is set for an agent that is audited for even when it is not found. It says whether anything shows it in use.
 	signs func(*layout) bool
 	// check looks for what is particular to the agent, once a site has all its files.
 	check func(*site)
 }
 
-var pitfallsOf = map[string]pitfalls{}
-
 // findPitfalls adds the files that were meant for the agent and miss it, and the doubts about those that reach it.
 func (l *loader) findPitfalls() {
-	p := pitfallsOf[l.agent.ID]
+	p := l.agent.pitfalls
 	for _, folder := range slices.Sorted(maps.Keys(l.sites)) {
 		s := l.sites[folder]
 		if p.check != nil {

@@ -25,7 +25,7 @@ type settings struct {
 const (
 	strictJSON    = registry.JSON
 	commentedJSON = registry.JSONC
-	parseTOML     = registry.TOML
+	strictTOML    = registry.TOML
 )
 
 // parse reads a configuration file. It returns the zero value if the file is absent, empty or

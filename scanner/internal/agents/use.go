@@ -66,13 +66,13 @@ func (l *layout) isMisspelt(a *agent) bool {
 	if l.Tree == nil {
 		return false
 	}
-	return slices.ContainsFunc(l.misspellings(l.Store.Root, facts.ScopeWorkspace, pitfallsOf[a.ID].places), func(miss nearMiss) bool {
+	return slices.ContainsFunc(l.misspellings(l.Store.Root, facts.ScopeWorkspace, a.pitfalls.places), func(miss nearMiss) bool {
 		return slices.ContainsFunc(a.markers, func(marker string) bool { return strings.HasPrefix(miss.place, marker) })
 	})
 }
 
 // assumes says whether an agent is audited for though nobody named it, and nothing shows it to be in use.
 func (l *layout) assumes(a *agent) bool {
-	signs := pitfallsOf[a.ID].signs
+	signs := a.pitfalls.signs
 	return signs != nil && !slices.Contains(l.Agents, a.ID) && !signs(l)
 }

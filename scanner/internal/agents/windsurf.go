@@ -18,10 +18,7 @@ var windsurfAgent = registry.Agent{
 	Config:  windsurfConfig,
 }
 
-func init() {
-	register(windsurfAgent, windsurf)
-	pitfallsOf[windsurfAgent.ID] = pitfalls{places: []string{".windsurfrules", ".windsurf/rules/", ".windsurf/skills/", ".devin/rules/", ".devin/skills/"}}
-}
+func init() { register(windsurfAgent, windsurf) }
 
 const (
 	limitRuleCharacters   = "rule_characters"
@@ -44,6 +41,7 @@ func windsurf() *agent {
 		},
 		shared:      []string{"AGENTS.md", "AGENTS.local.md", ".agents"},
 		reachesDown: true,
+		pitfalls:    pitfalls{places: []string{".windsurfrules", ".windsurf/rules/", ".windsurf/skills/", ".devin/rules/", ".devin/skills/"}},
 		global:      windsurfGlobal,
 		folder:      windsurfFolder,
 	}

@@ -18,9 +18,14 @@ func parseJSON(text string, comments, commas bool) (*Node, *Fault) {
 		}
 		return nil, &Fault{Cause: "syntax", Offset: max(0, min(int(err.Offset), len(text))-1), Detail: "it is not valid JSON (" + err.Error() + ")"}
 	}
-	reader := jsonReader{json.NewDecoder(bytes.NewReader(plain)), plain}
+	return ValidJSON(string(plain)), firstLiberty(text, plain, comments, commas)
+}
+
+// ValidJSON builds the tree of a text that is known to be valid.
+func ValidJSON(text string) *Node {
+	reader := jsonReader{json.NewDecoder(strings.NewReader(text)), text}
 	reader.UseNumber()
-	return reader.value(), firstLiberty(text, plain, comments, commas)
+	return reader.value()
 }
 
 // firstLiberty finds the first comment or trailing comma that is not allowed.
@@ -43,15 +48,14 @@ func firstLiberty(text string, plain []byte, comments, commas bool) *Fault {
 	return nil
 }
 
-// jsonReader builds the tree of a text that is known to be valid.
 type jsonReader struct {
 	*json.Decoder
-	text []byte
+	text string
 }
 
 // next returns a token and where it starts.
 func (r jsonReader) next() (json.Token, int) {
-	rest := bytes.TrimLeft(r.text[r.InputOffset():], " \t\r\n,:")
+	rest := strings.TrimLeft(r.text[r.InputOffset():], " \t\r\n,:")
 	token, _ := r.Token()
 	return token, len(r.text) - len(rest)
 }

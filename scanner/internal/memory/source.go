@@ -161,6 +161,16 @@ func (s Source) RepoRoot(dir string) (string, bool) {
 	}
 }
 
+// MainWorktree returns the checkout that a linked work tree belongs to, or else root.
+func (s Source) MainWorktree(root string) string {
+	text, _ := s.ReadFile(filepath.Join(root, ".git")) // a folder, or an unreadable file, names none
+	main, _, found := strings.Cut(filepath.ToSlash(strings.TrimPrefix(string(text), "gitdir: ")), "/.git/worktrees/")
+	if !found {
+		return root
+	}
+	return Join(root, filepath.FromSlash(main))
+}
+
 // FS returns the files below root. A link that leads out of it is an error.
 func (s Source) FS(root string) fs.FS { return confined{s, s.Resolved(root)} }
 

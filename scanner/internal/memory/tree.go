@@ -6,6 +6,7 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
+	"strings"
 )
 
 // Tree lists a project, with paths relative to its root and "/" between names.
@@ -123,4 +124,9 @@ func (t *Tree) AddTracked(source Source, root string, isTracked func(name string
 	t.marked = nil
 	slices.Sort(t.Files)
 	slices.Sort(t.Dirs)
+}
+
+// InDependency says whether a path of the repository lies in a folder of other people's code.
+func InDependency(path string) bool {
+	return slices.ContainsFunc(strings.Split(path, "/"), func(name string) bool { return slices.Contains(dependencyDirs, name) })
 }

@@ -4,12 +4,12 @@ package preferences
 import (
 	"encoding/json"
 	"errors"
-	"fmt"
 	"regexp"
 	"slices"
 	"strings"
 
 	"agy-audit/internal/lazy"
+	"agy-audit/scanner/internal/configfile"
 )
 
 const fileName = "user_prefs.json"
@@ -78,10 +78,22 @@ func Parse(text string) (Content, *Flaw) {
 	if trimmed[0] != '{' {
 		return Content{}, &Flaw{Offset: len(text) - len(trimmed), Detail: "it is not a JSON object"}
 	}
-	w := walker{text: text, decoder: json.NewDecoder(strings.NewReader(text))}
-	w.decoder.UseNumber()
-	w.value()
-	return w.content, nil
+	var content Content
+	root := configfile.ValidJSON(text)
+	for node := range root.All() {
+		value := node.Offset
+		if node.Parent().Is(configfile.Object) {
+			keyEnd := node.Offset + len(stringOrMask().FindString(text[node.Offset:]))
+			if node.Parent() == root {
+				content.Keys = append(content.Keys, Key{Name: node.Key, Object: node.Is(configfile.Object), Start: node.Offset, End: keyEnd})
+			}
+			value = len(text) - len(strings.TrimLeft(text[keyEnd:], " \t\r\n:"))
+		}
+		if prefix := labels().FindString(text[value+1:]); prefix != "" {
+			content.Prefixes = append(content.Prefixes, Prefix{Key: node.Path(), Start: value + 1, End: value + 1 + len(prefix)})
+		}
+	}
+	return content, nil
 }
 
 // mendMasks undoes, at equal length, the harm that masking does to valid JSON
@@ -93,57 +105,4 @@ func mendMasks(text string) string {
 		}
 		return strings.Repeat("1", len(token))
 	})
-}
-
-// walker goes through text that is known to be valid JSON.
-type walker struct {
-	text    string
-	decoder *json.Decoder
-	// trail is the way from the root to the current value, as ".key" and "[0]".
-	trail   []string
-	content Content
-}
-
-func (w *walker) next() (token json.Token, start, end int) {
-	rest := strings.TrimLeft(w.text[w.decoder.InputOffset():], " \t\r\n,:")
-	token, _ = w.decoder.Token()
-	return token, len(w.text) - len(rest), int(w.decoder.InputOffset())
-}
-
-// value reads one value, and says whether it was an object.
-func (w *walker) value() bool {
-	token, start, end := w.next()
-	switch token {
-	case json.Delim('{'):
-		w.members()
-		return true
-	case json.Delim('['):
-		for i := 0; w.decoder.More(); i++ {
-			w.valueAt(fmt.Sprintf("[%d]", i))
-		}
-		w.next()
-	default:
-		if prefix := labels().FindString(w.text[start+1 : end]); prefix != "" {
-			key := strings.TrimPrefix(strings.Join(w.trail, ""), ".")
-			w.content.Prefixes = append(w.content.Prefixes, Prefix{Key: key, Start: start + 1, End: start + 1 + len(prefix)})
-		}
-	}
-	return false
-}
-
-func (w *walker) members() {
-	for w.decoder.More() {
-		token, start, end := w.next()
-		name, _ := token.(string)
-		if object := w.valueAt("." + name); len(w.trail) == 0 {
-			w.content.Keys = append(w.content.Keys, Key{Name: name, Object: object, Start: start, End: end})
-		}
-	}
-	w.next()
-}
-
-func (w *walker) valueAt(step string) bool {
-	w.trail = append(w.trail, step)
-	defer func() { w.trail = w.trail[:len(w.trail)-1] }()
-	return w.value()
 }

@@ -113,7 +113,8 @@ func (p *Projects) declaring(names []string) (declarers map[string]*project, com
 			if files++; files > mostSearchedFiles || bytes > mostSearchedBytes {
 				return found.declarers, false
 			}
-			source := string(p.readSmall(file))
+			data, _ := p.places.Source.ReadFile(file) // a file that cannot be read proves nothing
+			source := string(data)
 			bytes += len(source)
 			for _, name := range names {
 				found.note(name, source, project)

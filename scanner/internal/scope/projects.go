@@ -6,7 +6,6 @@ import (
 	"strings"
 	"sync"
 
-	"agy-audit/internal/lazy"
 	"agy-audit/scanner/internal/manifest"
 	"agy-audit/scanner/internal/memory"
 )
@@ -40,7 +39,10 @@ func NewProjects(folders []string, places memory.Places) *Projects {
 		if !ok || places.IsTooWide(tree) {
 			tree = dir
 		}
-		root := p.mainTree(tree)
+		root, err := places.Source.EvalSymlinks(places.Source.MainWorktree(tree))
+		if err != nil {
+			root = tree
+		}
 		if byRoot[root] == nil {
 			byRoot[root] = &project{root: root, code: sync.OnceValue(func() []string { return p.codeOf(root) })}
 			if name := asciiLower(filepath.Base(root)); !isConventional(name) {
@@ -55,27 +57,6 @@ func NewProjects(folders []string, places memory.Places) *Projects {
 		}
 	}
 	return p
-}
-
-var worktreeLink = lazy.Regexp(`^gitdir: (.+)[/\\]\.git[/\\]worktrees[/\\]`)
-
-// mainTree returns the repository that a linked work tree belongs to, or else dir.
-func (p *Projects) mainTree(dir string) string {
-	if link := worktreeLink().FindSubmatch(p.readSmall(filepath.Join(dir, ".git"))); link != nil {
-		if main, err := p.places.Source.EvalSymlinks(memory.Join(dir, string(link[1]))); err == nil {
-			return main
-		}
-	}
-	return dir
-}
-
-// readSmall returns a regular file of modest size, or nil.
-func (p *Projects) readSmall(path string) []byte {
-	if info, err := p.places.Source.Stat(path); err != nil || !info.Mode().IsRegular() || info.Size() > memory.MaxBytes {
-		return nil
-	}
-	data, _ := p.places.Source.ReadFile(path) // a file that cannot be read proves nothing
-	return data
 }
 
 func (p *Projects) isRoot(dir string) bool {
