@@ -46,7 +46,7 @@ func (h *hookSetup) status(ctx context.Context) error {
 // scanAsTheHook has the settings that the hook would have here, so its error is the hook's too.
 func (h *hookSetup) scanAsTheHook(ctx context.Context) (*audit.Result, error) {
 	request := config.Request{Flags: h.flags, Scopes: []facts.Scope{facts.ScopeWorkspace, facts.ScopeGlobal}, WithoutRepoPolicies: true}
-	target, err := h.app.engine.Open(".", request)
+	target, err := h.engine.Open(".", request)
 	if err != nil {
 		return nil, err
 	}
