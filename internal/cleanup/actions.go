@@ -15,7 +15,9 @@ const firstTasks = 5
 func (r *Report) plan() []Action {
 	byKind := map[ActionKind][]Finding{}
 	for _, f := range r.Findings {
-		byKind[f.Action()] = append(byKind[f.Action()], f)
+		if kind := f.Action(); kind != "" { // the thousands on old conversations have none
+			byKind[kind] = append(byKind[kind], f)
+		}
 	}
 	sites := r.sites()
 	tokens := gather(SaveTokens, byKind[SaveTokens], Finding.identity)

@@ -69,6 +69,7 @@ func Fold(findings []Finding) (folded []Finding) {
 			followers[leader] = append(followers[leader], findings[i])
 		}
 	}
+	folded = slices.Grow(folded, len(findings))
 	for i, f := range findings {
 		if leaders[i] == i {
 			folded = append(folded, f.with(followers[i]))

@@ -19,5 +19,5 @@ findings contains cleanup.removal(conversation, message, "If you no longer need 
 	conversation.state != "index-only" # it takes no space, and orphaned-conversation reports it
 	not cleanup.goes_with_parent(conversation)
 
-	message := $"{cleanup.name(conversation)} has not been used for {conversation.age_days} days."
+	message := sprintf("%s has not been used for %d days.", [cleanup.name(conversation), conversation.age_days])
 }

@@ -16,7 +16,7 @@ import data.agy.lib.cleanup
 findings contains cleanup.removal(conversation, message, condition) if {
 	some conversation in cleanup.removable
 	[loss, condition] := _loss(conversation)
-	message := $"{cleanup.name(conversation)} {loss}"
+	message := concat(" ", [cleanup.name(conversation), loss])
 }
 
 # The first loss that applies, and when removing is right.

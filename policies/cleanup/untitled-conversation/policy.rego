@@ -20,14 +20,14 @@ findings contains finding if {
 	finding := {
 		"path": conversation.path,
 		"key": conversation.id,
-		"message": $"{cleanup.name(conversation)} has no title, so it is hard to find again.",
+		"message": concat(" ", [cleanup.name(conversation), "has no title, so it is hard to find again."]),
 		"hint": _hint(conversation),
 		"agents": [conversation.agent],
 	}
 }
 
-_hint(conversation) := $"To name it, {conversation.how_to_rename}." if {
+_hint(conversation) := concat("", ["To name it, ", conversation.how_to_rename, "."]) if {
 	conversation.how_to_rename
-} else := $"To see what it holds, {conversation.how_to_open}." if {
+} else := concat("", ["To see what it holds, ", conversation.how_to_open, "."]) if {
 	conversation.how_to_open
 } else := $"Note its ID, {conversation.id}, if you want to come back to it."
