@@ -16,15 +16,16 @@ import data.agy.lib.moves
 findings contains loading.for_team(finding) if {
 	some path, places in demotions
 	index := min(places)[1]
-	finding := object.union_n([verdicts[index], {"path": path}, remedy(path, input.contexts[index])])
+	finding := object.union_n([verdicts[index], {"path": path}, remedy(path, index)])
 }
 
 # Moves as little of the file's end as is enough, or else as much as can go.
-remedy(path, context) := {"move": move, "hint": hint} if {
+remedy(path, index) := {"move": move, "hint": hint} if {
+	context := input.contexts[index]
 	file := lib.files[path]
 	excess := context.budget.bytes - context.budget.limit_bytes
-	lost := sum([entry.lost_bytes | some entry in context.entries; entry.path == path])
-	move := moves.tail(file, [place | some i, place in file.breaks; is_enough(i, place.bytes - lost, excess)])
+	needed := excess + sum(object.get(lost_bytes, [[index, path]], []))
+	move := moves.tail(file, [place | some i, place in file.breaks; is_enough(i, place.bytes, needed)])
 	hint := concat(" ", [
 		$"Cut {loading.tokens(excess, context)} tokens. To load this file on demand from line {move.line},",
 		$"run {moves.command(path, move)}.",
@@ -33,7 +34,13 @@ remedy(path, context) := {"move": move, "hint": hint} if {
 
 is_enough(0, _, _)
 
-is_enough(_, bytes, excess) if bytes >= excess
+is_enough(_, bytes, needed) if bytes >= needed
+
+# What a cut takes from a file, by the context's index and the path. Moving that part saves nothing.
+lost_bytes[[index, entry.path]] contains entry.lost_bytes if {
+	some index, context in input.contexts
+	some entry in context.entries
+}
 
 # What is said of each file that a context demotes, by the context's index.
 verdicts := {index: verdict(context) |

@@ -28,13 +28,17 @@ func (t *Target) judge(ctx context.Context, set *policySet, inventory *facts.Inv
 		}
 		findings = append(findings, found...)
 	}
+	redacted := map[string]string{} // hundreds of files can share one message
 	for i, f := range findings {
 		overrides := set.tuning.Outside
 		if f.InRepo() {
 			overrides = set.tuning.Repo
 		}
 		findings[i].Severity = cmp.Or(overrides.Severities[f.Policy], f.Severity)
-		findings[i].Message = scanner.Redact(f.Message) // it may quote a user's text
+		if redacted[f.Message] == "" {
+			redacted[f.Message] = scanner.Redact(f.Message) // it may quote a user's text
+		}
+		findings[i].Message = redacted[f.Message]
 		for j, related := range f.Related {
 			f.Related[j].Message = scanner.Redact(related.Message)
 		}

@@ -207,7 +207,7 @@ func (p *project) formerCandidates(t *document, ref references.Reference, ending
 	for _, name := range p.former().endingIn(ending) {
 		base := strings.TrimSuffix(name, ending)
 		switch c := (candidate{"", path.Clean(base), rest}); {
-		case isRetired(base):
+		case isRetired(base), strings.HasSuffix("/"+base, "/github.com/"): // owner/name is a library, whatever the project kept of it
 		case isUnder(t.ownFolder(), name):
 			own = append(own, c)
 		case t.Kind != facts.KindSkill:
