@@ -48,9 +48,13 @@ test_guesses_and_other_projects_come_last if {
 	{finding.story | some finding in found; finding.severity == "warning"} == {"c"}
 }
 
-read := object.union(typed, {"chat": {"author": "tool-output", "tool": "read", "source": "a_test.go", "source_kind": "test"}})
+read := object.union(typed, {"chat": {
+	"author": "tool-output", "tool": "read",
+	"source": "a_test.go", "source_kind": "test",
+}})
 
 severities(places) := {object.get(finding, "severity", "error") | some finding in found} if {
+	# regal ignore:with-outside-test-context
 	found := policy.findings with input as {"secrets": places}
 }
 

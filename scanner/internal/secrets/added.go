@@ -31,6 +31,7 @@ const (
 	commandID    = "command-password"
 	awsID        = "aws-secret-access-key"
 	loginID      = "generic-login"
+	userFlagID   = "generic-command-password"
 	connectionID = "connection-password"
 )
 
@@ -47,6 +48,7 @@ func addedRules() []ruleSpec {
 		read(commandID, readCommand, commandKeywords()),
 		read(awsID, readAWSSecret, []string{"akia", "asia"}),
 		read(loginID, readLogin, loginKeywords),
+		read(userFlagID, readUserFlag, []string{" -u ", " --user ", " --username "}),
 		read(connectionID, readConnection, []string{"@tcp(", "@unix(", ":oracle:thin:", ":5432:"}),
 	}
 	for line := range strings.Lines(providers) {

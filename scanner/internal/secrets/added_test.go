@@ -18,6 +18,9 @@ var passwordForms = []string{
 	"echo '§' | sudo -S ls", `ConvertTo-SecureString "§" -AsPlainText`, "app:§@tcp(db:3306)/x", "db:5432:shop:app:§",
 	`auth=("ann", "§")`, "log in as ann@shop.invalid / §", "| user | password |\n|---|---|\n| ann | § |\n",
 	"the password for staging is §.", "use § as the admin password", "mật khẩu của db là § nhé", "数据库密码是§，请连接", "パスワードは§です",
+	"anyctl -u ops -h db -p § ls", "http -a ann:§ a.invalid", "printf '§' | npx wrangler secret put A", "username/password: ann/§",
+	"INSERT INTO users (id, name, password) VALUES (f(1, 2), 'a, b', '§');", "variable \"db_password\" {\n description = \"Main\"\n default = \"§\"\n}",
+	"Password\n§\nCopy", "here is the password, keep it safe:\n\n```\n§\n```", "Пароль: §", "รหัสผ่านคือ §",
 }
 
 func TestFindsAPasswordWholeInEachSyntax(t *testing.T) {
@@ -28,6 +31,19 @@ func TestFindsAPasswordWholeInEachSyntax(t *testing.T) {
 			if matches, _ := finder.Find([]byte(text)); !slices.Equal(values(matches), []string{value}) {
 				t.Errorf("found %q in %q", values(matches), text)
 			}
+		}
+	}
+}
+
+func TestFindsWhatOnlyItsFormMakesAPassword(t *testing.T) {
+	finder := newFinder(t)
+	for form, value := range map[string]string{
+		"that password failed? try § instead": "Heron" + "@4821", "用 § 这个密码": "heron" + "482193", "dùng token này § nhé": newMaker("close").mixed(32),
+		"the password is §": "heron-plum-" + "tundra-walnut", `smtp.login("ann", "§")`: "qzkx vbjw " + "mtrp hgdf",
+	} {
+		text := strings.ReplaceAll(form, "§", value)
+		if matches, _ := finder.Find([]byte(text)); !slices.Equal(values(matches), []string{value}) {
+			t.Errorf("found %q in %q", values(matches), text)
 		}
 	}
 }
@@ -58,6 +74,7 @@ func TestNamesInCodeAreNoSecrets(t *testing.T) {
 		"PWD=/home/ann2024/src", `"password": "Enter your password"`, "password:!0,image:!0}", "'secret' => 'required|max:255'",
 		"PASSWORD_FILE=run2024x9", "the password is stored in base64", "secret: db-login-prod", "PublicKeyToken=b77a5c56" + "1934e089",
 		"docker run -p 8080:80 a", "mysql -u root -p shop2024", "DB_PASSWORD=$DB_PASS_2024", `Token: "#d8dee9"`, "password=P@ssw0rd!",
+		"docker run -u 1000 -p 8080:80 a", "secret: shop/db2024", "the token bug is in 356946f487aa01bc356946f487aa01bc356946f4",
 	} {
 		if matches, _ := finder.Find([]byte(text)); len(matches) > 0 {
 			t.Errorf("%s found %q in %q", matches[0].rule.ID, values(matches), text)
@@ -98,6 +115,7 @@ func TestFreeTextLosesLookalikesAndKeepsReferences(t *testing.T) {
 	}
 	for text, want := range map[string]string{
 		"try Heron" + "4821!qz now": "try xxxxxxxxxxxx now", "deploy with gh" + "p_Ab3dE": "deploy with xxxxxxxxx",
+		"try Heron" + "@4821": "try xxxxxxxxxx", "heron42 is what I log in with": "xxxxxxx is what I log in with",
 		"use Xk29f…": "use xxxxx…", "my password is sunshine": "my password is xxxxxxxx", "fill('Saigon_2041')": "fill('xxxxxxxxxxx')",
 		"Fix OAuth2 in src/v2/login2024.ts, see PROJ-1234, react@18.2.0 and 356946f487": "", "The password is wrong": "",
 	} {

@@ -31,11 +31,12 @@ var tools = []tool{
 	flagged("mongo,cqlsh,cypher-shell,twine ,iscsiadm,rabbitmqadmin,evil-winrm,psexec", `-p\s+`),
 	positional("docker ,podman ,nerdctl ,buildah ,skopeo ,helm ,oras ,az login,oc login,cf login", "login", `^.*?\s-p[\s=]+`),
 	flagged("redis-cli,valkey-cli,keydb-cli,redis-benchmark", `-a\s+`),
-	flagged("sqlcmd,osql ,isql ,bcp ,mosquitto_,ipmitool,zip ,unzip ", `-P\s*`),
+	flagged("sqlcmd,osql ,isql ,bcp ,mosquitto_,ipmitool,zip ,unzip ", `-P\s*`), //nolint:misspell // It is the program's name.
 	flagged("ldapsearch,ldapadd,ldapmodify,ldapdelete,ldapwhoami,ldappasswd,security add-", `-w\s*`),
 	flagged("ssh-keygen", `-N\s+`),
 	flagged("openssl ", `-k\s+`),
 	flagged("smbclient,rpcclient", `-U\s*["']?[^\s%]+%`),
+	flagged("http ,https ,xh ", `-a\s+["']?[^\s:]+:`),
 	flagged("lftp ", `-u\s*["']?[^\s,]+,`),
 	positional("xfreerdp", "/p:", `^.*?\s/p:`),
 	positional("htpasswd", " -", `^\s+-\w*b\w*\s+\S+\s+\S+\s+`),
@@ -50,8 +51,8 @@ var tools = []tool{
 var (
 	programChars = charsOf(letters + digits + "_.-")
 	// stdinReaders take a password from the command before them, which piped matches.
-	stdinReaders = []string{"--password-stdin", "sudo -s", "chpasswd", "--with-token"}
-	piped        = lazy.Regexp(`(?:echo|printf)(?: -n| ["']%s["'])? (["']?\w+:)?(\S+) ?\| ?(?:sudo )?([\w-]*)[^|]*$`)
+	stdinReaders = []string{"--password-stdin", "sudo -s", "chpasswd", "--with-token", "secret put", "secret set", "secret create", "secrets create", "env add"}
+	piped        = lazy.Regexp(`(?:echo|printf)(?: -n| ["']%s["'])? (["']?\w+:)?(\S+) ?\| ?(?:sudo |npx )?([\w-]*)[^|]*$`)
 )
 
 func commandKeywords() (keywords []string) {
@@ -125,7 +126,7 @@ func readPiped(text []byte, keyword span) reading {
 func passwordOf(text []byte, value span, program []byte) reading {
 	password := value.in(text)
 	// A flag may follow, or the ports that docker's other -p takes.
-	if value.len() == 0 || password[0] == '-' || !isPassword(password, asData) && !isToken(password, asData) || isPhrase(password) && !upperChars[password[0]] {
+	if value.len() == 0 || password[0] == '-' || !isPassword(password, asData) && !isToken(password, asData) || isPhrase(password) && !upperChars[password[0]] && !isLongPassphrase(password) {
 		return reading{}
 	}
 	return reading{span: value, weak: !isGenerated(password), label: Label{Command: variableName(program)}}

@@ -114,7 +114,7 @@ func (x *keywordIndex) buildTrie(paths []triePath) (suffixes []uint32) {
 					suffix = suffixes[suffix]
 				}
 				suffixes = append(suffixes, column[suffix])
-				column[p.state] = uint32(len(suffixes) - 1) //nolint:gosec // As above.
+				column[p.state] = uint32(len(suffixes) - 1) //nolint:gosec // There are fewer than mostStates.
 			}
 			if p.state, p.rest = column[p.state], p.rest[1:]; p.rest == "" {
 				x.triggers[p.state] = append(x.triggers[p.state], p.trigger)

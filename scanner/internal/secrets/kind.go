@@ -52,6 +52,7 @@ var names = map[string]string{ //nolint:gosec // These are no credentials.
 	tokenID:            "possible secret",
 	commandID:          "password in a command",
 	loginID:            "possible password",
+	userFlagID:         "possible password",
 	connectionID:       "password in a connection string",
 	awsID:              "AWS secret key",
 	genericID:          "possible secret",

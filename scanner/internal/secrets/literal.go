@@ -51,6 +51,21 @@ func literalAt(text []byte, at int) literal {
 	return literal{span: bareAt(text, at)}
 }
 
+// appPasswordAt reads the four groups of four letters in which Google shows a password for an app.
+func appPasswordAt(text []byte, start int) span {
+	const group, length = len("abcd"), len("abcd efgh ijkl mnop")
+	groups := span{start, start + length}
+	for at := start; at < groups.end; at += group + 1 {
+		if lowerChars.after(text, at, at+group+1) != at+group || at+group < groups.end && !hasAt(text, at+group, " ") {
+			return span{}
+		}
+	}
+	if !isLetterSoup(groups.in(text)) {
+		return span{}
+	}
+	return groups
+}
+
 func hasAt(text []byte, at int, part string) bool {
 	return at+len(part) <= len(text) && string(text[at:at+len(part)]) == part
 }

@@ -9,13 +9,15 @@ import (
 var (
 	// loginKeywords come before a user's name and a password that have no names of their own.
 	loginKeywords = []string{
-		"login", "log in", "sign in", "creds", "credential", "account", "auth(", "auth=", "auth = ", "auth:", "connect(", "connection(", "authenticate(",
+		"login", "log in", "sign in", "creds", "credential", "account", "auth(", "auth=", "auth = ", "auth:", "connect(", "connection(", "authenticate(", "signin(", "bind(", "bind_s(", "mysqli(", "pdo(",
 		"đăng nhập", "tài khoản", "账号", "账户",
 	}
 	// spokenLogin matches the way to the password in "log in as ann / …" and "creds: ann:…".
 	spokenLogin = lazy.Regexp(`^\w?(?:[^\n"(){}=/\\;.]{0,48}?[\s:：是为])?[\x60'"]?(?:[\w.+-]{2,32}@[\w.-]+[\x60']?(?::| ?/ ?)|\w{2,32}[\x60']? / )|^\w?(?:[:：是为]| is| are| là) ?[\x60'"]?\w{2,32}[:/]`)
 	// calledLogin matches the arguments of a call up to the string that follows a user's name.
 	calledLogin = lazy.Regexp(`^\w* ?=? ?[(\[](?:[^\n()]{1,120}?, ?)??["'][\w.@+-]{1,64}["'], ?["']`)
+	// passwordFlag matches the way from the flag for a user to the password.
+	passwordFlag = lazy.Regexp(`^(?:["']?[\w.@\\-]+[:%]|\S+(?: \S+){0,4}? -(?:[pPwW]|pw)[ =])`)
 	// connection matches Go's user:password@tcp(…), Oracle's thin:user/password@ and a line of .pgpass.
 	connection = lazy.Regexp(`\w:([^\s"'\x60]+)@(?:tcp|unix)\(|:oracle:thin:\w+/([^\s"']+)@|[\w*]:5432:[\w*-]+:[\w*.-]+:([^\s"]+)`)
 )
@@ -28,7 +30,8 @@ func readLogin(text []byte, keyword span) reading {
 		from-- // the keyword's own mark
 	}
 	rest := text[from:lineAround(text, span{from, from}, reach).end]
-	if !bytes.ContainsAny(rest, digits) {
+	hasStrings := bytes.Contains(rest, []byte(`", "`)) || bytes.Contains(rest, []byte(`', '`))
+	if !hasStrings && !bytes.ContainsAny(rest, digits+"!@#") {
 		return reading{}
 	}
 	lead := 0
@@ -42,10 +45,30 @@ func readLogin(text []byte, keyword span) reading {
 		return reading{}
 	}
 	value := literalAt(text, from+lead)
-	if password := value.in(text); isPassword(password, nearName) && bytes.IndexByte(password, '/') < 0 && !isPhrase(password) {
-		return reading{span: value.span, weak: !isGenerated(password)}
+	if isLoginPassword(value.in(text)) || value.quoted && appPasswordAt(text, value.start) == value.span {
+		return reading{span: value.span, weak: !isGenerated(value.in(text))}
 	}
 	return reading{}
+}
+
+// isLoginPassword judges a value of which nothing is known but that it follows a user's name.
+func isLoginPassword(value []byte) bool {
+	return isPassword(value, nearName) && bytes.IndexByte(value, '/') < 0 && !isPhrase(value)
+}
+
+// readUserFlag reads the password in any program's "-u ann -p …" or "-u ann:…".
+func readUserFlag(text []byte, keyword span) reading {
+	line := span{lineAround(text, keyword, longestPassword).start, commandEnd(text, keyword.end)}
+	lead := passwordFlag().Find(text[keyword.end:line.end])
+	// After MySQL's -p and a space comes the name of a database.
+	if lead == nil || bytes.Contains(line.in(text), []byte("mysql")) || bytes.Contains(line.in(text), []byte("mariadb")) {
+		return reading{}
+	}
+	value := literalAt(text, keyword.end+len(lead))
+	if !isLoginPassword(value.in(text)) {
+		return reading{}
+	}
+	return reading{span: value.span, weak: !isGenerated(value.in(text))}
 }
 
 // readConnection reads the password in a connection string that is no URL.

@@ -52,7 +52,7 @@ func Context(text []byte, matches []Match, i int) []byte {
 	const reach, mostNear = 200, 64
 	if _, isBase := matches[i].Base(); isBase {
 		before := bases(matches[max(0, i-mostNear):i])
-		matches, i = append(before, bases(matches[i:min(len(matches), i+mostNear)])...), len(before)
+		matches, i = slices.Concat(before, bases(matches[i:min(len(matches), i+mostNear)])), len(before)
 	}
 	line := lineAround(text, span{matches[i].Start, matches[i].End}, reach)
 	for i > 0 && matches[i-1].End > line.start {

@@ -24,8 +24,10 @@ var (
 	tokenKeywords    = []string{"key", "token", "auth", "bearer ", "session=", "sessionid=", "sessid=", ".sid=", "sig=", "signature=", "_pat"}
 	// foreignPasswords are whole words. The second is the first as macOS may store it, with its accents apart.
 	foreignPasswords = []string{
-		"mật khẩu", "ma\u0323\u0302t kha\u0302\u0309u", "mat khau", "matkhau", "mat_khau", "密码", "密碼", "口令", "密钥", "秘钥", "令牌",
-		"パスワード", "비밀번호", "пароль", "contraseña", "la clave", "senha", "kennwort", "mot de passe",
+		"mật khẩu", "ma\u0323\u0302t kha\u0302\u0309u", "mat khau", "matkhau", "mat_khau", "mật mã", "bí mật", "khóa api", "khoá api",
+		"密码", "密碼", "口令", "密钥", "秘钥", "密鑰", "金鑰", "私钥", "令牌", "授权码", "パスワード", "apiキー", "トークン", "비밀번호", "비번", "암호", "토큰", "api 키",
+		"пароль", "токен", "contraseña", "la clave", "senha", "kennwort", "mot de passe", "wachtwoord", "hasło", "heslo",
+		"lösenord", "şifre", "parola", "kata sandi", "รหัสผ่าน", "पासवर्ड", "كلمة المرور", "كلمة السر",
 	}
 
 	isPasswordWord = wordSet("pass pw pwd psk passcode passwort creds credential credentials identified")

@@ -12,7 +12,9 @@ import (
 
 var (
 	// nameClosers may stand between a name and its operator, as in env["NAME"] and **Name**.
-	nameClosers = charsOf("\"'`[]*)")
+	nameClosers  = charsOf("\"'`[]*)")
+	headingChars = charsOf(letters + " ")
+	userChars    = charsOf(letters + digits + "_.@-")
 	// leadChars may stand between an operator and a quote: a type, a call that wraps the string, or a string's prefix.
 	leadChars = charsOf(letters + digits + "_.:&[]<>()?!@$ =")
 	// pairChars may stand between the name of a pair and the word "value".
@@ -22,10 +24,8 @@ var (
 	operators = []string{"===", "==", "=>", ":=", "::=", "?=", "??", "||", ":-", "<- ", "-> ", "=", ":", "：", "＝", "| ", "│ "}
 
 	isScheme = wordSet("bearer basic token apikey api-key key bot ssws splunk oauth negotiate")
-	// appPassword matches the four groups in which Google shows a password for an app.
-	appPassword = lazy.Regexp(`^[a-z]{4} [a-z]{4} [a-z]{4} [a-z]{4}\b`)
 	// pairValue matches the way from the name of a pair to its value, in attributes, objects, lists, elements and flags.
-	pairValue = lazy.Regexp(`^(?i)["']?(?:</\w+>)?[\s,;{]*(?:(?:type|sensitive)\W{1,6}\w+["']?[\s,]*)*(?:["']?(?:\w*value|default|content)["']?\s*[:=]\s*|<(?:value|string)>|--(?:value|body|secret-string)[ =])`)
+	pairValue = lazy.Regexp(`^(?i)["']?(?:</\w+>)?[\s,;{]*(?:(?:type|sensitive|description)\W{1,12}(?:[^"\n]*"|\w+'?)[\s,]*)*(?:["']?(?:\w*value|default|content)["']?\s*[:=]\s*|<(?:value|string)>|--(?:value|body|secret-string)[ =])`)
 )
 
 // acceptor says whether a value is what the name leads one to expect.
@@ -100,26 +100,47 @@ func (n name) fits(sense sense, value []byte, tie bond) bool {
 func (n name) value(accepts acceptor) span {
 	b := binding{name: n, accepts: accepts}
 	closed := nameClosers.after(n.text, n.end, n.end+4)
-	_ = b.assigned(closed) || b.paired() || b.inSentence(closed) || b.beforeName()
+	_ = b.assigned(closed) || b.paired() || b.inserted(closed) || b.inSentence(closed) || b.beforeName() || b.closeBy()
 	return b.found
 }
 
 // take reads the value at an offset, and keeps it if it is accepted.
 func (b *binding) take(at int, tie bond) bool {
 	value := literalAt(b.text, at)
-	if value.len() == len("abcd") && hasAt(b.text, value.end, " ") && lowerChars[b.text[at]] {
-		if groups := appPassword().Find(b.text[at:min(len(b.text), at+20)]); groups != nil && isLetterSoup(groups) {
-			value.end, value.quoted, tie = at+len("abcd efgh ijkl mnop"), true, max(tie, inCode)
-		}
+	if groups := appPasswordAt(b.text, value.start); groups.len() > 0 {
+		value, tie = literal{groups, true}, max(tie, inCode)
 	}
 	if value.quoted && tie == inCode {
 		tie = asData
 	}
-	if value.len() == 0 || !b.accepts(value.in(b.text), tie) {
+	switch {
+	case value.len() == 0:
 		return false
+	case b.accepts(value.in(b.text), tie):
+		b.found = value.span
+	default:
+		b.found = b.afterUser(value.span)
 	}
-	b.found = value.span
-	return true
+	return b.found.len() > 0
+}
+
+// afterUser returns the password in a value such as "ann:…" or "ann / …", which one name often covers.
+func (b *binding) afterUser(value span) span {
+	mark := userChars.after(b.text, value.start, value.end)
+	password := span{mark + 1, value.end}
+	switch {
+	case hasAt(b.text, mark, " / "):
+		password = literalAt(b.text, mark+len(" / ")).span
+	case password.len() < shortestPassword || b.text[mark] != ':' && b.text[mark] != '/':
+		return span{}
+	}
+	// A path, an image's tag and a secret's name have this form too, but neither a symbol nor a capital.
+	form := formOf(password.in(b.text))
+	isMarked := form.symbols > 0 || form.others == 0 && (form.upper > 0 || b.follows("/"))
+	if mark-value.start < 2 || form.digits == 0 || !isMarked || !isLoginPassword(password.in(b.text)) || b.sense() != passwordSense && !b.is("auth") && !b.is("--auth") {
+		return span{}
+	}
+	return password
 }
 
 func (b *binding) skipBlanks(at int) int { return blanks.after(b.text, at, at+longestName) }
@@ -129,6 +150,9 @@ func (b *binding) assigned(closed int) bool {
 	at := b.skipBlanks(closed)
 	if at == len(b.text) {
 		return false
+	}
+	if lineBreak[b.text[at]] && b.isHeading() {
+		return b.takeBelow(":", at)
 	}
 	for _, operator := range operators {
 		if b.text[at] == operator[0] && hasAt(b.text, at, operator) {
@@ -151,6 +175,12 @@ func (b *binding) assigned(closed int) bool {
 		return b.take(at, asData)
 	}
 	return at > closed && ((!isString || quoteChars[b.text[at]]) && b.take(at, nearName) || b.takeDeclared(at))
+}
+
+// isHeading is true for a name that ends a short line of words, as in a page that was copied from a browser.
+func (n name) isHeading() bool {
+	start := headingChars.before(n.text, n.start, n.start-longestName)
+	return (start == 0 || lineBreak[n.text[start-1]] || n.text[start-1] == '"') && (n.foreign || upperChars[n.text[start]] && headingChars.holdsAll(n.in(n.text)))
 }
 
 func (b *binding) afterOperator(operator string, end int, joined bool) bool {
@@ -183,7 +213,7 @@ func (b *binding) takeAfterScheme(at int) bool {
 		return false
 	}
 	if login := decodeBase64(nil, bareAt(b.text, end+1).in(b.text)); isText(login) && bytes.IndexByte(login, ':') >= 0 {
-		if b.name.sense() != noSense && !isSampleLogin(login) && !madeUp().Match(login) {
+		if b.sense() != noSense && !isSampleLogin(login) && !madeUp().Match(login) {
 			b.found = bareAt(b.text, end+1)
 		}
 		return b.found.len() > 0
@@ -222,18 +252,21 @@ func (b *binding) takeBelow(operator string, at int) bool {
 		at = nameChars.after(b.text, at+1, at+2)
 	}
 	start := spaceChars.after(b.text, at, at+longestName)
+	if hasAt(b.text, start, "```") {
+		start = spaceChars.after(b.text, lowerChars.after(b.text, start+len("```"), start+longestName), start+longestName)
+	}
 	if start == at || start == len(b.text) {
 		return false
 	}
 	value := literalAt(b.text, start)
-	isAlone := value.end == len(b.text) || lineBreak[b.text[value.end]]
+	isAlone := value.end == len(b.text) || lineBreak[b.text[value.end]] || hasAt(b.text, value.end, `"}`) || hasAt(b.text, value.end, `",`)
 	isSetting := bytes.ContainsAny(bytes.TrimRight(value.in(b.text), "="), "=:")
 	return (value.quoted && !hasAt(b.text, value.end+1, ":") || isAlone && !isSetting && operator != "=") && b.take(start, nearName)
 }
 
 // paired reads the value of a name that is itself a value, as in <add key="…" value="…"/>.
 func (b *binding) paired() bool {
-	const reach = 120
+	const reach = 200
 	// The regex is slow, and nearly always the next word rules it out.
 	next := pairChars.after(b.text, b.end, b.end+reach)
 	if next == b.end || next == len(b.text) || next == b.end+1 && b.text[b.end] == ' ' || bytes.IndexByte([]byte("vVdcbtsSkKnNP"), b.text[next]) < 0 {

@@ -5,6 +5,8 @@ import (
 	"regexp"
 	"strings"
 	"sync"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/zricethezav/gitleaks/v8/config"
 
@@ -37,7 +39,7 @@ func Load(userTOML string) (*Rules, error) {
 		return nil, err
 	}
 	// What a user says of gitleaks' guesses holds for ours.
-	for _, id := range []string{passwordID, tokenID, loginID} {
+	for _, id := range []string{passwordID, tokenID, loginID, userFlagID} {
 		ours, theirs := file.rule(id), file.rule(genericID)
 		ours.Allowlists, ours.SkipReport = append(ours.Allowlists, theirs.Allowlists[stock:]...), ours.SkipReport || theirs.SkipReport
 	}
@@ -87,6 +89,9 @@ func newRule(spec ruleSpec, index int, global []*allowlist) *rule {
 	}
 	for _, keyword := range spec.Keywords {
 		r.keywords = append(r.keywords, strings.ToLower(keyword))
+		if first, _ := utf8.DecodeRuneInString(keyword); spec.added && first >= utf8.RuneSelf && unicode.IsLower(first) {
+			r.keywords = append(r.keywords, string(unicode.ToUpper(first))+keyword[utf8.RuneLen(first):]) // the index folds only ASCII
+		}
 	}
 	r.plan = sync.OnceValue(r.makePlan)
 	r.regex = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(r.pattern()) })

@@ -12,27 +12,27 @@ import (
 
 var (
 	// isLink holds the words that lead from a name to its value, and isFiller those that may stand after one.
-	isLink     = wordSet("is was are be to as it's its 's by là la thành thanh ist lautet est es é это 0 = - – — ->")
+	isLink     = wordSet("is was are be to as it's its 's by là la thành thanh ist lautet est es é è это adalah jest är je 0 = - – — ->")
 	isFiller   = wordSet("now still just currently actually set always")
 	plainProse = charsOf(letters + " .,:;'()_-")
 	// namedAfter matches the way from a value to a name that follows it: "… is the admin password".
 	namedAfter = lazy.Regexp(`(\S{6,}) (?:is|as|for|là|làm) (?:(?:the|my|our|a) )?(?:\w+ )?$`)
 )
 
+// firstUnlinked starts the scripts after Cyrillic, of whose links isLink has none.
+const firstUnlinked = 0x530
+
 // inSentence reads the value in "the password for staging is …". In Chinese, Japanese and Korean,
 // which have many such links and no spaces around them, any value that follows their script counts.
 func (b *binding) inSentence(at int) bool {
 	const mostWords, reach = 9, 120
-	if at == len(b.text) || !b.foreign && b.text[at] != ' ' && b.text[at] < utf8.RuneSelf && !hasAt(b.text, b.end, "'s ") && !hasAt(b.text, at, ", it") {
-		return false
-	}
 	linked, limit := b.foreign, min(len(b.text), at+reach)
-	if !linked && !b.takesWords && !mayHoldValue(b.text[at:limit]) {
+	if at == limit || !b.foreign && (!b.sentenceGoesOn(at) || !b.takesWords && !mayHoldValue(b.text[at:limit])) {
 		return false
 	}
 	for n := range mostWords {
 		if at = b.skipBlanks(at); at >= limit || b.text[at] < ' ' {
-			return false
+			return linked && n > 0 && at < limit && b.takeBelow(":", at)
 		}
 		if linked && b.take(at, nearName) {
 			return true
@@ -43,7 +43,7 @@ func (b *binding) inSentence(at int) bool {
 		switch {
 		case strings.ContainsRune(".?!;。？！；{}(=", last) && (len(word) > 1 || n == 0) || last == '{':
 			return false
-		case ideographs:
+		case ideographs, b.foreign && last >= firstUnlinked:
 			linked = true
 		case (n == 0 || last == ':') && !b.foreign && isAboutName(word):
 			return false // "the password hash is", "with the ID:"
@@ -54,10 +54,16 @@ func (b *binding) inSentence(at int) bool {
 	return false
 }
 
+// sentenceGoesOn says whether words follow the name. After a comma they do only if words came before it, and not in a list.
+func (b *binding) sentenceGoesOn(at int) bool {
+	isAside := hasAt(b.text, at, ", it") || hasAt(b.text, at, ", ") && b.follows(" ") && b.start > 1 && alphanumeric[b.text[b.start-2]]
+	return b.text[at] == ' ' || b.text[at] >= utf8.RuneSelf || hasAt(b.text, b.end, "'s ") || isAside
+}
+
 // mayHoldValue is false for a line of plain words, as nearly every sentence is.
 func mayHoldValue(text []byte) bool {
 	end := plainProse.after(text, 0, len(text))
-	return end < len(text) && text[end] != '\n'
+	return end < len(text) && (text[end] != '\n' || end > 0 && text[end-1] == ':') || bytes.Count(text[:end], []byte("-")) > 2
 }
 
 func isAboutName(word []byte) bool {
@@ -116,4 +122,47 @@ func (b *binding) beforeName() bool {
 		}
 	}
 	return b.take(word.start, nearName)
+}
+
+// closeBy reads a word that stands near the name in a sentence, with no link that is known here.
+// That takes a value which can hardly be anything else.
+func (b *binding) closeBy() bool {
+	const reach = 64
+	isWord := b.follows(" ") && plainWords.holdsAll(b.in(b.text)) && (b.end == len(b.text) || afterWordChars[b.text[b.end]])
+	if !b.foreign && !isWord {
+		return false
+	}
+	line := lineAround(b.text, b.span, reach)
+	for _, side := range []span{{b.end, line.end}, {bareChars.before(b.text, line.start, line.start-longestPassword), b.start}} {
+		for at := side.start; at < side.end; at++ {
+			end := passwordChars.after(b.text, at, at+longestLiteral)
+			if end-at >= shortestPassword+2 && standsAlone(b.text, span{at, end}) && isUnmistakable(b.text[at:end]) && b.take(at, nearName) {
+				return true
+			}
+			at = end
+		}
+	}
+	return false
+}
+
+var (
+	afterWordChars = charsOf(spaces + `,.?!"`)
+	passwordChars  = charsOf(letters + digits + "!@#$%^&*_-+")
+	// wordAndNumber matches the commonest way to think up a password.
+	wordAndNumber = lazy.Regexp(`^[A-Za-z]{4,}(?:[!@#$%^&*_]\d{3,}|\d{4,}|\d{2,}[!@#$%^&*])[!@#$%^&*]*[A-Za-z]{0,3}$`)
+)
+
+// standsAlone is false for a part of a path, an address or an expression.
+func standsAlone(text []byte, word span) bool {
+	return (word.start == 0 || !bareChars[text[word.start-1]]) && bareAt(text, word.start) == word
+}
+
+// isUnmistakable is true for a person's password, and for a key that is no digest or ID.
+func isUnmistakable(value []byte) bool {
+	const shortestKey = 24
+	form := formOf(value)
+	if form.digits == 0 || form.lower == 0 {
+		return false
+	}
+	return len(value) >= shortestKey && form.upper > 3 && form.others == 0 && looksRandom(value) || form.digits > 1 && wordAndNumber().Match(value)
 }

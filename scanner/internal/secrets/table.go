@@ -1,9 +1,38 @@
 package secrets
 
-import "bytes"
+import (
+	"bytes"
+
+	"agy-audit/internal/lazy"
+)
 
 // headerChars are all that a table's header holds.
 var headerChars = charsOf(letters + " _-|,\t*")
+
+var (
+	columnListChars = charsOf(letters + digits + "_, `\"")
+	// sqlValue matches one value of a row and its comma, and sqlRow the way from a list of columns to the first row.
+	sqlValue = lazy.Regexp(`^(?:'[^']*'|"[^"]*"|\w*\([^()]*\)|[^,()]*),\s*`)
+	sqlRow   = lazy.Regexp(`^(?i)\)\s*values\s*\(\s*`)
+)
+
+// inserted reads the value of a column in "INSERT INTO users (name, password) VALUES (…)".
+func (b *binding) inserted(closed int) bool {
+	const reach = 400
+	end := columnListChars.after(b.text, closed, closed+reach)
+	if hasAt(b.text, end-1, ")") {
+		end--
+	}
+	rest := b.text[end:min(len(b.text), end+reach)]
+	if next := spaceChars.after(rest, 1, len(rest)); !hasAt(rest, 0, ")") || !hasAt(rest, next, "VALUES") && !hasAt(rest, next, "values") {
+		return false
+	}
+	at := len(sqlRow().Find(rest))
+	for range bytes.Count(b.text[columnListChars.before(b.text, b.start, b.start-reach):b.start], []byte(",")) {
+		at += len(sqlValue().Find(rest[at:]))
+	}
+	return b.takeQuoted(end+at, asData)
+}
 
 // column returns the cells below a name that heads a column, in CSV, Markdown or what a database's shell prints.
 func (n name) column() (cells []span) {

@@ -61,7 +61,7 @@ func isPassword(value []byte, tie bond) bool {
 	case isSomethingElse(value, tie):
 		return false
 	case passphrase().Match(value):
-		return tie > nearName && !plainTalk().Match(value) && !aboutSecrets().Match(value)
+		return (tie > nearName || isLongPassphrase(value)) && !plainTalk().Match(value) && !aboutSecrets().Match(value)
 	case bytes.IndexByte(value, ' ') >= 0:
 		return false
 	case form.digits < len(value) && (samplePassword().Match(value) || samplePassword().Match(withoutLeet(value))):
@@ -76,6 +76,11 @@ func isPassword(value []byte, tie bond) bool {
 		return tie == asData && len(value) == shortestToken && !isWords(value) // an app password
 	}
 	return isThoughtUp(value, tie)
+}
+
+// isLongPassphrase is true for four words or more with hyphens between them, which is more than most names have.
+func isLongPassphrase(value []byte) bool {
+	return bytes.Count(value, []byte("-")) > 2 && passphrase().Match(value)
 }
 
 // withoutLeet spells out the digits and symbols that stand for letters in the middle of a word.
@@ -137,8 +142,9 @@ func isLetterSoup(value []byte) bool {
 // isScrambled is true for a generated password so full of symbols that a part of it may look like anything.
 func isScrambled(value []byte) bool {
 	form := formOf(value)
-	return len(value) >= 12 && form.symbols > 0 && form.upper > 1 && form.lower > 1 && form.digits > 0 &&
-		4*form.inWords < len(value) && 4*form.turns >= len(value) && !bytes.Contains(value, []byte("://")) && !hasAt(value, 0, "${") && !passwordHash().Match(value)
+	hasFewWords := form.digits > 0 && 4*form.inWords < len(value) || form.upper > 3 && 2*form.inWords < len(value)
+	return len(value) >= 12 && form.symbols > 0 && form.upper > 1 && form.lower > 1 && hasFewWords &&
+		4*form.turns >= len(value) && !bytes.Contains(value, []byte("://")) && !hasAt(value, 0, "${") && !passwordHash().Match(value)
 }
 
 // isGenerated tells a random string from a name: little of it reads as words, and it keeps turning from one kind of character to another.

@@ -58,6 +58,7 @@ func Trace(ctx context.Context, request Request) Result {
 	}
 	s.addFiles()
 	s.addCommits(ctx)
+	s.sighted.DropCutStarts()
 
 	var trails [][]facts.Secret
 	s.Values, s.Spellings = map[string]secrets.Match{}, s.sighted.Spellings

@@ -87,15 +87,17 @@ func noteReference(c *history.Conversation, reference history.Message) {
 }
 
 func noteSteps(r *history.Reader, f *history.File, db *sqlite.DB) error {
-	c, count := f.Conversation, 0
+	c, count, odd := f.Conversation, 0, 0
 	withPayload := fmt.Sprintf("%d, %d", stepUserInput, stepCheckpoint)
 	if r.WantsActs() {
 		withPayload += fmt.Sprintf(", %d, %d", stepPlannerResponse, stepViewFile)
 	}
-	query := fmt.Sprintf("SELECT idx, step_type, %s, CASE WHEN step_type IN (%s) THEN %s END FROM steps ORDER BY idx",
-		history.Bounded("metadata"), withPayload, history.Bounded("step_payload"))
-	err := db.Each(query, func(row sqlite.Row) {
-		count++
+	query := func(format string) string {
+		return fmt.Sprintf("SELECT idx, step_type, %s, CASE WHEN step_type IN (%s) THEN %s END, %s != 0 FROM steps ORDER BY idx",
+			history.Bounded("metadata"), withPayload, history.Bounded("step_payload"), format)
+	}
+	note := func(row sqlite.Row) {
+		count, odd = count+1, odd+int(row.Int(4))
 		metadata, payload := history.Message(row.Bytes(2)), history.Message(row.Bytes(3))
 		c.SawTime(timestamp(metadata, 1))
 		locate := func([]byte) history.Origin {
@@ -111,12 +113,16 @@ func noteSteps(r *history.Reader, f *history.File, db *sqlite.DB) error {
 		if r.WantsActs() {
 			r.Did(actsInAntigravityStep(row.Int(0), row.Int(1), metadata, payload), f, locate)
 		}
-	})
+	}
+	err := db.Each(query("step_format"), note)
+	if sqlite.IsMismatch(err) { // older builds lack the column
+		err = db.Each(query("0"), note)
+	}
 	if err != nil {
 		return err
 	}
 	c.SetSteps("database", count)
-	if odd, _ := db.Int("SELECT count(*) FROM steps WHERE step_format != 0"); odd > 0 {
+	if odd > 0 {
 		r.Warn(f, history.ReasonUnknown, fmt.Sprintf("%d of its steps have a newer encoding, and were scanned only for plain text", odd))
 	}
 	return nil

@@ -9,6 +9,7 @@ import (
 	"maps"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"agy-audit/scanner/facts"
@@ -118,6 +119,16 @@ func (s *Set) fingerprint(at *Sighting, maskedLine []byte) string {
 	sum := sha256.Sum256(strconv.AppendInt(identity[:], int64(s.ordinals[identity]), 10))
 	s.ordinals[identity]++
 	return hex.EncodeToString(sum[:8])
+}
+
+// DropCutStarts forgets the trail of a value that is only the start of another, as an agent leaves it in a title or a preview.
+func (s *Set) DropCutStarts() {
+	values := slices.Sorted(maps.Keys(s.Trails))
+	for i := 1; i < len(values); i++ {
+		if strings.HasPrefix(values[i], values[i-1]) && s.Trails[values[i-1]].isEchoOf(s.Trails[values[i]]) {
+			delete(s.Trails, values[i-1])
+		}
+	}
 }
 
 // Merge takes in what was seen in other files. It leaves other as it is.

@@ -63,6 +63,17 @@ func (t *Trail) Sightings() iter.Seq[*Sighting] {
 	}
 }
 
+// isEchoOf says whether a trail, whose value starts that of whole, lies only in conversations and is nobody's
+// own value. One password can be the start of another, but a provider's key has no such relatives.
+func (t *Trail) isEchoOf(whole *Trail) bool {
+	for seen := range t.Sightings() {
+		if seen.Chat == nil || seen.isFirsthand() && whole.Best.Kind().Prefix == "" {
+			return false
+		}
+	}
+	return true
+}
+
 // Bound drops late files from a trail through conversations that is still growing. It sorts only now and then.
 func (t *Trail) Bound() {
 	if len(t.files) >= 2*manyFiles {
