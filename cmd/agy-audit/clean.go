@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -148,8 +149,8 @@ func (c *cleaning) pack(ctx context.Context, work edit.Work, paths []string) err
 		}
 		packed := archiveSize(e)
 		c.app.say("Packed %s of %s into %s, which freed %s.", work.Summary, text.Size(removed), text.Size(packed), text.Size(removed-packed))
-		c.app.sayWhole(`"agy-audit undo %d --write" brings them back.`, e.ID)
-		c.app.sayWhole(`"agy-audit clean --empty-trash --write" deletes them for good.`)
+		c.app.sayWhole("%s brings them back.", audit.WriteCommand(c.Options.Home, "undo", strconv.Itoa(e.ID)))
+		c.app.sayWhole("%s deletes them for good.", audit.WriteCommand(c.Options.Home, "clean", "--empty-trash"))
 		return nil
 	})
 }

@@ -23,9 +23,9 @@ var fixFormats = []string{"diff", "prompt"}
 // fixRun is one run of fix. Its job is the first place that it looks at.
 type fixRun struct {
 	*job
-	cmd                            *cobra.Command
-	write, interactive, everywhere bool
-	format                         string
+	cmd                                 *cobra.Command
+	write, interactive, everywhere, fit bool
+	format                              string
 	// plans build on one another, so the last has the whole draft.
 	plans []*fix.Plan
 	// failures are those of single projects.
@@ -44,7 +44,7 @@ back. Conversations and proposals are never touched.`,
 		Example: `  agy-audit fix
   agy-audit fix --write
   agy-audit fix --interactive --write
-  agy-audit fix --all-workspaces --write
+  agy-audit fix --all-workspaces --fit --write
   agy-audit fix --format prompt`,
 		Args: cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) (err error) {
@@ -68,6 +68,7 @@ back. Conversations and proposals are never touched.`,
 	flags.String("baseline", "", "leave alone the findings recorded in `FILE`")
 	flags.BoolVar(&run.write, "write", false, "change the files")
 	flags.BoolVar(&run.interactive, "interactive", false, "ask where the evidence does not decide")
+	flags.BoolVar(&run.fit, "fit", false, "load on demand what is cut or over the budget")
 	flags.BoolVar(&run.everywhere, "all-workspaces", false, "fix every project that a conversation names")
 	flags.StringVar(&run.format, "format", fixFormats[0], "print `F`: a diff, or a prompt for your agent")
 	complete(cmd, "format", fixFormats)
@@ -116,6 +117,9 @@ func (r *fixRun) plan(ctx context.Context, path string) error {
 		if err != nil && scope.RepoOnly && ctx.Err() == nil {
 			r.failures = append(r.failures, fmt.Errorf("cannot fix %s: %w", r.fromHome(scope.Target.Root), err))
 			continue
+		}
+		if err == nil && r.fit {
+			err = plan.Fit(ctx, r.places(ctx, plan))
 		}
 		if err == nil && asking {
 			asking, err = r.ask(ctx, plan)

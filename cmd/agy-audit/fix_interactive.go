@@ -10,12 +10,17 @@ import (
 	"agy-audit/internal/text"
 )
 
-// ask walks through what a plan leaves open. It returns false once the user has had enough.
-func (r *fixRun) ask(ctx context.Context, plan *fix.Plan) (goOn bool, err error) {
+func (r *fixRun) places(ctx context.Context, plan *fix.Plan) fix.Places {
 	places := fix.Places{Destination: func(path string) (*audit.Target, string, error) {
 		return r.app.destination(ctx, r.cmd, plan.Target, plan.Target.Root, path)
 	}}
 	places.Config, _ = r.cmd.Flags().GetString("config")
+	return places
+}
+
+// ask walks through what a plan leaves open. It returns false once the user has had enough.
+func (r *fixRun) ask(ctx context.Context, plan *fix.Plan) (goOn bool, err error) {
+	places := r.places(ctx, plan)
 	for goOn = true; goOn && err == nil; {
 		var q *fix.Question
 		if q, err = plan.Next(ctx, places); q == nil {

@@ -33,7 +33,7 @@ func (r *fixRun) tally() (t fixTally, err error) {
 	t.enabled, t.Refusals = map[string]bool{}, r.failures
 	for _, plan := range r.plans {
 		left := plan.Left()
-		t.steps, t.Hidden = append(t.steps, plan.Steps...), t.Hidden+left.Hidden
+		t.steps, t.Hidden, t.TooLong = append(t.steps, plan.Steps...), t.Hidden+left.Hidden, t.TooLong || left.TooLong
 		t.Unproven, t.Held, t.Refusals = append(t.Unproven, left.Unproven...), append(t.Held, left.Held...), append(t.Refusals, left.Refusals...)
 	}
 	for _, step := range t.steps {
@@ -136,6 +136,9 @@ func (r *fixRun) showTally(t fixTally) {
 	}
 	if len(t.Unproven) > 0 {
 		say(`There is no proven fix for %s: see "agy-audit scan".`, text.Count(len(t.Unproven), "finding"))
+	}
+	if t.TooLong && !r.fit {
+		say("Add --fit to load on demand what is cut or over the budget.")
 	}
 	if len(t.Unproven)+len(t.Held) > 0 && !r.interactive {
 		say("Add --interactive to choose, or --format prompt to ask your agent.")

@@ -4,7 +4,9 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strconv"
 
+	"agy-audit/cmd/agy-audit/internal/audit"
 	"agy-audit/cmd/agy-audit/internal/edit"
 )
 
@@ -38,7 +40,7 @@ func (a *app) apply(ctx context.Context, home string, work edit.Work, writes []e
 	err = a.withJournal(ctx, home, func(journal *edit.Journal) error {
 		entry, err := journal.Apply(work, writes)
 		if err == nil {
-			undo = fmt.Sprintf(`"agy-audit undo %d --write" takes that back.`, entry.ID)
+			undo = audit.WriteCommand(home, "undo", strconv.Itoa(entry.ID)) + " takes that back."
 		}
 		return err
 	})

@@ -42,9 +42,9 @@ func (w *world) undoAll() {
 }
 
 func TestAFaultAtEveryWriteOfACommand(t *testing.T) {
-	move := []string{"move", "~/.gemini/GEMINI.md:3", "--to", "web", "--write"}
+	move := []string{"move", "~/.gemini/GEMINI.md:3", "--to", "web", "--agent", "antigravity", "--write"}
 	// The journal's own tests try each kind of fault on each kind of write.
-	for kind, args := range map[string][]string{"kill": {"fix", "--write"}, "full": move, "once": {"undo", "--write"}} {
+	for kind, args := range map[string][]string{"kill": {"fix", "--agent", "antigravity", "--write"}, "full": move, "once": {"undo", "--write"}} {
 		t.Run(args[0], func(t *testing.T) {
 			w := newWorld(t)
 			w.write(".agents/rules/a.md", misspeltRule+"Be brief.\n")

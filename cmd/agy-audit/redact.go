@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"os"
 	"slices"
 
@@ -25,7 +26,8 @@ import (
 // redaction is one run of redact.
 type redaction struct {
 	*job
-	fingerprints                   []string
+	// arguments repeat the run, but for --write.
+	fingerprints, arguments        []string
 	all, dismissed, write, verbose bool
 
 	// places are those of the chosen secrets, as the scan saw them.
@@ -48,7 +50,7 @@ Nothing is written without --write, which exits 1 if a copy is left.`,
   agy-audit redact --dismissed --write
   agy-audit redact 3f2a9c0d1b7e4a65 --write`,
 		RunE: func(cmd *cobra.Command, args []string) (err error) {
-			r.fingerprints = args
+			r.fingerprints, r.arguments = args, slices.Concat(args, flagsToRepeat(cmd))
 			switch {
 			case len(args) == 0 && !r.all && !r.dismissed:
 				return usageError(cmd, errors.New("say which secrets: a fingerprint from a hint, --dismissed or --all"))
@@ -69,6 +71,21 @@ Nothing is written without --write, which exits 1 if a copy is left.`,
 	flags.StringVar(&path, "path", ".", "also look in the repository that holds `PATH`")
 	addPlaceFlags(cmd)
 	return cmd
+}
+
+// flagsToRepeat keeps the command that finishes an interrupted run to the same home and agents.
+func flagsToRepeat(cmd *cobra.Command) (words []string) {
+	given := givenFlags(cmd)
+	for _, name := range slices.Sorted(maps.Keys(given)) {
+		for _, value := range given[name] {
+			if value != "true" {
+				words = append(words, "--"+name+"="+value)
+			} else if name != "write" {
+				words = append(words, "--"+name)
+			}
+		}
+	}
+	return words
 }
 
 func (r *redaction) run(ctx context.Context) error {
@@ -188,13 +205,7 @@ func (r *redaction) overwrite(ctx context.Context, files []copies.File, backups 
 	if len(files)+len(backups) == 0 {
 		return nil
 	}
-	work := edit.Work{Command: "redact", Summary: "secrets in " + text.Count(len(files), "file"), Arguments: r.fingerprints}
-	if r.all {
-		work.Arguments = append(work.Arguments, "--all")
-	}
-	if r.dismissed {
-		work.Arguments = append(work.Arguments, "--dismissed")
-	}
+	work := edit.Work{Command: "redact", Summary: "secrets in " + text.Count(len(files), "file"), Arguments: r.arguments}
 	// The place that a fingerprint names goes last, so that the same command finishes an interrupted run.
 	isNamed := func(file copies.File) int {
 		return min(0, slices.IndexFunc(r.places, func(p facts.Secret) bool {

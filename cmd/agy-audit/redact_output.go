@@ -102,7 +102,7 @@ func (r *redaction) leftInMemory() (left []leftover) {
 func (r *redaction) leftInTrash(ctx context.Context, entries []*edit.Entry) (left []leftover) {
 	for _, e := range entries {
 		if e.InTrash() && (e.Secrets > 0 && (r.all || r.dismissed) || len(r.places) > 0 && r.isIn(ctx, e)) {
-			left = append(left, leftover{r.fromHome(e.Archive), `it is in the trash: run "agy-audit clean --empty-trash --write"`})
+			left = append(left, leftover{r.fromHome(e.Archive), "it is in the trash: run " + audit.WriteCommand(r.Options.Home, "clean", "--empty-trash")})
 		}
 	}
 	return left

@@ -93,11 +93,51 @@ func TestRedactMasksEachSpellingAndNothingElse(t *testing.T) {
 	}
 }
 
+func TestRedactSparesThePublicPartsOfAKey(t *testing.T) {
+	w, slack := newWorld(t), fakeKey("slack", "parts")
+	tail := randomText(seeded("tail"), "abcdefghijkLMNOPQRSTUV0123456789", 33)
+	const hooks, bot = "https://hooks.slack.com/services/T04HQ7K2M9B/B05RX8N3P1C/", "7412589630"
+	public := chatLine("see "+hooks+"…") + `{"type":"user","toolUseResult":{"id":` + bot + `,"team":` + slack[5:17] + "}}\n"
+	secret := []string{slack, hooks + tail[:24], bot + ":AA" + strings.ToUpper(tail[:9]) + tail[9:]}
+	line := func() string { return chatLine(secret[0] + " " + secret[1] + " TELEGRAM_BOT_TOKEN=" + secret[2]) }
+	w.write(chatLog, line()+public)
+	w.mustRun("redact", "--all", "--write")
+	for i := range secret {
+		secret[i] = strings.Repeat("x", len(secret[i]))
+	}
+	if got := w.tree(t)["home/"+chatLog[2:]].Text; got != line()+public {
+		t.Errorf("got %s", got)
+	}
+}
+
+// Without it, a command that was copied from the demo would act on the user's own home.
+func TestAPrintedCommandKeepsToItsHome(t *testing.T) {
+	w := newWorld(t)
+	w.write(chatLog, chatLine("use "+fakeKey("github", "home")))
+	w.write(".agents/rules/a.md", misspeltRule+"Be brief.\n")
+	t.Setenv("HOME", t.TempDir())
+	t.Setenv("USERPROFILE", os.Getenv("HOME"))
+	t.Setenv("COLUMNS", "1000")
+	for _, line := range []string{"fix --write", "clean --write", "redact --all", "scan"} {
+		result := w.run(strings.Fields(line)...)
+		said := result.stdout + result.stderr
+		if n := strings.Count(said, `--write"`); n == 0 || n != strings.Count(said, " --home ") {
+			t.Errorf("%s said:\n%s", line, said)
+		}
+	}
+}
+
 func TestAFaultAtEveryWriteOfRedact(t *testing.T) {
 	w, key := newWorld(t), fakeKey("github", "fault")
+	plantKey(w, key)
+	planted := edittest.Read(t, w.home)
 	edittest.EachFault(t, &edit.BeforeWrite, func(inject func(func())) {
-		w.check(os.RemoveAll(w.home))
-		plantKey(w, key)
+		w.check(os.RemoveAll(w.path("~/.local")))
+		for name, file := range planted {
+			if file.Mode.IsRegular() {
+				w.write("~/"+name, file.Text)
+			}
+		}
 		inject(func() { w.run("redact", "--all", "--write") })
 		if log, _ := os.ReadFile(w.path(chatLog)); !bytes.Equal(log, []byte(chatLine("use "+key))) && string(log) != chatLine("use "+strings.Repeat("x", 40)) {
 			t.Fatalf("the log is not whole: %s", log)

@@ -46,6 +46,8 @@ import (
 	"time"
 
 	"github.com/rogpeppe/go-internal/testscript"
+
+	"agy-audit/cmd/agy-audit/internal/edit"
 )
 
 var update = flag.Bool("update", false, "rewrite the generated docs, and the files that scripts compare with cmp")
@@ -56,8 +58,12 @@ const fixtures = "../../fixtures"
 var testNow = time.Date(2026, time.July, 1, 12, 0, 0, 0, time.UTC)
 
 func TestMain(m *testing.M) {
+	paceCollector()
+	realSync := edit.Sync
+	edit.Sync = func(*os.File) error { return nil }
 	testscript.Main(m, map[string]func(){"agy-audit": func() {
 		if os.Getenv(workerVariable) == "" {
+			edit.Sync = realSync
 			os.Exit(runProcess(scriptClock))
 		}
 		if err := serve(); err != nil {

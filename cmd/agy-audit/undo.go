@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -67,10 +68,11 @@ func (a *app) listEntries(entries []*edit.Entry) {
 	}
 }
 
-// chooseEntry returns the entry that args name, or else the last that stands. That may be nil.
+// chooseEntry returns the entry that args name, or else the last fix, move or clean that stands. That may be nil.
 func chooseEntry(entries []*edit.Entry, args []string) (*edit.Entry, error) {
 	for _, e := range slices.Backward(entries) {
-		if len(args) > 0 && args[0] == strconv.Itoa(e.ID) || len(args) == 0 && !e.NoBackup && (e.State == edit.Done || e.Interrupted()) {
+		stands := !e.NoBackup && !strings.HasPrefix(e.Command, "hook ") && (e.State == edit.Done || e.Interrupted())
+		if len(args) > 0 && args[0] == strconv.Itoa(e.ID) || len(args) == 0 && stands {
 			return e, nil
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"cmp"
 	"encoding/binary"
 	"slices"
+	"strings"
 
 	"agy-audit/scanner/internal/history"
 	"agy-audit/scanner/internal/secrets"
@@ -170,6 +171,9 @@ func (n *needles) judge(text []byte, s *spelling, origin, from, to int) (hit, bo
 		return privateKeyAround(text, origin+from, s.Secret)
 	case isPiece && !s.isCutOff(text, origin, from, to), !isPiece && isPlain(s.Value) && !n.isMarked(text, origin, s):
 		return hit{}, false
+	case isNumber(s.Value) && to-from > len("0.") && bytes.HasSuffix(bytes.TrimRight(text[:origin+from], " "), []byte(`":`)):
+		// A number in JSON must stay one.
+		return hit{secret: s.Secret, start: origin + from, mask: []byte("0." + strings.Repeat("0", to-from-len("0.")))}, true
 	}
 	from = min(to, from+restOfEscape(text, origin+from, isPiece))
 	return hit{secret: s.Secret, start: origin + from, mask: s.mask[from:to], isPiece: isPiece}, true
@@ -178,6 +182,10 @@ func (n *needles) judge(text []byte, s *spelling, origin, from, to int) (hit, bo
 // isCutOff tells a piece of the secret from another key that has the same characters here.
 func (s *spelling) isCutOff(text []byte, origin, from, to int) bool {
 	const stray = 2 // the letter of an escape, or a binary format's own bytes
+	// The number of a bot or a team, which some keys hold, also stands by itself.
+	if piece := strings.Trim(string(s.text[from:to]), "-:./_"); isNumber(piece) && strings.Contains(s.Value, piece) {
+		return false
+	}
 	own, before, after := to-max(from, s.shared), 0, 0
 	for from > 0 && before <= stray && origin+from-before > 0 && isKeyChar(text[origin+from-before-1]) {
 		before++

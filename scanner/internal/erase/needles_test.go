@@ -42,6 +42,14 @@ func TestOnlyCopiesAreMasked(t *testing.T) {
 	}
 }
 
+func TestANumberInJSONStaysOne(t *testing.T) {
+	const pin = "4821397560218834"
+	hits := newNeedles([]Secret{{Value: pin}}, nil).find([]byte(`{"pin": `+pin+`, "said": "`+pin+`"}`), false)
+	if len(hits) != 2 || string(hits[0].mask) != "0.00000000000000" || string(hits[1].mask) != crosses(pin) {
+		t.Errorf("got %+v", hits)
+	}
+}
+
 func TestACopyMayLieAcrossWindows(t *testing.T) {
 	for _, at := range []int{windowSize - margin - 9, windowSize - margin, windowSize - 9} {
 		filler := strings.Repeat(" ", at)

@@ -42,6 +42,8 @@ func spell(secret *Secret) (all []*spelling) {
 		value = value[max(0, len(value)-telling):]
 	case strings.HasPrefix(value, "eyJ") && strings.Count(value, ".") == 2: // tokens of one issuer differ little before the signature
 		shared = strings.LastIndex(value, ".")
+	case isAddress(value): // a webhook's host, team and channel are no secret
+		shared = strings.LastIndex(strings.TrimSuffix(value, "/"), "/") + 1
 	case shared == 0 && !looksRandom(value): // a piece of a phrase is an ordinary word
 		shared = len(value)
 	}
@@ -69,6 +71,13 @@ func spell(secret *Secret) (all []*spelling) {
 	}
 	return all
 }
+
+func isAddress(value string) bool {
+	host, _, hasPath := strings.Cut(strings.TrimPrefix(value, "https://"), "/")
+	return hasPath && (strings.HasPrefix(value, "https://") || strings.HasSuffix(host, ".com"))
+}
+
+func isNumber(text string) bool { return strings.Trim(text, "0123456789") == "" }
 
 func crosses(like string) string { return strings.Repeat("x", len(like)) }
 
@@ -126,9 +135,8 @@ func encodings() []func(string) string {
 // isPlain is true of a password that could as well be a word or a number of the conversation.
 func isPlain(value string) bool {
 	const longestWord = 15
-	consistsOf := func(text, chars string) bool { return strings.Trim(text, chars) == "" }
 	return len(value) < shortestPiece || len(value) <= longestWord &&
-		(consistsOf(value, "0123456789") || consistsOf(strings.ToLower(value[:1])+value[1:], "abcdefghijklmnopqrstuvwxyz-_"))
+		(isNumber(value) || strings.Trim(strings.ToLower(value[:1])+value[1:], "abcdefghijklmnopqrstuvwxyz-_") == "")
 }
 
 // looksRandom is true if letters and digits, or the two cases, take turns more often than words make them.

@@ -9,6 +9,7 @@ import (
 
 	"agy-audit/cmd/agy-audit/internal/config"
 	"agy-audit/internal/cleanup"
+	"agy-audit/internal/text"
 )
 
 // Assemble gives an audit the form of a cleanup report. name, if given, labels the repository.
@@ -38,10 +39,23 @@ func (r *Result) Assemble(name string) *cleanup.Report {
 	return cleanup.Assemble(audit)
 }
 
+func isOwnHome(home string) bool {
+	own, _ := os.UserHomeDir()
+	return filepath.Clean(own) == filepath.Clean(home)
+}
+
+// WriteCommand quotes a command that writes. It names any home but the user's own, which it would otherwise change.
+func WriteCommand(home string, arguments ...string) string {
+	if arguments = append([]string{"agy-audit"}, arguments...); !isOwnHome(home) {
+		arguments = append(arguments, "--home", home)
+	}
+	return `"` + text.CommandLine(append(arguments, "--write")...) + `"`
+}
+
 // placeFlags gives the flags with which a command in another folder sees what this audit saw.
 func (t *Target) placeFlags() map[string]string {
 	flags := map[string]string{"gemini-dir": t.Options.GeminiDir, "secret-rules": t.Options.RulesFile, "agent": strings.Join(t.Options.Agents, ",")}
-	if own, _ := os.UserHomeDir(); filepath.Clean(own) != filepath.Clean(t.Options.Home) {
+	if !isOwnHome(t.Options.Home) {
 		flags["home"] = t.Options.Home
 	}
 	if given := t.request.Flags["config"]; len(given) > 0 {

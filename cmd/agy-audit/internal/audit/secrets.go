@@ -54,7 +54,7 @@ func (r *Result) noteTrash() {
 		}
 	}
 	if count > 0 {
-		r.Outcome.Notices = append(r.Outcome.Notices, fmt.Sprintf(
-			`The trash holds conversations with %s. "agy-audit clean --empty-trash --write" deletes them for good.`, text.Count(count, "secret")))
+		r.Outcome.Notices = append(r.Outcome.Notices, fmt.Sprintf("The trash holds conversations with %s. %s deletes them for good.",
+			text.Count(count, "secret"), WriteCommand(r.target.Options.Home, "clean", "--empty-trash")))
 	}
 }

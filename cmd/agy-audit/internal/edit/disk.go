@@ -31,6 +31,9 @@ const (
 // For that to be like a kill, no function here cleans up in a deferred call.
 var BeforeWrite = func() error { return nil }
 
+// Sync waits until a file is on the disk. Tests replace it, since none of them cuts the power.
+var Sync = (*os.File).Sync
+
 // change carries out changes to the disk in turn, up to the first that fails.
 func change(steps ...func() error) error {
 	for _, step := range steps {
@@ -83,7 +86,7 @@ func create(path string, write content) error {
 	err := change(func() (err error) {
 		file, err = os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, privateFile)
 		return err
-	}, func() error { return write(file) }, func() error { return file.Sync() })
+	}, func() error { return write(file) }, func() error { return Sync(file) })
 	return cmp.Or(err, file.Close())
 }
 
@@ -105,7 +108,7 @@ func overwrite(path, draft string, modified time.Time) error {
 		err := file.Truncate(int64(len(data)))
 		setDate(path, modified)
 		return err
-	}, file.Sync)
+	}, func() error { return Sync(file) })
 	return cmp.Or(err, file.Close())
 }
 

@@ -18,7 +18,7 @@ func canStandIn(draft, _ string, info fs.FileInfo) bool {
 // syncFolder makes the names in a folder outlast a power cut, where the file system can.
 func syncFolder(dir string) {
 	if folder, err := os.Open(dir); err == nil {
-		_, _ = folder.Sync(), folder.Close()
+		_, _ = Sync(folder), folder.Close()
 	}
 }
 

@@ -14,6 +14,8 @@ import (
 	"time"
 
 	"github.com/gofrs/flock"
+
+	"agy-audit/internal/text"
 )
 
 // The journal's bounds. They spare the newest entry and the trash.
@@ -89,7 +91,7 @@ func (j *Journal) settle(notify func(string)) error {
 		what := fmt.Sprintf("an interrupted %q (%s)", e.Command, e.Summary)
 		message := "took back " + what
 		if e.NoBackup {
-			message = fmt.Sprintf("%s left each file whole: finish it with \"agy-audit %s --write\"", what, strings.Join(append([]string{e.Command}, e.Arguments...), " "))
+			message = fmt.Sprintf("%s left each file whole: finish it with \"agy-audit %s --write\"", what, text.CommandLine(append([]string{e.Command}, e.Arguments...)...))
 		} else if e.State == Undoing {
 			message = fmt.Sprintf("finished an interrupted \"undo\" of %q (%s)", e.Command, e.Summary)
 		}

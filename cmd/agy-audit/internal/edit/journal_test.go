@@ -17,6 +17,11 @@ import (
 	"agy-audit/internal/copies"
 )
 
+func TestMain(m *testing.M) {
+	Sync = func(*os.File) error { return nil }
+	m.Run()
+}
+
 // place is a home folder, and a folder of files to change.
 type place struct {
 	t         *testing.T

@@ -92,7 +92,7 @@ func patch(path string, patches []copies.Patch, before os.FileInfo) error {
 			return err
 		})
 	}
-	return cmp.Or(err, file.Sync(), file.Close())
+	return cmp.Or(err, Sync(file), file.Close())
 }
 
 // Replace streams new content beside a file and renames it over it, unless the file has changed meanwhile. Its mode, owner and date stay.

@@ -185,11 +185,39 @@ func firstLine(file facts.File) int {
 	return line
 }
 
+// isTooLong says whether a finding's move takes the end off a file that is cut or demoted.
+func isTooLong(f finding.Finding, file facts.File) bool {
+	return f.Move != nil && f.Measure > 0 && len(file.Breaks) > 0
+}
+
+// Fit makes the moves that the hints print for such files, one at a time, since each may be enough. A file gets one.
+func (p *Plan) Fit(ctx context.Context, places Places) error {
+	for tried := map[string]bool{}; ; {
+		files := filesOf(p.Now.Inventory)
+		at := slices.IndexFunc(p.Now.Outcome.Active, func(f finding.Finding) bool {
+			return isTooLong(f, files[f.Path]) && p.counts(f) && !tried[f.Policy+" "+f.Path]
+		})
+		if at < 0 {
+			return nil
+		}
+		f := p.Now.Outcome.Active[at]
+		tried[f.Policy+" "+f.Path] = true
+		option := p.moves(ctx, f, files[f.Path], places)[0]
+		harm, err := p.Choose(ctx, &Question{Finding: f}, option, "")
+		if err != nil {
+			return err
+		} else if reason, _, _ := strings.Cut(harm, "\n"); reason != "" {
+			f.Repair = &finding.Repair{Description: option.Label}
+			p.unmoved = append(p.unmoved, Held{f, reason})
+		}
+	}
+}
+
 // moves offers the move that a hint prints, or the place where a stray file would load.
 func (p *Plan) moves(ctx context.Context, f finding.Finding, file facts.File, places Places) (options []Option) {
 	if f.Move != nil {
 		label := "move it to the rules of " + f.Move.To
-		if f.Measure > 0 && len(file.Breaks) > 0 {
+		if isTooLong(f, file) {
 			label = fmt.Sprintf("load line %d onwards on demand", f.Move.Line)
 		}
 		options = append(options, Option{Label: label, draft: func(string) (edit.Draft, error) {

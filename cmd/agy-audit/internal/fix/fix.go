@@ -29,6 +29,8 @@ type Plan struct {
 	// held and refused give the reason for each fix that is not made.
 	held    map[id]string
 	refused map[id]error
+	// unmoved holds the moves that Fit could not make.
+	unmoved []Held
 	// settled holds the findings that the user has waived or been asked about, and whether they are waived.
 	settled map[id]bool
 }
@@ -225,6 +227,8 @@ type Left struct {
 	Held     []Held
 	// Revealed are those of Unproven that show only now that a rule loads.
 	Revealed []finding.Finding
+	// TooLong is true if Fit has a move for one of Unproven.
+	TooLong bool
 	// Hidden counts the fixes of findings that a baseline or waiver hides.
 	Hidden int
 	// Refusals say which fixes cannot be made, and why.
@@ -241,8 +245,11 @@ type Held struct {
 func (p *Plan) Left() (left Left) {
 	added := idsOf(audit.Added(p.First, p.Now))
 	for _, f := range p.Now.Outcome.Active {
+		unmoved := slices.IndexFunc(p.unmoved, func(held Held) bool { return idOf(held.Finding) == idOf(f) })
 		switch key := idOf(f); {
 		case !p.counts(f) || p.settled[key]:
+		case unmoved >= 0:
+			left.Held = append(left.Held, p.unmoved[unmoved])
 		case p.refused[key] != nil:
 			left.Refusals = append(left.Refusals, fmt.Errorf("cannot fix %s: %w", text.Visible(Place(f)), p.refused[key]))
 		case p.held[key] != "":
@@ -254,6 +261,8 @@ func (p *Plan) Left() (left Left) {
 			left.Unproven = append(left.Unproven, f)
 		}
 	}
+	files := filesOf(p.Now.Inventory)
+	left.TooLong = slices.ContainsFunc(left.Unproven, func(f finding.Finding) bool { return isTooLong(f, files[f.Path]) })
 	for _, f := range p.Now.Outcome.Hidden {
 		if p.counts(f) && f.Remedy() != nil {
 			left.Hidden++

@@ -255,7 +255,9 @@ func (v *mover) transfer(ctx context.Context, disk string, header []string, poin
 	if err != nil {
 		return nil, err
 	}
-	if slices.ContainsFunc(lines, edit.Line.HoldsSecret) && !v.toHome && (relink.project != "" || v.From.Root != v.To.Root) {
+	name := filepath.Base(v.File.Disk)
+	isPersonal := relink.project != "" || strings.Contains(name, ".local.") || strings.Contains(name, ".override.")
+	if slices.ContainsFunc(lines, edit.Line.HoldsSecret) && !v.toHome && (isPersonal || v.From.Root != v.To.Root) {
 		return nil, errors.New("it holds a secret, which could be committed there: take that out first")
 	}
 	target.Resemble(source)

@@ -24,6 +24,9 @@ func (p *Plan) waiver(f finding.Finding, chosen string) Option {
 	}
 	disk = config.ResolveLinks(disk)
 	return Option{Label: "waive it in " + name, Ask: "Why is it fine as it is?", waives: true, draft: func(reason string) (edit.Draft, error) {
+		if _, inside := config.Below(p.Target.Root, disk); f.InRepo() && chosen == "" && !inside {
+			return nil, errors.New("it is a link that leads out of the repository")
+		}
 		text, err := p.Draft.OpenPath(strings.TrimPrefix(name, "your "), disk, scanner.Redact)
 		if err != nil {
 			return nil, err

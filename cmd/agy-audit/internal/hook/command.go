@@ -15,14 +15,17 @@ type shell struct {
 	quote, escaped string
 }
 
+const shellWord = `(?:[^\s'";&|\\]|\\.|'[^']*'|"[^"]*")+`
+
 var (
 	posixShell    = shell{suffix: " 2>/dev/null || exit 0", quote: "'", escaped: `'\''`}
 	commandPrompt = shell{suffix: " 2>nul || exit 0", quote: `"`, escaped: `""`}
 	powerShell    = shell{prefix: "try { & ", suffix: " 2>$null } catch {}; exit 0", quote: "'", escaped: "''"}
 
-	// ourCommand knows our entry by its arguments, since the program may have any name.
-	ourCommand = lazy.Regexp(`^(?:try \{ & )?(.+?) hook run --agent \w+ --event (\w+)`)
-	bareWord   = lazy.Regexp(`^[\w./:-]+$`)
+	// ourCommand knows our entry by its arguments, since the program may have any name. A line that does more is the user's.
+	ourCommand = lazy.Regexp(`^(?:try \{ & )?(` + shellWord + `) hook run --agent \w+ --event (\w+)(?: --home ` + shellWord + `)?` +
+		`(?: 2>(?:/dev/null|nul) \|\| exit 0| 2>\$null \} catch \{\}; exit 0)?\s*$`)
+	bareWord = lazy.Regexp(`^[\w./:-]+$`)
 )
 
 func (p *Protocol) shell() shell {
@@ -49,5 +52,5 @@ func (s shell) unquote(word string) string {
 	return word
 }
 
-// IsOurs says whether a command line runs this hook.
-func IsOurs(command string) bool { return ourCommand().MatchString(command) }
+// IsOurs says whether a command line runs this hook, whatever else it does.
+func IsOurs(command string) bool { return strings.Contains(command, " hook run --agent ") }

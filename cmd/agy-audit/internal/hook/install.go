@@ -103,7 +103,7 @@ func (s Site) entries(d *document) (entries []Entry) {
 // commandOf looks at every string of a handler, since the agents' keys for it differ.
 func commandOf(d *document, handler *node) string {
 	for _, field := range d.children(handler) {
-		if text, _ := d.value(field).(string); IsOurs(text) {
+		if text, _ := d.value(field).(string); ourCommand().MatchString(text) {
 			return text
 		}
 	}

@@ -68,6 +68,20 @@ func TestRemoveLeavesAHandlerThatSharesOurGroup(t *testing.T) {
 	}
 }
 
+func TestALineThatDoesMoreIsTheUsers(t *testing.T) {
+	site := claude().Site("", scanner.Options{Home: t.TempDir()})
+	const run = "agy-audit hook run --agent claude --event write"
+	for line, isOurs := range map[string]bool{
+		"lint && " + run: false, run + "; lint": false, run + " | tee log": false, "lint;" + run: false,
+		posixShell.line("/o'k dir/agy", "hook", "run", "--agent", "claude", "--event", "write", "--home", "/my home"): true,
+	} {
+		text := fmt.Sprintf(`{"a": 1, "hooks": {"PreToolUse": [{"hooks": [{"command": %q}]}]}}`, line)
+		if got, err := installOver(t, site, text, Launch{}); err != nil || (got != text) != isOurs {
+			t.Errorf("%s: got %q, %v", line, got, err)
+		}
+	}
+}
+
 func TestEveryAgentHasHookFilesThatAScanReads(t *testing.T) {
 	options := scanner.Options{Home: t.TempDir()}
 	for _, agent := range scanner.Agents() {

@@ -41,7 +41,7 @@ func (r Run) Answer(ctx context.Context, stdin io.Reader) []byte {
 			_ = recover() // our fault must not stop the agent
 			answers <- output
 		}()
-		if answer := r.answer(ctx, stdin); answer != nil {
+		if answer := r.answer(ctx, stdin); answer != nil && ctx.Err() == nil { // a judgment that was cut short may be wrong
 			output, _ = json.Marshal(answer)
 			output = append(output, '\n')
 		}
