@@ -45,6 +45,29 @@ func TestAValueKnowsItsPathAndLine(t *testing.T) {
 	}
 }
 
+func TestAFaultNamesWhatAPasteLeftBehind(t *testing.T) {
+	for _, c := range []struct {
+		syntax     registry.Syntax
+		text, want string
+	}{
+		{registry.JSON, "{\"é\": 1,\n\u00a0\"a\": 1}", "U+00A0"},
+		{registry.JSON, "{\n“a”: 1}", "curly quote"},
+		{registry.JSON, "{\n\"a\"： 1}", "it has ： outside a string"},
+		{registry.JSON, "\n```json\n{}\n```", "code fence"},
+		{registry.JSONC, "{\n\"a\": \"C:\\Users\"}", "backslash"},
+		{registry.JSON, "{\n\"a\": \"é", "unexpected end"},
+		{registry.TOML, "b = 'é'\na\u00a0= 1\n", "U+00A0"},
+		{registry.TOML, "b = 1\na = “x”\n", "curly quote"},
+		{registry.TOML, "b = 1\na = \"C:\\Program\"\n", "backslash"},
+		{registry.TOML, "'é' = 1\n'é' = 2\n", "already defined"},
+	} {
+		doc := document(c.text)
+		if _, fault := Parse(doc, c.syntax); fault == nil || !strings.Contains(fault.Detail, c.want) || doc.Line(fault.Offset) != 2 {
+			t.Errorf("%q: got %+v, want %s on line 2", c.text, fault, c.want)
+		}
+	}
+}
+
 func TestNestingCannotOverflowTheStack(t *testing.T) {
 	for _, syntax := range []registry.Syntax{registry.JSON, registry.TOML, registry.Starlark} {
 		if root, fault := Parse(document("a = "+strings.Repeat("[", 1_000_000)), syntax); root != nil || fault == nil {

@@ -1,7 +1,10 @@
 package configfile
 
 import (
+	"fmt"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"agy-audit/scanner/internal/memory"
 	"agy-audit/scanner/internal/registry"
@@ -13,6 +16,26 @@ type Fault struct {
 	Cause  string
 	Offset int
 	Detail string
+}
+
+// syntaxFault words a parser's refusal of the character at an offset. A parser names a byte, or what it
+// expected, which does not help to find what a paste has left behind.
+func syntaxFault(language, text string, offset int, said string) *Fault {
+	offset = max(0, min(offset, len(text)))
+	switch r, _ := utf8.DecodeRuneInString(text[offset:]); {
+	case strings.HasPrefix(text[offset:], "```"):
+		said = "it has a Markdown code fence"
+	case r == utf8.RuneError, strings.Contains(said, "already"), strings.Contains(said, "unexpected end"):
+	case strings.ContainsRune("“”‘’", r):
+		said = fmt.Sprintf("it has a curly quote, %c", r)
+	case r >= utf8.RuneSelf && !unicode.IsPrint(r):
+		said = fmt.Sprintf("it has %U, which looks like a space or like nothing", r)
+	case r >= utf8.RuneSelf:
+		said = fmt.Sprintf("it has %c outside a string", r)
+	case strings.HasSuffix(text[:offset], `\`):
+		said = "a backslash in a string must be doubled"
+	}
+	return &Fault{Cause: "syntax", Offset: offset, Detail: "it is not valid " + language + " (" + said + ")"}
 }
 
 // mostLevels bounds nesting. The parsers recurse, and a stack overflow cannot be recovered from.
@@ -82,4 +105,20 @@ func withNumbers(doc *memory.Document) string {
 		}
 	}
 	return string(text)
+}
+
+// lineStarts has the offset of each line, and that of the text's end.
+type lineStarts []int
+
+func startsOf(text string) lineStarts {
+	starts := lineStarts{0}
+	for line := range strings.Lines(text) {
+		starts = append(starts, starts[len(starts)-1]+len(line))
+	}
+	return starts
+}
+
+// at returns the offset of a line and a column, both counted from 1.
+func (starts lineStarts) at(line, column int) int {
+	return starts[max(0, min(line, len(starts))-1)] + column - 1
 }

@@ -16,7 +16,7 @@ func parseJSON(text string, comments, commas bool) (*Node, *Fault) {
 		if len(bytes.TrimSpace(plain)) == 0 && comments {
 			return nil, nil
 		}
-		return nil, &Fault{Cause: "syntax", Offset: max(0, min(int(err.Offset), len(text))-1), Detail: "it is not valid JSON (" + err.Error() + ")"}
+		return nil, syntaxFault("JSON", text, min(int(err.Offset), len(text))-1, err.Error())
 	}
 	return ValidJSON(string(plain)), firstLiberty(text, plain, comments, commas)
 }

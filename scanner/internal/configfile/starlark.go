@@ -2,7 +2,6 @@ package configfile
 
 import (
 	"errors"
-	"strings"
 
 	"go.starlark.net/syntax"
 )
@@ -16,12 +15,9 @@ func parseStarlark(text string) (*Node, *Fault) {
 	file, err := (&syntax.FileOptions{}).Parse("", text, 0)
 	if err != nil {
 		located, _ := errors.AsType[syntax.Error](err)
-		return nil, &Fault{Cause: "syntax", Offset: lineStart(text, int(located.Pos.Line)), Detail: "it is not valid Starlark (" + located.Msg + ")"}
+		return nil, &Fault{Cause: "syntax", Offset: startsOf(text).at(int(located.Pos.Line), 1), Detail: "it is not valid Starlark (" + located.Msg + ")"}
 	}
-	root, starts := &Node{Type: Object}, lineStarts{0}
-	for line := range strings.Lines(text) {
-		starts = append(starts, starts[len(starts)-1]+len(line))
-	}
+	root, starts := &Node{Type: Object}, startsOf(text)
 	for _, statement := range file.Stmts {
 		if expression, ok := statement.(*syntax.ExprStmt); ok {
 			starts.addCall(root, expression.X)
@@ -30,11 +26,9 @@ func parseStarlark(text string) (*Node, *Fault) {
 	return root, nil
 }
 
-type lineStarts []int
-
 func (starts lineStarts) of(expression syntax.Expr) int {
 	at := syntax.Start(expression)
-	return starts[min(int(at.Line), len(starts))-1] + int(at.Col) - 1
+	return starts.at(int(at.Line), int(at.Col))
 }
 
 func (starts lineStarts) addCall(root *Node, expression syntax.Expr) {

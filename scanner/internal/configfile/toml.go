@@ -20,12 +20,11 @@ func parseTOML(text string) (*Node, *Fault) {
 	if err == nil {
 		return root, nil
 	}
-	fault := &Fault{Cause: "syntax", Offset: last, Detail: "it is not valid TOML (" + strings.TrimPrefix(err.Error(), "toml: ") + ")"}
 	if located, ok := errors.AsType[*toml.DecodeError](toml.Unmarshal([]byte(text), new(struct{}))); ok {
-		line, _ := located.Position()
-		fault.Offset = lineStart(text, line)
+		line, column := located.Position()
+		last = startsOf(text).at(line, column)
 	}
-	return nil, fault
+	return nil, syntaxFault("TOML", text, last, strings.TrimPrefix(err.Error(), "toml: "))
 }
 
 // readTOML also returns where something is first defined again, or 0.
@@ -107,15 +106,4 @@ func fillTOML(node *Node, value *unstable.Node) *Node {
 		node.Type, node.Text = String, string(value.Data)
 	}
 	return node
-}
-
-// lineStart returns the offset of a line, counted from 1.
-func lineStart(text string, line int) (offset int) {
-	for skipped := range strings.Lines(text) {
-		if line--; line <= 0 {
-			break
-		}
-		offset += len(skipped)
-	}
-	return offset
 }

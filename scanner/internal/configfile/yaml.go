@@ -10,10 +10,7 @@ import (
 
 // frontmatter reads each key on its own, since agents accept headers that are not YAML as a whole.
 func frontmatter(doc *memory.Document) *Node {
-	root, starts := &Node{Type: Object}, []int{0}
-	for line := range strings.Lines(doc.Text[:doc.BodyStart]) {
-		starts = append(starts, starts[len(starts)-1]+len(line))
-	}
+	root, starts := &Node{Type: Object}, startsOf(doc.Text[:doc.BodyStart])
 	keys, fence := doc.Frontmatter.Keys, len(starts)-1
 	for i, key := range keys {
 		end := fence
@@ -36,8 +33,8 @@ func frontmatter(doc *memory.Document) *Node {
 }
 
 // fillYAML follows no alias. starts are the offsets of the lines that were parsed.
-func fillYAML(node *Node, value *yaml.Node, starts []int) *Node {
-	at := func(n *yaml.Node) int { return starts[max(0, min(n.Line, len(starts))-1)] + n.Column - 1 }
+func fillYAML(node *Node, value *yaml.Node, starts lineStarts) *Node {
+	at := func(n *yaml.Node) int { return starts.at(n.Line, n.Column) }
 	switch tag := value.ShortTag(); {
 	case value.Kind == yaml.MappingNode:
 		node.Type = Object
