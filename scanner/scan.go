@@ -93,6 +93,7 @@ func (s *Session) scan(ctx context.Context, options Options) (*facts.Inventory, 
 	stages.Go(func() error {
 		proposed = proposals.Read(proposals.Request{
 			Plan: plan, Documents: docs, Loading: load, Owners: history.Proposals, Projects: projects, Repositories: &s.repositories,
+			Redact: in.masker.RedactFreeText,
 		})
 		return nil
 	})

@@ -42,7 +42,7 @@ at the end compares them. No agent is run.`,
 				if err != nil {
 					return err
 				}
-				return j.write(report.Sections{Inventory: opened.inventory, File: opened.file, Outline: scanner.Outline(opened.file.Text)}, privateFile)
+				return j.write(sectionsOf(opened.inventory, opened.file), privateFile)
 			}
 			j.Options.LoadingOnly = true
 			if forFile != "" {
@@ -65,6 +65,16 @@ at the end compares them. No agent is run.`,
 	cmd.MarkFlagsMutuallyExclusive("file", "sections")
 	cmd.Flags().Bool("verbose", false, "list every file that the table folds")
 	return cmd
+}
+
+// sectionsOf masks what only looks like a credential, since each part is shown by its first words.
+func sectionsOf(inventory *facts.Inventory, file facts.File) report.Sections {
+	outline := scanner.Outline(file.Text)
+	for i, part := range outline.Parts {
+		outline.Parts[i].Title = scanner.Redact(part.Title)
+	}
+	file.Text = scanner.Redact(file.Text)
+	return report.Sections{Inventory: inventory, File: file, Outline: outline}
 }
 
 // fileInProject names a file from the project's root. The file need not exist yet. A relative

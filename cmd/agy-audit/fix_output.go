@@ -165,5 +165,5 @@ func (r *fixRun) showPrompt(t fixTally) error {
 	}
 	open := slices.DeleteFunc(slices.Clone(result.Outcome.Active), func(f finding.Finding) bool { return mended[[2]string{f.Policy, f.Fingerprint}] })
 	scan := report.Scan{Inventory: result.Inventory, Outcome: finding.Outcome{Active: open}, Policies: result.Policies}
-	return scan.Write(r.app.stdout, "prompt", r.terminal())
+	return writePrompt(r.app.stdout, scan)
 }

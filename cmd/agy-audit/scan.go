@@ -8,6 +8,7 @@ import (
 
 	"agy-audit/cmd/agy-audit/internal/audit"
 	"agy-audit/report"
+	"agy-audit/scanner"
 )
 
 // scanFormats are a scan's own formats, the page of the cleanup report, and an editor's lines.
@@ -70,8 +71,27 @@ type scanWithPage struct {
 func withPage(scan report.Scan, result *audit.Result) document { return scanWithPage{scan, result} }
 
 func (s scanWithPage) Write(w io.Writer, format string, t report.Terminal) error {
-	if format == "html" {
+	switch format {
+	case "html":
 		return report.Cleanup{Report: s.result.Assemble("")}.Write(w, format, t)
+	case "prompt":
+		return writePrompt(w, s.Scan)
 	}
 	return s.Scan.Write(w, format, t)
+}
+
+// writePrompt masks what only looks like a credential in the files whose lines the prompt quotes.
+func writePrompt(w io.Writer, scan report.Scan) error {
+	inventory, quoted := *scan.Inventory, map[string]bool{}
+	for _, f := range scan.Outcome.Active {
+		quoted[f.Path] = true
+	}
+	inventory.Files = slices.Clone(inventory.Files)
+	for i, file := range inventory.Files {
+		if quoted[file.Path] {
+			inventory.Files[i].Text = scanner.Redact(file.Text)
+		}
+	}
+	scan.Inventory = &inventory
+	return scan.Write(w, "prompt", report.Terminal{})
 }

@@ -37,6 +37,8 @@ type Request struct {
 	Owners       map[*memory.Document]conversations.Owner
 	Projects     *wording.Projects
 	Repositories *git.Repositories
+	// Redact masks whatever only looks like a credential, in a title.
+	Redact func(string) string
 }
 
 // Result is what the stage found.
@@ -73,7 +75,7 @@ func Read(request Request) Result {
 func (s *stage) read(doc *memory.Document) facts.Proposal {
 	parsed, workspace := proposal.Parse(doc.Text), s.workspaceOf(doc)
 	fact := facts.Proposal{
-		Path: doc.Path, Title: prose.Excerpt(parsed.Title), AgeDays: doc.AgeDays,
+		Path: doc.Path, Title: prose.Excerpt(s.Redact(parsed.Title)), AgeDays: doc.AgeDays,
 		Reviewed: s.Plan.Only != "", Tracked: s.isTracked(doc), Targets: []facts.Target{},
 	}
 	if workspace != "" {
