@@ -96,6 +96,7 @@ consequence(file, fault) := [certainty(file, fault), file_loss(file)] if {
 	[file.agent, file.role] in {["gemini", "settings"], ["copilot", "hooks"], ["codex", "hooks"]}
 } else := ["warning", "may be unable to read this file"] if {
 	[fault.cause, file.agent] in {["utf-16", file.agent], ["bom", "antigravity"]}
+	[fault.cause, file.role] != ["bom", "subagent"]
 } else := ["warning", "keeps only the last of two values"] if {
 	fault.cause == "repeated-key"
 } else := hooks.loss(file, object.get(fault, "event", "")) if {

@@ -17,7 +17,7 @@ var antigravityConfig = registry.Config{
 			holding(registry.RuleLists, "permissions"),
 			holding(registry.Switch, "toolPermission", "allowNonWorkspaceAccess"),
 			holding(registry.Helper, "statusLine.command"),
-			sections{{Key: "hooks", Holds: registry.Hooks, Instead: "~/.gemini/config/hooks.json"}},
+			sections{{Key: "hooks", Holds: registry.NamedHooks, Instead: "~/.gemini/config/hooks.json"}},
 		)},
 		{Paths: paths{Home: list("config/config.json")}, Role: registry.SettingsFile, Syntax: registry.JSONC, Sections: sections{
 			{Key: "userSettings.globalPermissionGrants", Holds: registry.RuleLists},
@@ -28,11 +28,11 @@ var antigravityConfig = registry.Config{
 		{Paths: paths{Project: list(".gemini/config.json")}, Role: registry.SettingsFile, Syntax: registry.JSONC},
 		{
 			Paths: paths{Project: below(customFolders, "settings.json"), Home: list("config/settings.json")}, Role: registry.SettingsFile, Syntax: registry.JSONC,
-			Instead: "hooks.json in the same folder", Sections: holding(registry.Hooks, "hooks"),
+			Instead: "hooks.json in the same folder", Sections: holding(registry.NamedHooks, "hooks"),
 		},
 		{
 			Paths: paths{Plugin: list("hooks/hooks.json")}, Role: registry.HooksFile, Syntax: registry.JSON,
-			Instead: "hooks.json at the plugin's top", Sections: holding(registry.Hooks, "hooks"),
+			Instead: "hooks.json at the plugin's top", Sections: holding(registry.NamedHooks, "hooks|"),
 		},
 		{
 			Paths: paths{Project: below(customFolders, "{.mcp,mcp}.json"), Plugin: list(".mcp.json")}, Role: registry.ServersFile, Syntax: registry.JSON,

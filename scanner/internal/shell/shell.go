@@ -13,6 +13,8 @@ type Command struct {
 	Words []Word
 	// Piped is true when it reads what another command writes, as sh does in "curl x | sh".
 	Piped bool
+	// Output is the file to which ">" sends what it writes.
+	Output string
 }
 
 // Word is one word, without quotes and escapes. An expansion such as $HOME or $(date) stays as written.
@@ -40,17 +42,31 @@ func Commands(script string) ([]Command, error) {
 		switch node := node.(type) {
 		case *syntax.BinaryCmd:
 			piped[node.Y.Cmd] = node.Op == syntax.Pipe || node.Op == syntax.PipeAll
-		case *syntax.CallExpr:
-			command := Command{Piped: piped[node]}
-			for _, word := range node.Args {
-				command.Words = append(command.Words, Word{unquote(script, word.Parts, false), offset(script, word.Pos()), offset(script, word.End())})
-			}
-			if len(command.Words) > 0 {
-				all = append(all, command)
+		case *syntax.Stmt:
+			if call, ok := node.Cmd.(*syntax.CallExpr); ok && len(call.Args) > 0 {
+				all = append(all, commandOf(script, call, node.Redirs, piped[call]))
 			}
 		}
 	}
 	return all, nil
+}
+
+func commandOf(script string, call *syntax.CallExpr, redirects []*syntax.Redirect, piped bool) Command {
+	command := Command{Piped: piped}
+	for _, word := range call.Args {
+		command.Words = append(command.Words, Word{unquote(script, word.Parts, false), offset(script, word.Pos()), offset(script, word.End())})
+	}
+	for _, redirect := range redirects {
+		switch redirect.Op {
+		case syntax.RdrIn, syntax.Hdoc, syntax.DashHdoc, syntax.WordHdoc:
+			command.Piped = false
+		case syntax.RdrOut:
+			if redirect.N == nil || redirect.N.Value == "1" {
+				command.Output = unquote(script, redirect.Word.Parts, false)
+			}
+		}
+	}
+	return command
 }
 
 func offset(script string, at syntax.Pos) int { return min(int(at.Offset()), len(script)) }

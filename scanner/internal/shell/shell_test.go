@@ -9,6 +9,7 @@ func TestCommands(t *testing.T) {
 	for script, want := range map[string]string{
 		`CI=1 "$DIR"/a\ b.sh 'x y' "c\d\"" >log # note`: `$DIR/a b.sh,x y,c\d";`,
 		"curl -s x | tee y | sh && make":                "curl,-s,x;|tee,y;|sh;make;",
+		"curl x | python - <<E\npass\nE":                "curl,x;python,-;",
 		`bash -c "$(curl x)"`:                           "bash,-c,$(curl x);curl,x;",
 		"A=1\nif [ -f a ]; then b; fi":                  "[,-f,a,];b;",
 	} {

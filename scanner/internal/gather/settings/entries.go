@@ -17,6 +17,10 @@ func (r *reader) addNamedHooks(node *configfile.Node) {
 	if r.place.Syntax == registry.Frontmatter && !node.Is(configfile.Object) {
 		return // a subagent may list the names of hooks
 	}
+	if r.isMisplaced() && slices.ContainsFunc(node.Items(), func(n *configfile.Node) bool { return n.Is(configfile.List) }) {
+		r.addHooks(node, "", false) // where the agent does not look, hooks are as likely to be in another agent's form
+		return
+	}
 	for _, hook := range node.Items() {
 		enabled := hook.Get("enabled")
 		if enabled != nil {

@@ -1,13 +1,13 @@
 package settings
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
 
-	"agy-audit/internal/lazy"
 	"agy-audit/scanner/facts"
 	"agy-audit/scanner/internal/configfile"
 	"agy-audit/scanner/internal/shell"
@@ -18,12 +18,9 @@ var (
 	// evaluators run the text or the file that they are given in the shell itself.
 	evaluators = []string{"eval", "source", ".", "iex", "invoke-expression"}
 	// wrappers run the command that follows them.
-	wrappers = []string{"sudo", "env", "exec", "nohup", "command", "time"}
+	wrappers = []string{"sudo", "env", "exec", "nohup", "command", "time", "timeout", "nice"}
 	// codeFlags have a shell or an interpreter take its program from the next argument.
-	codeFlags = []string{"-c", "-lc", "-ic", "-ec", "-e", "--eval", "-command", "/c"}
-
-	// PowerShell's way with parentheses is no valid shell.
-	evaluatedFetch = lazy.Regexp(`(?i)\b(?:iex|invoke-expression)\s*\$?\(.*\b(?:iwr|irm|invoke-webrequest|invoke-restmethod|downloadstring)\b.*?(https?://[^\s'")]+)`)
+	codeFlags = []string{"-e", "--eval", "-command", "/c"}
 )
 
 // programName is a command's name without its folder, version and ending.
@@ -39,7 +36,11 @@ func takesCode(name string) bool {
 	return slices.Contains(shells, name) || slices.Contains(shell.Interpreters, name)
 }
 
-func isCodeFlag(word string) bool { return slices.Contains(codeFlags, strings.ToLower(word)) }
+// isCodeFlag also knows -c behind a shell's other flags, as in -euc.
+func isCodeFlag(word string) bool {
+	word = strings.ToLower(word)
+	return slices.Contains(codeFlags, word) || strings.HasPrefix(word, "-") && strings.TrimLeft(word[1:], "eilux") == "c"
+}
 
 // runsAnything says whether a command that starts with these words can be any program.
 func runsAnything(words []string) bool {
@@ -60,7 +61,7 @@ func (r *reader) launch(command string, args *configfile.Node, isLine, inPlace b
 	}
 	var script string
 	if launch.Script, script = r.script(launch, inPlace); launch.Download == "" && launch.Script != nil && isShellScript(launch.Script.Written, script) {
-		launch.Script.Download = launchOfLine(script).Download
+		launch.Script.Download = downloadInScript(script)
 	}
 	return r.redacted(launch), launch.Command + "\n" + script
 }
@@ -92,11 +93,7 @@ func launchOfWords(words []string) facts.Launch {
 func launchOfLine(line string) facts.Launch {
 	launch := facts.Launch{Command: line}
 	addCalls(&launch, line, 0)
-	if lower := strings.ToLower(line); launch.Download == "" && (strings.Contains(lower, "iex") || strings.Contains(lower, "invoke-expression")) {
-		if match := evaluatedFetch().FindStringSubmatch(line); match != nil {
-			launch.Download = match[1]
-		}
-	}
+	launch.Download = cmp.Or(launch.Download, evaluatedDownload(line))
 	return launch
 }
 
@@ -123,10 +120,10 @@ func wordsOf(command shell.Command) (words []string) {
 	return words
 }
 
-// unwrapped drops sudo and its like, with their flags and variables.
+// unwrapped drops sudo and its like, with their flags, variables and numbers.
 func unwrapped(words []string) []string {
 	for len(words) > 1 && slices.Contains(wrappers, programName(words[0])) {
-		for words = words[1:]; len(words) > 1 && (strings.HasPrefix(words[0], "-") || strings.Contains(words[0], "=")); {
+		for words = words[1:]; len(words) > 1 && (strings.IndexAny(words[0], "-0123456789") == 0 || strings.Contains(words[0], "=")); {
 			if words[0] == "-u" && len(words) > 2 { // it names a user or a variable
 				words = words[1:]
 			}
@@ -144,65 +141,14 @@ func programOf(words []string) string {
 	} else if !takesCode(name) && !slices.Contains(evaluators, name) {
 		return words[0]
 	}
-	for _, word := range rest {
-		if word == "-" || word == "-s" || word == "/dev/stdin" {
+	for i, word := range rest {
+		switch {
+		case word == "-" || word == "-s" || word == "/dev/stdin":
 			return ""
-		} else if !strings.HasPrefix(word, "-") {
+		case word == "pipefail" && i > 0:
+		case !strings.HasPrefix(word, "-"), word == "--version", name == "python" && word != "-m" && strings.HasPrefix(word, "-m"):
 			return word
 		}
 	}
 	return ""
-}
-
-func isAddress(word string) bool {
-	return strings.HasPrefix(word, "http://") || strings.HasPrefix(word, "https://")
-}
-
-// downloadRunBy returns the address of the download that commands[i] makes, if the line runs it.
-// A package that npx or uvx installs is not counted.
-func downloadRunBy(commands []shell.Command, i int) string {
-	words := unwrapped(wordsOf(commands[i]))
-	if program := programOf(words); isAddress(program) && len(words) > 1 {
-		return program
-	}
-	if !slices.Contains(shell.Fetchers, programName(words[0])) {
-		return ""
-	}
-	const reach = 20 // commands, so that a long script is not searched again for each download
-	saved, piped := savedAs(words), true
-	for j := max(0, i-reach); j < min(len(commands), i+reach); j++ {
-		program := programOf(unwrapped(wordsOf(commands[j])))
-		piped = piped && (j <= i || commands[j].Piped)
-		switch {
-		case j < i && isSubstitutedInto(commands[i], commands[j], program),
-			j > i && piped && program == "",
-			j > i && saved != "" && path.Clean(program) == path.Clean(saved) && !strings.Contains(strings.Join(wordsOf(commands[j]), " "), " --version"):
-			if at := slices.IndexFunc(words, isAddress); at >= 0 {
-				return words[at]
-			}
-			return words[0]
-		}
-	}
-	return ""
-}
-
-// isSubstitutedInto says whether what a command prints is the program that another runs, as in sh <(curl x).
-func isSubstitutedInto(inner, outer shell.Command, program string) bool {
-	isSubstitution := strings.HasPrefix(program, "$(") || strings.HasPrefix(program, "<(") || strings.HasPrefix(program, "`")
-	return isSubstitution && slices.ContainsFunc(outer.Words, func(w shell.Word) bool {
-		return w.Text == program && w.Start < inner.Words[0].Start && inner.Words[0].End < w.End
-	})
-}
-
-// savedAs returns the file that a download is written to, or the name that it has in its address.
-func savedAs(words []string) (file string) {
-	for i, word := range words {
-		isFlag := strings.HasPrefix(word, "-") && !strings.HasPrefix(word, "--") && strings.HasSuffix(strings.ToLower(word), "o")
-		if (isFlag || word == "--output" || strings.EqualFold(word, "-OutFile")) && i+1 < len(words) && !isAddress(words[i+1]) {
-			return words[i+1]
-		} else if isAddress(word) && path.Ext(word) != "" {
-			file = path.Base(word)
-		}
-	}
-	return file
 }

@@ -85,7 +85,7 @@ func (r *reader) read() bool {
 			r.readSection(node)
 		}
 	}
-	if role == registry.SubagentFile && r.fact.Faults == nil {
+	if role == registry.SubagentFile && !r.isUnparsed() {
 		r.addSubagent(root)
 	}
 	r.noteRepeats(root)
@@ -101,7 +101,7 @@ func (r *reader) hasSectionKey() bool {
 func (r *reader) parse() *configfile.Node {
 	root, fault := configfile.Parse(r.doc, r.place.Syntax)
 	switch {
-	case r.place.Instead != "" || r.place.Syntax == registry.Text || r.place.Syntax == registry.Frontmatter:
+	case r.place.Instead != "" || r.place.Syntax == registry.Text || r.place.Role == registry.SkillFile:
 	case fault != nil && fault.Cause == "too-deep":
 		r.AddGap(r.doc.Path, "too large", fault.Detail)
 	case fault != nil:
@@ -124,7 +124,7 @@ func (r *reader) addFault(cause string, offset int, detail string) {
 
 // expect says whether a value has a type, and notes a fault if it has another.
 func (r *reader) expect(node *configfile.Node, want configfile.Type, part, event string) bool {
-	isRead := r.place.Instead == "" && r.section.Instead == "" && r.place.Role != registry.ManifestFile // a manifest may name a file instead
+	isRead := !r.isMisplaced() && r.place.Role != registry.ManifestFile // a manifest may name a file instead
 	if !node.Is(want) && !node.Is(configfile.Null) && isRead && len(r.fact.Faults) < mostEntries {
 		r.fact.Faults = append(r.fact.Faults, facts.ConfigFault{
 			Cause: "type", Line: r.line(node), Key: node.Path(), Part: part, Event: event,
@@ -132,6 +132,15 @@ func (r *reader) expect(node *configfile.Node, want configfile.Type, part, event
 		})
 	}
 	return node.Is(want)
+}
+
+// isMisplaced says whether the agent does not read the file, or the section.
+func (r *reader) isMisplaced() bool { return r.place.Instead != "" || r.section.Instead != "" }
+
+// isUnparsed says whether the agent's parser refuses the file. What it does with an encoding is for the policies to say.
+func (r *reader) isUnparsed() bool {
+	faults := r.fact.Faults
+	return len(faults) > 0 && faults[0].Part == "file" && encodings[faults[0].Cause] == ""
 }
 
 func withArticle(t configfile.Type) string {
@@ -207,10 +216,10 @@ func (r *reader) declare(node *configfile.Node, part string, disabled bool) (fac
 	if r.plugin != "" {
 		d.Plugin, _, _ = strings.Cut(pluginID(r.plugin), "@")
 	}
-	switch faults := r.fact.Faults; {
+	switch {
 	case d.Instead != "":
 		d.Off = "misplaced"
-	case len(faults) > 0 && faults[0].Part == "file" && encodings[faults[0].Cause] == "":
+	case r.isUnparsed():
 		d.Off = "unparsed"
 	case r.project != "" && r.off.untrusted:
 		d.Off = "untrusted"
