@@ -6,6 +6,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"agy-audit/internal/lazy"
 	"agy-audit/scanner/internal/memory"
 	"agy-audit/scanner/internal/registry"
 )
@@ -71,7 +72,7 @@ func Parse(doc *memory.Document, syntax registry.Syntax) (*Node, *Fault) {
 		return r
 	})
 	if parsed.root == nil && parsed.fault != nil && len(doc.Masked.Secrets)+len(doc.Masked.Personal) > 0 {
-		if root, fault := parse(withNumbers(doc), syntax); root != nil {
+		if root, fault := parse(mendMasks(doc), syntax); root != nil {
 			return root, fault
 		}
 	}
@@ -90,13 +91,18 @@ func parse(text string, syntax registry.Syntax) (*Node, *Fault) {
 	return nil, nil
 }
 
-// withNumbers masks numbers as numbers, since a bare row of "x" is valid in no syntax.
-func withNumbers(doc *memory.Document) string {
+// maskedComma is what a mask leaves of the comma between two strings, as in a private key that is kept as a list of lines.
+var maskedComma = lazy.Regexp(`(x["'])x(\s*["'])`)
+
+// mendMasks undoes what masks have done to the syntax. It masks numbers as numbers, since a bare row of "x" is valid in none.
+func mendMasks(doc *memory.Document) string {
 	text := []byte(doc.Text)
 	fill := func(start, end int) { copy(text[start:end], strings.ReplaceAll(doc.Text[start:end], "x", "1")) }
 	for _, secret := range doc.Masked.Secrets {
 		if strings.Trim(secret.Value, "0123456789") == "" {
 			fill(secret.Start, secret.End)
+		} else {
+			copy(text[secret.Start:], maskedComma().ReplaceAllString(doc.Text[secret.Start:secret.End], "$1,$2"))
 		}
 	}
 	for _, personal := range doc.Masked.Personal {
