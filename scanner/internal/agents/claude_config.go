@@ -45,6 +45,7 @@ var claudeConfig = registry.Config{
 		registry.Place{Paths: inOwnFolders(".claude", "skills/*/SKILL.md", "commands/**/*.md"), Role: registry.SkillFile, Syntax: registry.Frontmatter, Sections: slices.Concat(
 			holding(registry.Hooks, "hooks"), holding(registry.Allowed, "allowed-tools"),
 		)},
+		registry.Place{Paths: paths{Plugin: list("{settings,.lsp}.json")}, Role: registry.SettingsFile},
 		registry.Place{Paths: paths{Plugin: list(".claude-plugin/plugin.json")}, Role: registry.ManifestFile, Syntax: registry.JSON, Sections: slices.Concat(
 			holding(registry.Hooks, "hooks"), holding(registry.Servers, "mcpServers"),
 		)},

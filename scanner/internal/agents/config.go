@@ -54,7 +54,7 @@ func withPluginParts(places ...registry.Place) []registry.Place {
 		{Paths: paths{Plugin: list("hooks/hooks.json", "hooks.json")}, Role: registry.HooksFile, Syntax: registry.JSON, Sections: holding(registry.Hooks, "hooks")},
 		{Paths: paths{Plugin: list("{.mcp,mcp}.json")}, Role: registry.ServersFile, Syntax: registry.JSON, Sections: holding(registry.Servers, "mcpServers|")},
 		{Paths: paths{Plugin: list("commands/**/*.md")}, Role: registry.PromptFile},
-		{Paths: paths{Plugin: list("{skills,rules,hooks,scripts}/**/*")}, Role: registry.OtherFile},
+		{Paths: paths{Plugin: list("{skills,rules,hooks,scripts,bin}/**/*")}, Role: registry.OtherFile},
 	})
 }
 
