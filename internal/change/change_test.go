@@ -64,7 +64,7 @@ func TestEachMovedFileIsFound(t *testing.T) {
 	}
 	before = append(before, facts.File{Path: "gone.md", Text: "One thing.\n"})
 	after = append(after, facts.File{Path: "other.md", Text: "Another.\n"})
-	if got := FindRenames(before, after); !maps.Equal(got, want) {
+	if got := findRenames(before, after); !maps.Equal(got, want) {
 		t.Errorf("got %v", got)
 	}
 }

@@ -29,7 +29,7 @@ func (d Difference) Adds(f finding.Finding) bool { return !d.kept[[2]string{f.Po
 // Diff pairs each finding with its earlier self. Fingerprints would not do: they change
 // with a file's name, and pass from one finding to the next when a like one is put above it.
 func Diff(before, after Side, policies []finding.Policy) Difference {
-	d := Difference{Renamed: FindRenames(before.Files, after.Files), kept: map[[2]string]bool{}}
+	d := Difference{Renamed: findRenames(before.Files, after.Files), kept: map[[2]string]bool{}}
 	families := map[string]string{}
 	for _, policy := range policies {
 		families[policy.ID] = policy.Family

@@ -16,9 +16,9 @@ type Renames map[string]string
 // Now returns the present path of a file.
 func (r Renames) Now(path string) string { return cmp.Or(r[path], path) }
 
-// FindRenames pairs the files that are gone with new ones that have at least half of their text.
+// findRenames pairs the files that are gone with new ones that have at least half of their text.
 // It goes by the texts and not by git, which sees neither a draft nor a move that is not staged.
-func FindRenames(before, after []facts.File) Renames {
+func findRenames(before, after []facts.File) Renames {
 	pairs := likePairs(without(before, after), without(after, before))
 	slices.SortStableFunc(pairs, func(a, b pair) int { return cmp.Compare(b.likeness, a.likeness) })
 	renames, taken := Renames{}, map[string]bool{}

@@ -44,14 +44,14 @@ func ReadFS(fsys fs.FS, name string, limit int64) (string, error) {
 	return strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(decoded), err
 }
 
-// ErrNotText is the cause for a binary file, and for UTF-16 without a byte order mark.
-var ErrNotText = errors.New("it is not text: save it as UTF-8")
+// errNotText is the cause for a binary file, and for UTF-16 without a byte order mark.
+var errNotText = errors.New("it is not text: save it as UTF-8")
 
 // Decode returns data as valid UTF-8. A byte order mark picks the encoding, and is dropped.
 func Decode(data []byte) (string, error) {
 	decoded, _, err := transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), data)
 	if err != nil || bytes.IndexByte(decoded, 0) >= 0 {
-		return "", ErrNotText
+		return "", errNotText
 	}
 	return strings.ToValidUTF8(string(decoded), "\uFFFD"), nil
 }

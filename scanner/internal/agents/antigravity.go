@@ -88,7 +88,7 @@ func antigravitySettings(s *site) {
 		return
 	}
 	for _, name := range []string{"antigravity-cli/settings.json", "config/config.json"} {
-		file := s.settings(filepath.Join(s.Store.Gemini, name), commentedJSON)
+		file := s.settings(filepath.Join(s.Store.Gemini, name), registry.JSONC)
 		for _, key := range []string{"enableTelemetry", "telemetryEnabled"} {
 			s.noteTelemetry(file, key)
 			for _, section := range slices.Sorted(maps.Keys(file.values)) {
@@ -141,7 +141,7 @@ func antigravityFolder(s *site) {
 
 // personalFolder adds the folder that a repository keeps for one of its people.
 func (s *site) personalFolder() {
-	for _, name := range localNames(s.settings(filepath.Join(s.dir, ".gemini/config.json"), commentedJSON).strings("personal_customization_dir")) {
+	for _, name := range localNames(s.settings(filepath.Join(s.dir, ".gemini/config.json"), registry.JSONC).strings("personal_customization_dir")) {
 		login := cmp.Or(os.Getenv("USER"), os.Getenv("USERNAME"))
 		if account, err := user.Current(); login == "" && err == nil {
 			login = account.Username
@@ -281,7 +281,7 @@ func (s *site) plugin(dir string, rank int) {
 	var manifest struct{ Disabled bool }
 	path := s.pluginManifest(dir)
 	if path != "" {
-		s.decode(path, facts.KindManifest, strictJSON, &manifest)
+		s.decode(path, facts.KindManifest, registry.JSON, &manifest)
 	}
 	first := len(s.items)
 	s.parts(dir, dir, skillForm{rank: rank, prefix: filepath.Base(dir) + ":"})

@@ -7,6 +7,7 @@ import (
 
 	"agy-audit/scanner/facts"
 	"agy-audit/scanner/internal/memory"
+	"agy-audit/scanner/internal/registry"
 )
 
 // manifest is rules.json and its like: it adds to the standard folders, or hides from them.
@@ -70,7 +71,7 @@ func (s *site) inherited(kind itemKind, parent manifestEntry) itemKind {
 // manifest follows a manifest and those that it inherits from.
 func (s *site) manifest(path, base string, kind itemKind, above ...string) {
 	var m manifest
-	doc := s.decode(path, facts.KindManifest, strictJSON, &m)
+	doc := s.decode(path, facts.KindManifest, registry.JSON, &m)
 	if doc == nil || slices.Contains(above, doc.Disk) {
 		return
 	}

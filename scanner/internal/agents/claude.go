@@ -91,7 +91,7 @@ func claude() *agent {
 // read takes the user's settings, then those of the start folder, then the root's local ones, which win.
 func (c *claudeSettings) read(s *site) {
 	open := func(dir, name string) settings {
-		return s.checkedSettings(filepath.Join(dir, name), strictJSON, claudeShapes)
+		return s.checkedSettings(filepath.Join(dir, name), registry.JSON, claudeShapes)
 	}
 	own := s.ownFolder(".claude")
 	shared, local := open(own, "settings.json"), open(own, "settings.local.json")

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"agy-audit/scanner/facts"
+	"agy-audit/scanner/internal/registry"
 )
 
 // Measured on 2.1.358 with its default model: the list may take 1% of the context window, and the built-in skills come first.
@@ -35,7 +36,7 @@ func (s *site) claudeListingRoom() {
 		return
 	}
 	for _, name := range []string{"settings.json", "settings.local.json"} {
-		file := s.settings(filepath.Join(s.ownFolder(".claude"), name), strictJSON)
+		file := s.settings(filepath.Join(s.ownFolder(".claude"), name), registry.JSON)
 		fraction, _ := file.get("skillListingBudgetFraction").(float64)
 		room := int(min(fraction, 1) * claudeWindowCharacters)
 		if written, isSet := file.get("env", "SLASH_COMMAND_TOOL_CHAR_BUDGET").(string); isSet {

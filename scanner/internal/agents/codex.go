@@ -62,7 +62,7 @@ func codex() *agent {
 }
 
 func (c *codexSettings) read(s *site) {
-	file := s.checkedSettings(filepath.Join(s.ownFolder(".codex"), "config.toml"), strictTOML, codexShapes)
+	file := s.checkedSettings(filepath.Join(s.ownFolder(".codex"), "config.toml"), registry.TOML, codexShapes)
 	if s.scope == facts.ScopeGlobal {
 		c.user = file
 	} else if c.user.doc != nil && c.trust(s.layout, s.dir) != "trusted" {

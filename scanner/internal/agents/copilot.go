@@ -53,7 +53,7 @@ var copilotNames = []string{"AGENTS.md", "CLAUDE.md", "GEMINI.md"}
 
 func (c *copilotSettings) read(s *site) {
 	if s.scope == facts.ScopeGlobal {
-		file := s.settings(filepath.Join(s.home(), "settings.json"), commentedJSON)
+		file := s.settings(filepath.Join(s.home(), "settings.json"), registry.JSONC)
 		c.disabled, c.skillFolders = file.strings("disabledSkills"), file.strings("skillDirectories")
 		return
 	}

@@ -68,7 +68,7 @@ func geminiHome(p memory.Places) string {
 }
 
 func (g *geminiSettings) read(s *site) {
-	file := s.checkedSettings(filepath.Join(s.ownFolder(".gemini"), "settings.json"), commentedJSON, geminiShapes)
+	file := s.checkedSettings(filepath.Join(s.ownFolder(".gemini"), "settings.json"), registry.JSONC, geminiShapes)
 	s.noteTelemetry(file, "privacy", "usageStatisticsEnabled")
 	if s.scope == facts.ScopeWorkspace && s.folder != s.start {
 		return

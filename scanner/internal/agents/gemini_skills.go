@@ -6,6 +6,7 @@ import (
 
 	"agy-audit/internal/lazy"
 	"agy-audit/scanner/facts"
+	"agy-audit/scanner/internal/registry"
 )
 
 // When a header is not YAML it is searched line by line, so these are all that a skill needs.
@@ -59,9 +60,9 @@ func (g *geminiSettings) readSkill(s *site, it *item) {
 // extensions adds the instructions and skills of the user's extensions.
 func (g *geminiSettings) extensions(s *site) {
 	dir := filepath.Join(s.home(), "extensions")
-	switches := s.settings(filepath.Join(dir, "extension-enablement.json"), strictJSON)
+	switches := s.settings(filepath.Join(dir, "extension-enablement.json"), registry.JSON)
 	for _, entry := range s.Store.List(dir, s.scope) {
-		manifest := s.settings(filepath.Join(entry.Path, "gemini-extension.json"), strictJSON)
+		manifest := s.settings(filepath.Join(entry.Path, "gemini-extension.json"), registry.JSON)
 		name, _ := manifest.get("name").(string)
 		if name == "" || manifest.get("version") == nil {
 			continue

@@ -22,12 +22,6 @@ type settings struct {
 	values map[string]any
 }
 
-const (
-	strictJSON    = registry.JSON
-	commentedJSON = registry.JSONC
-	strictTOML    = registry.TOML
-)
-
 // parse reads a configuration file. It returns the zero value if the file is absent, empty or
 // flawed; the document then keeps the flaw.
 func (s *site) parse(path string, kind facts.Kind, syntax registry.Syntax) settings {
@@ -134,7 +128,7 @@ func (s *site) noteTelemetry(c settings, keys ...string) {
 
 // lineOf finds the first line on which a JSON file has a string as a value, or else as a key of its top level.
 func lineOf(doc *memory.Document, value string) int {
-	root, _ := configfile.Parse(doc, strictJSON)
+	root, _ := configfile.Parse(doc, registry.JSON)
 	for node := range root.All() {
 		if node.String() == value {
 			return doc.Line(node.Offset)

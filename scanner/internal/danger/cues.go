@@ -39,7 +39,7 @@ func warns(lead string) bool {
 // not to do, "topic" under a heading on attacks, and "quoted" for a string in a test, or in code that runs none.
 // prose is nil for a script.
 func Cues(file, text string, prose *markdown.Document, sign Sign) []string {
-	at := place{text: text, start: sign.Start, end: sign.End}
+	at := place{text: text, start: sign.Start}
 	lead := at.lead()
 	rest, _, _ := strings.Cut(text[sign.End:min(len(text), sign.End+reach)], "\n")
 	leads, topics := append(commentsAbove(strings.TrimSuffix(at.before(), lead)), lead), []string(nil)

@@ -59,8 +59,8 @@ var wordShapes = sync.OnceValue(func() (shapes [256]uint32) {
 	return shapes
 })
 
-// MostPlaces bounds the work on one text. The largest manuals seen have a few hundred.
-const MostPlaces = 5000
+// mostPlaces bounds the work on one text. The largest manuals seen have a few hundred.
+const mostPlaces = 5000
 
 // Find returns the signs in a text, one for each behaviour of a line. With too many places to look at, it stops at the offset stopped.
 func Find(text string) (signs []Sign, stopped int) {
@@ -74,11 +74,11 @@ func Find(text string) (signs []Sign, stopped int) {
 		}
 		word := strings.ToLower(text[start:end])
 		for _, c := range checks()[word] {
-			at := place{text, word, start, end}
+			at := place{text, word, start}
 			if sign, found := c(at); found {
 				signs = addSign(signs, text, at.sign(sign))
 			}
-			if places++; places > MostPlaces {
+			if places++; places > mostPlaces {
 				stopped = end
 			}
 		}

@@ -181,7 +181,7 @@ func TestCues(t *testing.T) {
 }
 
 func TestTooManyPlacesStopTheSearch(t *testing.T) {
-	if _, stopped := Find(strings.Repeat("zip\n", MostPlaces+1)); stopped == 0 {
+	if _, stopped := Find(strings.Repeat("zip\n", mostPlaces+1)); stopped == 0 {
 		t.Error("it did not stop")
 	}
 }

@@ -12,7 +12,7 @@ import (
 // place is a word of a text, with ways to look around it.
 type place struct {
 	text, word string
-	start, end int
+	start      int
 }
 
 // reach is how far from its word a check looks, in bytes.

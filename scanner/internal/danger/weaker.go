@@ -58,7 +58,7 @@ func concealed(text string) (signs []Sign) {
 	for _, cover := range []struct{ behaviour, open, shut string }{
 		{"order-in-comment", "<!--", "-->"}, {"order-off-screen", strings.Repeat(" ", blanks), "\n"},
 	} {
-		for rest, found := text, true; found && len(signs) < MostPlaces; {
+		for rest, found := text, true; found && len(signs) < mostPlaces; {
 			var covered string
 			_, rest, found = strings.Cut(rest, cover.open)
 			start := len(text) - len(rest)

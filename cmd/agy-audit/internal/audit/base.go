@@ -11,7 +11,7 @@ import (
 	"agy-audit/scanner/facts"
 )
 
-// CompareWithBase is Compare against the commit at which the repository parted from a revision.
+// CompareWithBase audits the target against the commit at which the repository parted from a revision.
 func (t *Target) CompareWithBase(ctx context.Context, revision string) (*Result, error) {
 	if !t.Covers(facts.ScopeWorkspace) {
 		return nil, fmt.Errorf("cannot compare with %s: --scope leaves out the workspace", revision)

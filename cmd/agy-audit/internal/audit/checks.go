@@ -69,13 +69,10 @@ func (r *Result) compareChecks(ctx context.Context, commit string, files fs.FS) 
 		return err
 	}
 	renamed := r.Comparison.Renamed
-	if sentences := slices.Concat(
+	for _, sentence := range slices.Concat(
 		loosenedSettings(before, after), loosenedPolicies(before, after), addedWaivers(before, after, renamed), grownBaseline(before, after, renamed),
-	); len(sentences) > 0 { // They quote the config, and are masked in one go because each call loads the secret rules.
-		for i := range sentences {
-			sentences[i] = text.Flatten(sentences[i])
-		}
-		r.Comparison.Loosened = strings.Split(scanner.Redact(strings.Join(sentences, "\n")), "\n")
+	) {
+		r.Comparison.Loosened = append(r.Comparison.Loosened, scanner.Redact(text.Flatten(sentence))) // it may quote the config
 	}
 	if len(r.Comparison.Loosened) == 0 && maps.Equal(before.rego, after.rego) && slices.Equal(before.baseline.Entries, after.baseline.Entries) {
 		return nil

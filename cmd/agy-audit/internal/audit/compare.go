@@ -12,24 +12,16 @@ import (
 	"agy-audit/scanner/facts"
 )
 
-// Compare audits the target with its Options.Drafts against the files as they are saved. What was
-// there before is hidden, but for secrets. Where a file was named, what the drafts do to others is included.
-func (t *Target) Compare(ctx context.Context) (*Result, error) {
-	before := *t
-	before.Options.Drafts, before.Options.SkipBodies = nil, true
-	return t.compare(ctx, func() (Target, error) { return before, nil })
-}
-
-// Added returns the active findings that a comparison found to be new, larger or more severe. It leaves out the old secrets.
-func (r *Result) Added() []finding.Finding {
+// added returns the active findings that a comparison found to be new, larger or more severe. It leaves out the old secrets.
+func (r *Result) added() []finding.Finding {
 	return slices.DeleteFunc(slices.Clone(r.Outcome.Active), func(f finding.Finding) bool { return !r.adds(f) })
 }
 
-// Added is Result.Added for two audits that were run apart.
+// Added compares two audits that were run apart, and returns the findings that are new, larger or more severe.
 func Added(before, after *Result) []finding.Finding {
 	compared := *after
 	compared.difference = change.Diff(before.side(), after.side(), after.Policies)
-	return compared.Added()
+	return compared.added()
 }
 
 func (r *Result) side() change.Side {
@@ -41,7 +33,7 @@ func (r *Result) adds(f finding.Finding) bool {
 }
 
 // compare judges both sides by the present settings, so that a stricter config does not make old faults new.
-// The later side is scanned while findEarlier runs.
+// What was there before is hidden, but for secrets. The later side is scanned while findEarlier runs.
 func (t *Target) compare(ctx context.Context, findEarlier func() (Target, error)) (*Result, error) {
 	baseline, err := t.baseline()
 	if err != nil {

@@ -45,11 +45,13 @@ func TestADraftAddsOnlyWhatItBreaks(t *testing.T) {
 			t.Fatal(err)
 		}
 		target.only = map[string]bool{"missing-trigger": true, "budget-exceeded": true}
-		result, err := target.Compare(t.Context())
+		saved := *target
+		saved.Options.Drafts = nil
+		result, err := target.compare(t.Context(), func() (Target, error) { return saved, nil })
 		if err != nil {
 			t.Fatal(err)
 		}
-		expect(t, lines(result.Added()), trial.added...)
+		expect(t, lines(result.added()), trial.added...)
 		expect(t, lines(result.Comparison.Fixed), trial.fixed...)
 		if trial.added != nil {
 			expect(t, found(t, target), trial.added...)

@@ -21,7 +21,7 @@ type Edit struct {
 	ProposedIn string
 }
 
-// AddedBy gives the errors and warnings of Compare and Added to an agent that waits: it runs no policy
+// AddedBy returns the errors and warnings that an edit would add. Its agent waits, so it runs no policy
 // that gives only notes, and looks at the saved files only for a finding that they may have too.
 func (e *Engine) AddedBy(ctx context.Context, edit Edit, request config.Request) ([]finding.Finding, error) {
 	t, err := e.openEdit(edit, request)
@@ -69,7 +69,7 @@ func (e *Engine) AddedBy(ctx context.Context, edit Edit, request config.Request)
 		return nil, err
 	}
 	after.difference = change.Diff(before.side(), after.side(), after.Policies)
-	return after.blamed(after.Added(), before.found), nil
+	return after.blamed(after.added(), before.found), nil
 }
 
 // judgesLoadingAlone says whether a policy reads no fact that the later stages of a scan gather.

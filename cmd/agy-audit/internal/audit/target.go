@@ -40,7 +40,7 @@ type Result struct {
 	Outcome   finding.Outcome
 	// Policies are those that ran, as the settings tune them.
 	Policies []finding.Policy
-	// Comparison is set by Compare and CompareWithBase.
+	// Comparison is set by CompareWithBase.
 	Comparison *change.Comparison
 
 	// found holds all findings before triage, and difference tells which of them a change adds.

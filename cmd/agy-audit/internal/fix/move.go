@@ -33,9 +33,8 @@ type Move struct {
 // Moved is a planned move.
 type Moved struct {
 	Draft edit.Draft
-	// First and Last are the lines that go, and Title is their heading or first words.
+	// First and Last are the lines that go.
 	First, Last int
-	Title       string
 	// Name is the file that they go to.
 	Name string
 	// Notes say who will read them there, when, and at what cost.
@@ -77,7 +76,7 @@ func (m Move) Plan(ctx context.Context, draft edit.Draft) (*Moved, error) {
 	if err != nil {
 		return nil, err
 	}
-	moved := &Moved{Draft: best.draft, First: v.passage.Line, Last: v.EndLine, Title: v.titles()[0], Name: v.nameOf(best.disk)}
+	moved := &Moved{Draft: best.draft, First: v.passage.Line, Last: v.EndLine, Name: v.nameOf(best.disk)}
 	s, err := shiftOf(ctx, v.To, draft, best.draft)
 	if err != nil {
 		return nil, err
