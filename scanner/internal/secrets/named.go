@@ -100,7 +100,7 @@ func (n name) fits(sense sense, value []byte, tie bond) bool {
 func (n name) value(accepts acceptor) span {
 	b := binding{name: n, accepts: accepts}
 	closed := nameClosers.after(n.text, n.end, n.end+4)
-	_ = b.assigned(closed) || b.paired() || b.inserted(closed) || b.inSentence(closed) || b.beforeName() || b.closeBy()
+	_ = b.assigned(closed) || b.paired() || b.inserted() || b.inSentence(closed) || b.beforeName() || b.closeBy()
 	return b.found
 }
 
@@ -116,6 +116,8 @@ func (b *binding) take(at int, tie bond) bool {
 	switch {
 	case value.len() == 0:
 		return false
+	case b.follows("/") && b.afterUser(value.span).len() > 0: // user/password: ann/…
+		b.found = b.afterUser(value.span)
 	case b.accepts(value.in(b.text), tie):
 		b.found = value.span
 	default:

@@ -10,19 +10,16 @@ import (
 var headerChars = charsOf(letters + " _-|,\t*")
 
 var (
-	columnListChars = charsOf(letters + digits + "_, `\"")
+	columnListChars = charsOf(letters + digits + "_, `\"[]")
 	// sqlValue matches one value of a row and its comma, and sqlRow the way from a list of columns to the first row.
 	sqlValue = lazy.Regexp(`^(?:'[^']*'|"[^"]*"|\w*\([^()]*\)|[^,()]*),\s*`)
 	sqlRow   = lazy.Regexp(`^(?i)\)\s*values\s*\(\s*`)
 )
 
 // inserted reads the value of a column in "INSERT INTO users (name, password) VALUES (…)".
-func (b *binding) inserted(closed int) bool {
+func (b *binding) inserted() bool {
 	const reach = 400
-	end := columnListChars.after(b.text, closed, closed+reach)
-	if hasAt(b.text, end-1, ")") {
-		end--
-	}
+	end := columnListChars.after(b.text, b.end, b.end+reach)
 	rest := b.text[end:min(len(b.text), end+reach)]
 	if next := spaceChars.after(rest, 1, len(rest)); !hasAt(rest, 0, ")") || !hasAt(rest, next, "VALUES") && !hasAt(rest, next, "values") {
 		return false
