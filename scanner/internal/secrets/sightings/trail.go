@@ -71,7 +71,8 @@ func (t *Trail) isEchoOf(whole *Trail) bool {
 			return false
 		}
 	}
-	return true
+	// A sample that was merely read gives a note, which must not stand in for an error.
+	return slices.ContainsFunc(slices.Collect(whole.Sightings()), (*Sighting).isFirsthand)
 }
 
 // Bound drops late files from a trail through conversations that is still growing. It sorts only now and then.
