@@ -12,6 +12,7 @@ import (
 // notifications is a desktop's service, which keeps what it is shown.
 type notifications chan string
 
+//nolint:unparam // D-Bus prescribes the results.
 func (n notifications) Notify(_ string, _ uint32, _, title, body string, _ []string, _ map[string]dbus.Variant, _ int32) (uint32, *dbus.Error) {
 	n <- title + "\n" + body
 	return 1, nil

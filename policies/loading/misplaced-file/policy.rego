@@ -35,13 +35,14 @@ findings contains finding if {
 	readings := loading.hindered(file, {"others-folder", "others-name"})
 	agents := loading.agents(readings)
 
+	obstacle := readings[0].obstacle
 	finding := {
 		"path": file.path,
 		"severity": "note",
 		"key": "unread",
 		"agents": agents,
-		"message": $"{lib.agent_names(agents)} will not load this file, and perhaps no agent will: {readings[0].obstacle.detail}.",
-		"hint": hint(readings[0].obstacle),
+		"message": $"{lib.agent_names(agents)} will not load this file, and perhaps no agent will: {obstacle.detail}.",
+		"hint": hint(obstacle),
 	}
 }
 

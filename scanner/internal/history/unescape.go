@@ -70,7 +70,7 @@ func unescapeBlock(out, raw *block) (written, read int) {
 	type part = [16]byte
 	var w, r uint
 	for marks := backslashesIn(raw); r < blockSize; {
-		at := uint(bits.TrailingZeros64(marks)) //nolint:gosec // It is at most blockSize.
+		at := uint(bits.TrailingZeros64(marks))
 		to, from := (*[blockSize]byte)(out[w%blockSize:]), (*[blockSize]byte)(raw[r%blockSize:])
 		*(*part)(to[0:]) = part(from[0:])
 		*(*part)(to[16:]) = part(from[16:])
@@ -84,7 +84,7 @@ func unescapeBlock(out, raw *block) (written, read int) {
 		out[w%blockSize] = char
 		w, r, marks = w+1, r+2, marks&^(0b11<<(at%blockSize))
 	}
-	return int(w), int(r) //nolint:gosec // As above.
+	return int(w), int(r)
 }
 
 // backslashesIn returns a bit for each byte of a block, which is set for a backslash.

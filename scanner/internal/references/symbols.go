@@ -121,6 +121,6 @@ func declares(lead, rest string) bool {
 	next := strings.TrimLeft(rest, " ")
 	return keywordLead().MatchString(lead) && !strings.HasPrefix(rest, ".") ||
 		lead == "" && strings.HasPrefix(next, "=") ||
-		next != "" && strings.Contains("(=;{", next[:1]) && memberLead().MatchString(lead) ||
+		next != "" && strings.ContainsAny(next[:1], "(=;{") && memberLead().MatchString(lead) ||
 		parameters().MatchString(rest) && typeLead().MatchString(lead)
 }

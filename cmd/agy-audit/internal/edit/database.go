@@ -160,7 +160,7 @@ func (db database) searchTable(table, condition string, mask func([]byte) bool) 
 		targets = append(targets, &values[1+i])
 		selection = fmt.Sprintf("%s, iif(typeof(%s) IN ('text', 'blob'), CAST(%[2]s AS BLOB), NULL)", selection, quoted(column))
 	}
-	rows, err := db.QueryContext(db.ctx, "SELECT "+selection+" FROM "+quoted(table)+" WHERE "+condition) //nolint:gosec // The names are quoted.
+	rows, err := db.QueryContext(db.ctx, "SELECT "+selection+" FROM "+quoted(table)+" WHERE "+condition)
 	if err != nil {
 		return nil, err
 	}

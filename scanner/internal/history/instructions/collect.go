@@ -114,8 +114,8 @@ func keyOf(sentence string) uint64 {
 	sentence = strings.ToLower(norm.NFC.String(sentence))
 	for start, end := range lexicon.WordRanges(sentence) {
 		if word := sentence[start:end]; !courtesies[word] {
-			hash.WriteString(word)
-			hash.WriteByte(' ')
+			_, _ = hash.WriteString(word)
+			_ = hash.WriteByte(' ')
 		}
 	}
 	return hash.Sum64()
@@ -155,7 +155,7 @@ func instructionsIn(prompt string) (sentences []Sentence) {
 		if kind := sentence.Block.Kind; kind == prose.Heading || kind == prose.Quote {
 			continue
 		}
-		if _, ok := instructionWords(sentence.Text); ok {
+		if isInstruction(sentence.Text) {
 			sentences = append(sentences, Sentence{Text: strings.Join(strings.Fields(sentence.Text), " "), key: keyOf(sentence.Text), offset: sentence.Start})
 		}
 	}

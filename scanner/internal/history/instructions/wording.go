@@ -80,28 +80,28 @@ func topics(words []string) []string {
 	return slices.DeleteFunc(slices.Clone(words), func(word string) bool { return chatter[word] || standing[word] })
 }
 
-// instructionWords returns a sentence's words, and says whether it may be an instruction worth a rule:
+// isInstruction says whether a sentence may be an instruction worth a rule:
 // not chatter, a one-off task, a question, a lead-in or pasted output.
-func instructionWords(sentence string) (words []string, ok bool) {
+func isInstruction(sentence string) bool {
 	last, _ := utf8.DecodeLastRuneInString(sentence)
 	if len(sentence) > longestSentence || strings.ContainsRune("?？:：;{}", last) || !isMostlyWords(sentence) || isPasted(sentence) {
-		return nil, false
+		return false
 	}
-	words = wordsOf(sentence)
+	words := wordsOf(sentence)
 	size, about := weight(words), weight(topics(words))
 	switch {
 	case size < leastWords-1:
-		return words, false
+		return false
 	case slices.Contains(words, "always") || slices.Contains(words, "never"):
-		return words, about >= 1 || standing[words[0]]
+		return about >= 1 || standing[words[0]]
 	case pointsAtSomething(words):
-		return words, false
+		return false
 	case standing.HoldsAny(words):
-		return words, about >= 1
+		return about >= 1
 	case strings.HasPrefix(strings.ToLower(sentence), "no "): // "No emojis in commit messages"
-		return words, about >= leastTopics-1 && !chatter[words[1]]
+		return about >= leastTopics-1 && !chatter[words[1]]
 	}
-	return words, size >= leastWords && about >= leastTopics && !isTask(words)
+	return size >= leastWords && about >= leastTopics && !isTask(words)
 }
 
 // pointsAtSomething is false of "this project" and the like, which are the very place for a rule.

@@ -31,7 +31,7 @@ func TestInstructionsAreToldFromChatter(t *testing.T) {
 		},
 	} {
 		for _, sentence := range sentences {
-			if _, got := instructionWords(sentence); got != want {
+			if got := isInstruction(sentence); got != want {
 				t.Errorf("%q is an instruction: %t", sentence, got)
 			}
 		}
