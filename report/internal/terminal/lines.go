@@ -18,6 +18,9 @@ func (s *Screen) WriteLines(w io.Writer, scan view.Scan) error {
 	if scan.ReadNothing() || len(scan.Inventory.Gaps) > 0 {
 		scan.Warn(scan.Verdict().Text)
 	}
+	for _, sentence := range scan.Silenced() {
+		scan.Warn(sentence)
+	}
 	if c := scan.Comparison; c != nil && len(c.Loosened)+len(c.Silenced) > 0 {
 		scan.Warn("this change loosens or alters the check itself: --format table says how")
 	}

@@ -59,12 +59,18 @@ func (s Scan) ReadNothing() bool {
 	return !slices.ContainsFunc(s.Inventory.Files, s.isAgentFile) && (totals == nil || totals.Read+totals.Files == 0)
 }
 
-// isAgentFile reports whether a file gave the scan something to judge. Settings alone do not.
+// isAgentFile reports whether a file gave the scan something to judge. Nearly every home has
+// settings, so those count only if they run or allow something.
 func (s Scan) isAgentFile(file facts.File) bool {
 	if s.Inventory.Only != "" {
 		return s.isNamed(file.Path)
 	}
-	return !slices.Contains([]facts.Kind{facts.KindSettings, facts.KindFolder, facts.KindResource}, file.Kind)
+	if file.Kind == facts.KindSettings {
+		return file.Scope == facts.ScopeWorkspace && slices.ContainsFunc(s.Inventory.ConfigFiles, func(c facts.ConfigFile) bool { return c.Path == file.Path }) ||
+			slices.ContainsFunc(s.Inventory.AutoRuns, func(run facts.AutoRun) bool { return run.Path == file.Path }) ||
+			slices.ContainsFunc(s.Inventory.Permissions, func(rule facts.Permission) bool { return rule.Path == file.Path })
+	}
+	return file.Kind != facts.KindFolder && file.Kind != facts.KindResource
 }
 
 func (s Scan) emptyWorkspace() bool {
