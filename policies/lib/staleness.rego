@@ -81,8 +81,10 @@ shown(fact) := $"@{fact.name}" if {
 } else := fact.name
 
 # Whatever git proves, the line may not speak of that file: it only ends alike, is a generator's
-# source, or is named by a skill that was written for any project.
+# source, may be made by the code, or is named by a skill that was written for any project.
 beside_the_point(fact) if fact.lookalike
+
+beside_the_point(fact) if fact.still_named
 
 beside_the_point(fact) if fact.header
 

@@ -44,6 +44,11 @@ _fault(subagent) := [quirk.line, severity, $"{refusal}: {reason}", hint] if {
 	subagent.agent in {"antigravity", "claude", "gemini"}
 	subagent.fields == {}
 	hint := "Add frontmatter with a name and a description, or move the file out of this folder."
+} else := [1, "note", "may take this file for a subagent, or skip it: it has no frontmatter", hint] if {
+	subagent.agent == "copilot"
+	subagent.fields == {}
+	not endswith(subagent.path, ".agent.md") # Neither its name nor a header says that it is meant as one.
+	hint := "Add frontmatter with a description, or move the file out of this folder."
 } else := [1, severity, $"{refusal}: it has no {lib.series(missing, "and no")}", "Add what is missing."] if {
 	not _is_described_elsewhere(subagent)
 	missing := [key | some key in _required[subagent.agent]; not _has(subagent, key)]

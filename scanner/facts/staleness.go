@@ -100,6 +100,8 @@ type MissingPath struct {
 	Alias bool `json:"alias,omitempty"`
 	// Lookalike is true when Target only ends like Name, and nothing in the text or the tree points to its folder.
 	Lookalike bool `json:"lookalike,omitempty"`
+	// StillNamed is true for a removed data file or bundle whose name ends a string in the code, which may make it.
+	StillNamed bool `json:"still_named,omitempty"`
 	// Header is true in a generator's note on where the file came from.
 	Header bool        `json:"header,omitempty"`
 	Layout *Layout     `json:"layout,omitempty"`
@@ -164,6 +166,8 @@ type MissingScript struct {
 	Shown bool `json:"shown"`
 	// InSentence is true when more than a label leads up to the command on its line.
 	InSentence bool `json:"in_sentence,omitempty"`
+	// AllMissing is true when none of the scripts that the text runs is defined.
+	AllMissing bool `json:"all_missing,omitempty"`
 	// Near is a script in reach that is spelt almost the same.
 	Near string `json:"near,omitempty"`
 }
@@ -193,6 +197,8 @@ type DependencyMismatch struct {
 	// Older is true when the text gives a version below Declared, and AtLeast when it gives it as a lower bound.
 	Older   bool `json:"older"`
 	AtLeast bool `json:"at_least"`
+	// Aside is true when it stands in brackets after a code span, and so may tell what that needs.
+	Aside bool `json:"aside,omitempty"`
 	// NamesCurrent is true when the file gives the declared version in another place.
 	NamesCurrent bool `json:"names_current"`
 	// InUse is true for a removed dependency that a script runs or the code imports, and that is still locked where there are locks.

@@ -80,11 +80,20 @@ lowered(fact) := {} if {
 	corroborated(fact)
 	not staleness.beside_the_point(fact)
 	not upstream(fact)
+	not sample_layout(fact)
 } else := {"severity": "note"}
 
 upstream(fact) if {
 	fact.vendored
 	fact.existed != "once"
+}
+
+# Skills draw how any project may be laid out, and most projects have had a "src/" at some time.
+sample_layout(fact) if {
+	fact.form == "tree"
+	staleness.portable(fact)
+	object.get(fact, "anchor", "") != "skill"
+	fact.layout.found * 2 < fact.layout.listed
 }
 
 corroborated(fact) if fact.existed == "once"

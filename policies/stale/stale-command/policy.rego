@@ -61,7 +61,18 @@ sure(fact) := false if {
 	not staleness.proven(fact)
 } else := false if {
 	fact.vendored
+} else := false if {
+	planned(fact)
 } else := true
+
+# A design names its scripts before there are any. The usual names are assumed, not planned.
+planned(fact) if {
+	fact.all_missing
+	fact.form != "fenced"
+	not fact.near
+	not staleness.proven(fact)
+	not regex.match(`^(build|check|dev|e2e|format|lint|start|test|typecheck)\b`, fact.name)
+}
 
 # A project tells its users to add a package with whichever manager is commonest.
 may_be_for_users(fact) if {

@@ -15,9 +15,9 @@ findings contains finding if {
 	some names in removed
 	some name, facts in names
 	first := staleness.in_order(facts)[0]
-	proven := [fact | some fact in facts; staleness.proven(fact)]
+	firm := [fact | some fact in facts; staleness.proven(fact); not in_passing(fact)]
 
-	finding := object.union_n([staleness.placed(facts), lowered(proven), {
+	finding := object.union_n([staleness.placed(facts), lowered(firm), {
 		"key": name,
 		"join": {"kind": "stale", "also": $`"{name}" is no longer a dependency.`},
 		"message": concat(" ", [
@@ -50,7 +50,7 @@ findings contains finding if {
 	first := staleness.in_order(facts)[0]
 	written := regex.replace(first.written, `[\s\x60*|:(]+`, " ")
 
-	finding := object.union(staleness.placed(facts), {
+	finding := object.union_n([staleness.placed(facts), lowered([fact | some fact in facts; not in_passing(fact)]), {
 		"key": $"{name} version",
 		"join": {"kind": "stale", "also": $"Likewise it says {written}, but {first.manifest} has {first.declared}."},
 		"message": concat(" ", array.flatten([
@@ -58,13 +58,25 @@ findings contains finding if {
 			[staleness.evidence(first, moved(first)) | staleness.proven(first)],
 		])),
 		"hint": "Update the version, or leave it out: the agent can read the manifest.",
-	})
+	}])
 }
 
 # With no firm fact it is a note. A line that was written after a removal may well tell of it.
 lowered([]) := {"severity": "note"}
 
 lowered(firm) := {} if firm != []
+
+# Kits bring subagents, prompts and workflows that list the tools of any project.
+in_passing(fact) if {
+	lib.files[fact.path].kind in {"prompt", "subagent", "workflow"}
+	not project_specific(fact)
+}
+
+# "`fetch` (Node 18+)" says since when a feature is there, whatever the project needs.
+in_passing(fact) if {
+	fact.aside
+	fact.at_least
+}
 
 moved_pins[fact.path][spelt(fact)] contains fact if {
 	some fact in input.moved_pins
@@ -78,7 +90,7 @@ spelt(fact) := $"{fact.name}:{fact.version}" if {
 
 has_now(fact) := $"has {fact.successor}" if {
 	fact.successor
-} else := "no longer has it"
+} else := "no longer has that version"
 
 # A range admits later releases, and the step from 1.2.3 to 1.2.4 changes no code.
 binding(fact) if {

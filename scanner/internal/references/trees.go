@@ -33,6 +33,11 @@ func isTree(text string, lines []gmtext.Segment) bool {
 
 func indentOf(line string) int { return len(line) - len(strings.TrimLeft(line, " \t")) }
 
+// isCaption tells a line such as "Large service:" from the folder at the top of a tree.
+func isCaption(firstWord, line string) bool {
+	return !strings.Contains(firstWord, "/") && !strings.Contains(line, "#") && strings.HasSuffix(strings.TrimSpace(line), ":")
+}
+
 // tree adds each entry under the nearest entry above it that starts further left.
 func (f *referenceFinder) tree(lines []gmtext.Segment) {
 	type folder struct {
@@ -52,6 +57,9 @@ func (f *referenceFinder) tree(lines []gmtext.Segment) {
 		}
 		for len(open) > 0 && open[len(open)-1].column >= column {
 			open = open[:len(open)-1]
+		}
+		if len(open) == 0 && isCaption(name, f.text[line.Start:line.Stop]) {
+			continue
 		}
 		whole := strings.TrimPrefix(name, "/")
 		if len(open) > 0 {

@@ -23,12 +23,14 @@ type command struct {
 // checkCommands records the scripts that a document runs and no manifest defines, and its calls of another package manager.
 func (p *project) checkCommands(r *results, t *document) {
 	var calls []command
+	first, run := len(r.MissingScripts), 0
 	for _, ref := range t.references {
 		c, ok := p.command(t, ref)
 		if !ok {
 			continue
 		}
 		before := len(r.MissingScripts)
+		run += len(c.Scripts)
 		for _, script := range c.Scripts {
 			if fact, ok := p.checkScript(t, c, script); ok {
 				r.MissingScripts = append(r.MissingScripts, fact)
@@ -37,6 +39,10 @@ func (p *project) checkCommands(r *results, t *document) {
 		if len(r.MissingScripts) == before && lockFiles[c.Runner] != nil {
 			calls = append(calls, c)
 		}
+	}
+	missing := r.MissingScripts[first:]
+	for i := range missing {
+		missing[i].AllMissing = len(missing) == run
 	}
 	if !slices.ContainsFunc(p.manifests.current(), func(file manifestFile) bool { return lockFiles[file.Runner] != nil }) {
 		return

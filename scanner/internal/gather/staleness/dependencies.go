@@ -95,6 +95,7 @@ func (p *project) checkDependencies(r *results) {
 			if fact != nil {
 				d := declaration{name: fact.Name, version: fact.Declared}
 				fact.Mention = t.mentionAt(term.Start, term.End, term.Form, term.Cues)
+				fact.Aside = aside().MatchString(t.lineBefore(term.Start))
 				fact.NamesCurrent = d.version != "" && slices.ContainsFunc(versions[key], d.is)
 				record(r, &r.DependencyMismatches, &r.Doubted.DependencyMismatches, fact, &fact.Mention, cue)
 			}

@@ -39,7 +39,9 @@ func (p *project) checkPaths(r *results, documents []*document) {
 		targets[i] = fact.Target
 	}
 	ignored := p.ignored(targets)
-	r.MissingPaths = append(r.MissingPaths, slices.DeleteFunc(missing, func(m facts.MissingPath) bool { return ignored[m.Target] })...)
+	missing = slices.DeleteFunc(missing, func(m facts.MissingPath) bool { return ignored[m.Target] })
+	p.markStillNamed(missing)
+	r.MissingPaths = append(r.MissingPaths, missing...)
 }
 
 func (p *project) checkEach(t *document) (paths []checkedPath) {

@@ -15,6 +15,8 @@ import (
 var (
 	// entryStart is what stands before the name that a list item or a table's row is about.
 	entryStart = lazy.Regexp("^[\\s>]*([-*+|]|\\d+[.)])[\\s*_`]*$")
+	// aside is what stands before a remark in brackets on something in a code span.
+	aside = lazy.Regexp("`[^`(（]*[(（][^`)）]*$")
 	// provenance is how a generator says where a file came from.
 	provenance = lazy.Regexp(`(?i)\b(generated|synced|compiled) (by|from)\b|auto-?generated|^\W*(path|source|template)\W*:`)
 	// logTitle names a file or a section that records what happened, and calendarDate marks an entry of one.
