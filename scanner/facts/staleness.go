@@ -102,6 +102,8 @@ type MissingPath struct {
 	Lookalike bool `json:"lookalike,omitempty"`
 	// StillNamed is true for a removed data file or bundle whose name ends a string in the code, which may make it.
 	StillNamed bool `json:"still_named,omitempty"`
+	// Bracketed is true for one of several code spans in brackets, as in "(`a.go`, `b.go`)".
+	Bracketed bool `json:"bracketed,omitempty"`
 	// Header is true in a generator's note on where the file came from.
 	Header bool        `json:"header,omitempty"`
 	Layout *Layout     `json:"layout,omitempty"`

@@ -99,7 +99,14 @@ lowered(fact) := {"severity": "note"} if {
 	lib.always_on(lib.files[fact.path])
 	fact.existed == "when-written"
 	not "example" in fact.cues
+	not may_show_naming(fact)
 } else := {"severity": "warning"}
+
+# In any language, bare names in brackets are as often examples as a list of what is there.
+may_show_naming(fact) if {
+	fact.bracketed
+	not contains(fact.name, "/")
+}
 
 fixable(fact) if {
 	fact.rename.replacement

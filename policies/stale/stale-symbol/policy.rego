@@ -36,7 +36,11 @@ missing[fact.path][fact.name] contains fact if {
 firm(fact) if {
 	fact.existed == "when-written"
 	not "example" in fact.cues
+	not in_sample(fact.source)
 }
+
+# What only a sample declared was never the project's own. Java's "com/example/" is a package, not a sample.
+in_sample(source) if regex.match(`(?i)(^|/)(examples|samples)/|(^|[/_.-])(example|sample)s?\.\w+$`, source)
 
 lowered([]) := {"severity": "note"}
 

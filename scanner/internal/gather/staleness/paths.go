@@ -78,6 +78,7 @@ func (p *project) recordMissing(r *results, t *document, paths []checkedPath) (m
 		}
 		fact := &missing[len(missing)-1]
 		fact.Near, fact.Header = t.other(p.nearPath(fact.Target)), t.inHeader(c.ref.Start)
+		fact.Bracketed = t.inBracketedList(c.ref)
 		if isEntry && (fact.Existed == facts.WhenWritten || c.isNested()) {
 			goneEntry = strings.TrimSuffix(c.ref.Path, "/") // It stands for what is drawn under it.
 		}

@@ -17,6 +17,9 @@ var (
 	entryStart = lazy.Regexp("^[\\s>]*([-*+|]|\\d+[.)])[\\s*_`]*$")
 	// aside is what stands before a remark in brackets on something in a code span.
 	aside = lazy.Regexp("`[^`(（]*[(（][^`)）]*$")
+	// listStart and listEnd surround one code span of "(`a`, `b`, `c`)", and capture the others.
+	listStart = lazy.Regexp("[(（]((?:`[^`]+`[,、，] ?)*)`$")
+	listEnd   = lazy.Regexp("^`((?:[,、，] ?`[^`]+`)*)[)）]")
 	// provenance is how a generator says where a file came from.
 	provenance = lazy.Regexp(`(?i)\b(generated|synced|compiled) (by|from)\b|auto-?generated|^\W*(path|source|template)\W*:`)
 	// logTitle names a file or a section that records what happened, and calendarDate marks an entry of one.
@@ -34,6 +37,12 @@ func (t *document) lineBefore(offset int) string {
 func (t *document) inHeader(offset int) bool {
 	const headerLines = 6
 	return t.Line(offset) < t.Line(t.BodyStart)+headerLines && provenance().MatchString(t.lineBefore(offset))
+}
+
+// inBracketedList says whether a code span is one of several in brackets that hold nothing else.
+func (t *document) inBracketedList(ref references.Reference) bool {
+	before, after := listStart().FindStringSubmatch(t.lineBefore(ref.Start)), listEnd().FindStringSubmatch(t.restOfLine(ref.End))
+	return before != nil && after != nil && before[1]+after[1] != ""
 }
 
 // isLogged says whether a line records the past, and so stays true when the code moves on.
