@@ -116,12 +116,16 @@ func (r *redaction) run(ctx context.Context) error {
 	}
 	due := slices.DeleteFunc(slices.Clone(files), func(file copies.File) bool { return file.Obstacle != "" })
 	backups := slices.DeleteFunc(slices.Clone(entries), func(e *edit.Entry) bool { return e.Trash || !r.isIn(ctx, e) })
+	abroad, unscanned, err := result.InOtherProjects(ctx, stories)
+	if err != nil {
+		return err
+	}
 	r.showPlan(files, due, backups)
 	r.showGuesses(result, stories)
-	elsewhere := append(r.leftInMemory(), r.leftInTrash(ctx, entries)...)
+	elsewhere := append(leftInMemory(slices.Concat(r.places, abroad)), r.leftInTrash(ctx, entries)...)
 	if !r.write {
 		_ = r.showLeft(append(r.leftInStores(files, false), elsewhere...))
-		r.showUnsearched(unsearched)
+		r.showUnsearched(append(unsearched, unscanned...))
 		r.app.say("Nothing was changed. Add --write to overwrite them.")
 		return nil
 	}
@@ -132,7 +136,7 @@ func (r *redaction) run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	return r.conclude(files, holding, elsewhere, unsearched)
+	return r.conclude(files, holding, elsewhere, append(unsearched, unscanned...))
 }
 
 func (r *redaction) conclude(before, after []copies.File, elsewhere []leftover, unsearched []string) error {

@@ -84,8 +84,8 @@ func (r *redaction) leftInStores(files []copies.File, written bool) (left []left
 	return left
 }
 
-func (r *redaction) leftInMemory() (left []leftover) {
-	for _, place := range r.places {
+func leftInMemory(places []facts.Secret) (left []leftover) {
+	for _, place := range places {
 		switch where := fmt.Sprintf("%s:%d", place.Path, place.Line); {
 		case place.Commit != nil:
 			left = append(left, leftover{place.Path + " in commit " + place.Commit.ID, "it is in a commit, which only a rewrite of git's history removes"})
