@@ -1,7 +1,10 @@
 package report
 
 import (
+	"encoding/json"
 	"fmt"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -12,6 +15,8 @@ import (
 	"github.com/chromedp/chromedp/kb"
 
 	"agy-audit/internal/cleanup"
+	"agy-audit/policies/finding"
+	"agy-audit/scanner/facts"
 )
 
 const (
@@ -52,6 +57,8 @@ func TestPageInABrowser(t *testing.T) {
 	b.expect(seen("#skill-table td:last-child"), "no use seen in 41 conversations since 2026-03-02, 2 unreadable,2026-06-19")
 
 	b.reachLaterRows()
+	b.leadToTheRemedies()
+	b.followARenamedRule()
 
 	r := current(t)
 	r.Conversations[0].Bytes, r.Findings, r.Secrets = 0, r.Findings[3:], nil
@@ -178,6 +185,8 @@ func (b *browser) leadWithThePushedKey() {
 func (b *browser) copyCommands() {
 	b.expect(`[...document.querySelectorAll("kbd")].every(command => command.nextElementSibling.matches("button.copy"))`, "true")
 	b.expect(`new Set([...document.querySelectorAll(".secret kbd")].map(command => command.textContent)).size`, "16")
+	b.expect(`[...document.querySelectorAll("kbd")].every(command =>
+		command.nextElementSibling.getBoundingClientRect().left >= command.getBoundingClientRect().right)`, "true")
 	b.press(".secret:first-child .copy", kb.Tab)
 	b.do(chromedp.KeyEvent(kb.Enter))
 	b.expect(`new Promise(function wait(done) {
@@ -186,6 +195,60 @@ func (b *browser) copyCommands() {
 	b.do(chromedp.Focus(chromedp.CSS(card + "input")))
 	call(b, input.DispatchKeyEvent, input.DispatchKeyEventParams{Type: "keyDown", Commands: []string{"paste"}})
 	b.expect(`document.activeElement.value`, "agy-audit redact f1 --path ~/shop")
+}
+
+// leadToTheRemedies reads the actions as a user does who opens each.
+func (b *browser) leadToTheRemedies() {
+	r := current(b.t)
+	for _, name := range []string{"a.md", "b.md"} {
+		f := r.Findings[2]
+		f.Path, f.Fingerprint, f.Measure, f.Move = name, name, 99_999, &finding.Move{Line: 9, To: "."}
+		f.Hint = `Run "agy-audit move ` + name + `:9 --to .". Then scan again.`
+		r.Findings = append(r.Findings, f)
+	}
+	typed := r.Findings[0]
+	typed.Policy, typed.Severity, typed.Story, typed.Fingerprint = "repeated-instruction", finding.Note, "", "typed"
+	typed.Message, typed.Hint = `You typed "Use tabs" often. c.md:1 says it, but does not load.`, "Make that rule load."
+	r.Findings = append(r.Findings, typed)
+	var saved strings.Builder // a role is given to each finding as a report is opened
+	if err := json.NewEncoder(&saved).Encode(r); err != nil {
+		b.t.Fatal(err)
+	}
+	path := filepath.Join(b.t.TempDir(), "saved.json")
+	if err := os.WriteFile(path, []byte(saved.String()), 0o600); err != nil {
+		b.t.Fatal(err)
+	}
+	r, err := cleanup.Open(path)
+	if err != nil {
+		b.t.Fatal(err)
+	}
+	b.open(pageOf(b.t, cleanup.Merge([]cleanup.Part{{Report: r}})))
+	for _, kind := range []string{"save-tokens", "free-disk", "make-rules"} {
+		b.press("."+kind+" summary", kb.Enter)
+	}
+	b.expect(seen(".load-rules .gain"), "1 file to repair")
+	b.expect(seen(".actions kbd"),
+		"agy-audit redact --all,agy-audit move ~/shop/a.md:9 --to ~/shop,agy-audit move ~/shop/b.md:9 --to ~/shop,agy-audit fix ~/shop --fit,agy-audit clean")
+	b.expect(seen(".save-tokens .tasks > li > p:first-child")+".slice(0, 2)", "This rule is demoted.,The same goes for:")
+	b.expect(`document.querySelector(".save-tokens .hint").lastChild.data`, " Then scan again.")
+	b.expect(seen(".make-rules .tasks p:first-child"), typed.Message)
+}
+
+// followARenamedRule compares two reports between which a rule with a key got another name.
+func (b *browser) followARenamedRule() {
+	withKeyIn := func(name string) *cleanup.Report {
+		r := current(b.t)
+		f := r.Findings[1]
+		f.Path, f.Fingerprint, f.Story, f.New = name, name, name, false
+		r.Findings, r.Changes = []cleanup.Finding{f}, nil
+		r.Secrets[0].Story, r.Secrets[0].Trail = name, []cleanup.Sighting{{Repository: "shop", Holder: facts.HolderMemory, Place: f.Place}}
+		return r
+	}
+	r := withKeyIn("new.md")
+	r.Compare(withKeyIn("old.md"))
+	b.open(pageOf(b.t, r))
+	b.expect(seen("#changes h3"), "0 new,0 fixed,0 budgets moved")
+	b.expect(seen("#changes .intro"), "Not fixed, as the secret is or may be in another place: 1 earlier finding.")
 }
 
 // reachLaterRows works on rows that the page does not build as it opens.

@@ -143,21 +143,31 @@ func (s Secret) commands(at site) []Command {
 	return commands
 }
 
-// fixCommands gives a command for each repository in which some of these findings can be fixed.
+// fixCommands gives a command for each repository in which some of these findings can be fixed, or made to fit.
 func fixCommands(findings []Finding, sites map[string]site) []Command {
 	var order []string
-	counts := map[string]int{}
+	counts, tooLong := map[string]int{}, map[string]bool{}
 	for _, f := range findings {
-		if f.Remedy() == nil {
+		if f.Remedy() == nil && !f.isTooLong() {
 			continue
 		}
 		if counts[f.Repository]++; counts[f.Repository] == 1 {
 			order = append(order, f.Repository)
 		}
+		tooLong[f.Repository] = tooLong[f.Repository] || f.isTooLong()
 	}
 	var commands []Command
 	for _, name := range order {
-		commands = append(commands, sites[name].command("Preview the fix for "+text.Count(counts[name], "finding"), "fix"))
+		command := sites[name].command("Preview the fix for "+text.Count(counts[name], "finding"), "fix")
+		if tooLong[name] {
+			command.Line += " --fit"
+		}
+		commands = append(commands, command)
 	}
 	return commands
+}
+
+// isTooLong is true of a file that is cut or demoted, and has an end that can load on demand.
+func (f Finding) isTooLong() bool {
+	return f.Move != nil && (f.Action() == LoadRules || f.Action() == SaveTokens)
 }

@@ -16,7 +16,7 @@ verdict(instruction) := $"{_where(cause)} says the opposite: {quoted(cause.text)
 
 hint(instruction) := $"If you mean what you typed, change {_where(instruction.cause)}." if {
 	instruction.cause.kind == "opposite"
-} else := `Make that rule load, or move the line to one that does: "agy-audit context" lists them.` if {
+} else := "Make that rule load, or move the line to one that does." if {
 	instruction.cause
 } else := $"If it always holds in {instruction.workspace}, add it to AGENTS.md there." if {
 	instruction.workspace

@@ -38,7 +38,7 @@ verdict(first, trail) := {
 	every place in trail {
 		secondhand(place, readers)
 	}
-} else := object.union(secrets.lowered_by(trail, first.generic), {"hint": secrets.advice(first, remedy(first))})
+} else := object.union(secrets.lowered_by(trail, first.generic), {"hint": advice(first)})
 
 # Nothing here says that the value is the person's: it was read, or is an echo of what was read.
 secondhand(place, _) if place.chat.source_kind
@@ -58,9 +58,25 @@ message(place, other_files) := concat("", array.flatten([
 	[$" It is in {lib.plural(other_files, "more history file")}." | other_files > 0],
 ]))
 
-remedy(place) := concat(" ", array.flatten([
-	$`"agy-audit redact {place.fingerprint}" overwrites its copies.`,
+advice(place) := secrets.harmless(place) if {
+	not place.dismissed
+} else := concat(" ", array.flatten([
+	remedy(place),
 	[$"To open the conversation, {how}." | how := place.chat.open],
 	[$"To remove the conversation, {how}." | how := place.chat.remove],
 	"Other copies may remain, also with the model's provider.",
 ]))
+
+# redact comes first, since a dismissal leaves every copy on disk.
+remedy(place) := $"You have dismissed it. To overwrite its copies, run {redact(place)}." if {
+	place.dismissed
+} else := concat("", array.flatten([
+	"Rotate it first",
+	[", if it is real" | place.generic],
+	$". Then run {redact(place)} to overwrite its copies, ",
+	$`or "{secrets.dismiss(place)} rotated"`,
+	[` (or "false")` | place.generic],
+	" to stop reporting it.",
+]))
+
+redact(place) := $`"agy-audit redact {place.fingerprint}"`

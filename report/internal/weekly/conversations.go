@@ -169,7 +169,7 @@ func (v summary) removalExamples() []listItem {
 		if len(list) > 0 {
 			// Deleting files by hand takes more words than the agent's own way.
 			c := slices.MinFunc(list, func(a, b cleanup.Conversation) int { return len(a.HowToRemove) - len(b.HowToRemove) })
-			examples = append(examples, listItem{Words: "By hand, for one of " + v.agentName(c.Agent) + "'s: " + c.HowToRemove + "."})
+			examples = append(examples, listItem{Words: "To remove one from " + v.agentName(c.Agent) + " by hand, for example, " + c.HowToRemove + "."})
 		}
 	}
 	return examples

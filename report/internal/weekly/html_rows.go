@@ -50,10 +50,11 @@ func proseMarkup(words string) template.HTML {
 		switch {
 		case i%2 == 1:
 			parts[i] = "<kbd>" + part + "</kbd>"
-		case part == ".": // it would stand alone after the button
-			parts[i] = ""
-		case strings.Contains(part, "run "):
-			parts[i] = agentCommand().ReplaceAllString(part, "run <kbd>$1</kbd>")
+		case i > 0 && (part == "." || strings.HasPrefix(part, ". ")): // the full stop would stand alone after the button
+			parts[i] = part[1:]
+		}
+		if i%2 == 0 && strings.Contains(part, "run ") {
+			parts[i] = agentCommand().ReplaceAllString(parts[i], "run <kbd>$1</kbd>")
 		}
 	}
 	return template.HTML(strings.Join(parts, "")) //nolint:gosec // The words are escaped.

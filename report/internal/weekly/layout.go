@@ -88,7 +88,7 @@ func (l layout) actions() {
 		l.sheet.subheading(fmt.Sprintf("%d. %s", i+1, words.Title), tone.Cell(words.Figure+" "+words.Unit))
 		l.sheet.say(view.Faint, words.Why)
 		tasks := action.First[:min(len(action.First), l.few)]
-		l.items(l.TaskItems(tasks))
+		l.items(l.TaskItems(action.Kind, tasks))
 		if rest := action.Count - len(tasks); rest > 0 {
 			l.sheet.say(view.Faint, "and "+text.Number(rest)+" more")
 		}

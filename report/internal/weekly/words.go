@@ -20,10 +20,10 @@ var actionPhrases = map[cleanup.ActionKind]struct{ title, noun, gain, why string
 	cleanup.RotateKeys:       {"Rotate exposed keys", "secret", "to revoke", "They are saved in plain text, and deleting a copy does not revoke them."},
 	cleanup.ReviewAutomation: {"Review what runs by itself", "setting", "to check", "A hook, server, subagent or permission fails, runs a download, or allows too much."},
 	cleanup.LoadRules:        {"Repair rules that do not load", "file", "to repair", "The agent ignores all or part of each, and does not say so."},
-	cleanup.SaveTokens:       {"Win back tokens", "place", "to trim", "Always-on text is repeated, or is over the agent's budget."},
+	cleanup.SaveTokens:       {"Win back tokens", "place", "to trim", "What the agent reads on every turn is over its budget, repeated or unused."},
 	cleanup.CorrectText:      {"Correct what misleads the agent", "fault", "to mend", "Text is out of date, in the wrong place, or at fault in another way."},
 	cleanup.FreeDisk:         {why: "Each is old, orphaned, empty or a copy. Look at the list first."},
-	cleanup.MakeRules:        {"Turn repeated instructions into rules", "instruction", "to write down", "You keep typing these, and no rule holds them."},
+	cleanup.MakeRules:        {"Turn repeated instructions into rules", "instruction", "to write down", "You keep typing these, or a compaction took them. No rule that loads holds them."},
 }
 
 func describeAction(a cleanup.Action) actionWords {
@@ -67,13 +67,22 @@ func alarmAt(exposure cleanup.Exposure) string {
 	return ""
 }
 
-// TaskItems words the first tasks of an action.
-func (v summary) TaskItems(tasks []cleanup.Task) []listItem {
-	same := func(t cleanup.Task) string { return fmt.Sprint(leadSentence(t.Message), t.Hint, t.Bytes, t.Exposure) }
+// TaskItems words the first tasks of an action. It does not say the same twice in a row.
+func (v summary) TaskItems(kind cleanup.ActionKind, tasks []cleanup.Task) []listItem {
+	brief, previous := leadSentence, ""
+	if kind == cleanup.MakeRules { // the last sentence names the rule that the hint speaks of
+		brief = strings.TrimSpace
+	}
+	same := func(t cleanup.Task) string { return fmt.Sprint(brief(t.Message), t.Hint, t.Bytes, t.Exposure) }
 	return view.Map(view.GroupBy(tasks, same), func(alike []cleanup.Task) listItem {
-		item := listItem{Words: leadSentence(alike[0].Message), Hint: briefHint(alike[0].Hint), Alarm: alarmAt(alike[0].Exposure)}
-		if bytes := alike[0].Bytes; bytes > 0 {
+		item := listItem{Words: brief(alike[0].Message), Hint: briefHint(alike[0].Hint), Alarm: alarmAt(alike[0].Exposure)}
+		switch bytes := alike[0].Bytes; {
+		case bytes > 0:
 			item.Words = text.Size(bytes) + ": " + item.Words
+		case item.Words == previous && kind != cleanup.RotateKeys: // two keys of one kind are not the same
+			item.Words = "The same goes for:"
+		default:
+			previous = item.Words
 		}
 		for _, task := range alike {
 			if task.Bytes == 0 || !strings.Contains(item.Hint, task.Path) {
@@ -201,7 +210,11 @@ func leadSentence(message string) string { return firstSentences(message, 1) }
 // briefHint keeps a long remedy from pushing the later actions out of view. The list of findings has it whole.
 // It never ends before its first command.
 func briefHint(hint string) string {
+	const shortEnd = 80
 	brief := firstSentences(hint, 2)
+	if len(hint)-len(brief) <= shortEnd {
+		return hint
+	}
 	if parts := text.SplitCommands(hint); len(parts) > 1 {
 		if withCommand := parts[0] + `"` + parts[1] + `"`; len(withCommand) > len(brief) {
 			return withCommand + firstSentences(hint[len(withCommand):], 1)

@@ -200,7 +200,11 @@ function addCopyButtons(root) {
   for (const command of root.querySelectorAll("kbd")) {
     const button = element("button", { type: "button", className: "copy", ariaLabel: `Copy ${command.textContent}` }, "Copy");
     button.onclick = () => copy(command, button);
-    command.after(button);
+    const pair = element("span", { className: "copyable" });
+    command.replaceWith(pair);
+    pair.append(command, button);
+    // A line that ended in "--" would read as another command.
+    command.replaceChildren(...command.textContent.split(/( --[\w-]+)/).map((part, i) => (i % 2 ? [" ", element("span", {}, part.slice(1))] : part)).flat());
   }
 }
 
