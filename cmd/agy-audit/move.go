@@ -98,6 +98,9 @@ func (a *app) move(cmd *cobra.Command, name string, move fix.Move, write bool) e
 		a.showDiff(file)
 	}
 	what := fmt.Sprintf("%s of %s to %s", text.Count(moved.Last-moved.First+1, "line"), move.File.Path, moved.Name)
+	if moved.InPlace {
+		what = moved.Name + " to its new way of loading"
+	}
 	a.say("%s", strings.Join(moved.Notes, " "))
 	if !write {
 		a.say("Nothing was changed. Add --write to move %s.", what)

@@ -219,6 +219,9 @@ func (p *Plan) moves(ctx context.Context, f finding.Finding, file facts.File, pl
 		label := "move it to the rules of " + f.Move.To
 		if isTooLong(f, file) {
 			label = fmt.Sprintf("load line %d onwards on demand", f.Move.Line)
+			if end, err := findPassage(file, f.Move.Line, f.Move.Through); err == nil && end.withTitle().isWholeRule() {
+				label = "load all of it on demand"
+			}
 		}
 		options = append(options, Option{Label: label, draft: func(string) (edit.Draft, error) {
 			to, path, err := places.Destination(f.Move.To)

@@ -37,6 +37,8 @@ type Moved struct {
 	First, Last int
 	// Name is the file that they go to.
 	Name string
+	// InPlace is true if that is their own file, of which only the header changes.
+	InPlace bool
 	// Notes say who will read them there, when, and at what cost.
 	Notes []string
 }
@@ -49,6 +51,8 @@ type mover struct {
 	// readers are the agents that load the passage now.
 	readers []string
 	toHome  bool
+	// mayStay is true of a whole rule that is only to load in another way. With a new header it keeps its name.
+	mayStay bool
 }
 
 // landing is one way to place the passage.
@@ -76,7 +80,7 @@ func (m Move) Plan(ctx context.Context, draft edit.Draft) (*Moved, error) {
 	if err != nil {
 		return nil, err
 	}
-	moved := &Moved{Draft: best.draft, First: v.passage.Line, Last: v.EndLine, Name: v.nameOf(best.disk)}
+	moved := &Moved{Draft: best.draft, First: v.passage.Line, Last: v.EndLine, Name: v.nameOf(best.disk), InPlace: best.disk == m.File.Disk}
 	s, err := shiftOf(ctx, v.To, draft, best.draft)
 	if err != nil {
 		return nil, err
@@ -100,6 +104,7 @@ func (m Move) prepare(draft edit.Draft) (v *mover, err error) {
 	if v.passage, err = findPassage(m.File, m.Line, m.Through); err != nil {
 		return nil, err
 	}
+	v.passage = v.withTitle()
 	_, inProject := config.Below(m.To.Root, m.Path)
 	v.toHome = m.Path == resolved(m.To, "~") || !inProject
 	stays := v.toHome == (m.File.Scope == facts.ScopeGlobal) && (v.toHome || m.From.Root == m.To.Root)
@@ -118,8 +123,18 @@ func (m Move) prepare(draft edit.Draft) (v *mover, err error) {
 	default:
 		v.Activation, v.Globs = present, globsOf(m.File)
 	}
-	v.Description = cmp.Or(m.Description, v.description())
+	v.mayStay = stays && v.Activation != present && v.takesFile() && m.File.Frontmatter.State != "invalid"
+	own, _ := m.File.Frontmatter.Fields["description"].(string)
+	if !v.mayStay {
+		own = ""
+	}
+	v.Description = cmp.Or(m.Description, own, v.description())
 	return v, nil
+}
+
+// takesFile says whether the passage is all of a rule that goes by no other name.
+func (v *mover) takesFile() bool {
+	return v.isWholeRule() && entryOf(v.From, v.File.Path) == v.File.Disk && len(v.File.Aliases) == 0
 }
 
 // choose tries each place with each header, and takes the first that serves the most readers.
@@ -150,6 +165,8 @@ func (v *mover) choose(ctx context.Context) (best landing, err error) {
 
 func (v *mover) headersFor(disk string) [][]string {
 	switch {
+	case v.mayStay && disk == v.File.Disk:
+		return slices.DeleteFunc(v.headers(), func(header []string) bool { return header == nil })
 	case v.exists(disk):
 		return [][]string{nil}
 	case filepath.Base(disk) == "SKILL.md":
@@ -173,6 +190,9 @@ func (v *mover) places() (places []string, named bool) {
 			pattern = filepath.Join(v.Path, pattern)
 			if folder := filepath.Dir(strings.TrimPrefix(pattern, v.Path)); strings.HasSuffix(v.Path, folder) { // it names the rules folder itself
 				pattern = filepath.Join(v.Path, filepath.Base(pattern))
+			}
+			if v.mayStay && config.ResolveLinks(filepath.Dir(pattern)) == filepath.Dir(v.File.Disk) && !slices.Contains(places, v.File.Disk) {
+				places = append(places, v.File.Disk)
 			}
 			disk := v.freeName(pattern)
 			if _, inside := config.Below(v.To.Root, disk); inHome == v.toHome && (inside || inHome) && disk != v.File.Disk && !slices.Contains(places, disk) {
@@ -212,10 +232,15 @@ func (v *mover) nameOf(disk string) string {
 
 // land drafts the move to one file. With pointer, a link stays behind, by which an agent can find a file that it does not load.
 func (v *mover) land(ctx context.Context, disk string, header []string, pointer bool) (l landing, err error) {
-	if l.disk = disk; disk == v.File.Disk {
-		return l, errors.New("it is in that file already")
+	switch l.disk = disk; {
+	case disk != v.File.Disk:
+		l.draft, err = v.transfer(ctx, disk, header, pointer)
+	case header == nil:
+		err = errors.New("it is in that file already")
+	default:
+		l.draft, err = v.relabel(header)
 	}
-	if l.draft, err = v.transfer(ctx, disk, header, pointer); err != nil {
+	if err != nil {
 		return l, err
 	}
 	inventory, err := load(ctx, v.To, l.draft)
@@ -234,6 +259,21 @@ func (v *mover) land(ctx context.Context, disk string, header []string, pointer 
 		}
 	}
 	return l, nil
+}
+
+// relabel changes how the rule loads, and leaves a description of the user's own as it is spelt.
+func (v *mover) relabel(header []string) (edit.Draft, error) {
+	source, err := v.draft.Open(v.File)
+	if err != nil {
+		return nil, err
+	}
+	if own, _ := v.File.Frontmatter.Fields["description"].(string); own == v.Description {
+		header = slices.DeleteFunc(slices.Clone(header), func(line string) bool { return strings.HasPrefix(line, "description:") })
+	}
+	if len(header) > 0 {
+		setKeys(source, v.File, header)
+	}
+	return v.draft.With(source)
 }
 
 func (v *mover) transfer(ctx context.Context, disk string, header []string, pointer bool) (edit.Draft, error) {
@@ -266,7 +306,7 @@ func (v *mover) transfer(ctx context.Context, disk string, header []string, poin
 		stub = edit.Lines(fmt.Sprintf("See [%s](%s).", strings.NewReplacer("[", "", "]", "").Replace(v.titles()[0]), linkTo(disk, v.File.Disk)))
 	}
 	// The destination comes first, so that the text is never in neither file.
-	if stub == nil && v.isWholeRule() && entryOf(v.From, v.File.Path) == v.File.Disk && len(v.File.Aliases) == 0 {
+	if stub == nil && v.takesFile() {
 		draft, err := v.draft.With(target)
 		return draft.Without(source), err
 	}

@@ -100,6 +100,19 @@ func (p passage) isWholeRule() bool {
 	return p.file.Kind == facts.KindRule && p.Line <= parts[0].Line && !slices.ContainsFunc(parts, func(part facts.Part) bool { return part.EndLine > p.EndLine })
 }
 
+// withTitle widens the passage to the whole rule, if only the rule's title would stay behind.
+func (p passage) withTitle() passage {
+	whole, title := p, p.outline.Parts[0]
+	whole.Kind, whole.Line = title.Kind, title.Line
+	if title.Kind != "section" || title.Line >= p.Line || !whole.isWholeRule() {
+		return p
+	}
+	if between := strings.Split(p.file.Text, "\n")[title.Line : p.Line-1]; strings.TrimSpace(strings.Join(between, "")) != "" {
+		return p
+	}
+	return whole
+}
+
 // lift returns the passage's lines as they must read in another file, and makes the links of the rest follow it.
 // source is the passage's file, and spare a second copy of that.
 func (p passage) lift(source, spare *edit.Text, relink relinker) ([]edit.Line, error) {
