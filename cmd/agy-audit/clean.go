@@ -198,7 +198,8 @@ func conversationLine(c facts.Conversation) string {
 	if c.CopyOf != "" {
 		c.Title = "spare copy: " + cmp.Or(c.Title, c.Label)
 	}
-	return strings.TrimRight(fmt.Sprintf("%-13.13s  %-11s %7s %10s  %.30s", c.ID, c.Agent, text.Size(c.Bytes), age, cmp.Or(c.Title, c.Label)), " ")
+	title := text.Shorten(text.Flatten(cmp.Or(c.Title, c.Label)), 30)
+	return strings.TrimRight(fmt.Sprintf("%-13.13s  %-11s %7s %10s  %s", c.ID, c.Agent, text.Size(c.Bytes), age, title), " ")
 }
 
 func (c *cleaning) empty(ctx context.Context) error {

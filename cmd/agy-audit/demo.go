@@ -84,8 +84,8 @@ That was a made-up project with a made-up key. Try more on it:
 From findings to done. Each shows its plan, and acts when you add --write:
 
   agy-audit redact --all --home ../home    overwrite the key in conversations
-  agy-audit clean --home ../home           pack unused conversations away
   agy-audit fix --fit --home ../home       make the rules load, and fit
+  agy-audit clean --home ../home           pack unused conversations away
   agy-audit undo --home ../home            take back the last clean or fix
 
 Then run "agy-audit scan" in a project of your own. From a checkout,
