@@ -33,6 +33,9 @@ const (
 	loginID      = "generic-login"
 	userFlagID   = "generic-command-password"
 	connectionID = "connection-password"
+	urlUserID    = "generic-url-token"
+	clientID     = "generic-client-token"
+	signingID    = "generic-signing-key"
 )
 
 //go:embed providers.tsv
@@ -50,6 +53,9 @@ func addedRules() []ruleSpec {
 		read(loginID, readLogin, loginKeywords),
 		read(userFlagID, readUserFlag, []string{" -u ", " --user ", " --username "}),
 		read(connectionID, readConnection, []string{"@tcp(", "@unix(", ":oracle:thin:", ":5432:"}),
+		read(urlUserID, readURLUser, []string{"://"}),
+		read(clientID, readClientKey, clientKeywords),
+		read(signingID, readSigningKey, signingKeywords),
 	}
 	for line := range strings.Lines(providers) {
 		fields := strings.Split(strings.TrimSpace(line), "\t")

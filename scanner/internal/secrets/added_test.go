@@ -21,6 +21,9 @@ var passwordForms = []string{
 	"anyctl -u ops -h db -p § ls", "http -a ann:§ a.invalid", "printf '§' | npx wrangler secret put A", "username/password: ann/§",
 	"INSERT INTO users (id, name, password) VALUES (f(1, 2), 'a, b', '§');", "variable \"db_password\" {\n description = \"Main\"\n default = \"§\"\n}",
 	"Password\n§\nCopy", "here is the password, keep it safe:\n\n```\n§\n```", "Пароль: §", "รหัสผ่านคือ §",
+	`new mysqli("db.lan", "ann", "§", "shop")`, `FTP("files.lan", "ann", "§")`, `WiFi.begin("attic", "§");`, `store.set("§", forKey: "password")`,
+	"ann@box:~$ cat /run/secrets/db_password\n§\n", "echo $DB_PASS\n§", `printf 'A=1\nPASS=§\n'`,
+	"snmpget -v3 -u ops -A § box", "bundle config set gems.invalid ann:§", `jwt.encode({"a": f(1, 2), "b": 3}, "§", algorithm="HS256")`,
 }
 
 func TestFindsAPasswordWholeInEachSyntax(t *testing.T) {
@@ -52,13 +55,21 @@ func TestFindsTokensByNamePositionAndPrefix(t *testing.T) {
 	finder, random := newFinder(t), newMaker("tokens")
 	token := random.mixed(40)
 	for text, want := range map[string]string{
-		"cli --token " + token:                           tokenID,
-		"Authorization: Token " + token:                  tokenID,
-		"https://a.invalid/b?se=1&sig=" + token + "&x=1": tokenID,
-		"my API key is " + token:                         tokenID,
-		random.aws() + "," + token:                       awsID,
-		"try AQ" + ".Ab8" + token:                        "gemini-api-key",
-		"KEY=sb_" + "secret_" + token:                    "supabase-secret-key",
+		"cli --token " + token:                                                    tokenID,
+		"Authorization: Token " + token:                                           tokenID,
+		"https://a.invalid/b?se=1&sig=" + token + "&x=1":                          tokenID,
+		"my API key is " + token:                                                  tokenID,
+		"git pull https://" + token + "@git.invalid/a.git":                        urlUserID,
+		"https://" + token + ":x-oauth-basic@git.invalid":                         urlUserID,
+		"MapsClient('" + token + "')":                                             clientID,
+		"cargo login " + token:                                                    commandID,
+		"nuget push a.nupkg -k " + token:                                          commandID,
+		"$ cli auth token\n" + token:                                              tokenID,
+		"key của tôi là " + token:                                                 tokenID,
+		`r.addValue("Bearer ` + token + `", forHTTPHeaderField: "Authorization")`: tokenID,
+		random.aws() + "," + token:                                                awsID,
+		"try AQ" + ".Ab8" + token:                                                 "gemini-api-key",
+		"KEY=sb_" + "secret_" + token:                                             "supabase-secret-key",
 	} {
 		matches, _ := finder.Find([]byte(text))
 		if last := len(matches) - 1; last < 0 || !strings.HasSuffix(matches[last].Value, token) || matches[last].rule.ID != want {
@@ -75,6 +86,11 @@ func TestNamesInCodeAreNoSecrets(t *testing.T) {
 		"PASSWORD_FILE=run2024x9", "the password is stored in base64", "secret: db-login-prod", "PublicKeyToken=b77a5c56" + "1934e089",
 		"docker run -p 8080:80 a", "mysql -u root -p shop2024", "DB_PASSWORD=$DB_PASS_2024", `Token: "#d8dee9"`, "password=P@ssw0rd!",
 		"docker run -u 1000 -p 8080:80 a", "secret: shop/db2024", "the token bug is in 356946f487aa01bc356946f487aa01bc356946f4",
+		"https://356946f487aa01bc" + "9d02e7c4b1a8f635@errors.invalid/42", "https://platform-engineering-2024@dev.invalid/a", "ssh://356946f487aa01bc" + "9d02e7c4b1a8f635@a.invalid",
+		`NewClient("0b1e7f52-93ac-4d68-b7f1-6c20a9e4d853")`, `client("bedrock-agent-runtime-v2beta1")`, `connect("db", "ann", "shop_2024")`,
+		`jwt.sign(claims, "my-secret-key")`, `jwt.decode(token, key2024x9, "HS256")`, "snmpwalk -v2c -c public box",
+		`OUT="$OUT\nPASS: reads-quoted-paths-twice"`, "token scopes: WRITE/UPLOAD/ADMIN", "<key>7C1E04B9-52DA-" + "4F63-9A80-D3B65E1F27C4</key>\n\t<dict>",
+		"https://${TOKEN}:x-oauth-basic@git.invalid/a", "echo $DB_PASSWORD\nsha256sum\n", "$ cat api_token\ncat: api_token: No such file",
 	} {
 		if matches, _ := finder.Find([]byte(text)); len(matches) > 0 {
 			t.Errorf("%s found %q in %q", matches[0].rule.ID, values(matches), text)

@@ -33,6 +33,8 @@ var tools = []tool{
 	flagged("redis-cli,valkey-cli,keydb-cli,redis-benchmark", `-a\s+`),
 	flagged("sqlcmd,osql ,isql ,bcp ,mosquitto_,ipmitool,zip ,unzip ", `-P\s*`), //nolint:misspell // It is the program's name.
 	flagged("ldapsearch,ldapadd,ldapmodify,ldapdelete,ldapwhoami,ldappasswd,security add-", `-w\s*`),
+	flagged("snmpwalk,snmpget,snmpset,snmpbulk", `-[AXc]\s+`),
+	positional("bundle config", ":", `^\s+config\s.*?\s["']?[\w.@-]+:`),
 	flagged("ssh-keygen", `-N\s+`),
 	flagged("openssl ", `-k\s+`),
 	flagged("smbclient,rpcclient", `-U\s*["']?[^\s%]+%`),
@@ -43,7 +45,9 @@ var tools = []tool{
 	positional("sqlplus,expdp ,impdp ", "/", `^\s+(?:-\w+\s+)*\w+/`),
 	positional("rabbitmqctl", "_", `^\s+(?:add_user|change_password)\s+\S+\s+`),
 	positional("AUTH default", "", `^ default `),
-	positional("vault login", "", `^\s+login\s+`),
+	flagged("nuget push,choco push,choco apikey", `-k\s+`),
+	positional("nuget setApiKey,nuget setapikey", "", `^\s+\w+\s+`),
+	positional("vault login,bao login,wandb login,cargo login", "", `^\s+login\s+`),
 	positional("mc alias set", "", `^\s+alias set\s+\S+\s+\S+\s+\S+\s+`),
 	positional("net use", "", `^\s+(?:user\s+\S+|use\s.*?/user:\S+)\s+`),
 }

@@ -3,6 +3,7 @@ package secrets
 import (
 	"bytes"
 	"net/url"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -135,3 +136,14 @@ func (c *candidate) isInBlob() bool {
 	start, end := blobChars.before(c.text, c.secret.start, c.secret.start-around), blobChars.after(c.text, c.secret.end, c.secret.end+around)
 	return end-start-c.secret.len() >= around
 }
+
+// isPropertyName is true for the text of <key> in a property list, which names the element that follows.
+func (c *candidate) isPropertyName() bool {
+	if !hasAt(c.text, c.secret.end, "</key>") {
+		return false
+	}
+	next := spaceChars.after(c.text, c.secret.end+len("</key>"), c.secret.end+longestPassword)
+	return slices.ContainsFunc(propertyValues, func(tag string) bool { return hasAt(c.text, next, tag) })
+}
+
+var propertyValues = []string{"<dict", "<array", "<string", "<data", "<date", "<integer", "<real", "<true", "<false"}

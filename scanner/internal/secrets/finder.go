@@ -210,7 +210,7 @@ func (f *Finder) run(r *rule, text []byte, window span, matches []Match) []Match
 		if f.isSpent(r) {
 			break
 		}
-		if r.generic && isKnown(matches, c.secret) || !f.judge(&c) || c.isInBlob() {
+		if r.generic && (isKnown(matches, c.secret) || c.isPropertyName()) || !f.judge(&c) || c.isInBlob() {
 			continue
 		}
 		// A full stop after a key ends the sentence.

@@ -26,7 +26,8 @@ func isPoorGuess(name, value []byte) bool {
 		return false
 	}
 	isArgument := bytes.HasSuffix(name, []byte(", ")) && bytes.IndexByte(value, '.') > 0 && len(value) < longerThanNames
-	return isArgument || publicName().Match(name) || isPhrase(value)
+	isChoice := bytes.IndexByte(value, '/') > 0 && isWords(bytes.ReplaceAll(value, []byte("/"), []byte("_"))) // READ/WRITE/DELETE
+	return isArgument || isChoice || publicName().Match(name) || isPhrase(value)
 }
 
 // isPhrase is true for words and small numbers with separators between them, such as win32api.RegEnumKey.

@@ -10,6 +10,7 @@ var (
 	// loginKeywords come before a user's name and a password that have no names of their own.
 	loginKeywords = []string{
 		"login", "log in", "sign in", "creds", "credential", "account", "auth(", "auth=", "auth = ", "auth:", "connect(", "connection(", "authenticate(", "signin(", "bind(", "bind_s(", "mysqli(", "pdo(",
+		"authentication(", "authenticator(", "sequelize(", "ftp(", "ftp_tls(", "wifi.begin(", "softap(", "addap(",
 		"đăng nhập", "tài khoản", "账号", "账户",
 	}
 	// spokenLogin matches the way to the password in "log in as ann / …" and "creds: ann:…".
@@ -45,6 +46,12 @@ func readLogin(text []byte, keyword span) reading {
 		return reading{}
 	}
 	value := literalAt(text, from+lead)
+	if value.quoted && hasAt(text, value.end+1, ",") && !isLoginPassword(value.in(text)) && userChars.holdsAll(value.in(text)) {
+		// That was the user's name, after a host's.
+		if next := literalAt(text, blanks.after(text, value.end+2, value.end+3)); next.quoted {
+			value = next
+		}
+	}
 	if isLoginPassword(value.in(text)) || value.quoted && appPasswordAt(text, value.start) == value.span {
 		return reading{span: value.span, weak: !isGenerated(value.in(text))}
 	}

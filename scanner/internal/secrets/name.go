@@ -71,6 +71,9 @@ func nameAt(text []byte, keyword span) name {
 		return name{span: keyword, text: text, foreign: true}
 	}
 	n := name{span: span{nameChars.before(text, keyword.start, keyword.start-longest), nameChars.after(text, keyword.start, keyword.end+longest)}, text: text}
+	if n.follows(`\`) && n.start < keyword.start && strings.IndexByte("nrt", text[n.start]) >= 0 && upperChars[text[n.start+1]] {
+		n.start++ // the letter of an escape, as in "\nPASS"
+	}
 	for text[n.end-1] == '.' && n.len() > 1 {
 		n.end--
 	}
@@ -145,7 +148,9 @@ func (n name) senseOf(before, word string) sense {
 
 // isSpoken is true for a word of a sentence, in any script.
 func (n name) isSpoken(before string) bool {
-	return before != "" || n.start > 1 && n.text[n.start-2] >= utf8.RuneSelf
+	opens := (n.start == 0 || n.follows("\n\"")) && hasAt(n.text, n.end, " ") && n.end+1 < len(n.text) &&
+		(lowerChars[n.text[n.end+1]] || n.text[n.end+1] >= utf8.RuneSelf)
+	return before != "" || opens || n.start > 1 && n.text[n.start-2] >= utf8.RuneSelf
 }
 
 // wordsOf splits a name at its separators, digits and capitals, and gives the words in lower case.

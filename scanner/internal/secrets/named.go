@@ -100,7 +100,7 @@ func (n name) fits(sense sense, value []byte, tie bond) bool {
 func (n name) value(accepts acceptor) span {
 	b := binding{name: n, accepts: accepts}
 	closed := nameClosers.after(n.text, n.end, n.end+4)
-	_ = b.assigned(closed) || b.paired() || b.inserted() || b.inSentence(closed) || b.beforeName() || b.closeBy()
+	_ = b.assigned(closed) || b.paired() || b.labelled() || b.inserted() || b.inSentence(closed) || b.beforeName() || b.closeBy()
 	return b.found
 }
 
@@ -153,7 +153,7 @@ func (b *binding) assigned(closed int) bool {
 	if at == len(b.text) {
 		return false
 	}
-	if lineBreak[b.text[at]] && b.isHeading() {
+	if lineBreak[b.text[at]] && (b.isHeading() || b.isPrinted()) {
 		return b.takeBelow(":", at)
 	}
 	for _, operator := range operators {
@@ -183,6 +183,29 @@ func (b *binding) assigned(closed int) bool {
 func (n name) isHeading() bool {
 	start := headingChars.before(n.text, n.start, n.start-longestName)
 	return (start == 0 || lineBreak[n.text[start-1]] || n.text[start-1] == '"') && (n.foreign || upperChars[n.text[start]] && headingChars.holdsAll(n.in(n.text)))
+}
+
+// isPrinted is true for a name that ends a command whose output follows, as in "cat /run/secrets/db_password".
+func (n name) isPrinted() bool {
+	const reach = 120
+	line := lineAround(n.text[:n.start], span{n.start, n.start}, reach).in(n.text)
+	return hasAt(line, 0, "$ ") || bytes.Contains(line, []byte("cat ")) || bytes.HasSuffix(line, []byte("printenv ")) ||
+		bytes.Contains(line, []byte("echo ")) && n.follows("$:")
+}
+
+// labelled reads the string before a label that holds the name, as in Swift's set("…", forKey: "password").
+func (b *binding) labelled() bool {
+	if !bytes.HasSuffix(b.text[:b.start], []byte(`: "`)) {
+		return false
+	}
+	label := alphanumeric.before(b.text, b.start-len(`: "`), b.start-longestName)
+	end := label - len(`", `)
+	if end < 0 || !hasAt(b.text, end, `", for`) {
+		return false
+	}
+	from := max(0, end-longestLiteral)
+	quote := bytes.LastIndexByte(b.text[from:end], '"')
+	return quote >= 0 && (b.take(from+quote, nearName) || b.takeAfterScheme(from+quote))
 }
 
 func (b *binding) afterOperator(operator string, end int, joined bool) bool {

@@ -39,7 +39,7 @@ func Load(userTOML string) (*Rules, error) {
 		return nil, err
 	}
 	// What a user says of gitleaks' guesses holds for ours.
-	for _, id := range []string{passwordID, tokenID, loginID, userFlagID} {
+	for _, id := range []string{passwordID, tokenID, loginID, userFlagID, urlUserID, clientID, signingID} {
 		ours, theirs := file.rule(id), file.rule(genericID)
 		ours.Allowlists, ours.SkipReport = append(ours.Allowlists, theirs.Allowlists[stock:]...), ours.SkipReport || theirs.SkipReport
 	}

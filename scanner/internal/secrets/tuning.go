@@ -99,6 +99,7 @@ var ownRules = []ruleSpec{
 		Entropy:  2,
 		Allowlists: []allowlistSpec{
 			{Description: "a port, then a query or a list", Regexes: []string{`^\d{1,5}[?#,;&|)\]]`}},
+			{Description: "what GitHub takes for a password after a token", Regexes: []string{`^x-oauth-basic$`}},
 			{Description: "an image's tag and digest", RegexTarget: "match", Regexes: []string{`@sha\d{3}$`}},
 		},
 		tuning: tuning{byContext: true, needs: []string{"@"}},
