@@ -164,6 +164,6 @@ func (r *fixRun) showPrompt(t fixTally) error {
 		r.app.warn(fmt.Sprintf("the prompt leaves out %s, which --write makes", t.amount()))
 	}
 	open := slices.DeleteFunc(slices.Clone(result.Outcome.Active), func(f finding.Finding) bool { return mended[[2]string{f.Policy, f.Fingerprint}] })
-	scan := report.Scan{Inventory: result.Inventory, Outcome: finding.Outcome{Active: open}, Policies: result.Policies}
+	scan := report.Scan{Inventory: result.Inventory, Outcome: finding.Outcome{Active: open, Loosened: result.Outcome.Loosened}, Policies: result.Policies}
 	return writePrompt(r.app.stdout, scan)
 }

@@ -64,6 +64,9 @@ func WritePrompt(w io.Writer, s view.Scan) error {
 	if withheld > 0 {
 		fmt.Fprintf(&out, "\nLeft out, for me to handle: %s about privacy, conversations or\nsettings, or in a file that is not safe for an agent to open.\n", text.Count(withheld, "finding"))
 	}
+	if silenced := s.Silenced(); len(silenced) > 0 {
+		out.WriteString("\n" + strings.Join(silenced, "\n") + "\n")
+	}
 	_, err := io.WriteString(w, out.String())
 	return err
 }
