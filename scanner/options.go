@@ -12,7 +12,7 @@ type Options struct {
 	Path string
 	// Further are more files to judge, where Path is one.
 	Further []string
-	// Skill says that Path is a skill to vet. Every file in it is then read, even if it is a repository of its own.
+	// Skill says that Path is a skill, a pack of skills or a plugin to vet. Every file in it is then read, even if it is a repository of its own.
 	Skill bool
 	Home  string
 	// GeminiDir stands in for ~/.gemini.

@@ -23,7 +23,7 @@ func (a *app) openScanTarget(cmd *cobra.Command, args []string) (*audit.Target, 
 		return nil, errors.New("to judge standard input, pass --stdin-path with the path that it would be saved at")
 	case path == nil && len(args) > 1:
 		return a.engine.OpenFiles(args, request)
-	case path == nil && audit.IsSkillToVet(pathArgument(args)):
+	case path == nil && audit.IsSkillToVet(cmd.Context(), pathArgument(args)):
 		return a.engine.OpenSkill(args[0], request)
 	case path == nil:
 		return a.engine.Open(pathArgument(args), request)

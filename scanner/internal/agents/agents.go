@@ -103,7 +103,7 @@ type Request struct {
 	StartOnly bool
 	// ForFile is relative to the repository's root.
 	ForFile string
-	// WholeSkill takes every file for a part of the skill, where the start is a skill and a repository.
+	// WholeSkill reads every file below the start, which is a skill, a pack of skills or a plugin to vet.
 	WholeSkill bool
 }
 

@@ -41,7 +41,7 @@ var antigravityConfig = registry.Config{
 		{Paths: inCustomFolders("agents/*.md", "agents/*/agent.md"), Role: registry.SubagentFile, Syntax: registry.Frontmatter, Sections: slices.Concat(
 			holding(registry.Servers, "mcpServers"), holding(registry.NamedHooks, "hooks"), holding(registry.Switch, "commandExecutionPolicy"),
 		)},
-		{Paths: paths{Plugin: list("plugin.json", ".{antigravity,gemini}-plugin/plugin.json")}, Role: registry.ManifestFile, Syntax: registry.JSON},
+		{Paths: paths{Plugin: list("plugin.json", ".antigravity-plugin/plugin.json", ".gemini-plugin/plugin.json")}, Role: registry.ManifestFile, Syntax: registry.JSON},
 		{Paths: paths{Plugin: list("{skills,rules,commands,hooks,scripts}/**/*")}, Role: registry.OtherFile},
 	},
 	Plugins: paths{Project: below(customFolders, "plugins/*"), Home: list("{config,antigravity-cli}/plugins/*")},

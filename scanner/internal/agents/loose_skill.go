@@ -15,19 +15,19 @@ var skillFolders = []string{"scripts", "references", "assets"}
 // openLooseSkill reads the scanned folder as a skill, if it is one that no agent looks at. It enters no context.
 func (l *loader) openLooseSkill() {
 	store, scope := l.Store, facts.ScopeWorkspace
-	path := filepath.Join(store.Start, skillFile)
-	if l.Tree == nil || l.Tree.Partial || !store.Has(store.Start, skillFile, scope) {
+	if l.Tree == nil || l.Tree.Partial {
 		return
 	}
-	if doc := store.Opened(store.Source.Resolved(path)); doc != nil && doc.Kind == facts.KindSkill {
+	if l.WholeSkill {
+		l.openPack()
 		return
 	}
 	s := l.projectSite(l.start)
-	if it := s.skill(path, skillForm{}); it != nil {
-		l.record(it)
+	if !store.Has(store.Start, skillFile, scope) || !s.looseSkill(filepath.Join(store.Start, skillFile)) {
+		return
 	}
 	// One's own repository may hold a whole project beside its skill.
-	whole := l.WholeSkill || !store.Has(store.Start, ".git", scope)
+	whole := !store.Has(store.Start, ".git", scope)
 	isPart := func(path string) bool {
 		name, _ := memory.Below(store.Start, path)
 		first, _, _ := strings.Cut(name, "/")
@@ -38,4 +38,15 @@ func (l *loader) openLooseSkill() {
 			s.bundled(file)
 		}
 	}
+}
+
+// looseSkill reads a skill, and returns false if an agent has done so already.
+func (s *site) looseSkill(path string) bool {
+	if doc := s.Store.Opened(s.Store.Source.Resolved(path)); doc != nil && doc.Kind == facts.KindSkill {
+		return false
+	}
+	if it := s.skill(path, skillForm{}); it != nil {
+		s.record(it)
+	}
+	return true
 }

@@ -1,6 +1,7 @@
 package audit
 
 import (
+	"context"
 	"maps"
 	"os"
 	"path/filepath"
@@ -10,18 +11,18 @@ import (
 	"agy-audit/scanner"
 )
 
-// IsSkillToVet says whether path is a skill's folder that the user names from outside, and so may be a stranger's.
-func IsSkillToVet(path string) bool {
-	if _, err := os.Lstat(filepath.Join(path, "SKILL.md")); err != nil {
-		return false
-	}
+// IsSkillToVet says whether path is a skill, a pack of skills or a plugin that the user names from outside, and so may be a stranger's.
+func IsSkillToVet(ctx context.Context, path string) bool {
 	here, _ := filepath.Abs(".")
 	folder, _ := filepath.Abs(path)
-	inside, err := filepath.Rel(config.ResolveLinks(folder), config.ResolveLinks(here))
-	return err != nil || !filepath.IsLocal(inside)
+	if inside, err := filepath.Rel(config.ResolveLinks(folder), config.ResolveLinks(here)); err == nil && filepath.IsLocal(inside) {
+		return false
+	}
+	_, err := os.Lstat(filepath.Join(path, "SKILL.md"))
+	return err == nil || scanner.IsPack(ctx, path)
 }
 
-// OpenSkill is Open for a skill's folder, which is judged alone. A config or baseline that came with it has no say.
+// OpenSkill is Open for such a folder, which is judged alone. A config or baseline that came with it has no say.
 func (e *Engine) OpenSkill(path string, request config.Request) (*Target, error) {
 	root, err := scanner.Root(path)
 	if err != nil {

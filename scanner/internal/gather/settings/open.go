@@ -46,12 +46,12 @@ func (s *stage) openFiles() (byAgent [][]file) {
 		if s.Loading.Global {
 			o.openHome()
 		}
+		if s.Loading.WholeSkill {
+			o.openVetted() // first, as a plugin's file may have the name of a project's and another form
+		}
 		for _, folder := range foldersWith(firstSteps(o.agent.Config)) {
 			dir := filepath.Join(o.store.Root, folder)
 			o.openAll(dir, facts.ScopeWorkspace, file{project: dir}, func(p registry.Paths) []string { return p.Project })
-		}
-		if s.Loading.WholeSkill {
-			o.openLooseSkill()
 		}
 		byAgent = append(byAgent, o.files)
 	}
@@ -92,14 +92,6 @@ func (o *opener) openAll(dir string, scope facts.Scope, origin file, patterns fu
 		if plugin.IsDir {
 			o.openAll(plugin.Path, scope, file{project: origin.project, plugin: plugin.Path}, func(p registry.Paths) []string { return p.Plugin })
 		}
-	}
-}
-
-// openLooseSkill finds what the scanned folder's own skill would run and allow, once it was installed.
-func (o *opener) openLooseSkill() {
-	places := o.agent.Config.Places
-	if i := slices.IndexFunc(places, func(p registry.Place) bool { return p.Role == registry.SkillFile }); i >= 0 {
-		o.open(memory.Entry{Path: filepath.Join(o.store.Start, "SKILL.md")}, facts.ScopeWorkspace, file{place: &places[i]})
 	}
 }
 
