@@ -39,6 +39,7 @@ findings contains finding if {
 		some entry in entries
 		[entry.agent, entry.path] == stray
 		entry.instead
+		not spoils_file(entry)
 		not identity(entry) in read
 		not [entry.agent, object.get(entry, "plugin", "")] in served
 	]
@@ -47,6 +48,16 @@ findings contains finding if {
 	finding := config.about(first, first.line, ["misplaced", noun], misplaced_severity(first), [
 		$"{config.name(first)} never runs {these(count(lost), noun)}: it reads no {noun}s from this place.",
 		$"Put {pronoun(count(lost))} in {first.instead}.",
+	])
+}
+
+findings contains finding if {
+	some hook in input.hooks
+	spoils_file(hook)
+
+	finding := config.about(hook, hook.event_line, ["stray", hook.event], "error", [
+		$`{config.name(hook)} {hooks.loss(hook, hook.event)[1]}: "{hook.event}" is not directly under "hooks".`,
+		$"Put it in {hook.instead}, or remove it.",
 	])
 }
 
@@ -138,6 +149,13 @@ certainty(file, fault) := "warning" if {
 	[file.agent, file.role] == ["codex", "permissions"]
 } else := "error"
 
+# Claude Code applies no rule of a file in which it cannot load a hook that may guard them.
+spoils_file(hook) if {
+	[hook.agent, hook.off] == ["claude", "misplaced"]
+	hook.event in {"PreToolUse", "PermissionRequest"}
+	config.file_of(hook).role == "settings"
+}
+
 identity(entry) := [entry.agent, entry.name] if {
 	not entry.event
 } else := [entry.agent, object.get(entry, "command", "")]
@@ -145,6 +163,8 @@ identity(entry) := [entry.agent, entry.name] if {
 # A flag or another tool may be given such a file by name.
 misplaced_severity(entry) := "warning" if {
 	regex.match(`/mcp\.json$|agents?/\.mcp\.json$`, entry.path)
+} else := "warning" if {
+	startswith(entry.instead, `the key "mcpServers" at the top`) # Copilot CLI takes servers without it
 } else := "error"
 
 these(1, noun) := $"this {noun}"

@@ -65,12 +65,18 @@ verb(rule, fault) := $"may ignore the {rule.decision} rule" if {
 
 in_force := {[rule.agent, rule.decision, rule.rule] | some rule in input.permissions; not rule.off}
 
-cover(rule, fault) := $` "{config.short(fault.working)}" does its work.` if {
+cover(rule, fault) := " A copy in the right place does its work." if {
+	fault.working == rule.rule
+	[rule.agent, rule.decision, rule.rule] in in_force
+	rule.off
+} else := $` "{config.short(fault.working)}" does its work.` if {
 	[rule.agent, rule.decision, fault.working] in in_force
 } else := ""
 
 why_idle(rule) := {"reason": "it reads no rules from this place", "hint": $"Put it in {rule.instead}."} if {
 	[rule.agent, rule.off] == ["gemini", "misplaced"]
+} else := {"reason": `it is not under "permissions"`, "hint": "Put its list there.", "working": rule.rule} if {
+	[rule.agent, rule.off] == ["claude", "misplaced"]
 } else := {"reason": "it has been seen to read none here", "hint": $"Use {rule.instead}.", "doubt": true} if {
 	rule.off == "misplaced"
 } else := {"reason": "your settings mark this project as untrusted", "hint": "Copy the rule to your own."} if {

@@ -12,10 +12,20 @@ var claudeSections = slices.Concat(
 	holding(registry.Switch, "permissions.defaultMode", "enableAllProjectMcpServers", "disableAllHooks", "env.ANTHROPIC_BASE_URL",
 		"env.{NODE_OPTIONS,BASH_ENV,LD_PRELOAD,DYLD_INSERT_LIBRARIES,HTTPS_PROXY}"),
 	holding(registry.Helper, "{apiKeyHelper,awsAuthRefresh,awsCredentialExport,otelHeadersHelper}", "{statusLine,fileSuggestion}.command"),
-	sections{{Key: "mcpServers", Holds: registry.Servers, Instead: claudeServers}},
+	sections{
+		{Key: "mcpServers", Holds: registry.Servers, Instead: claudeServers},
+		{Key: "", Holds: registry.RuleLists, Instead: `the key "permissions"`},
+		{Key: "[A-Z]*", Holds: registry.StrayEvent, Instead: claudeHooks},
+		// Other events may be parked under another key. These two make it refuse the file.
+		{Key: "*.{PreToolUse,PermissionRequest}", Holds: registry.StrayEvent, Instead: claudeHooks},
+		{Key: "*.*.{PreToolUse,PermissionRequest}", Holds: registry.StrayEvent, Instead: claudeHooks},
+	},
 )
 
-const claudeServers = `.mcp.json at the project's root, or with "claude mcp add"`
+const (
+	claudeServers = `.mcp.json at the project's root, or with "claude mcp add"`
+	claudeHooks   = `the key "hooks" at the top of this file`
+)
 
 // Source: code.claude.com/docs, settings, hooks, MCP, subagents and plugins, August 2026.
 var claudeConfig = registry.Config{
@@ -24,6 +34,7 @@ var claudeConfig = registry.Config{
 		registry.Place{Paths: inOwnFolders(".claude", "settings.local.json"), Role: registry.SettingsFile, Syntax: registry.JSON, Sections: claudeSections, Local: true},
 		registry.Place{Paths: paths{Project: list(".mcp.json"), Home: list("~/.mcp.json")}, Role: registry.ServersFile, Syntax: registry.JSON, Sections: sections{
 			{Key: "mcpServers", Holds: registry.Servers}, {Key: "servers", Holds: registry.Servers, Instead: `the key "mcpServers"`},
+			{Key: "", Holds: registry.StrayServers, Instead: `the key "mcpServers" at the top of this file`},
 		}},
 		registry.Place{
 			Paths: inOwnFolders(".claude", "{.mcp,mcp}.json"), Role: registry.ServersFile, Syntax: registry.JSON,

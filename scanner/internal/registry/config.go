@@ -127,7 +127,9 @@ const (
 	DeniedCommands
 	RuleTables // objects with a decision, and a tool or a command's first words
 	Switch
-	Helper // a command, as a line or as a list of words
+	Helper       // a command, as a line or as a list of words
+	StrayEvent   // one event's hooks, unless it stands in "hooks"
+	StrayServers // a file whose servers belong in "mcpServers"
 )
 
 var configByFirstStep = sync.OnceValue(func() map[string][]string {

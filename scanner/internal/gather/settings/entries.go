@@ -35,19 +35,23 @@ func (r *reader) addHooks(events *configfile.Node, name string, disabled bool) {
 		return
 	}
 	for _, event := range events.Items() {
-		if !r.expect(event, configfile.List, "hooks", event.Key) {
-			continue
-		}
-		hook := facts.Hook{Name: name, Event: event.Key, EventLine: r.line(event)}
-		for _, item := range event.Items() {
-			switch handlers := item.Get("hooks"); {
-			case !r.expect(item, configfile.Object, "hooks", event.Key):
-			case handlers == nil:
-				r.addHook(hook, item, nil, disabled)
-			case r.expect(handlers, configfile.List, "hooks", event.Key):
-				for _, handler := range handlers.Items() {
-					r.addHook(hook, handler, item, disabled)
-				}
+		r.addEvent(event, name, disabled)
+	}
+}
+
+func (r *reader) addEvent(event *configfile.Node, name string, disabled bool) {
+	if !r.expect(event, configfile.List, "hooks", event.Key) {
+		return
+	}
+	hook := facts.Hook{Name: name, Event: event.Key, EventLine: r.line(event)}
+	for _, item := range event.Items() {
+		switch handlers := item.Get("hooks"); {
+		case !r.expect(item, configfile.Object, "hooks", event.Key):
+		case handlers == nil:
+			r.addHook(hook, item, nil, disabled)
+		case r.expect(handlers, configfile.List, "hooks", event.Key):
+			for _, handler := range handlers.Items() {
+				r.addHook(hook, handler, item, disabled)
 			}
 		}
 	}

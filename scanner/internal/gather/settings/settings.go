@@ -168,6 +168,10 @@ func (r *reader) readSection(node *configfile.Node) {
 		r.addNamedHooks(node)
 	case registry.Servers:
 		r.addServers(node)
+	case registry.StrayEvent:
+		r.addStrayEvent(node)
+	case registry.StrayServers:
+		r.addStrayServers(node)
 	case registry.Switch:
 		r.addSwitch(node)
 	case registry.Helper:
