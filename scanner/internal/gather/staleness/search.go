@@ -5,6 +5,7 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
+	"sort"
 	"strings"
 
 	"agy-audit/internal/lazy"
@@ -140,12 +141,12 @@ func (h *history) stoodAt(name string, replacedIn *commit, orders []int) bool {
 	return at < len(orders) && (older == len(edits) || orders[at] <= edits[older].commit.order)
 }
 
-// removalFrom finds the first change since a commit after which a file no longer held something.
+// removalFrom finds the change since a commit that took something out of a file. It bisects, since a file can have thousands.
 func (p *project) removalFrom(name string, since *commit, holds func(text string) bool) *facts.Removal {
-	for _, edit := range slices.Backward(p.history.edits[name]) {
-		if edit.commit.order < since.order && !holds(p.history.text(edit.After)) {
-			return edit.commit.removal()
-		}
+	edits := p.history.edits[name]
+	later := sort.Search(len(edits), func(i int) bool { return edits[i].commit.order >= since.order })
+	if held := sort.Search(later, func(i int) bool { return holds(p.history.text(edits[i].After)) }); held > 0 {
+		return edits[held-1].commit.removal()
 	}
 	if holds(p.history.text(p.history.atHead(name))) {
 		return &facts.Removal{State: "unstaged"}
