@@ -11,6 +11,7 @@ import (
 	"github.com/open-policy-agent/opa/v1/ast"
 
 	"agy-audit/policies/finding"
+	"agy-audit/scanner/facts"
 )
 
 // program is some policies that were compiled together, with the libraries that they import.
@@ -28,6 +29,12 @@ const smallestBatch = 4
 func (c *Catalog) Compile(ctx context.Context) error {
 	_, err := c.prepare(ctx, slices.DeleteFunc(c.Policies(), func(p finding.Policy) bool { return !c.custom && len(p.Needs) > 0 }))
 	return err
+}
+
+// Expect starts to prepare the policies that facts like these would need, and does not wait for them.
+func (c *Catalog) Expect(likely *facts.Inventory) {
+	in := newInput(likely)
+	c.startCompiling(slices.DeleteFunc(c.Policies(), func(p finding.Policy) bool { return !in.canFire(p) }))
 }
 
 // prepare returns the program of each policy. It holds compilation to the limits, since a few lines can make type checks explode.

@@ -56,6 +56,15 @@ func Decode(data []byte) (string, error) {
 	return strings.ToValidUTF8(string(decoded), "\uFFFD"), nil
 }
 
+// DecodeUnchecked is Decode that leaves invalid UTF-8 as it is. It is several times faster, for text that is only searched.
+func DecodeUnchecked(data []byte) ([]byte, error) {
+	decoded, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	if err != nil || bytes.IndexByte(decoded, 0) >= 0 {
+		return nil, errNotText
+	}
+	return decoded, nil
+}
+
 // NewReader is Decode for a stream. It leaves invalid UTF-8 as it is, so that offsets hold.
 func NewReader(r io.Reader) io.Reader {
 	input := bufio.NewReader(r)

@@ -38,11 +38,12 @@ func readChanges(out *bufio.Reader) (changes []Change, err error) {
 		}
 		return strings.TrimSuffix(text, "\x00")
 	}
+	about := make([]string, 0, 5)
 	for next, _ := out.Peek(1); string(next) == ":"; next, _ = out.Peek(1) {
 		// A mode for each parent and one for the result, then as many IDs, then the status.
-		about := strings.Fields(field())
+		about = slices.AppendSeq(about[:0], strings.SplitSeq(field(), " "))
 		sides := len(about) / 2
-		if sides < 2 || len(about)%2 == 0 {
+		if sides < 2 || len(about)%2 == 0 || about[2*sides] == "" {
 			return nil, errFormat
 		}
 		status := about[2*sides]

@@ -132,7 +132,7 @@ func (s Source) ReadFile(path string) ([]byte, error) {
 	if !info.Mode().IsRegular() || info.Size() > MaxBytes {
 		return nil, &fs.PathError{Op: "read", Path: path, Err: errors.New("it is not a regular file of at most 4 MiB")}
 	}
-	return s.readInto(&bytes.Buffer{}, path)
+	return s.readInto(bytes.NewBuffer(make([]byte, 0, info.Size()+bytes.MinRead)), path)
 }
 
 // readInto replaces what a buffer holds by a file, up to MaxBytes.

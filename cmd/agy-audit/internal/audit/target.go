@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"os"
 	"slices"
 
 	"agy-audit/cmd/agy-audit/internal/config"
@@ -167,6 +168,9 @@ func (t *Target) scanAndCompile(ctx context.Context) (*facts.Inventory, *policyS
 		var err error
 		if set, err = t.compiledPolicies(ctx); err != nil {
 			cancel()
+		} else if t.coversProject() {
+			// Nine projects in ten name some missing path, and a core is idle while git answers.
+			set.catalogs[0].Expect(&facts.Inventory{Staleness: facts.Staleness{MissingPaths: []facts.MissingPath{{}}}})
 		}
 		compiled <- err
 	}()
@@ -178,6 +182,12 @@ func (t *Target) scanAndCompile(ctx context.Context) (*facts.Inventory, *policyS
 		t.engine.warn(set.tuning.Warnings...)
 	}
 	return inventory, set, nil
+}
+
+// coversProject says whether all of a folder's memory is judged, and not one file or only what loads.
+func (t *Target) coversProject() bool {
+	info, err := os.Stat(cmp.Or(t.Options.Path, "."))
+	return t.Covers(facts.ScopeWorkspace) && !t.Options.LoadingOnly && err == nil && info.IsDir()
 }
 
 // Fails says whether an active finding reaches the level of fail-on.

@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"io"
 	"maps"
 	"path/filepath"
 	"slices"
@@ -126,8 +125,8 @@ func (s *commitSearch) inVersion(version git.Version) {
 	}
 	s.failure = cmp.Or(s.failure, err)
 	// Decode would replace invalid bytes, and so change the fingerprints of their lines.
-	text, err := io.ReadAll(textfile.NewReader(bytes.NewReader(content)))
-	if err != nil || bytes.IndexByte(text, 0) >= 0 {
+	text, err := textfile.DecodeUnchecked(content)
+	if err != nil {
 		return // a picture or the like, beside a skill
 	}
 	matches, capped := s.Masker.Find(version.Path, text)

@@ -146,18 +146,27 @@ func (h *history) at(c *commit, name string) string {
 
 func (h *history) atHead(name string) string { return h.at(h.head(), name) }
 
-// text returns a committed file with LF line ends, or "" if it is absent, too large or no text.
-func (h *history) text(id string) string {
+// blob returns a committed file, or nil if it is absent or too large.
+func (h *history) blob(id string) []byte {
 	if id == "" {
-		return ""
+		return nil
 	}
 	content, err := h.repository.Blob(id, memory.MaxBytes)
 	h.note(err)
-	return withLineFeeds(content)
+	return content
 }
 
-// texts is text for a few dozen files at once.
-func (h *history) texts(versions []version) []string {
+// text returns a committed file as a document would have it, or "" if it is absent, too large or no text.
+func (h *history) text(id string) string {
+	text, _ := textfile.Decode(h.blob(id))
+	return withLineFeeds(text)
+}
+
+// source is text for a file that is only searched for names.
+func (h *history) source(id string) string { return sourceOf(h.blob(id)) }
+
+// sources is source for a few dozen files at once.
+func (h *history) sources(versions []version) []string {
 	ids := make([]string, len(versions))
 	for i, v := range versions {
 		ids[i] = v.id
@@ -165,15 +174,19 @@ func (h *history) texts(versions []version) []string {
 	texts, contents := make([]string, len(ids)), h.repository.Blobs(ids, memory.MaxBytes)
 	for i, id := range ids {
 		if contents == nil {
-			texts[i] = h.text(id)
+			texts[i] = h.source(id)
 		} else {
-			texts[i] = withLineFeeds(contents[i])
+			texts[i] = sourceOf(contents[i])
 		}
 	}
 	return texts
 }
 
-func withLineFeeds(content []byte) string {
-	text, _ := textfile.Decode(content)
+func sourceOf(content []byte) string {
+	text, _ := textfile.DecodeUnchecked(content)
+	return withLineFeeds(string(text))
+}
+
+func withLineFeeds(text string) string {
 	return strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n")
 }

@@ -31,8 +31,8 @@ func (p *project) read(name string) string {
 		return ""
 	}
 	content, _ := p.source.ReadFile(file)
-	text, _ := textfile.Decode(content)
-	return text
+	text, _ := textfile.DecodeUnchecked(content)
+	return string(text)
 }
 
 // searchPresent gives the wanted files on disk to visit, until that is done. It is false if there were too many.
@@ -109,7 +109,7 @@ func (p *project) readVersions(versions []version, budget int) iter.Seq2[version
 				p.searchCut = true
 				return
 			}
-			for i, text := range p.history.texts(some) {
+			for i, text := range p.history.sources(some) {
 				if budget -= 1 + len(text)/usualFileBytes; !yield(some[i], text) {
 					return
 				}
@@ -145,10 +145,10 @@ func (h *history) stoodAt(name string, replacedIn *commit, orders []int) bool {
 func (p *project) removalFrom(name string, since *commit, holds func(text string) bool) *facts.Removal {
 	edits := p.history.edits[name]
 	later := sort.Search(len(edits), func(i int) bool { return edits[i].commit.order >= since.order })
-	if held := sort.Search(later, func(i int) bool { return holds(p.history.text(edits[i].After)) }); held > 0 {
+	if held := sort.Search(later, func(i int) bool { return holds(p.history.source(edits[i].After)) }); held > 0 {
 		return edits[held-1].commit.removal()
 	}
-	if holds(p.history.text(p.history.atHead(name))) {
+	if holds(p.history.source(p.history.atHead(name))) {
 		return &facts.Removal{State: "unstaged"}
 	}
 	return nil

@@ -169,7 +169,7 @@ func (p *project) describeSymbol(l loss) facts.MissingSymbol {
 	removal := p.removalFrom(l.source.name, l.when, func(text string) bool { held, _ := references.Symbol(text, l.Name); return held })
 	return facts.MissingSymbol{
 		Mention: l.t.mentionAt(term.Start, term.End, term.Form, term.Cues), Past: facts.Past{Existed: l.evidence, Removal: removal},
-		Name: l.Name, Source: l.source.name, Successor: p.standIn(l.source.name, p.history.text(l.source.id), l.line, l.Name),
+		Name: l.Name, Source: l.source.name, Successor: p.standIn(l.source.name, p.history.source(l.source.id), l.line, l.Name),
 		Logged: l.t.isLogged(term.Start),
 	}
 }

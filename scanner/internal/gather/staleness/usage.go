@@ -69,6 +69,9 @@ func (p *project) holds(files []string, word, pattern string) bool {
 		}
 		text := p.read(name) // What cannot be read excuses nothing.
 		budget -= len(text)
+		if !strings.Contains(text, word) {
+			return false
+		}
 		for each := range strings.Lines(text) {
 			if strings.Contains(each, word) && line.MatchString(each) {
 				return true
