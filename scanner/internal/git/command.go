@@ -42,7 +42,7 @@ func command(ctx context.Context, dir string, args ...string) *exec.Cmd {
 	if args[0] == "diff-tree" { // It would load an index that it does not need, and die of a damaged one.
 		cmd.Env = append(cmd.Env, "GIT_INDEX_FILE=")
 	}
-	if args[0] == "diff-tree" || args[0] == "rev-list" { // They would write each commit by itself. diff-tree still flushes what it echoes.
+	if args[0] == "diff-tree" || args[0] == "rev-list" { // They would write each commit by itself. diff-tree still flushes at a line that it echoes.
 		cmd.Env = append(cmd.Env, "GIT_FLUSH=0")
 	}
 	return cmd

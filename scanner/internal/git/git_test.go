@@ -244,12 +244,15 @@ func TestRepositoriesThatNoScanUsesAreClosed(t *testing.T) {
 }
 
 func FuzzParseLog(f *testing.F) {
-	id := strings.Repeat("a", 40)
-	f.Add("100 " + id + "\n:000000 100644 00 b1 A\x00a b.md\x00:100644 100644 b1 b1 R100\x00a\x00b\x00" +
-		"200 " + id + " p1 p2\n::100644 100644 100755 b3 b4 b5 MM\x00:odd\nname\x00" + endOfLog)
+	f.Add("one\x00:000000 100644 00 b1 A\x00a b.md\x00:100644 100644 b1 b1 R100\x00a\x00b\x00" +
+		"two\x00::100644 100644 100755 b3 b4 b5 MM\x00:odd\nname\x00" + endOfLog)
 	f.Fuzz(func(t *testing.T, log string) {
-		err := parseLog(bufio.NewReader(strings.NewReader(log)), func(c *Commit) bool {
-			if len(c.ID) < shortestID || slices.ContainsFunc(c.Changes, func(c Change) bool { return !strings.Contains(log, c.Path+"\x00") }) {
+		asked := make(chan *Commit, 2)
+		asked <- &Commit{ID: "one"}
+		asked <- &Commit{ID: "two"}
+		close(asked)
+		err := parseLog(bufio.NewReader(strings.NewReader(log)), asked, func(c *Commit) bool {
+			if !strings.Contains(log, c.ID) || slices.ContainsFunc(c.Changes, func(c Change) bool { return !strings.Contains(log, c.Path+"\x00") }) {
 				t.Errorf("got %+v", c)
 			}
 			return true

@@ -106,14 +106,14 @@ func (r *Repository) readLog(tips []string, to chan<- *Commit) (sent int, err er
 	if err != nil {
 		return 0, err
 	}
-	diff, err := start(r.ctx, r.root, slices.Concat([]string{"diff-tree", "--stdin", "--no-commit-id", "--root", "-c", "--no-renames"}, diffOptions)...)
+	diff, err := start(r.ctx, r.root, slices.Concat([]string{"diff-tree", "--stdin", "--always", "--root", "-c", "--no-renames"}, diffOptions)...)
 	if err != nil {
 		list.stop()
 		return 0, err
 	}
-	listed := make(chan error, 1)
-	go func() { listed <- relay(list, diff.in) }()
-	err = parseLog(diff.out, func(c *Commit) bool {
+	asked, listed := make(chan *Commit, mostAsked), make(chan error, 1)
+	go func() { listed <- relay(list, diff.in, asked) }()
+	err = parseLog(diff.out, asked, func(c *Commit) bool {
 		select {
 		case to <- c:
 			sent++
@@ -123,6 +123,9 @@ func (r *Repository) readLog(tips []string, to chan<- *Commit) (sent int, err er
 		}
 	})
 	diff.stop()
+	for range asked { // so that relay can end
+		continue
+	}
 	listErr := <-listed
 	switch {
 	case r.ctx.Err() != nil:
@@ -137,49 +140,53 @@ func (r *Repository) readLog(tips []string, to chan<- *Commit) (sent int, err er
 
 const endOfLog = "end\n"
 
-// relay gives diff-tree each of rev-list's lines, which it echoes, and then the commit to compare.
+// mostAsked is how far relay may run ahead. It must exceed the commits that the buffers on the way can hold back.
+const mostAsked = 4096
+
+// relay reads rev-list's lines of "time commit parents", and asks diff-tree for each commit's changes.
 // So nothing in the log is taken from a commit's text, which git would recode.
-func relay(list *process, to io.WriteCloser) error {
+func relay(list *process, to io.WriteCloser, asked chan<- *Commit) error {
+	defer close(asked)
 	defer to.Close()
 	buffer := bufio.NewWriter(to)
 	for {
 		line, err := list.out.ReadString('\n')
 		fields := strings.Fields(line)
 		if err != nil || len(fields) < 2 {
-			_, _ = buffer.WriteString(endOfLog)
-			_ = buffer.Flush() // If diff-tree has died, its reader sees no end.
+			_, _ = buffer.WriteString(endOfLog) // diff-tree echoes it
+			_ = buffer.Flush()                  // If diff-tree has died, its reader sees no end.
 			return list.wait()
 		}
-		if _, err := buffer.WriteString(line + fields[1] + "\n"); err != nil {
+		seconds, _ := strconv.ParseInt(fields[0], 10, 64) // Git, too, takes a garbled date for 0.
+		asked <- &Commit{ID: fields[1], Parents: fields[2:], Time: time.Unix(seconds, 0).UTC()}
+		if _, err := buffer.WriteString(fields[1] + "\n"); err != nil {
 			list.stop()
 			return nil
 		}
 	}
 }
 
-// parseLog reads lines of "time commit parents", each followed by its changes, up to endOfLog.
-// A commit counts only once the next line has come, so one that was cut short is never given.
-func parseLog(out *bufio.Reader, yield func(*Commit) bool) error {
-	var last *Commit
-	for {
-		line, err := out.ReadString('\n')
-		if err != nil {
-			return errors.New("git could not compare a commit with its parent")
+// parseLog reads, for each commit that was asked for, its ID and its changes, and then endOfLog.
+// A commit counts only once more has come, so one that was cut short is never given.
+func parseLog(out *bufio.Reader, asked <-chan *Commit, yield func(*Commit) bool) error {
+	lost := errors.New("git could not compare a commit with its parent")
+	for c := range asked {
+		id, err := out.ReadString(0)
+		if err != nil || id[:len(id)-1] != c.ID {
+			return lost
 		}
-		if last != nil && !yield(last) || line == endOfLog {
-			return nil
-		}
-		fields := strings.Fields(line)
-		if len(fields) < 2 || len(fields[1]) < shortestID {
-			return errFormat
-		}
-		seconds, _ := strconv.ParseInt(fields[0], 10, 64) // Git, too, takes a garbled date for 0.
-		last = &Commit{ID: fields[1], Parents: fields[2:], Time: time.Unix(seconds, 0).UTC()}
-		if last.Changes, err = readChanges(out); err != nil {
+		if c.Changes, err = readChanges(out); err != nil {
 			return err
 		}
+		if _, err := out.Peek(1); err != nil {
+			return lost
+		}
+		if !yield(c) {
+			return nil
+		}
 	}
+	if line, _ := out.ReadString('\n'); line != endOfLog {
+		return errFormat
+	}
+	return nil
 }
-
-// shortestID is the length of a SHA-1 in hex.
-const shortestID = 40
