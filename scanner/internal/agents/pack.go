@@ -54,12 +54,13 @@ func IsPack(ctx context.Context, dir string) bool {
 		_, err := disk.Stat(filepath.Join(dir, name))
 		return err == nil
 	}
-	if slices.ContainsFunc(registry.Agents(), func(a registry.Agent) bool { return IsPlugin(a.Config, exists) }) {
-		return true
-	}
 	// The top alone shows most projects and every home, which spares them the walk.
 	top, err := disk.ListTop(ctx, dir)
-	if err != nil || slices.ContainsFunc(top.Files, registry.IsMemoryPath) || isAgentsOwn(dir, top) {
+	isProject := err != nil || slices.ContainsFunc(top.Files, registry.IsMemoryPath) || isAgentsOwn(dir, top)
+	if slices.ContainsFunc(registry.Agents(), func(a registry.Agent) bool { return IsPlugin(a.Config, exists) }) {
+		return !isProject || !exists(".git") // Many a program ships a plugin from the top of its repository.
+	}
+	if isProject {
 		return false
 	}
 	tree, err := disk.ListTree(ctx, dir, func(string) bool { return false })
