@@ -69,9 +69,8 @@ func IsPack(ctx context.Context, dir string) bool {
 
 // isAgentsOwn is true for a disk's root, an agent's folder, and a home or a project that has one at its top.
 func isAgentsOwn(dir string, top *memory.Tree) bool {
-	isHome := func(name string) bool { return registry.InAgentHome(name + "/-") }
-	name := filepath.Base(dir)
-	return dir == filepath.Dir(dir) || registry.IsAgentFolder(name) || isHome(name) || slices.ContainsFunc(top.Dirs, isHome)
+	isOwn := func(name string) bool { return registry.IsAgentFolder(name) || registry.InAgentHome(name+"/-") }
+	return dir == filepath.Dir(dir) || isOwn(filepath.Base(dir)) || slices.ContainsFunc(top.Dirs, isOwn)
 }
 
 func holdsOnlySkills(tree *memory.Tree) bool {

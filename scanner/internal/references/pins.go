@@ -18,7 +18,10 @@ var pinSpan = lazy.Regexp(`^(?:FROM |image: )?([a-z@][\w./-]*)(:|==|@)(v?\d{1,2}
 
 // Pins returns the image tags and pinned packages in code spans, and the names that a dotted version follows.
 func (t *Text) Pins() (found []Pin) {
-	text := t.doc.Text
+	text, names := t.doc.Text, namesBeforeVersions(t.doc.Body())
+	if len(names) == 0 && !strings.Contains(text, "`") {
+		return nil // so the text need not be parsed
+	}
 	for _, p := range t.passages() {
 		if p.kind != codePassage || !strings.ContainsAny(text[p.start:p.end], ":=@") {
 			continue
@@ -32,7 +35,6 @@ func (t *Text) Pins() (found []Pin) {
 			Cues: p.setting.or(cuesAround(text, p.start, p.end)),
 		}, parts[2] == ":"})
 	}
-	names := namesBeforeVersions(t.doc.Body())
 	if len(names) == 0 {
 		return found
 	}

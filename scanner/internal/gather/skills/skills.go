@@ -26,10 +26,13 @@ func Read(ctx context.Context, plan memory.Plan, docs []*memory.Document, runs [
 			r.Questions = questionsOf(doc)
 		}
 		if doc.Kind != facts.KindSettings || doc.IsScript {
-			var unsearched gather.Omissions
 			r.HiddenTexts, r.Omissions = hiddenTextsOf(doc, redact)
-			r.Dangers, unsearched = dangersOf(doc, redact)
-			r.Add(unsearched)
+			// A file that is judged alone can bring in an include or a script, but no other rule or skill.
+			if plan.Judges(doc) || doc.Kind != facts.KindRule && doc.Kind != facts.KindSkill {
+				dangers, unsearched := dangersOf(doc, redact)
+				r.Dangers = dangers
+				r.Add(unsearched)
+			}
 		}
 		if doc.Kind == facts.KindPreferences && doc.Problem == nil {
 			r.Preferences = preferencesOf(doc, !folders.hold(doc))
