@@ -29,8 +29,8 @@ finding(place, trail) := object.union(location(place), {
 	"related": _related(place, trail),
 })
 
-_related(place, trail) := [] if {
-	count(trail) == 1
+_related(place, trail) := [_stop(other, "").related | some other in trail; other.fingerprint != place.fingerprint] if {
+	count(trail) <= 3
 } else := [other.related | some other in _listed(trail); other.fingerprint != place.fingerprint]
 
 # Each of a thousand files that hold one key has a finding, which must not list all the others.

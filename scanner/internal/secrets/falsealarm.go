@@ -15,9 +15,11 @@ var (
 	stockEnders = charsOf(spaces + "`'\";\\")
 	blobChars   = charsOf(letters + digits + "+/")
 
-	// placeholder matches what a manual writes where a key belongs, and its stock UUIDs. Each part is
+	// placeholders are what a manual writes where a key belongs, and its stock UUIDs. Each is
 	// too long or too regular to turn up in a random key.
-	placeholder = lazy.Regexp(`(?i:example|placeholder|redacted|change_?me|replace[_-]?me|x{8}|your[a-z_-]{0,24}(?:api|key|token|secret|pass))|\*{3}|550e8400-e29b-|6ba7b81.-9dad-|123e4567-e89b-`)
+	placeholders = strings.Fields(`example placeholder redacted changeme change_me replaceme replace_me replace-me xxxxxxxx ***
+		550e8400-e29b- -9dad-11d1- 123e4567-e89b-`)
+	yourKey = lazy.Regexp(`your[a-z_-]{0,24}(?:api|key|token|secret|pass)`)
 	// madeUp matches values that were typed along the keyboard, references to variables, and regular expressions.
 	madeUp = lazy.Regexp(`(?i:12345678|abcdefg|qwerty|abc123|asdfgh)|^[$%]\w+%?$|\$[{(]|%\(|\{\w*\}|\{\{|^\[.*\]$|\[\^|\.\.\.|…`)
 	// sampleClaims matches the token of jwt.io, and the fixed keys of a local Supabase.
@@ -34,7 +36,7 @@ func (c *candidate) isFalseAlarm() bool {
 	switch {
 	case c.rule.shape == wholeText:
 		return false
-	case placeholder().Match(value), isCountedOff(value[len(c.rule.prefixOf(string(value))):]), isSampleToken(value):
+	case isPlaceholder(value), isCountedOff(value[len(c.rule.prefixOf(string(value))):]), isSampleToken(value):
 		return true
 	case c.rule.added:
 		// A reader has judged its value. After a prefix may come the words of a name.
@@ -49,6 +51,12 @@ func (c *candidate) isFalseAlarm() bool {
 		return true
 	}
 	return c.isNameInCode()
+}
+
+// isPlaceholder searches word by word, since one regex for them all took 2% of a history's scan.
+func isPlaceholder(value []byte) bool {
+	lower := strings.ToLower(string(value))
+	return slices.ContainsFunc(placeholders, func(word string) bool { return strings.Contains(lower, word) }) || yourKey().MatchString(lower)
 }
 
 // isCountedOff is true when most characters follow on from the one before, as in abc123def456.

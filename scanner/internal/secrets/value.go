@@ -119,7 +119,7 @@ func isToken(value []byte, tie bond) bool {
 }
 
 func isSomethingElse(value []byte, tie bond) bool {
-	if placeholder().Match(value) || passwordHash().Match(value) || !isScrambled(value) && (madeUp().Match(value) || otherThing().Match(value)) {
+	if isPlaceholder(value) || passwordHash().Match(value) || !isScrambled(value) && (madeUp().Match(value) || otherThing().Match(value)) {
 		return true
 	}
 	isCode := tie < asData && codeStart().Match(value) && !isScrambled(value)
