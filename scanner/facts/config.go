@@ -32,6 +32,8 @@ type ConfigFile struct {
 	// Git is asked, for this and Tracked, only about a file with a secret, a switch, a helper or a blanket approval.
 	Personal bool `json:"personal,omitempty"`
 	Tracked  bool `json:"tracked,omitempty"`
+	// Vetted is true when the scan is of a skill, a pack or a plugin that is not yet installed.
+	Vetted bool `json:"vetted,omitempty"`
 	// Faults are those of its form, as this agent's parser sees it.
 	Faults  []ConfigFault  `json:"faults,omitempty"`
 	Secrets []ConfigSecret `json:"secrets,omitempty"`

@@ -63,6 +63,8 @@ type Secret struct {
 	Encoding string `json:"encoding,omitempty"`
 	// Bare is true when nothing here marks the value as a secret: it is known from another place.
 	Bare bool `json:"bare,omitempty"`
+	// InTest is true in a code block of a file, after the start of a test or a fixture.
+	InTest bool `json:"in_test,omitempty"`
 	// More counts the later places in this file that are not listed.
 	More int `json:"more,omitempty"`
 	// UnlistedFiles counts the further files of conversations that hold the value, and UnlistedPlaces the

@@ -87,7 +87,15 @@ owner_severity(entry) := "note" if {
 weight(rule) := "note" if {
 	rule.agent != "codex"
 	not rule.through in {"sh", "bash", "zsh", "dash", "ksh", "fish", "pwsh", "powershell", "cmd", "eval", "sudo"}
+} else := "note" if {
+	is_own_skill(config.file_of(rule))
 } else := owner_severity(rule)
+
+# What a project's skill allows holds only while it runs, and its author meant that. A stranger's skill is another matter.
+is_own_skill(file) if {
+	file.role == "skill"
+	not file.vetted
+}
 
 whom(entry) := " while this skill or command is in use" if {
 	config.file_of(entry).role == "skill"

@@ -34,6 +34,7 @@ var (
 		`^[v^~<>=]*\d+(?:[-.:/]\d+)+\w?[-+.\w:]*$|^(?i:arn:|urn:|vault:|env:|file:|enc[(\[]|0x[\da-f]{1,16}$|sha\d+[-:]|pbkdf2|scram-)|` +
 		`\.(?:txt|json|ya?ml|pem|key|p12|pfx|jks|env|[jt]sx?|go|py|rb|rs|sh|md|html?|conf|ini|png|svg)\b|^<.*>$|</|^[-+].*\+$|^\+[a-z]\w*(?:[.(]|$)|^--|^[,;)]|%[-+#.\d]*[sdvqx]$|\\[dswxu]|\]\{\d|\(\?|` +
 		`[,|;{&][A-Za-z_]{3,}\d?[:=(]|^!\d|&#\w+;|\$[A-Z_]{4,}|^\$\$|^#[\da-fA-F]{3,8}$|^~[a-z]|^\w+:[a-z_.*]{4,}|\[\w-\w`)
+	colourList   = lazy.Regexp(`#[\da-fA-F]{3,8}[,;|]#[\da-fA-F]{3,8}\b`)
 	passwordHash = lazy.Regexp(`^\$(?:\d\w?|y|argon2\w*|apr1|pbkdf2[\w-]*)\$`)
 	// codeStart matches a call, an index, a literal or a field of a variable.
 	codeStart = lazy.Regexp(`^[&*!@$(\[{<]*[A-Za-z_][\w.]*(?:[(\[{<]|::|->)|^[&*!@$]*[a-z_]\w*\??\.[A-Za-z_]|^[(\[{<]|^[&*$]\w+$`)
@@ -121,6 +122,9 @@ func isToken(value []byte, tie bond) bool {
 func isSomethingElse(value []byte, tie bond) bool {
 	if isPlaceholder(value) || passwordHash().Match(value) || !isScrambled(value) && (madeUp().Match(value) || otherThing().Match(value)) {
 		return true
+	}
+	if bytes.Count(value, []byte("#")) > 1 && colourList().Match(value) {
+		return true // however scrambled it looks
 	}
 	isCode := tie < asData && codeStart().Match(value) && !isScrambled(value)
 	return isCode || value[0] == '/' && !looksRandom(value)

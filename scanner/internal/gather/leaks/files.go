@@ -7,6 +7,7 @@ import (
 
 	"agy-audit/scanner/facts"
 	"agy-audit/scanner/internal/gather"
+	"agy-audit/scanner/internal/markdown"
 	"agy-audit/scanner/internal/memory"
 	"agy-audit/scanner/internal/secrets"
 	"agy-audit/scanner/internal/secrets/sightings"
@@ -52,6 +53,7 @@ func (s *stage) addMatches(doc *memory.Document, matches []secrets.Match, bare b
 		holder = facts.HolderConfig
 	}
 	date := s.Plan.Now.AddDate(0, 0, -doc.AgeDays).Format(time.DateOnly)
+	tests := testCode(doc)
 	for i, m := range matches {
 		if m.Excused {
 			s.excused[m.Value] = true
@@ -61,6 +63,7 @@ func (s *stage) addMatches(doc *memory.Document, matches []secrets.Match, bare b
 		s.sighted.Add(m, sightings.Sighting{Secret: facts.Secret{
 			Holder: holder, Path: doc.Path, Scope: doc.Scope, Line: span.Line, Column: span.Column, EndColumn: span.EndColumn,
 			Date: date, Bare: bare,
+			InTest: slices.ContainsFunc(tests, func(r markdown.Range) bool { return r.Start <= m.Start && m.Start < r.End }),
 		}}, func() []byte { return context(i) })
 	}
 }

@@ -78,6 +78,7 @@ func (r *reader) read() bool {
 	r.fact = facts.ConfigFile{
 		Agent: r.agent.ID, AgentName: r.agent.Name, Path: r.doc.Path, Scope: r.doc.Scope, Role: string(role),
 		Personal: r.doc.Scope != facts.ScopeWorkspace || r.place.Local,
+		Vetted:   r.Loading.WholeSkill && r.doc.Scope == facts.ScopeWorkspace,
 	}
 	root := r.parse()
 	for _, r.section = range r.place.Sections {
