@@ -91,7 +91,7 @@ weight(rule) := "note" if {
 	is_own_skill(config.file_of(rule))
 } else := owner_severity(rule)
 
-# What a project's skill allows holds only while it runs, and its author meant that. A stranger's skill is another matter.
+# What a project's own skill allows holds only while it runs, and its author meant that.
 is_own_skill(file) if {
 	file.role == "skill"
 	not file.vetted

@@ -48,6 +48,9 @@ illustration(fact) if {
 	cue in {"example", "negated"}
 }
 
+# A home folder and then an ellipsis shows a form of path, and names no file.
+illustration(fact) if regex.match(`(?i)[/\\](users|home)[/\\]+[^/\\]+[/\\]+(\.\.\.|…)$`, fact.written)
+
 # A path under /home that leads to nothing of this repository may be a server's.
 lowered(facts) := {} if {
 	some fact in facts

@@ -143,8 +143,17 @@ corroborated(fact) if {
 corroborated(fact) if {
 	fact.form != "tree"
 	contains(fact.name, "/")
+	not short_for_another(fact)
 	fact.layout.found >= 2
 	fact.layout.found * 3 >= fact.layout.listed * 2
+}
+
+# A folder's bare name may stand for a longer path that the same file spells out.
+short_for_another(fact) if {
+	regex.match(`^[^/]+/$`, fact.name)
+	some path in regex.find_n(`[\w.-]+(/[\w.-]+)+/`, lib.files[fact.path].text, -1)
+	contains(trim_prefix(path, "./"), $"/{fact.name}")
+	not startswith(trim_prefix(path, "./"), $"{fact.target}/")
 }
 
 extension(name) := regex.find_n(`\.\w+$`, name, 1)

@@ -70,3 +70,13 @@ test_a_pack_is_one_finding if {
 	count(policy.findings) == 0 with input as facts(five, "rule", 4)
 	count(policy.findings) == 0 with input as facts(array.slice(five, 0, 4), "rule", 0)
 }
+
+test_a_listed_folder_that_the_file_puts_elsewhere_is_a_note[text] if {
+	some text, severity in {"Move it to plans/retired/ later.": "note", "See ./retired/2020/ too.": "warning"}
+	folder := {"name": "retired/", "target": "retired", "is_file": false, "folder_exists": true}
+	listed := facts([missing(1, object.union(folder, {"layout": {"listed": 3, "found": 2}}))], "rule", 0)
+	files := [object.union(listed.files[0], {"text": text})]
+
+	some finding in policy.findings with input as object.union(listed, {"files": files})
+	object.get(finding, "severity", "warning") == severity
+}

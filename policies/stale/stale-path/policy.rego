@@ -111,6 +111,13 @@ may_show_naming(fact) if {
 fixable(fact) if {
 	fact.rename.replacement
 	not staleness.beside_the_point(fact)
+	not has_rival(fact)
+}
+
+# Git follows the content to a new name, while another file bears the old one. The line may mean either.
+has_rival(fact) if {
+	fact.namesake != fact.rename.to
+	not endswith($"/{fact.rename.to}", regex.replace($"/{fact.target}", `^.*/`, "/"))
 }
 
 fix(fact) := {"fix": object.union(
@@ -129,6 +136,9 @@ fix(fact) := {"fix": object.union(
 hint(fact) := $`Write "{alias}{fact.rename.replacement}" instead; "agy-audit fix" does that.` if {
 	fixable(fact)
 	alias := concat("", ["@" | fact.alias])
+} else := $`Name "{fact.rename.to}" or "{fact.namesake}", whichever the line means.` if {
+	fact.rename.replacement
+	has_rival(fact)
 } else := known if {
 	known := staleness.successor_hint(fact)
 } else := "Name the path that took its place, or delete the line."

@@ -48,3 +48,12 @@ test_only_a_sure_rename_is_a_fix if {
 	[unsure] := sort(policy.findings) with input as facts({"rename": {"to": "b.md"}}, "always")
 	not unsure.fix
 }
+
+test_no_fix_when_another_file_bears_the_old_name[namesake] if {
+	some namesake, fixes in {"guide/a.md": 0, "guide/b.md": 1}
+	renamed := {"rename": {"to": "guide/b.md", "replacement": "guide/b.md"}, "namesake": namesake}
+
+	some finding in policy.findings with input as facts(renamed, "always")
+	count(object.filter(finding, {"fix"})) == fixes
+	contains(finding.hint, namesake)
+}
