@@ -42,6 +42,9 @@ type project struct {
 	uncommitted func() []string
 	// sizes are those that the files had when they were staged.
 	sizes func() map[string]int64
+	// texts keeps the files that read has given, up to mostSearchedBytes, since several searches cover the same ones.
+	texts     map[string]string
+	textBytes int
 	// searchCut is true once a search of the source has met its limit.
 	searchCut bool
 }
@@ -49,7 +52,7 @@ type project struct {
 // open readies the questions. git is asked only when one of them needs it.
 func (p *project) open(ctx context.Context) {
 	p.history, p.manifests = newHistory(ctx, p.repository, p.commit), newManifests(p)
-	p.renames = map[*commit][]git.Change{}
+	p.renames, p.texts = map[*commit][]git.Change{}, map[string]string{}
 	p.index, p.former = sync.OnceValue(p.readIndex), sync.OnceValue(p.listFormer)
 	p.present = sync.OnceValue(func() pathSet { return newPathSet(p.tree.Files, p.tree.Dirs) })
 	p.inUse, p.halves, p.children = map[[2]string]bool{}, map[string]string{}, sync.OnceValue(p.listChildren)

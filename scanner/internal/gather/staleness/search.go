@@ -26,13 +26,20 @@ const (
 
 // read returns a file of the project, or "" if it is a link, too large or no text.
 func (p *project) read(name string) string {
+	if text, known := p.texts[name]; known {
+		return text
+	}
 	file := filepath.Join(p.root, name)
 	if info, err := p.source.Lstat(file); err != nil || !info.Mode().IsRegular() {
 		return ""
 	}
 	content, _ := p.source.ReadFile(file)
-	text, _ := textfile.DecodeUnchecked(content)
-	return string(text)
+	decoded, _ := textfile.DecodeUnchecked(content)
+	text := string(decoded)
+	if p.textBytes += len(text); p.textBytes <= mostSearchedBytes {
+		p.texts[name] = text
+	}
+	return text
 }
 
 // searchPresent gives the wanted files on disk to visit, until that is done. It is false if there were too many.

@@ -173,13 +173,15 @@ func (c *checker) check(ctx context.Context, p *project) (err error) {
 	}
 	p.open(ctx)
 	defer p.history.stop()
-	p.checkPaths(&c.results, slices.Concat(p.documents, p.citing))
 	if len(p.documents) == 0 {
+		p.checkPaths(&c.results, p.citing)
 		return nil
 	}
+	// Paths wait for the end of the log. Symbols need only its start, so they are checked while git writes the rest.
+	p.checkSymbols(&c.results)
+	p.checkPaths(&c.results, slices.Concat(p.documents, p.citing))
 	p.checkDependencies(&c.results)
 	p.checkPins(&c.results)
-	p.checkSymbols(&c.results)
 	p.checkCopies(&c.results)
 	for _, t := range p.documents {
 		p.checkGlobs(&c.results, t)
