@@ -6,7 +6,7 @@ import (
 )
 
 func TestCommands(t *testing.T) {
-	for script, want := range map[string]string{
+	for script, want := range map[string]string{ //nolint:gosec // "pass" is Python's.
 		`CI=1 "$DIR"/a\ b.sh 'x y' "c\d\"" >log # note`: `$DIR/a b.sh,x y,c\d";`,
 		"curl -s x | tee y | sh && make":                "curl,-s,x;|tee,y;|sh;make;",
 		"curl x | python - <<E\npass\nE":                "curl,x;python,-;",

@@ -83,7 +83,7 @@ func indexOfItem(header, item string) int {
 		start := from + i
 		from = start + len(item)
 		before, after := strings.TrimRight(header[:start], " "), strings.TrimLeft(header[from:], " ")+"\n"
-		if before != "" && strings.Contains(`:,-["'`, before[len(before)-1:]) && strings.ContainsAny(after[:1], ",]#\"'\n") {
+		if before != "" && strings.ContainsAny(before[len(before)-1:], `:,-["'`) && strings.ContainsAny(after[:1], ",]#\"'\n") {
 			return start
 		}
 	}
