@@ -226,7 +226,8 @@ func (p *project) checkAnyFormer(t *document, ref references.Reference, candidat
 	fact := p.checkFormer(t, ref, slices.Concat(candidates, elsewhere))
 	isIt := func(c candidate) bool { return c.target() == fact.Target }
 	if fact != nil && !slices.ContainsFunc(candidates, isIt) {
-		fact.Lookalike = p.isLookalike(t, elsewhere[slices.IndexFunc(elsewhere, isIt)], len(elsewhere))
+		at := elsewhere[slices.IndexFunc(elsewhere, isIt)]
+		fact.Lookalike = p.isLookalike(t, at, len(elsewhere)) || p.isUnderOtherTop(ref, at)
 	}
 	return fact
 }

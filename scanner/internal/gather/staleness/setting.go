@@ -115,7 +115,18 @@ func (p *project) isLookalike(t *document, at candidate, places int) bool {
 	if isFolder := !references.HasExtension(at.rest); !references.IsCode(at.rest) && (!isFolder || !strings.Contains(at.rest, "/")) {
 		return true
 	}
-	return places > 1 && !slices.ContainsFunc(p.manifests.current(), func(file manifestFile) bool { return path.Dir(file.path) == at.base })
+	return places > 1 && !p.isPackage(at.base)
+}
+
+// isUnderOtherTop says whether a tree draws an entry under one folder, such as test, and git had it under
+// another, such as lib. The top of a tree may be any name for a package, but not for a folder within one.
+func (p *project) isUnderOtherTop(ref references.Reference, at candidate) bool {
+	top, cut := strings.CutSuffix(strings.TrimSuffix(ref.Path, "/"), "/"+at.rest)
+	return ref.Form == references.FormTree && cut && path.Base(top) != path.Base(at.base) && !p.isPackage(at.base)
+}
+
+func (p *project) isPackage(folder string) bool {
+	return slices.ContainsFunc(p.manifests.current(), func(file manifestFile) bool { return path.Dir(file.path) == folder })
 }
 
 // goneFolder returns the topmost folder that went with a missing path, or nil. It may have been made anew since.
