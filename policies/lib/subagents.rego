@@ -40,9 +40,10 @@ _fault(subagent) := [quirk.line, severity, $"{refusal}: {reason}", hint] if {
 	subagent.agent in {"antigravity", "claude", "gemini"}
 	[severity, refusal] := _refusal(subagent)
 	[quirk, reason, hint] := _unparsed(subagent)
-} else := [1, "warning", "does not take this file for a subagent: it has no frontmatter", hint] if {
+} else := [1, severity, "does not take this file for a subagent: it has no frontmatter", hint] if {
 	subagent.agent in {"antigravity", "claude", "gemini"}
 	subagent.fields == {}
+	severity := _headless_severity(subagent)
 	hint := "Add frontmatter with a name and a description, or move the file out of this folder."
 } else := [1, "note", "may take this file for a subagent, or skip it: it has no frontmatter", hint] if {
 	subagent.agent == "copilot"
@@ -59,6 +60,14 @@ _fault(subagent) := [quirk.line, severity, $"{refusal}: {reason}", hint] if {
 	not _is_described_elsewhere(subagent)
 	hint := `Use lower-case letters, digits and "-", and start with a letter.`
 } else := _own_fault(subagent)
+
+# A prompt that other text names by its path works as it is, unless a misplaced header shows that more was meant.
+_headless_severity(subagent) := "note" if {
+	not regex.match(`(?m)^(name|description):`, lib.files[subagent.path].text)
+	some file in input.files
+	file.kind != "subagent"
+	contains(file.text, subagent.path)
+} else := "warning"
 
 _has(subagent, key) if {
 	field := subagent.fields[key]
