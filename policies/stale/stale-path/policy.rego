@@ -95,12 +95,20 @@ expected_absent(fact) if {
 # An example stays useful when its file is gone, and a file's date proves less than a commit.
 lowered(fact) := {"severity": "note"} if {
 	staleness.beside_the_point(fact)
+} else := {"severity": "note"} if {
+	is_own_title(fact)
 } else := {} if {
 	lib.always_on(lib.files[fact.path])
 	fact.existed == "when-written"
 	not "example" in fact.cues
 	not may_show_naming(fact)
 } else := {"severity": "warning"}
+
+# A renamed file often keeps its old name as its title, which sends the agent nowhere.
+is_own_title(fact) if {
+	fact.rename.self
+	startswith(split(lib.files[fact.path].text, "\n")[fact.line - 1], "# ")
+}
 
 # In any language, bare names in brackets are as often examples as a list of what is there.
 may_show_naming(fact) if {
