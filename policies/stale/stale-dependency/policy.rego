@@ -49,8 +49,9 @@ findings contains finding if {
 	some name, facts in names
 	first := staleness.in_order(facts)[0]
 	written := regex.replace(first.written, `[\s\x60*|:(]+`, " ")
+	firm := [fact | not of_a_standard(facts); some fact in facts; not in_passing(fact)]
 
-	finding := object.union_n([staleness.placed(facts), lowered([fact | some fact in facts; not in_passing(fact)]), {
+	finding := object.union_n([staleness.placed(facts), lowered(firm), {
 		"key": $"{name} version",
 		"join": {"kind": "stale", "also": $"Likewise it says {written}, but {first.manifest} has {first.declared}."},
 		"message": concat(" ", array.flatten([
@@ -76,6 +77,15 @@ in_passing(fact) if {
 in_passing(fact) if {
 	fact.aside
 	fact.at_least
+}
+
+# Capitals name a standard, whose versions are not those of the package that is called after it.
+of_a_standard(facts) if {
+	every mention in facts { not staleness.proven(mention) }
+	some fact in facts
+	fact.name != "php"
+	regex.match(`^[a-z]{3,}$`, fact.name)
+	startswith(fact.written, upper(fact.name))
 }
 
 moved_pins[fact.path][spelt(fact)] contains fact if {
