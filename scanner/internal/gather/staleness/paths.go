@@ -2,6 +2,7 @@ package staleness
 
 import (
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -119,7 +120,7 @@ func (p *project) checkPath(t *document, ref references.Reference) (fact *facts.
 	if ref.Form == references.FormProse && !p.looksMeant(ref, candidates) {
 		return p.describe(t, ref, candidates[0], facts.NotKnown), cueWordlike, false
 	}
-	if p.isHidden(candidates, ending) {
+	if p.isHidden(candidates, ending) || p.isOutside(t, ref, candidates) {
 		return nil, "", false
 	}
 	if fact := p.checkAnyFormer(t, ref, candidates, ending); fact != nil {
@@ -127,6 +128,22 @@ func (p *project) checkPath(t *document, ref references.Reference) (fact *facts.
 	}
 	fact, cue = p.describeUnknown(t, ref, candidates)
 	return fact, cue, false
+}
+
+// isOutside says whether a path may stand for what is not in the repository: for the repository itself
+// at the top of a tree, or for one beside it. A link and a skill start from their own folder, so theirs do not.
+func (p *project) isOutside(t *document, ref references.Reference, candidates []candidate) bool {
+	if ref.Form == references.FormTree {
+		return strings.TrimSuffix(ref.Path, "/") == filepath.Base(p.root)
+	}
+	sibling, _, nested := strings.Cut(strings.TrimPrefix(ref.Path, "../"), "/")
+	if !strings.HasPrefix(ref.Path, "../") || !nested || sibling == ".." || t.scope != "." || ref.Form == references.FormLink || t.Kind == facts.KindSkill {
+		return false
+	}
+	return !slices.ContainsFunc(candidates, func(c candidate) bool {
+		folder := path.Join(c.base, "..", sibling)
+		return p.has(folder) || p.former().has(folder)
+	})
 }
 
 // liveMatches finds a path in any folder, since texts leave out the folder that they speak of.
