@@ -19,8 +19,13 @@ func (c *Catalog) compileBuiltin(policies []finding.Policy) (program, error) {
 	if err != nil {
 		return program{}, err
 	}
-	// The tests check the built-in policies strictly and against the schema, which is slow to build.
-	compiler := ast.NewCompiler().WithCapabilities(capabilities())
+	// The tests put the built-in policies through every check. Leaving out those stages, and the libraries'
+	// unused rules, saves a tenth of the CPU time of a small project's scan. See BenchmarkStart.
+	dropUnused(modules)
+	compiler := ast.NewCompiler().WithCapabilities(capabilities()).WithSkipStages(
+		ast.StageCheckTypes, ast.StageCheckVoidCalls, ast.StageCheckRuleConflicts, ast.StageCheckRecursion, ast.StageSetGraph,
+		ast.StageCheckSafetyRuleHeads, ast.StageCheckUnsafeBuiltins, ast.StageCheckDeprecatedBuiltins, ast.StageBuildRequiredCapabilities,
+		ast.StageRewritePrintCalls, ast.StageParseMetadataBlocks, ast.StageSetAnnotationSet, ast.StageRewriteRegoMetadataCalls)
 	if compiler.Compile(modules); compiler.Failed() {
 		return program{}, readable(compiler.Errors)
 	}

@@ -47,6 +47,8 @@ type Options struct {
 	ForFile string
 	// LoadingOnly stops after the contexts are known: no git, no conversations.
 	LoadingOnly bool
+	// Loaded, if set, is shown the facts of files, contexts and config before the slower stages run. It must not keep them.
+	Loaded func(*facts.Inventory)
 
 	HistoryOptions
 	SecretOptions

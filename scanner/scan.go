@@ -68,6 +68,11 @@ func (s *Session) scan(ctx context.Context, options Options) (*facts.Inventory, 
 		finish(inventory, store.Documents(), in.masker, nil, in.unlisted, unloaded, unopened)
 		return inventory, nil, nil
 	}
+	if options.Loaded != nil {
+		early := *inventory
+		early.Files, _ = loading.Files(store.Documents())
+		options.Loaded(&early)
+	}
 	options.SkipBodies = options.SkipBodies || plan.Only != ""
 	history := conversations.Read(ctx, conversations.Request{
 		Options: conversations.Options(options.HistoryOptions), Plan: plan, Store: store, Masker: in.masker,

@@ -10,6 +10,7 @@ import (
 	"agy-audit/cmd/agy-audit/internal/config"
 	"agy-audit/cmd/agy-audit/internal/triage"
 	"agy-audit/internal/change"
+	"agy-audit/policies"
 	"agy-audit/policies/finding"
 	"agy-audit/scanner"
 	"agy-audit/scanner/facts"
@@ -168,13 +169,14 @@ func (t *Target) scanAndCompile(ctx context.Context) (*facts.Inventory, *policyS
 		var err error
 		if set, err = t.compiledPolicies(ctx); err != nil {
 			cancel()
-		} else if t.coversProject() {
-			// Nine projects in ten name some missing path, and a core is idle while git answers.
-			set.catalogs[0].Expect(&facts.Inventory{Staleness: facts.Staleness{MissingPaths: []facts.MissingPath{{}}}})
 		}
 		compiled <- err
 	}()
-	inventory, scanErr := t.Scan(ctx)
+	scanned := *t
+	if t.coversProject() {
+		scanned.Options.Loaded = expectPolicies
+	}
+	inventory, scanErr := scanned.Scan(ctx)
 	if err := cmp.Or(<-compiled, scanErr); err != nil {
 		return nil, nil, err
 	}
@@ -182,6 +184,14 @@ func (t *Target) scanAndCompile(ctx context.Context) (*facts.Inventory, *policyS
 		t.engine.warn(set.tuning.Warnings...)
 	}
 	return inventory, set, nil
+}
+
+// expectPolicies starts to compile those that the first facts call for, since a core is idle while git answers.
+func expectPolicies(early *facts.Inventory) {
+	if builtin, err := policies.Builtin(); err == nil { // compiledPolicies reports an error
+		early.MissingPaths = []facts.MissingPath{{}} // nine projects in ten name one
+		builtin.Expect(early)
+	}
 }
 
 // coversProject says whether all of a folder's memory is judged, and not one file or only what loads.
