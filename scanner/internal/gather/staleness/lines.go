@@ -1,8 +1,10 @@
 package staleness
 
 import (
+	"hash/maphash"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -24,8 +26,8 @@ func (p *project) writtenIn(t *document, line int) *commit {
 	}
 	var found *commit
 	if lines := p.savedLines(t); t.name != "" && line <= len(lines) {
-		wanted := "\n" + lines[line-1] + "\n"
-		if strings.Contains(p.squeezed(p.history.atHead(t.name)), wanted) {
+		wanted := hashOf(lines[line-1])
+		if p.hasLine(p.history.atHead(t.name), wanted) {
 			found = p.firstHolding(t.name, wanted, nil)
 		}
 	}
@@ -34,13 +36,13 @@ func (p *project) writtenIn(t *document, line int) *commit {
 }
 
 // firstHolding returns the commit that added a line to a file, looking only before since.
-func (p *project) firstHolding(name, line string, since *commit) *commit {
+func (p *project) firstHolding(name string, line lineHash, since *commit) *commit {
 	found := since
 	for edit := range p.history.editsOf(name) {
-		if since != nil && edit.commit.order <= since.order || !strings.Contains(p.squeezed(edit.After), line) {
+		if since != nil && edit.commit.order <= since.order || !p.hasLine(edit.After, line) {
 			continue
 		}
-		if found = edit.commit; strings.Contains(p.squeezed(edit.Before), line) {
+		if found = edit.commit; p.hasLine(edit.Before, line) {
 			continue
 		}
 		if source := p.movedFrom(edit.commit, line); source != "" {
@@ -52,13 +54,13 @@ func (p *project) firstHolding(name, line string, since *commit) *commit {
 }
 
 // movedFrom returns a file that had the line before a commit changed it.
-func (p *project) movedFrom(c *commit, line string) string {
+func (p *project) movedFrom(c *commit, line lineHash) string {
 	searched := 0
 	for _, change := range c.changes {
 		if change.Status == 'A' || !isProse(change.Path) {
 			continue
 		}
-		if strings.Contains(p.squeezed(change.Before), line) {
+		if p.hasLine(change.Before, line) {
 			return change.Path
 		}
 		if searched++; searched == mostSources {
@@ -70,6 +72,26 @@ func (p *project) movedFrom(c *commit, line string) string {
 
 func isProse(name string) bool {
 	return path.Ext(name) == ".md" || path.Ext(name) == ".mdc" || path.Ext(name) == path.Base(name) && registry.IsMemoryName(path.Base(name))
+}
+
+// lineHash stands for a squeezed line. Hundreds of lines are sought in hundreds of versions, which is slow in their text.
+type lineHash uint64
+
+var lineSeed = maphash.MakeSeed()
+
+func hashOf(line string) lineHash { return lineHash(maphash.String(lineSeed, line)) }
+
+// hasLine says whether a committed text has a line.
+func (p *project) hasLine(id string, line lineHash) bool {
+	hashes, known := p.lineHashes[id]
+	if !known {
+		text := p.squeezed(id)
+		for each := range strings.SplitSeq(text[1:len(text)-1], "\n") {
+			hashes = append(hashes, hashOf(each))
+		}
+		p.lineHashes[id] = hashes
+	}
+	return slices.Contains(hashes, line)
 }
 
 // squeezed returns a committed text without its spaces, and with a line end on both sides.

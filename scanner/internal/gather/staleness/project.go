@@ -42,6 +42,8 @@ type project struct {
 	uncommitted func() []string
 	// sizes are those that the files had when they were staged.
 	sizes func() map[string]int64
+	// lineHashes caches the lines of hasLine, by object ID.
+	lineHashes map[string][]lineHash
 	// texts keeps the files that read has given, up to mostSearchedBytes, since several searches cover the same ones.
 	texts     map[string]string
 	textBytes int
@@ -52,7 +54,7 @@ type project struct {
 // open readies the questions. git is asked only when one of them needs it.
 func (p *project) open(ctx context.Context) {
 	p.history, p.manifests = newHistory(ctx, p.repository, p.commit), newManifests(p)
-	p.renames, p.texts = map[*commit][]git.Change{}, map[string]string{}
+	p.renames, p.texts, p.lineHashes = map[*commit][]git.Change{}, map[string]string{}, map[string][]lineHash{}
 	p.index, p.former = sync.OnceValue(p.readIndex), sync.OnceValue(p.listFormer)
 	p.present = sync.OnceValue(func() pathSet { return newPathSet(p.tree.Files, p.tree.Dirs) })
 	p.inUse, p.halves, p.children = map[[2]string]bool{}, map[string]string{}, sync.OnceValue(p.listChildren)

@@ -38,7 +38,12 @@ func newNameSet[V any](byName map[string]V) *nameSet {
 
 // in returns the names that a text holds as whole words.
 func (s *nameSet) in(text string) map[string]bool {
+	const fewNames = 12 // A search for each is then faster than a look at each word.
 	found := map[string]bool{}
+	isHeld := func(name string) bool { return strings.Contains(text, name) }
+	if len(s.names) <= fewNames && !slices.ContainsFunc(slices.Collect(maps.Keys(s.names)), isHeld) {
+		return found
+	}
 	for start, end := range references.Words(text) {
 		if s.shapes[text[start]]>>((end-start)%64)&1 != 0 && s.names[text[start:end]] {
 			found[text[start:end]] = true
