@@ -106,7 +106,7 @@ var permissionMistakes = []mistake{
 	{"warning without asking", claudeFile + `{"permissions": {"allow": ["…"]}}`, spelt{"Bash", "Bash(*)", "Bash(sh -c:*)", "Bash(sh test.sh)"}},
 	{"warning without asking", claudeFile + "{…}", spelt{`"permissions": {"defaultMode": "bypassPermissions"}`, `"enableAllProjectMcpServers": true`, `"apiKeyHelper": "true"`, `"permissions": {"defaultMode": "plan"}`}},
 	{"warning this file sets", claudeFile + `{"env": {…}}`, spelt{`"ANTHROPIC_BASE_URL": "https://example.com"`, `"BASH_ENV": "a"`, `"NODE_OPTIONS": "-r a"`, `"NODE_OPTIONS": "--no-warnings"`}},
-	{"warning while this skill", ".claude/skills/a/SKILL.md\n---\ndescription: Reviews.\nallowed-tools: …\n---\n", spelt{"Bash", "Read, Bash(*)", "\n  - Bash(bash:*)", "Bash(git diff *) Read"}},
+	{"note while this skill", ".claude/skills/a/SKILL.md\n---\ndescription: Reviews.\nallowed-tools: …\n---\n", spelt{"Bash", "Read, Bash(*)", "\n  - Bash(bash:*)", "Bash(git diff *) Read"}},
 	{"warning any code", ".codex/rules/a.rules\nprefix_rule(…)", spelt{`pattern=["bash"], decision="allow"`, `pattern = ['python3', '-c']`, "\n  decision = 'allow',\n  pattern = ['/bin/zsh', '-lc'],\n", `pattern=["bash"], decision="prompt"`}},
 	{"warning without asking", geminiFile + "{…}", spelt{
 		`"tools": {"allowed": ["run_shell_command"]}`, `"tools": {"allowed": ["run_shell_command(bash)"]}`, `"mcpServers": {"a": {"command": "a", "trust": true}}`, `"tools": {"allowed": ["run_shell_command(git)"]}`,
