@@ -61,13 +61,10 @@ _fault(subagent) := [quirk.line, severity, $"{refusal}: {reason}", hint] if {
 	hint := `Use lower-case letters, digits and "-", and start with a letter.`
 } else := _own_fault(subagent)
 
-# A prompt that other text names by its path works as it is, unless a misplaced header shows that more was meant.
-_headless_severity(subagent) := "note" if {
-	not regex.match(`(?m)^(name|description):`, lib.files[subagent.path].text)
-	some file in input.files
-	file.kind != "subagent"
-	contains(file.text, subagent.path)
-} else := "warning"
+# A plain prompt works when it is read by its path. Only a misplaced header shows that a subagent was meant.
+_headless_severity(subagent) := "warning" if {
+	regex.match(`(?m)^(name|description):`, lib.files[subagent.path].text)
+} else := "note"
 
 _has(subagent, key) if {
 	field := subagent.fields[key]

@@ -24,7 +24,7 @@ findings contains loading.for_team(finding) if {
 		"path": file.path,
 		"agents": loading.agents(readings),
 		"message": $"{loading.refusal(readings)} this file: {obstacle.detail}.",
-		"hint": hint(obstacle),
+		"hint": advice(file, readings[0]),
 	})
 }
 
@@ -74,6 +74,20 @@ findings contains finding if {
 	})
 }
 
+# A move within a linked folder would take the file from the agents that read it where it is.
+advice(file, reading) := $"Put a copy at {reading.obstacle.instead}: another agent needs this name." if {
+	shared(file, reading.obstacle)
+} else := hint(reading.obstacle)
+
+shared(file, obstacle) if {
+	obstacle.cause == "file-name"
+	some linked in file.readings
+	linked.obstacle == obstacle
+	linked.link
+	some other in file.readings
+	object.get(other, ["obstacle", "cause"], "") != "file-name"
+}
+
 hint(obstacle) := $`Add {obstacle.instead}, with the plugin's "name" in it.` if {
 	obstacle.cause == "no-manifest"
 } else := $"Merge it into {obstacle.instead}, which exists." if {
@@ -86,9 +100,11 @@ flaws := {
 }
 
 # The agent can still open a file that always-on text points it to.
-mercy_or_repair(file, _) := {"severity": "note"} if is_pointed_to(file)
-
-mercy_or_repair(file, obstacle) := repairs.rename(file, obstacle) if not is_pointed_to(file)
+mercy_or_repair(file, obstacle) := {"severity": "note"} if {
+	is_pointed_to(file)
+} else := {} if {
+	shared(file, obstacle)
+} else := repairs.rename(file, obstacle)
 
 is_pointed_to(file) if {
 	parts := split(file.path, "/")

@@ -18,6 +18,16 @@ test_a_file_that_is_pointed_to_is_a_note if {
 	finding.severity == "note"
 }
 
+test_a_rule_shared_through_a_link_keeps_its_name if {
+	linked := object.union(make.blocked("file-name", {"instead": "b/a.mdc"}), {"link": "b/a.md"})
+	facts := make.one_file({}, linked)
+	owner := object.union(make.blocked("no-trigger", {}), {"agent": "b"})
+	file := object.union(facts.files[0], {"readings": array.concat(facts.files[0].readings, [owner])})
+	[finding] := sort(policy.findings) with input as object.union(facts, {"files": [file]})
+	startswith(finding.hint, "Put a copy at b/a.mdc")
+	not finding.repair
+}
+
 test_a_flawed_manifest if {
 	facts := make.one_file({"kind": "manifest", "flaws": [{"cause": "syntax", "line": 4, "detail": "x"}]}, {})
 	[finding] := sort(policy.findings) with input as facts

@@ -3,6 +3,7 @@ package references
 import (
 	"strings"
 
+	"agy-audit/internal/lazy"
 	"agy-audit/scanner/internal/lexicon"
 )
 
@@ -91,10 +92,18 @@ func cuesOfLeadIn(line string) Cues {
 		Example:     exampleWords.In(words),
 		Negated:     negatedBefore.In(lexicon.Spell(lastClause(sentence))) || strings.Contains(sentence, "❌"),
 		Hedged:      hedgeWords.In(words),
-		Conditional: doubtWords.In(words),
+		Conditional: doubtWords.In(words) || namesNeighbour(line),
 		Created:     createWords.In(words.Last(4)),
 		Destination: createWords.In(words) || putWords.In(words),
 	})
+}
+
+var neighbourFolder = lazy.Regexp("(?:^|[\\s`(*])\\.\\./(?:[\\w.-]+/|[\\w-]+)(?:[\\s`)*:,：]|$)")
+
+// namesNeighbour says whether a line names a folder such as "../handbook/", where the paths listed under it may be.
+// A file, such as "../README.md", holds no paths.
+func namesNeighbour(line string) bool {
+	return strings.Contains(line, "../") && neighbourFolder().MatchString(line)
 }
 
 // lastClause leaves out "Do not use a" from "Do not use a; use b".

@@ -63,6 +63,8 @@ func TestReferencesLocatesThePathAlone(t *testing.T) {
 
 func TestReferencesReadsCues(t *testing.T) {
 	for text, want := range map[string]Cues{
+		"In ../wiki:\n- `a/b.md`":                      {Conditional: true},
+		"As `../README.md` says:\n- `a/b.md`":          {},
 		"Follow `a/b.md`.":                             {},
 		"Never edit `a/b.md`.":                         {},
 		"Do not use globals; read `a/b.md`.":           {},
