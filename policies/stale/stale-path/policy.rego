@@ -97,6 +97,8 @@ lowered(fact) := {"severity": "note"} if {
 	staleness.beside_the_point(fact)
 } else := {"severity": "note"} if {
 	is_own_title(fact)
+} else := {"severity": "note"} if {
+	is_one_choice(fact)
 } else := {} if {
 	lib.always_on(lib.files[fact.path])
 	fact.existed == "when-written"
@@ -108,6 +110,15 @@ lowered(fact) := {"severity": "note"} if {
 is_own_title(fact) if {
 	fact.rename.self
 	startswith(split(lib.files[fact.path].text, "\n")[fact.line - 1], "# ")
+}
+
+# A skill that says "in src/ or app/" covers the layouts of several projects.
+is_one_choice(fact) if {
+	staleness.portable(fact)
+	line := regex.replace(split(lib.files[fact.path].text, "\n")[fact.line - 1], "[`*]", "")
+	some choice in regex.find_all_string_submatch_n(`(\S*/\S*) or (\S*/[^\s,;)]*)`, line, -1)
+	some side in array.slice(choice, 1, 3)
+	trim(side, "(.") == trim(fact.written, ".")
 }
 
 # In any language, bare names in brackets are as often examples as a list of what is there.

@@ -106,6 +106,15 @@ func namesNeighbour(line string) bool {
 	return strings.Contains(line, "../") && neighbourFolder().MatchString(line)
 }
 
+// warnsOff says whether a comment marks commands as what not to run.
+func warnsOff(comment string) bool {
+	if comment == "" {
+		return false
+	}
+	words := lexicon.Spell(comment[:min(len(comment), cueReach)])
+	return strings.ContainsAny(comment, "❌✗🚫") || wrongLabels.In(words.First(1)) || forbiddingWords.In(words.First(3))
+}
+
 // lastClause leaves out "Do not use a" from "Do not use a; use b".
 func lastClause(sentence string) string {
 	for _, mark := range []string{";", "；", "—", " - ", "→", "->", " | ", ")", ", use ", " but ", " with ", " by ", " in favo", "` to ", "，"} {

@@ -21,6 +21,8 @@ var (
 		prohibido, proibido, interdit, verboten, запрещено, cấm,
 		no uses, no usar, não use, não usar, nunca use, eliminado, removido, supprimé, entfernt, không dùng, không sử dụng, đừng, đã xóa,
 		не используй, не использовать, удалён, удален, 不要使用, 不要用, 禁止使用, 不再, 已删除, 已移除, 已废弃, 而不是, 而非`)
+	wrongLabels       = lexicon.PhrasesOf(`wrong, bad, incorrect, forbidden, incorrecto, errado, falsch, неправильно`)
+	forbiddingWords   = lexicon.PhrasesOf(`not use, don t use, never use, not run, don t run, never run`)
 	negatedJustBefore = lexicon.PhrasesOf(`old, former, legacy, deprecated, obsolete, remove, delete, rename, renamed, move, moved, replace, 旧, 删除`)
 	negatedLastWord   = lexicon.PhrasesOf(`no, not, never, nor, without, was, não, nunca, kein, keine, không`)
 	negatedAfter      = lexicon.PhrasesOf(`was removed, were removed, is removed, been removed, be removed, was deleted, were deleted, been deleted, be deleted,

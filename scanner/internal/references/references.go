@@ -159,10 +159,21 @@ func (f *referenceFinder) fence(block *ast.FencedCodeBlock) {
 	case isTree(f.text, lines):
 		f.tree(lines)
 	case slices.Contains(commandLanguages, language):
-		dir := ""
-		for _, line := range lines {
-			dir = f.commandLine(line.Start, line.Stop, FormFenced, dir)
+		f.script(lines)
+	}
+}
+
+// script reads a block of commands. A comment speaks of its own line or, standing alone, of those down to the next gap.
+func (f *referenceFinder) script(lines []gmtext.Segment) {
+	dir, negated, underWarning := "", f.setting.Negated, false
+	for _, line := range lines {
+		command, comment, _ := strings.Cut(f.text[line.Start:line.Stop], "#")
+		warned := warnsOff(comment)
+		if strings.TrimSpace(command) == "" {
+			underWarning = warned
 		}
+		f.setting.Negated = negated || underWarning || warned
+		dir = f.commandLine(line.Start, line.Stop, FormFenced, dir)
 	}
 }
 
