@@ -220,6 +220,8 @@ type Include struct {
 	Misread string `json:"misread,omitempty"`
 	// Outside is true when a file of the repository names one that is not in it.
 	Outside bool `json:"outside,omitempty"`
+	// Ignored is true when the file is missing and .gitignore lists it, so each checkout may have its own.
+	Ignored bool `json:"ignored,omitempty"`
 }
 
 // Cut is where an agent stops reading a file.

@@ -33,12 +33,12 @@ findings contains finding if {
 	})
 }
 
-# Nobody merges a few hundred bytes. A whole file is easier to drop, so it counts twice.
+# Nobody merges a few hundred bytes.
 _lowered(copies) := {} if {
 	sum([_weight(copy) | some copy in copies]) >= data.agy.params["duplicate-text"].warning_bytes
 } else := {"severity": "note"}
 
-_weight(copy) := 2 * copy.bytes if {
+_weight(copy) := copy.bytes if {
 	copy.whole
 } else := copy.prose_bytes
 

@@ -22,8 +22,8 @@ test_a_warning_needs_a_thousand_bytes if {
 	every changes, want in {
 		{"prose_bytes": 999}: "note",
 		{"prose_bytes": 1000}: "warning",
-		{"whole": true, "bytes": 499}: "note",
-		{"whole": true, "bytes": 500}: "warning",
+		{"whole": true, "bytes": 999}: "note",
+		{"whole": true, "bytes": 1000}: "warning",
 	} {
 		[object.get(f, "severity", "warning") | some f in policy.findings] == [want] with input as _input([_copy(changes)])
 	}

@@ -72,9 +72,11 @@ harmless(include, agent) if {
 	reading.activation == "always"
 }
 
-# What lies outside the repository differs from one machine to the next.
+# What lies outside the repository, or is kept out of git, differs from one machine to the next.
 leniency(include) := {"severity": "note"} if {
 	include.state == "pointer"
+} else := {"severity": "note"} if {
+	include.ignored
 } else := {"severity": "note"} if {
 	include.outside
 	startswith(include.written, "~")

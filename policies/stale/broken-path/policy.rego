@@ -96,7 +96,10 @@ sample_layout(fact) if {
 	fact.layout.found * 2 < fact.layout.listed
 }
 
-corroborated(fact) if fact.existed == "once"
+corroborated(fact) if {
+	fact.existed == "once"
+	not only_ends_alike(fact)
+}
 
 # Where git cannot speak, the paths that it would have proved stale are among these.
 corroborated(fact) if {
@@ -143,17 +146,19 @@ corroborated(fact) if {
 corroborated(fact) if {
 	fact.form != "tree"
 	contains(fact.name, "/")
-	not short_for_another(fact)
+	not bare_folder(fact)
 	fact.layout.found >= 2
 	fact.layout.found * 3 >= fact.layout.listed * 2
 }
 
-# A folder's bare name may stand for a longer path that the same file spells out.
-short_for_another(fact) if {
-	regex.match(`^[^/]+/$`, fact.name)
-	some path in regex.find_n(`[\w.-]+(/[\w.-]+)+/`, lib.files[fact.path].text, -1)
-	contains(trim_prefix(path, "./"), $"/{fact.name}")
-	not startswith(trim_prefix(path, "./"), $"{fact.target}/")
+# Such a name is as often the place for future files, a mount point, or short for a longer path.
+bare_folder(fact) if regex.match(`^[^/]+/$`, fact.name)
+
+# Git held a folder of that name, but somewhere else.
+only_ends_alike(fact) if {
+	bare_folder(fact)
+	fact.form != "tree"
+	fact.target != trim_suffix(fact.name, "/")
 }
 
 extension(name) := regex.find_n(`\.\w+$`, name, 1)

@@ -71,12 +71,18 @@ test_a_pack_is_one_finding if {
 	count(policy.findings) == 0 with input as facts(array.slice(five, 0, 4), "rule", 0)
 }
 
-test_a_listed_folder_that_the_file_puts_elsewhere_is_a_note[text] if {
-	some text, severity in {"Move it to plans/retired/ later.": "note", "See ./retired/2020/ too.": "warning"}
-	folder := {"name": "retired/", "target": "retired", "is_file": false, "folder_exists": true}
-	listed := facts([missing(1, object.union(folder, {"layout": {"listed": 3, "found": 2}}))], "rule", 0)
-	files := [object.union(listed.files[0], {"text": text})]
-
-	some finding in policy.findings with input as object.union(listed, {"files": files})
-	object.get(finding, "severity", "warning") == severity
+test_a_bare_folder_needs_git_to_have_held_it_there if {
+	folder := {
+		"name": "retired/", "target": "retired", "is_file": false, "folder_exists": true,
+		"layout": {"listed": 3, "found": 2},
+	}
+	every changes, want in {
+		{"existed": "never"}: "note",
+		{"existed": "once", "target": "plans/retired"}: "note",
+		{"existed": "once"}: "warning",
+		{"name": "plans/retired/", "target": "plans/retired"}: "warning",
+	} {
+		listed := facts([missing(1, object.union(folder, changes))], "rule", 0)
+		[object.get(f, "severity", "warning") | some f in policy.findings] == [want] with input as listed
+	}
 }

@@ -173,6 +173,11 @@ func (e *expander) writeStretch(path string, bytes int, write func()) {
 	e.it.stretches[i].end = e.out.Len()
 }
 
+// isIgnored says whether a .gitignore of the repository lists the target of an include.
+func (e *expander) isIgnored(include facts.Include) bool {
+	return e.scope == facts.ScopeWorkspace && !include.Outside && e.Store.Source.IgnoreFiles(e.Store.Root)(include.Target)
+}
+
 // inline writes what a directive names, and says whether that took the directive's place.
 func (e *expander) inline(include facts.Include, at location, form includeForm, above []*memory.Document) bool {
 	path, info := at.path, at.info
@@ -190,6 +195,7 @@ func (e *expander) inline(include facts.Include, at location, form includeForm, 
 		include.State = "refused"
 	case info == nil || info.IsDir():
 		include.State = "missing"
+		include.Ignored = e.isIgnored(include)
 	case form == bareIncludes && e.agent.imports.once && (e.written[include.Target] || target != nil && (e.written[target.Path] || target == e.it.doc)):
 		return true
 	case target != nil && slices.Contains(above, target):
