@@ -115,7 +115,7 @@ is_own_title(fact) if {
 # A skill that says "in src/ or app/" covers the layouts of several projects.
 is_one_choice(fact) if {
 	staleness.portable(fact)
-	line := regex.replace(split(lib.files[fact.path].text, "\n")[fact.line - 1], "[`*]", "")
+	line := regex.replace(split(lib.files[fact.path].text, "\n")[fact.line - 1], `[\x60*]`, "")
 	some choice in regex.find_all_string_submatch_n(`(\S*/\S*) or (\S*/[^\s,;)]*)`, line, -1)
 	some side in array.slice(choice, 1, 3)
 	trim(side, "(.") == trim(fact.written, ".")
