@@ -44,7 +44,8 @@ FORCE_COLOR=1 NO_COLOR='' COLUMNS=116 "$work/agy-audit" scan --home "$home" --fa
   printf '<pre><span class="c2">~/shop $</span> <span class="c1">agy-audit scan</span>\n'
   as_html <"$work/scan.txt"
 } >"$work/scan.html"
-"$work/agy-audit" report --home "$home" --format html >"$work/report.html"
+# The page's commands name the home that was scanned, which they would not for a user's own.
+"$work/agy-audit" report --home "$home" --format html | sed -e "s| --home $home||g" -e "s|$home|~|g" >"$work/report.html"
 if grep -F "$work" "$work/scan.html" "$work/report.html" >&2; then
   echo "The lines above name the scratch folder." >&2
   exit 1
