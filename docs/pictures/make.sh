@@ -53,4 +53,4 @@ fi
 
 # terminal.css gives each line 20 pixels, and 24 around them.
 screenshot scan 1030 $((($(wc -l <"$work/scan.txt") + 1) * 20 + 48))
-screenshot report 1080 1556
+screenshot report 1080 1440
