@@ -30,9 +30,8 @@ func ignoredRules(s *site) {
 	if s.scope != facts.ScopeWorkspace {
 		return
 	}
-	ignores := s.Store.Source.IgnoreFiles(s.Store.Root)
 	for _, it := range s.items {
-		if it.Kind == facts.KindRule && it.Obstacle == nil && ignores(s.Store.Name(it.path, s.scope)) {
+		if it.Kind == facts.KindRule && it.Obstacle == nil && s.Store.Ignores(s.Store.Name(it.path, s.scope)) {
 			it.Caveats = append(it.Caveats, facts.Caveat{Cause: "git-ignored"})
 		}
 	}

@@ -175,7 +175,7 @@ func (e *expander) writeStretch(path string, bytes int, write func()) {
 
 // isIgnored says whether a .gitignore of the repository lists the target of an include.
 func (e *expander) isIgnored(include facts.Include) bool {
-	return e.scope == facts.ScopeWorkspace && !include.Outside && e.Store.Source.IgnoreFiles(e.Store.Root)(include.Target)
+	return e.scope == facts.ScopeWorkspace && !include.Outside && e.Store.Ignores(include.Target)
 }
 
 // inline writes what a directive names, and says whether that took the directive's place.

@@ -23,7 +23,6 @@ func (s *Store) NoteBrokenLinks() {
 			}
 		}
 	}
-	ignores := s.Source.IgnoreFiles(s.Root)
 	for path, doc := range s.byTarget {
 		switch {
 		case doc.Problem != nil && doc.Problem.Cause == "broken-link":
@@ -31,7 +30,7 @@ func (s *Store) NoteBrokenLinks() {
 			target := Join(s.Source.Resolved(filepath.Dir(path)), written)
 			name, inRepo := s.InRepo(target)
 			doc.Link = &facts.BrokenLink{State: "dead", Target: s.Name(target, doc.Scope)}
-			doc.Link.Installed = inRepo && (ignores(name) || InDependency(name) || s.inSubmodule(name))
+			doc.Link.Installed = inRepo && (s.Ignores(name) || InDependency(name) || s.inSubmodule(name))
 		case doc.Problem == nil && mayBeLink(doc, path):
 			if target := s.spelledTarget(path, doc.Text); target != "" {
 				doc.Link = &facts.BrokenLink{State: "text", Target: s.Name(target, doc.Scope)}

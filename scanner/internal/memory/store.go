@@ -20,6 +20,9 @@ import (
 // Store reads each memory file of one scan once, whatever the number of its names.
 type Store struct {
 	Places
+	// Ignores says whether a .gitignore of the repository lists a path in it. Each such file is read once.
+	Ignores func(name string) bool
+
 	plan     Plan
 	masker   *secrets.Masker
 	derived  *Derived
@@ -35,7 +38,7 @@ type Store struct {
 // NewStore returns an empty store, which masks each text before anything is derived from it.
 func NewStore(plan Plan, masker *secrets.Masker, derived *Derived) *Store {
 	return &Store{
-		Places: plan.Places, plan: plan, masker: masker, derived: derived,
+		Places: plan.Places, Ignores: plan.Source.IgnoreFiles(plan.Root), plan: plan, masker: masker, derived: derived,
 		byTarget: map[string]*Document{}, listings: map[string][]Entry{}, folders: map[string]string{},
 	}
 }
