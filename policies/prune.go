@@ -6,7 +6,7 @@ import (
 	"github.com/open-policy-agent/opa/v1/ast"
 )
 
-var libraries = ast.MustParseRef("data.agy.lib")
+var libraries = ast.Ref{ast.DefaultRootDocument, ast.StringTerm("agy"), ast.StringTerm("lib")}
 
 // dropUnused takes from the libraries among some modules each rule that the others cannot reach, so that it is
 // not compiled. It goes by names alone, and so may keep a rule too many, but never one too few.

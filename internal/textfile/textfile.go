@@ -49,16 +49,16 @@ var errNotText = errors.New("it is not text: save it as UTF-8")
 
 // Decode returns data as valid UTF-8. A byte order mark picks the encoding, and is dropped.
 func Decode(data []byte) (string, error) {
-	decoded, _, err := transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), data)
-	if err != nil || bytes.IndexByte(decoded, 0) >= 0 {
-		return "", errNotText
-	}
-	return strings.ToValidUTF8(string(decoded), "\uFFFD"), nil
+	decoded, err := decode(data, unicode.UTF8.NewDecoder())
+	return strings.ToValidUTF8(string(decoded), "\uFFFD"), err
 }
 
 // DecodeUnchecked is Decode that leaves invalid UTF-8 as it is. It is several times faster, for text that is only searched.
-func DecodeUnchecked(data []byte) ([]byte, error) {
-	decoded, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+func DecodeUnchecked(data []byte) ([]byte, error) { return decode(data, transform.Nop) }
+
+// decode uses unmarked on data without a byte order mark.
+func decode(data []byte, unmarked transform.Transformer) ([]byte, error) {
+	decoded, _, err := transform.Bytes(unicode.BOMOverride(unmarked), data)
 	if err != nil || bytes.IndexByte(decoded, 0) >= 0 {
 		return nil, errNotText
 	}

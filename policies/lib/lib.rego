@@ -15,6 +15,9 @@ always_on(file) if {
 # The keys of a fact that place a finding on a line.
 span(fact) := object.filter(fact, {"line", "column", "end_column"})
 
+# The text of the line that a fact is about.
+line_of(fact) := split(files[fact.path].text, "\n")[fact.line - 1]
+
 # "a", "a and b", "a, b and c".
 series(items, _) := concat("", items) if count(items) < 2
 

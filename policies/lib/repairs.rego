@@ -54,7 +54,7 @@ _scheme(fact) := "" if not fact.file_url
 
 _scheme(fact) := regex.find_n(`file:/*$`, substring(line, 0, fact.column - 1), 1)[0] if {
 	fact.file_url
-	line := split(lib.files[fact.path].text, "\n")[fact.line - 1]
+	line := lib.line_of(fact)
 }
 
 _is_this_repository(checkout, _) if endswith(lower(checkout), lower($"/{input.workspace.name}/"))

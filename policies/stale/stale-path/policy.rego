@@ -109,13 +109,13 @@ lowered(fact) := {"severity": "note"} if {
 # A renamed file often keeps its old name as its title, which sends the agent nowhere.
 is_own_title(fact) if {
 	fact.rename.self
-	startswith(split(lib.files[fact.path].text, "\n")[fact.line - 1], "# ")
+	startswith(lib.line_of(fact), "# ")
 }
 
 # A skill that says "in src/ or app/" covers the layouts of several projects.
 is_one_choice(fact) if {
 	staleness.portable(fact)
-	line := regex.replace(split(lib.files[fact.path].text, "\n")[fact.line - 1], `[\x60*]`, "")
+	line := regex.replace(lib.line_of(fact), `[\x60*]`, "")
 	some choice in regex.find_all_string_submatch_n(`(\S*/\S*) or (\S*/[^\s,;)]*)`, line, -1)
 	some side in array.slice(choice, 1, 3)
 	trim(side, "(.") == trim(fact.written, ".")

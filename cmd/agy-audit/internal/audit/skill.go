@@ -15,7 +15,7 @@ import (
 func IsSkillToVet(ctx context.Context, path string) bool {
 	here, _ := filepath.Abs(".")
 	folder, _ := filepath.Abs(path)
-	if inside, err := filepath.Rel(config.ResolveLinks(folder), config.ResolveLinks(here)); err == nil && filepath.IsLocal(inside) {
+	if _, inside := config.Below(config.ResolveLinks(folder), config.ResolveLinks(here)); inside {
 		return false
 	}
 	_, err := os.Lstat(filepath.Join(path, "SKILL.md"))

@@ -173,13 +173,12 @@ func (c *checker) check(ctx context.Context, p *project) (err error) {
 	}
 	p.open(ctx)
 	defer p.history.stop()
-	if len(p.documents) == 0 {
-		p.checkPaths(&c.results, p.citing)
-		return nil
-	}
 	// Paths wait for the end of the log. Symbols need only its start, so they are checked while git writes the rest.
 	p.checkSymbols(&c.results)
 	p.checkPaths(&c.results, slices.Concat(p.documents, p.citing))
+	if len(p.documents) == 0 {
+		return nil
+	}
 	p.checkDependencies(&c.results)
 	p.checkPins(&c.results)
 	p.checkCopies(&c.results)
