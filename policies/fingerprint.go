@@ -5,10 +5,10 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
-	"slices"
 	"strings"
 	"unicode"
 
+	"agy-audit/internal/bulk"
 	"agy-audit/policies/finding"
 	"agy-audit/scanner/facts"
 )
@@ -17,17 +17,18 @@ import (
 // and its ordinal among those that share both. No line number goes in, so it
 // survives edits elsewhere. Users store fingerprints: the recipe must never change.
 func addFingerprints(findings []finding.Finding) {
-	slices.SortStableFunc(findings, func(a, b finding.Finding) int {
+	bulk.SortStable(findings, func(a, b *finding.Finding) int {
 		return cmp.Or(cmp.Compare(a.Line, b.Line), cmp.Compare(a.Column, b.Column))
 	})
-	seen := map[string]int{}
-	for i, f := range findings {
+	seen := make(map[string]int, len(findings))
+	for i := range findings {
+		f := &findings[i]
 		if f.Fingerprint != "" {
 			continue // a secret's comes with its fact
 		}
 		identity := strings.Join([]string{f.Policy, f.Path, f.Key}, "\x00")
 		sum := sha256.Sum256(fmt.Appendf(nil, "%s\x00%d", identity, seen[identity]))
-		findings[i].Fingerprint = hex.EncodeToString(sum[:8])
+		f.Fingerprint = hex.EncodeToString(sum[:8])
 		seen[identity]++
 	}
 }

@@ -114,14 +114,19 @@ func tokensToWin(contexts []Context, findings []Finding) int {
 
 // freeDisk gives no action if nothing would be freed, as when the conversations are mere entries in an index.
 func (r *Report) freeDisk(home site) Action {
-	removable := slices.DeleteFunc(slices.Clone(r.Conversations), func(c Conversation) bool { return !c.Removable })
-	slices.SortStableFunc(removable, func(a, b Conversation) int { return cmp.Compare(b.Bytes, a.Bytes) })
+	var removable []*Conversation
+	for i := range r.Conversations {
+		if c := &r.Conversations[i]; c.Removable {
+			removable = append(removable, c)
+		}
+	}
+	slices.SortStableFunc(removable, func(a, b *Conversation) int { return cmp.Compare(b.Bytes, a.Bytes) })
 	action := Action{Kind: FreeDisk, Count: len(removable)}
 	for i, c := range removable {
 		action.Bytes += c.Bytes
 		if i < firstTasks {
 			how := c.HowToRemove
-			if command := r.CleanCommand(c); command != "" {
+			if command := r.CleanCommand(*c); command != "" {
 				how = `run "` + command + `"`
 			}
 			action.First = append(action.First, Task{

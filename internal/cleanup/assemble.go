@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"agy-audit/internal/bulk"
 	"agy-audit/internal/gaps"
 	"agy-audit/internal/loosening"
 	"agy-audit/internal/text"
@@ -121,8 +122,10 @@ func (a Audit) attribute(found []finding.Finding) []Finding {
 		roles[policy.ID] = policy.Role
 	}
 	findings := make([]Finding, len(found))
-	for i, in := range found {
-		f := Finding{Finding: in, Scope: cmp.Or(scopes[in.Path], facts.ScopeGlobal), role: roles[in.Policy]}
+	bulk.Each(len(found), func(i int) {
+		f := &findings[i]
+		f.Finding = found[i]
+		f.Scope, f.role = cmp.Or(scopes[f.Path], facts.ScopeGlobal), roles[f.Policy]
 		switch {
 		case f.inHistory():
 			f.Scope = facts.ScopeHistory
@@ -132,8 +135,7 @@ func (a Audit) attribute(found []finding.Finding) []Finding {
 		if f.Scope == facts.ScopeWorkspace || f.spansScopes() {
 			f.Repository = a.Name
 		}
-		findings[i] = f
-	}
+	})
 	return findings
 }
 
@@ -182,7 +184,7 @@ func agentNames(inventory *facts.Inventory) map[string]string {
 // finish orders the report, works out its actions, and leaves no list null in JSON.
 func (r *Report) finish() {
 	r.Version = Version
-	slices.SortStableFunc(r.Findings, func(a, b Finding) int { return cmp.Compare(Rank(a.Severity), Rank(b.Severity)) })
+	bulk.SortStable(r.Findings, func(a, b *Finding) int { return cmp.Compare(Rank(a.Severity), Rank(b.Severity)) })
 	r.orderSecrets()
 	slices.SortStableFunc(r.Contexts, func(a, b Context) int {
 		return cmp.Or(cmp.Compare(b.Percent(), a.Percent()), cmp.Compare(b.Tokens, a.Tokens))
@@ -212,4 +214,9 @@ func Rank(severity finding.Severity) int {
 	return slices.Index(finding.Severities(), severity)
 }
 
-func orEmpty[T any](items []T) []T { return append([]T{}, items...) }
+func orEmpty[T any](items []T) []T {
+	if items == nil {
+		return []T{}
+	}
+	return items
+}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"agy-audit/internal/bulk"
 	"agy-audit/internal/text"
 	"agy-audit/policies/finding"
 	"agy-audit/scanner/facts"
@@ -94,13 +95,14 @@ func (r *Report) addCommands() {
 			r.Secrets[i].Commands = s.commands(sites[s.repository()])
 		}
 	}
-	for i, f := range r.Findings {
+	bulk.Each(len(r.Findings), func(i int) {
+		f := &r.Findings[i]
 		at := sites[f.Repository]
 		if secret := secrets[key{f.Repository, f.Story}]; secret != nil && f.Repository == "" {
 			at = sites[secret.repository()] // a value may be known for a secret only by what stands beside it there
 		}
-		r.Findings[i].Hint = at.rewrite(f.Hint, func(arguments []string) { f.placeMove(arguments, sites) })
-	}
+		f.Hint = at.rewrite(f.Hint, func(arguments []string) { f.placeMove(arguments, sites) })
+	})
 	for i, notice := range r.Notices {
 		r.Notices[i].Message = sites[notice.Repository].rewrite(notice.Message, func([]string) {})
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"agy-audit/internal/bulk"
 	"agy-audit/internal/text"
 	"agy-audit/scanner/facts"
 )
@@ -23,25 +24,28 @@ func (a Audit) conversations(findings []Finding) []Conversation {
 	found := a.Inventory.Conversations
 	// An index is the path of many conversations, and a copy in another store has the same ID.
 	type record struct{ path, id string }
-	marks := map[record][]string{}
+	marks := make(map[record][]string, len(found))
 	for _, f := range findings {
 		if f.AboutConversation() {
 			marks[record{f.Path, f.Key}] = append(marks[record{f.Path, f.Key}], f.role.Mark)
 		}
 	}
 	list := make([]Conversation, len(found))
-	for i, in := range found {
+	bulk.Each(len(found), func(i int) {
+		in := &found[i]
 		c := conversation(in)
 		for _, path := range in.OnDisk {
 			c.Files = append(c.Files, a.NameOf(path))
 		}
-		c.Marks = slices.Compact(slices.Sorted(slices.Values(marks[record{in.Path, in.ID}])))
+		c.Marks = slices.Clone(marks[record{in.Path, in.ID}])
+		slices.Sort(c.Marks)
+		c.Marks = slices.Compact(c.Marks)
 		if at := slices.Index(c.Marks, copied); at >= 0 && in.Relation == facts.RelationFork && in.CopyOf == "" {
 			c.Marks[at] = fork
 		}
 		c.Removable = c.Keep == "" && len(c.reasonsToRemove()) > 0
 		list[i] = c
-	}
+	})
 	return list
 }
 
@@ -59,7 +63,7 @@ func (c Conversation) describe() string {
 	return words + "."
 }
 
-func conversation(in facts.Conversation) Conversation {
+func conversation(in *facts.Conversation) Conversation {
 	c := Conversation{
 		Agent: in.Agent, ID: in.ID, Title: in.Title, Label: in.Label, Workspace: in.Workspace, Path: in.Path,
 		State: in.State, Steps: in.Steps, FirstAt: in.FirstAt, LastAt: in.LastAt, AgeDays: in.AgeDays,

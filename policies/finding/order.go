@@ -3,6 +3,9 @@ package finding
 import (
 	"cmp"
 	"slices"
+	"strings"
+
+	"agy-audit/internal/bulk"
 )
 
 // Severities lists the severities, worst first.
@@ -29,19 +32,16 @@ func Sort(findings []Finding, policies []Policy) {
 			order[policy.ID] -= len(policies)
 		}
 	}
-	slices.SortStableFunc(findings, func(a, b Finding) int {
-		if a.Severity != b.Severity {
+	compare := func(a, b *Finding) int {
+		switch {
+		case a.Severity != b.Severity:
 			return cmp.Compare(a.Severity.order(), b.Severity.order())
-		}
-		if a.Policy != b.Policy && order[a.Policy] != order[b.Policy] {
+		case a.Policy != b.Policy && order[a.Policy] != order[b.Policy]:
 			return cmp.Compare(order[a.Policy], order[b.Policy])
+		case a.Rank != b.Rank:
+			return cmp.Compare(a.Rank, b.Rank)
 		}
-		return cmp.Or(
-			cmp.Compare(a.Rank, b.Rank),
-			cmp.Compare(a.Path, b.Path),
-			cmp.Compare(a.stepOrder(), b.stepOrder()),
-			cmp.Compare(a.Line, b.Line),
-			cmp.Compare(a.Column, b.Column),
-		)
-	})
+		return cmp.Or(strings.Compare(a.Path, b.Path), cmp.Compare(a.stepOrder(), b.stepOrder()), cmp.Compare(a.Line, b.Line), cmp.Compare(a.Column, b.Column))
+	}
+	bulk.SortStable(findings, compare)
 }

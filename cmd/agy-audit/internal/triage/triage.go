@@ -60,13 +60,12 @@ func (t Triage) Apply(findings []finding.Finding) finding.Outcome {
 		}
 	}
 	t.waiveFollowers(marked)
-	for _, f := range marked {
-		if f.HiddenBy == "" {
-			outcome.Active = append(outcome.Active, f)
-		} else {
+	outcome.Active = slices.DeleteFunc(marked, func(f finding.Finding) bool {
+		if f.HiddenBy != "" {
 			outcome.Hidden = append(outcome.Hidden, f)
 		}
-	}
+		return f.HiddenBy != ""
+	})
 	for _, entry := range accepted {
 		if t.Coverage.judged(entry.Policy, entry.Path) {
 			outcome.StaleBaseline++
@@ -106,6 +105,9 @@ func (t Triage) overrules(w Waiver, f finding.Finding) bool {
 
 // waiveFollowers lets the fingerprint that a report shows for several findings waive them all.
 func (t Triage) waiveFollowers(findings []finding.Finding) {
+	if len(t.Waivers) == 0 {
+		return
+	}
 	waivers := map[int]Waiver{}
 	shown := make([]finding.Finding, len(findings)) // What is hidden for another reason leads nothing.
 	for i, f := range findings {
