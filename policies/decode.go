@@ -12,6 +12,7 @@ import (
 
 	"agy-audit/internal/nearest"
 	"agy-audit/policies/finding"
+	"agy-audit/scanner/facts"
 )
 
 var (
@@ -19,11 +20,11 @@ var (
 	findingKeys = []string{"path", "message", "hint", "line", "column", "end_column", "step", "severity", "key", "measure", "rank", "related", "agents"}
 	relatedKeys = []string{"path", "message", "line", "column", "end_column", "step"}
 	// builtinKeys are withheld from custom policies, which must not edit files or pose as another finding.
-	builtinKeys = []string{"fingerprint", "story", "fix", "repair", "move", "join", "dismissed"}
+	builtinKeys = []string{"fingerprint", "story", "fix", "repair", "move", "join", "dismissed", "conversations", "frees"}
 )
 
 // decode checks the members of a policy's set "findings" against the contract.
-func decode(members ast.Value, policy finding.Policy, repoOnly bool) ([]finding.Finding, error) {
+func decode(members ast.Value, policy finding.Policy, conversations []facts.Conversation, repoOnly bool) ([]finding.Finding, error) {
 	set, ok := members.(ast.Set)
 	if !ok {
 		return nil, errors.New(`"findings" must be a set: write "findings contains finding if"`)
@@ -32,30 +33,37 @@ func decode(members ast.Value, policy finding.Policy, repoOnly bool) ([]finding.
 	if policy.Family != familyCustom {
 		allowed = slices.Concat(findingKeys, builtinKeys)
 	}
-	findings := make([]finding.Finding, set.Len())
-	for i, member := range set.Slice() {
-		f, err := decodeMember(member.Value, allowed)
+	findings := make([]finding.Finding, 0, set.Len())
+	for _, member := range set.Slice() {
+		var err error
+		f := fieldsOf("a finding", member.Value, allowed, &err)
+		if decoded := f.finding(); f.values["conversations"] != nil {
+			findings = appendFilledIn(findings, decoded, f, conversations)
+		} else {
+			findings = append(findings, decoded)
+		}
 		if err != nil {
 			return nil, err
 		}
+	}
+	for i := range findings {
+		f := &findings[i]
 		f.Policy, f.Severity = policy.ID, cmp.Or(f.Severity, policy.Severity)
 		if err := check(f, policy, repoOnly); err != nil {
 			return nil, err
 		}
-		findings[i] = f
 	}
 	return findings, nil
 }
 
-func decodeMember(member ast.Value, allowed []string) (_ finding.Finding, err error) {
-	f := fieldsOf("a finding", member, allowed, &err)
+func (f fields) finding() finding.Finding {
 	decoded := finding.Finding{
 		Place: f.place(), Severity: finding.Severity(f.text("severity")), Message: f.text("message"), Hint: f.text("hint"),
 		Key: spell(f.values["key"]), Measure: f.number("measure"), Rank: f.number("rank"),
 		Fingerprint: f.text("fingerprint"), Story: f.text("story"),
 	}
 	for _, item := range f.list("related") {
-		related := fieldsOf("a related place", item, relatedKeys, &err)
+		related := fieldsOf("a related place", item, relatedKeys, f.err)
 		decoded.Related = append(decoded.Related, finding.Related{Place: related.place(), Message: related.text("message")})
 	}
 	for _, item := range f.list("agents") {
@@ -70,7 +78,7 @@ func decodeMember(member ast.Value, allowed []string) (_ finding.Finding, err er
 	if f.flag("dismissed") {
 		decoded.HiddenBy = finding.ByDismissal
 	}
-	return decoded, err
+	return decoded
 }
 
 func (f fields) place() finding.Place {
@@ -81,7 +89,7 @@ func (f fields) place() finding.Place {
 	return place
 }
 
-func check(f finding.Finding, policy finding.Policy, repoOnly bool) error {
+func check(f *finding.Finding, policy finding.Policy, repoOnly bool) error {
 	if strings.TrimSpace(f.Message) == "" {
 		return errors.New("a finding needs a message")
 	}

@@ -69,6 +69,9 @@ func (c *Catalog) run(ctx context.Context, policies []finding.Policy, in input, 
 	if err != nil {
 		return nil, err
 	}
+	if !c.custom {
+		in = in.narrowedTo(programs)
+	}
 	read := ast.NewTerm(in.with(func(name string) bool {
 		return slices.ContainsFunc(programs, func(p program) bool { return p.reads[name] || p.reads[""] })
 	}))
@@ -91,13 +94,14 @@ func (c *Catalog) run(ctx context.Context, policies []finding.Policy, in input, 
 			worker := <-idle
 			defer func() { idle <- worker }()
 			worker.compiler = programs[i].compiler
-			found[i], err = c.judge(ctx, worker, policy, options.RepoOnly)
+			found[i], err = c.judge(ctx, worker, policy, in, options.RepoOnly)
 			if c.custom && !policy.Secret { // a hash of a secret's line would let anyone test guesses
 				guessKeys(found[i], in.inventory.Files)
 			}
 			if addFingerprints(found[i]); !c.custom {
 				nameLinks(found[i], in.inventory.Files)
 			}
+			finding.Sort(found[i], nil) // while there is a core for each policy, which leaves little to the sort of all
 			return err
 		})
 	}
@@ -108,7 +112,7 @@ func (c *Catalog) run(ctx context.Context, policies []finding.Policy, in input, 
 }
 
 // judge runs one policy. Once ctx has ended it starts none, as the last may still be using the worker's cache.
-func (c *Catalog) judge(ctx context.Context, worker evaluation, policy finding.Policy, repoOnly bool) ([]finding.Finding, error) {
+func (c *Catalog) judge(ctx context.Context, worker evaluation, policy finding.Policy, in input, repoOnly bool) ([]finding.Finding, error) {
 	found, err := within(ctx, func() ([]finding.Finding, error) {
 		if ctx.Err() != nil {
 			return nil, context.Cause(ctx)
@@ -117,7 +121,7 @@ func (c *Catalog) judge(ctx context.Context, worker evaluation, policy finding.P
 		if err != nil {
 			return nil, err
 		}
-		return decode(members, policy, repoOnly)
+		return decode(members, policy, in.inventory.Conversations, repoOnly)
 	})
 	if err != nil {
 		return nil, c.blame(policy.ID, err)

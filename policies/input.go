@@ -2,6 +2,7 @@ package policies
 
 import (
 	"reflect"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -9,20 +10,51 @@ import (
 
 	"github.com/open-policy-agent/opa/v1/ast"
 
+	"agy-audit/internal/bulk"
 	"agy-audit/scanner/facts"
 )
 
 // input turns an inventory into Rego's values, but only the top-level facts that are asked for.
 // It equals the facts' JSON. OPA's own conversion goes through that JSON, and copies all text twice.
-type input struct{ inventory *facts.Inventory }
+type input struct {
+	inventory *facts.Inventory
+	// named, unless nil, holds the only fields of a conversation that are needed.
+	named map[string]bool
+}
 
-func newInput(inventory *facts.Inventory) input { return input{inventory} }
+func newInput(inventory *facts.Inventory) input { return input{inventory: inventory} }
+
+// narrowedTo leaves out the fields of the conversations that built-in programs do not name. None takes one whole.
+func (in input) narrowedTo(programs []program) input {
+	in.named = map[string]bool{}
+	walked := map[*ast.Compiler]bool{}
+	for _, p := range programs {
+		if walked[p.compiler] || !p.reads["conversations"] {
+			continue
+		}
+		walked[p.compiler] = true
+		for _, module := range p.compiler.Modules {
+			ast.WalkTerms(module, func(term *ast.Term) bool {
+				if name, ok := term.Value.(ast.String); ok {
+					in.named[string(name)] = true
+				}
+				return false
+			})
+		}
+	}
+	return in
+}
 
 // with returns the object that holds the wanted top-level facts.
 func (in input) with(wanted func(name string) bool) ast.Object {
 	object, inventory := ast.NewObject(), reflect.ValueOf(in.inventory).Elem()
 	for _, field := range jsonFields(inventory.Type()) {
-		if v := field.in(inventory); v.IsValid() && wanted(field.name) {
+		switch v := field.in(inventory); {
+		case !v.IsValid() || !wanted(field.name):
+		case field.name == "conversations" && in.named != nil:
+			fields := slices.DeleteFunc(slices.Clone(jsonFields(v.Type().Elem())), func(f jsonField) bool { return !in.named[f.name] })
+			object.Insert(field.key, arrayOf(v, func(item reflect.Value) *ast.Term { return objectOf(item, fields) }))
+		default:
 			object.Insert(field.key, termOf(v))
 		}
 	}
@@ -54,7 +86,7 @@ func jsonFields(t reflect.Type) []jsonField {
 }
 
 // in returns the field's value in a struct, or the zero Value where JSON leaves it out.
-func (f jsonField) in(parent reflect.Value) reflect.Value {
+func (f *jsonField) in(parent reflect.Value) reflect.Value {
 	v := parent.FieldByIndex(f.Index)
 	isList := v.Kind() == reflect.Slice || v.Kind() == reflect.Map
 	if f.omitZero && v.IsZero() || f.omitEmpty && (isList && v.Len() == 0 || v.Kind() != reflect.Struct && v.IsZero()) {
@@ -66,44 +98,49 @@ func (f jsonField) in(parent reflect.Value) reflect.Value {
 func termOf(v reflect.Value) *ast.Term {
 	switch kind := v.Kind(); {
 	case kind == reflect.String:
-		return textTerm(v.String())
+		return ast.StringTerm(validText(v.String()))
 	case kind == reflect.Bool:
 		return ast.InternedTerm(v.Bool())
 	case v.CanInt():
 		return ast.NewTerm(ast.Number(strconv.FormatInt(v.Int(), 10)))
 	case kind == reflect.Struct:
-		fields := jsonFields(v.Type())
-		items := make([][2]*ast.Term, 0, len(fields))
-		for _, field := range fields {
-			if value := field.in(v); value.IsValid() {
-				items = append(items, ast.Item(field.key, termOf(value)))
-			}
-		}
-		return ast.ObjectTerm(items...)
+		return objectOf(v, jsonFields(v.Type()))
 	case v.CanUint() || v.CanFloat():
 		return ast.NewTerm(ast.MustInterfaceToValue(v.Interface()))
 	case v.IsNil():
 		return ast.NullTerm()
 	case kind == reflect.Slice:
-		items := make([]*ast.Term, v.Len())
-		for i := range items {
-			items[i] = termOf(v.Index(i))
-		}
-		return ast.ArrayTerm(items...)
+		return arrayOf(v, termOf)
 	case kind == reflect.Map:
 		object := ast.NewObject()
 		for key, value := range v.Seq2() {
-			object.Insert(textTerm(key.String()), termOf(value))
+			object.Insert(ast.StringTerm(validText(key.String())), termOf(value))
 		}
 		return ast.NewTerm(object)
 	}
 	return termOf(v.Elem()) // a pointer or an interface
 }
 
-// textTerm replaces each byte that is not UTF-8, as JSON does. A file's name can hold such bytes.
-func textTerm(text string) *ast.Term {
-	if !utf8.ValidString(text) {
-		text = string([]rune(text))
+func objectOf(v reflect.Value, fields []jsonField) *ast.Term {
+	items := make([][2]*ast.Term, 0, len(fields))
+	for i := range fields {
+		if value := fields[i].in(v); value.IsValid() {
+			items = append(items, ast.Item(fields[i].key, termOf(value)))
+		}
 	}
-	return ast.StringTerm(text)
+	return ast.ObjectTerm(items...)
+}
+
+func arrayOf(v reflect.Value, convert func(reflect.Value) *ast.Term) *ast.Term {
+	items := make([]*ast.Term, v.Len())
+	bulk.Each(len(items), func(i int) { items[i] = convert(v.Index(i)) })
+	return ast.ArrayTerm(items...)
+}
+
+// validText replaces each byte that is not UTF-8, as JSON does. A file's name can hold such bytes.
+func validText(text string) string {
+	if !utf8.ValidString(text) {
+		return string([]rune(text))
+	}
+	return text
 }

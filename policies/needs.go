@@ -82,6 +82,9 @@ func (n need) metBy(v reflect.Value) bool {
 	case n.values == nil:
 		return kind != reflect.Bool || v.Bool()
 	}
+	if v.Kind() == reflect.String {
+		return slices.Contains(n.values, v.String())
+	}
 	return slices.Contains(n.values, spell(termOf(v).Value))
 }
 
@@ -91,9 +94,10 @@ func child(v reflect.Value, key string) reflect.Value {
 		return v.MapIndex(reflect.ValueOf(key).Convert(v.Type().Key()))
 	}
 	if v.Kind() == reflect.Struct {
-		for _, field := range jsonFields(v.Type()) {
-			if field.name == key {
-				return field.in(v)
+		fields := jsonFields(v.Type())
+		for i := range fields {
+			if fields[i].name == key {
+				return fields[i].in(v)
 			}
 		}
 	}

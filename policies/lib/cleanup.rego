@@ -2,44 +2,25 @@
 # description: What the cleanup policies share.
 package agy.lib.cleanup
 
-# What runs for each conversation joins its words with concat, since a template builds a set for each value.
+# There can be thousands of conversations, so these policies work on sets of their indexes.
+# Each finding is a form for such a set, which the engine fills in: see policies/forms.go.
 
-# The conversations whose removal may be suggested.
-removable := [conversation |
-	some conversation in input.conversations
-	not conversation.pinned
-	not conversation.holds_worktree
-	not conversation.is_base
-	not conversation.in_use
-]
+# The conversations that have a field, and those in which it has a given value.
+having(field) := {i | input.conversations[i][field]}
+
+where(field, value) := {i | input.conversations[i][field] == value}
 
 # A subagent is opened and removed through its parent, so the parent's finding speaks for it.
-goes_with_parent(conversation) if {
-	conversation.relation == "subagent"
-	not conversation.parent_gone
+with_parent := {i | some i in where("relation", "subagent"); not input.conversations[i].parent_gone}
+
+form(conversations, message, hint) := {"conversations": conversations, "message": message, "hint": hint} if {
+	count(conversations) > 0
 }
 
-# The subject of a sentence about a conversation.
-name(conversation) := concat("", [`"`, conversation.title, `"`]) if {
-	conversation.title
-} else := concat("", [`The conversation "`, conversation.label, `"`]) if {
-	conversation.label
-} else := concat(" ", ["Conversation", conversation.id])
-
-# A finding that suggests removing a conversation. Its measure is the disk that this frees.
-removal(conversation, message, condition) := {
-	"path": conversation.path,
-	"key": conversation.id,
-	"message": message,
-	"hint": concat("", [condition, ", ", _clean(conversation), conversation.how_to_remove, "."]),
-	"agents": [conversation.agent],
-	"measure": conversation.bytes,
-	"rank": 0 - conversation.bytes,
+# Suggests removing those of the conversations that need not stay. The measure of each is the disk that this frees.
+removal(conversations, message, condition) := object.union(form(removable, message, hint), {"frees": true}) if {
+	removable := conversations - _kept
+	hint := concat("", [condition, ", {clean_or}{how_to_remove}."])
 }
 
-# One without files of its own cannot be packed. The ID comes from a file, and is pasted into a shell.
-_clean(conversation) := concat("", [`run "agy-audit clean `, conversation.id, `", which keeps it in a trash. Or `]) if {
-	conversation.state != "index-only"
-	conversation.bytes > 0
-	regex.match(`^\w[\w.-]*$`, conversation.id)
-} else := ""
+_kept := union({having(reason) | some reason in ["pinned", "holds_worktree", "is_base", "in_use"]})

@@ -10,20 +10,12 @@ package agy.policies["duplicate-conversation"]
 
 import data.agy.lib.cleanup
 
-findings contains finding if {
-	some conversation in cleanup.removable
-	related := [{"path": conversation.copy_of, "message": "the copy to keep"}]
-	message := $"{cleanup.name(conversation)} is stored twice. Another store has a copy that is at least as recent."
-	finding := object.union(cleanup.removal(conversation, message, _if_copy), {"related": related})
+findings contains object.union(form, {"related": [{"path": "{copy_of}", "message": "the copy to keep"}]}) if {
+	message := "{name} is stored twice. Another store has a copy that is at least as recent."
+	form := cleanup.removal(cleanup.having("copy_of"), message, "If you do not open it from this store")
 }
 
-findings contains cleanup.removal(conversation, message, "If you no longer need this branch") if {
-	some conversation in cleanup.removable
-	conversation.relation == "fork"
-	not conversation.parent_gone
-	not conversation.copy_of
-
-	message := $"{cleanup.name(conversation)} is a fork. It repeats the start of conversation {conversation.parent}."
+findings contains cleanup.removal(forks, message, "If you no longer need this branch") if {
+	forks := cleanup.where("relation", "fork") - (cleanup.having("parent_gone") | cleanup.having("copy_of"))
+	message := "{name} is a fork. It repeats the start of conversation {parent}."
 }
-
-_if_copy := "If you do not open it from this store"

@@ -11,8 +11,8 @@ _input(facts) := {"conversations": [object.union(usual, facts)]} if {
 
 test_a_copy_names_the_one_to_keep if {
 	[finding] := sort(policy.findings) with input as _input({"copy_of": "~/other/c1.db"})
-	finding.related[0].path == "~/other/c1.db"
-	finding.measure == 4096
+	finding.related[0].path == "{copy_of}"
+	finding.frees
 }
 
 test_the_copy_to_keep_is_quiet if {
@@ -21,7 +21,7 @@ test_the_copy_to_keep_is_quiet if {
 
 test_a_fork_names_its_parent if {
 	[finding] := sort(policy.findings) with input as _input({"relation": "fork", "parent": "c0"})
-	contains(finding.message, "conversation c0")
+	contains(finding.message, "conversation {parent}")
 }
 
 test_a_copied_fork_gives_one_finding if {

@@ -10,9 +10,7 @@ package agy.policies["empty-conversation"]
 
 import data.agy.lib.cleanup
 
-findings contains cleanup.removal(conversation, message, "Unless you have just started it") if {
-	some conversation in cleanup.removable
-	conversation.state == "empty"
-
-	message := $"{cleanup.name(conversation)} is empty. It has no steps to resume."
+findings contains cleanup.removal(empty, message, "Unless you have just started it") if {
+	empty := cleanup.where("state", "empty")
+	message := "{name} is empty. It has no steps to resume."
 }

@@ -11,8 +11,8 @@ _input(facts) := {"conversations": [object.union(usual, facts)]} if {
 
 test_fires if {
 	[finding] := sort(policy.findings) with input as _input({"state": "empty"})
-	finding.key == "c1"
-	finding.measure == 4096
+	finding.conversations == {0}
+	finding.frees
 }
 
 test_what_was_not_read_is_not_empty if {

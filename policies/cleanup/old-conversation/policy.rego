@@ -11,13 +11,11 @@ package agy.policies["old-conversation"]
 
 import data.agy.lib.cleanup
 
-findings contains cleanup.removal(conversation, message, "If you no longer need it") if {
+findings contains cleanup.removal(idle - silent, message, "If you no longer need it") if {
 	days := data.agy.params["old-conversation"].days
+	idle := {i | input.conversations[i].age_days >= days}
 
-	some conversation in cleanup.removable
-	conversation.age_days >= days
-	conversation.state != "index-only" # it takes no space, and orphaned-conversation reports it
-	not cleanup.goes_with_parent(conversation)
-
-	message := sprintf("%s has not been used for %d days.", [cleanup.name(conversation), conversation.age_days])
+	# An index entry takes no space, and orphaned-conversation reports it.
+	silent := cleanup.where("state", "index-only") | cleanup.with_parent
+	message := "{name} has not been used for {age_days} days."
 }

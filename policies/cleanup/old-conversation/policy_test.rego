@@ -11,9 +11,9 @@ _input(facts) := {"conversations": [object.union(usual, facts)]} if {
 
 test_fires_from_the_limit_on if {
 	[finding] := sort(policy.findings) with input as _input({"age_days": 90})
-	finding.message == `"Fix billing" has not been used for 90 days.`
-	finding.hint == `If you no longer need it, run "agy-audit clean c1", which keeps it in a trash. Or press F4.`
-	finding.measure == 4096
+	finding.message == "{name} has not been used for {age_days} days."
+	finding.conversations == {0}
+	finding.frees
 }
 
 test_quiet_below_the_limit if {
@@ -25,7 +25,7 @@ test_quiet_when_the_age_is_unknown if {
 }
 
 test_never_suggests_removing_what_must_be_kept if {
-	every reason in ["pinned", "holds_worktree", "is_base"] {
+	every reason in ["pinned", "holds_worktree", "is_base", "in_use"] {
 		count(policy.findings) == 0 with input as _input({"age_days": 400, reason: true})
 	}
 }

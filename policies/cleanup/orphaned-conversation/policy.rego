@@ -13,26 +13,31 @@ package agy.policies["orphaned-conversation"]
 
 import data.agy.lib.cleanup
 
-findings contains cleanup.removal(conversation, message, condition) if {
-	some conversation in cleanup.removable
-	[loss, condition] := _loss(conversation)
-	message := concat(" ", [cleanup.name(conversation), loss])
+# Of a conversation's losses, only the first of these is told.
+
+findings contains cleanup.removal(_index_only, message, "To tidy up") if {
+	message := "{name} is only an index entry. {agent_name} may list it, but its files are gone."
 }
 
-# The first loss that applies, and when removing is right.
-_loss(conversation) := [loss, "To tidy up"] if {
-	conversation.state == "index-only"
-	loss := $"is only an index entry. {conversation.agent_name} may list it, but its files are gone."
-} else := [loss, "If you need none of them"] if {
-	conversation.state == "side-files-only"
-	not conversation.copies # its record may be in another store
-	loss := $"has only side files left. The record that {conversation.agent_name} resumes from is gone."
-} else := [loss, "If you no longer need it"] if {
-	conversation.parent_gone
-	conversation.relation == "subagent" # a fork is whole without its parent
-	loss := $"is a subagent whose parent is gone. Conversation {conversation.parent} started it."
-} else := [loss, "If the project was deleted and not moved"] if {
-	conversation.workspace_exists == false
-	not cleanup.goes_with_parent(conversation)
-	loss := $"belongs to a folder that is gone. It was held in {conversation.workspace}."
+findings contains cleanup.removal(_side_files_only, message, "If you need none of them") if {
+	message := "{name} has only side files left. The record that {agent_name} resumes from is gone."
 }
+
+findings contains cleanup.removal(_parent_gone - _record_gone, message, "If you no longer need it") if {
+	message := "{name} is a subagent whose parent is gone. Conversation {parent} started it."
+}
+
+findings contains cleanup.removal(homeless, message, "If the project was deleted and not moved") if {
+	homeless := cleanup.where("workspace_exists", false) - union({_record_gone, _parent_gone, cleanup.with_parent})
+	message := "{name} belongs to a folder that is gone. It was held in {workspace}."
+}
+
+_index_only := cleanup.where("state", "index-only")
+
+# With a copy, its record may be in another store.
+_side_files_only := cleanup.where("state", "side-files-only") - cleanup.having("copies")
+
+_record_gone := _index_only | _side_files_only
+
+# A fork is whole without its parent.
+_parent_gone := cleanup.having("parent_gone") & cleanup.where("relation", "subagent")

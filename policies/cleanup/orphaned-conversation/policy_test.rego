@@ -11,7 +11,7 @@ _input(facts) := {"conversations": [object.union(usual, facts)]} if {
 
 test_workspace_gone if {
 	[finding] := sort(policy.findings) with input as _input({"workspace": "~/shop", "workspace_exists": false})
-	contains(finding.message, "held in ~/shop")
+	contains(finding.message, "held in {workspace}")
 }
 
 test_side_files_only if {
@@ -27,7 +27,7 @@ test_index_only if {
 test_parent_gone if {
 	facts := {"relation": "subagent", "parent": "c0", "parent_gone": true}
 	[finding] := sort(policy.findings) with input as _input(facts)
-	contains(finding.message, "Conversation c0 started it")
+	contains(finding.message, "Conversation {parent} started it")
 }
 
 test_two_losses_give_one_finding if {

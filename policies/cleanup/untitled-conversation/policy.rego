@@ -10,24 +10,15 @@ package agy.policies["untitled-conversation"]
 
 import data.agy.lib.cleanup
 
-findings contains finding if {
-	some conversation in input.conversations
-	conversation.state == "ok"
-	not conversation.title
-	not conversation.relation == "subagent"
-	not conversation.copy_of
+findings contains cleanup.form(conversations, "{name} has no title, so it is hard to find again.", hint) if {
+	silent := union({cleanup.having("title"), cleanup.having("copy_of"), cleanup.where("relation", "subagent")})
+	untitled := cleanup.where("state", "ok") - silent
+	no_rename := {i | some i in untitled; not input.conversations[i].how_to_rename}
+	no_open := {i | some i in no_rename; not input.conversations[i].how_to_open}
 
-	finding := {
-		"path": conversation.path,
-		"key": conversation.id,
-		"message": concat(" ", [cleanup.name(conversation), "has no title, so it is hard to find again."]),
-		"hint": _hint(conversation),
-		"agents": [conversation.agent],
+	some hint, conversations in {
+		"To name it, {how_to_rename}.": untitled - no_rename,
+		"To see what it holds, {how_to_open}.": no_rename - no_open,
+		"Note its ID, {id}, if you want to come back to it.": no_open,
 	}
 }
-
-_hint(conversation) := concat("", ["To name it, ", conversation.how_to_rename, "."]) if {
-	conversation.how_to_rename
-} else := concat("", ["To see what it holds, ", conversation.how_to_open, "."]) if {
-	conversation.how_to_open
-} else := $"Note its ID, {conversation.id}, if you want to come back to it."

@@ -6,14 +6,20 @@ _input(facts) := {"conversations": [object.union(usual, facts)]} if {
 	usual := {"agent": "claude", "id": "c1", "path": "~/c1.jsonl", "state": "ok", "label": "Why is it slow"}
 }
 
-test_shows_the_label_and_how_to_rename if {
+test_tells_how_to_rename if {
 	[finding] := sort(policy.findings) with input as _input({"how_to_rename": "press F2"})
-	contains(finding.message, `"Why is it slow" has no title`)
-	finding.hint == "To name it, press F2."
+	finding.hint == "To name it, {how_to_rename}."
+	not finding.frees
 }
 
-test_fires_where_the_agent_cannot_rename if {
-	count(policy.findings) == 1 with input as _input({})
+test_tells_how_to_open_where_the_agent_cannot_rename if {
+	[finding] := sort(policy.findings) with input as _input({"how_to_open": "press F3"})
+	contains(finding.hint, "{how_to_open}")
+}
+
+test_gives_the_id_where_the_agent_can_do_neither if {
+	[finding] := sort(policy.findings) with input as _input({})
+	contains(finding.hint, "{id}")
 }
 
 test_quiet_with_a_title if {

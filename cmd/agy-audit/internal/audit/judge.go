@@ -26,24 +26,45 @@ func (t *Target) judge(ctx context.Context, set *policySet, inventory *facts.Inv
 		if err != nil {
 			return nil, err
 		}
-		findings = append(findings, found...)
+		if findings == nil {
+			findings = found
+		} else {
+			findings = append(findings, found...)
+		}
 	}
-	redacted := map[string]string{} // hundreds of files can share one message
-	for i, f := range findings {
+	redactMessages(findings, set.policies)
+	for i := range findings {
+		f := &findings[i]
 		overrides := set.tuning.Outside
 		if f.InRepo() {
 			overrides = set.tuning.Repo
 		}
-		findings[i].Severity = cmp.Or(overrides.Severities[f.Policy], f.Severity)
-		if redacted[f.Message] == "" {
-			redacted[f.Message] = scanner.Redact(f.Message) // it may quote a user's text
+		f.Severity = cmp.Or(overrides.Severities[f.Policy], f.Severity)
+	}
+	return slices.DeleteFunc(findings, func(f finding.Finding) bool { return f.Severity == config.Off }), nil
+}
+
+// redactMessages masks what they may quote of a user's text. The thousands of built-in
+// marks on conversations need none: they quote only titles and labels, which were masked in the same way.
+func redactMessages(findings []finding.Finding, all []finding.Policy) {
+	isMark := map[string]bool{}
+	for _, policy := range all {
+		isMark[policy.ID] = policy.Family == policies.FamilyCleanup && policy.Mark != ""
+	}
+	redacted := map[string]string{} // hundreds of files can share one message
+	for i := range findings {
+		f := &findings[i]
+		if isMark[f.Policy] {
+			continue
 		}
-		findings[i].Message = redacted[f.Message]
+		if redacted[f.Message] == "" {
+			redacted[f.Message] = scanner.Redact(f.Message)
+		}
+		f.Message = redacted[f.Message]
 		for j, related := range f.Related {
 			f.Related[j].Message = scanner.Redact(related.Message)
 		}
 	}
-	return slices.DeleteFunc(findings, func(f finding.Finding) bool { return f.Severity == config.Off }), nil
 }
 
 // evaluateTrusted lets a catalog see all the facts. A policy whose parameters the

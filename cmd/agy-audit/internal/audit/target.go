@@ -155,7 +155,11 @@ func (r *Result) settle(baseline triage.Baseline, also func(finding.Finding) boo
 		Today: r.Inventory.Today, Coverage: r.target.coverage(r.Inventory, r.Policies),
 		Enforced: r.target.Settings.Enforced.Policies, TrustsBaseline: !r.target.Settings.Baseline.InRepo,
 	}
-	r.Outcome = r.triage.Apply(slices.DeleteFunc(slices.Clone(r.found), func(f finding.Finding) bool { return !r.concerns(f) && !also(f) }))
+	found, isAside := r.found, func(f finding.Finding) bool { return !r.concerns(f) && !also(f) }
+	if slices.ContainsFunc(found, isAside) {
+		found = slices.DeleteFunc(slices.Clone(found), isAside)
+	}
+	r.Outcome = r.triage.Apply(found)
 	r.Outcome.Loosened = r.target.loosened(r.policies)
 }
 
@@ -174,7 +178,7 @@ func (t *Target) scanAndCompile(ctx context.Context) (*facts.Inventory, *policyS
 	}()
 	scanned := *t
 	if t.coversProject() {
-		scanned.Options.Loaded = expectPolicies
+		scanned.Options.Loaded = t.expectPolicies
 	}
 	inventory, scanErr := scanned.Scan(ctx)
 	if err := cmp.Or(<-compiled, scanErr); err != nil {
@@ -187,9 +191,12 @@ func (t *Target) scanAndCompile(ctx context.Context) (*facts.Inventory, *policyS
 }
 
 // expectPolicies starts to compile those that the first facts call for, since a core is idle while git answers.
-func expectPolicies(early *facts.Inventory) {
+func (t *Target) expectPolicies(early *facts.Inventory) {
 	if builtin, err := policies.Builtin(); err == nil { // compiledPolicies reports an error
 		early.MissingPaths = []facts.MissingPath{{}} // nine projects in ten name one
+		if t.Options.Cleanup && t.Covers(facts.ScopeHistory) {
+			early.Conversations = []facts.Conversation{{}}
+		}
 		builtin.Expect(early)
 	}
 }
