@@ -4,6 +4,7 @@ package conversations
 import (
 	"context"
 	"slices"
+	"sync"
 	"time"
 
 	"agy-audit/scanner/facts"
@@ -81,6 +82,7 @@ func Read(ctx context.Context, request Request) Result {
 	kept := s.selectConversations(ctx)
 	owners := slices.Concat(kept, s.selectShared())
 	proposals, withProposals := s.openProposals(owners)
+	var cleanup sync.WaitGroup
 	if s.SkipBodies {
 		survey(ctx, withProposals, history.Header)
 		s.catalog.Link()
@@ -88,8 +90,10 @@ func Read(ctx context.Context, request Request) Result {
 		typed, done := s.readBodies(ctx, owners)
 		s.catalog.Link()
 		if s.Cleanup {
-			s.addInstructions(typed, done.Compactions)
-			s.Ledger = s.newLedger(done.Uses)
+			cleanup.Go(func() { // beside the descriptions, which take one core
+				s.addInstructions(typed, done.Compactions)
+				s.Ledger = s.newLedger(done.Uses)
+			})
 		}
 	}
 	for _, c := range kept {
@@ -98,6 +102,7 @@ func Read(ctx context.Context, request Request) Result {
 			s.HistoryTotals.Read++
 		}
 	}
+	cleanup.Wait()
 	s.describeSightings()
 	s.Proposals = s.describeOwners(proposals)
 	return s.Result

@@ -43,10 +43,10 @@ func survey(ctx context.Context, conversations []*history.Conversation, depth hi
 }
 
 // readBodies scans all the text for secrets. For the cleanup report it also returns what was typed and done.
-func (s *stage) readBodies(ctx context.Context, owners []*history.Conversation) ([]instructions.Prompt, usage.Log) {
+func (s *stage) readBodies(ctx context.Context, owners []*history.Conversation) ([]*instructions.Prompt, usage.Log) {
 	var (
 		mutex     sync.Mutex
-		prompts   []instructions.Prompt
+		prompts   []*instructions.Prompt
 		done      usage.Log
 		freePages int
 	)

@@ -21,7 +21,7 @@ const (
 )
 
 // addInstructions notes the instructions that were typed again and again, and those that a compaction took.
-func (s *stage) addInstructions(prompts []instructions.Prompt, compactions []usage.Compaction) {
+func (s *stage) addInstructions(prompts []*instructions.Prompt, compactions []usage.Compaction) {
 	typed := instructions.Sentences(prompts, compactions, s.Masker.RedactFreeText)
 	repeated, compacted := instructions.Compare(instructions.Repeats(typed, s.catalog), instructions.Compacted(typed, compactions, s.catalog), s.rulesOf)
 	for _, r := range repeated {

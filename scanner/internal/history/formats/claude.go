@@ -86,9 +86,20 @@ func listClaudeSession(l *lister, project, dir string) {
 
 func claudeTranscript(f *history.File) history.Dialect {
 	c, steps, hasWorkspace := f.Conversation, 0, false
-	var kind string
+	// These are of the record that was last noted.
+	var (
+		kind   string
+		origin history.Origin
+	)
+	originOf := func(record, _ []byte) history.Origin {
+		if origin.Author == "" {
+			origin.Author = claudeAuthor(kind, record)
+		}
+		return origin
+	}
 	return history.Dialect{
 		Note: func(record []byte) bool {
+			origin = history.Origin{At: timeOf(gjson.GetBytes(record, "timestamp"))}
 			switch kind = claudeKind(record); kind {
 			case "":
 				return false
@@ -108,17 +119,17 @@ func claudeTranscript(f *history.File) history.Dialect {
 				hasWorkspace = folder != ""
 				c.SetWorkspaces(folder)
 			}
-			c.SawTime(timeOf(gjson.GetBytes(record, "timestamp")))
+			c.SawTime(origin.At)
 			return true
 		},
 		Typed: func(record []byte) string {
-			if kind != "user" || claudeUserAuthor(record) != history.User {
+			if kind != "user" || originOf(record, nil).Author != history.User {
 				return ""
 			}
 			return typedText(gjson.GetBytes(record, "message.content"))
 		},
 		Acts:   func(record []byte) []history.Act { return actsInClaudeRecord(kind, record) },
-		Origin: originInClaudeRecord,
+		Origin: originOf,
 		Tools:  toolsInClaudeRecord, CallMark: `"tool_use"`,
 		Done: func() { c.SetSteps("transcript", steps) },
 	}
@@ -164,22 +175,20 @@ func claudeUserAuthor(record []byte) history.Author {
 	return history.User
 }
 
-func originInClaudeRecord(record, _ []byte) history.Origin {
-	origin := history.Origin{At: timeOf(gjson.GetBytes(record, "timestamp"))}
-	switch claudeKind(record) {
+func claudeAuthor(kind string, record []byte) history.Author {
+	switch kind {
 	case "":
+		return ""
 	case "user":
-		origin.Author = claudeUserAuthor(record)
+		return claudeUserAuthor(record)
 	case "assistant":
-		origin.Author = history.Model
+		return history.Model
 	case "queue-operation", "last-prompt":
-		origin.Author = history.User
+		return history.User
 	case "progress":
-		origin.Author = history.Tool
-	default:
-		origin.Author = history.System
+		return history.Tool
 	}
-	return origin
+	return history.System
 }
 
 func toolsInClaudeRecord(record []byte) []history.ToolEvent {

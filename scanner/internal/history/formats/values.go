@@ -25,10 +25,15 @@ func between(text, tag string) string {
 var openingTag = lazy.Regexp(`^\s*<[a-zA-Z]+[-_ ][\w -]*>`)
 
 // isInjected says whether a user message is markup that the agent put there, such as <session_context>.
-func isInjected(text string) bool { return openingTag().MatchString(text) }
+func isInjected(text string) bool {
+	return strings.Contains(text, "<") && openingTag().MatchString(text)
+}
 
 // typedText joins what a person typed in a message's content: a string, or parts that have a text.
 func typedText(content gjson.Result) string {
+	if content.Type == gjson.String && !isInjected(content.Str) {
+		return content.Str
+	}
 	var texts []string
 	for _, part := range content.Array() {
 		text := part.Str

@@ -4,7 +4,6 @@ package instructions
 import (
 	"cmp"
 	"hash/maphash"
-	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -56,16 +55,19 @@ type Prompt struct {
 	text   string
 	file   *history.File
 	origin history.Origin
-	// keys are those of its sentences that its conversation had not given before.
-	keys []uint64
+}
+
+func (p *Prompt) inSameConversation(other *Prompt) bool {
+	a, b := p.file.Conversation, other.file.Conversation
+	return a.Agent == b.Agent && cmp.Or(a.ID, p.origin.ConversationID) == cmp.Or(b.ID, other.origin.ConversationID)
 }
 
 // Collector gathers prompts, one conversation after another. Each goroutine needs its own.
 type Collector struct {
-	Prompts []Prompt
+	Prompts []*Prompt
 
 	share int
-	// seen and taken are the sentences and the bytes that the current conversation has given.
+	// seen and taken are the prompts and the bytes that the current conversation has given.
 	current *history.Conversation
 	seen    map[typedOnce]bool
 	taken   int
@@ -73,7 +75,7 @@ type Collector struct {
 
 type typedOnce struct {
 	conversation string
-	key          uint64
+	text         uint64
 }
 
 // NewCollector returns a collector for a scan of so many conversations.
@@ -81,7 +83,7 @@ func NewCollector(conversations int) *Collector {
 	return &Collector{share: mostBytes / max(1, conversations), seen: map[typedOnce]bool{}}
 }
 
-// Add keeps a prompt. Most are never typed again, so redacting and weighing them is put off.
+// Add keeps a prompt. Most are never typed again, so parsing, redacting and weighing them is put off.
 func (c *Collector) Add(text string, file *history.File, origin history.Origin) {
 	owner, share := file.Conversation, c.share
 	if owner != c.current {
@@ -96,45 +98,58 @@ func (c *Collector) Add(text string, file *history.File, origin history.Origin) 
 	if id == "" || owner.Relation == facts.RelationSubagent || isCommand || len(text) > longestPrompt || c.taken > share {
 		return
 	}
-	var keys []uint64
-	for sentence := range parse(text).Sentences() {
-		if once := (typedOnce{id, keyOf(sentence.Text)}); !c.seen[once] {
-			c.seen[once], keys = true, append(keys, once.key)
-		}
-	}
-	if keys != nil {
-		c.Prompts, c.taken = append(c.Prompts, Prompt{strings.Clone(text), file, origin, keys}), c.taken+len(text)+promptOverhead
+	if once := (typedOnce{id, maphash.String(seed, text)}); !c.seen[once] {
+		c.seen[once] = true
+		c.Prompts, c.taken = append(c.Prompts, &Prompt{strings.Clone(text), file, origin}), c.taken+len(text)+promptOverhead
 	}
 }
 
 // keyOf is the same for sentences with the same words.
 func keyOf(sentence string) uint64 {
-	var hash maphash.Hash
-	hash.SetSeed(seed)
+	words := make([]byte, 0, longestSentence)
 	sentence = strings.ToLower(norm.NFC.String(sentence))
 	for start, end := range lexicon.WordRanges(sentence) {
 		if word := sentence[start:end]; !courtesies[word] {
-			_, _ = hash.WriteString(word)
-			_ = hash.WriteByte(' ')
+			words = append(append(words, word...), ' ')
 		}
 	}
-	return hash.Sum64()
+	return maphash.Bytes(seed, words)
+}
+
+// recurring says of each prompt whether another conversation has one of its sentences.
+func recurring(prompts []*Prompt) []bool {
+	type typing struct {
+		key    uint64
+		prompt int
+	}
+	typings, first, recurs := make([]typing, 0, len(prompts)), make(map[uint64]int, len(prompts)), map[uint64]bool{}
+	for i, p := range prompts {
+		for sentence := range parse(p.text).Sentences() {
+			key := keyOf(sentence.Text)
+			if earlier, seen := first[key]; !seen {
+				first[key] = i
+			} else if !p.inSameConversation(prompts[earlier]) {
+				recurs[key] = true
+			}
+			typings = append(typings, typing{key, i})
+		}
+	}
+	found := make([]bool, len(prompts))
+	for _, t := range typings {
+		found[t.prompt] = found[t.prompt] || recurs[t.key]
+	}
+	return found
 }
 
 // Sentences returns the instructions in those prompts of which a sentence recurs, or whose conversation was compacted.
-func Sentences(prompts []Prompt, compactions []usage.Compaction, redact func(string) string) (sentences []Sentence) {
-	times, compacted := make(map[uint64]int, len(prompts)), map[*history.Conversation]bool{}
-	for _, p := range prompts {
-		for _, key := range p.keys {
-			times[key]++
-		}
-	}
+func Sentences(prompts []*Prompt, compactions []usage.Compaction, redact func(string) string) (sentences []Sentence) {
+	recurs, compacted := recurring(prompts), map[*history.Conversation]bool{}
 	for _, c := range compactions {
 		compacted[c.File.Conversation] = true
 	}
 	parsed := map[string][]Sentence{} // "continue" is typed thousands of times
-	for _, p := range prompts {
-		if !compacted[p.file.Conversation] && !slices.ContainsFunc(p.keys, func(key uint64) bool { return times[key] > 1 }) {
+	for i, p := range prompts {
+		if !recurs[i] && !compacted[p.file.Conversation] {
 			continue
 		}
 		own, known := parsed[p.text]
