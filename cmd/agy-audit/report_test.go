@@ -187,7 +187,7 @@ func TestArchiveComparesAndDeletesOnlyItsOwn(t *testing.T) {
 // replies of the given size in all. With none, the scan has least to read, so the report's own work weighs most.
 func BenchmarkReport(b *testing.B) {
 	program := buildProgram(b)
-	for _, kilobytes := range []int{0, 100} {
+	for _, kilobytes := range []int{0, 20, 100} {
 		w := newWorld(b)
 		reply, _ := json.Marshal(filler("reply", kilobytes*1000/5+1))
 		replies := strings.Repeat(`{"type":"assistant","message":{"role":"assistant","content":`+string(reply)+"}}\n", 5)

@@ -38,7 +38,11 @@ func guardLineStart(line string) string {
 
 // Visible spells out control characters, invisible ones and invalid bytes.
 func Visible(s string) string {
-	if utf8.ValidString(s) && !strings.ContainsFunc(s, Unprintable) {
+	plain := 0
+	for plain < len(s) && ' ' <= s[plain] && s[plain] < 0x7f {
+		plain++
+	}
+	if rest := s[plain:]; rest == "" || utf8.ValidString(rest) && !strings.ContainsFunc(rest, Unprintable) {
 		return s
 	}
 	var out strings.Builder

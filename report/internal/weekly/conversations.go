@@ -24,12 +24,12 @@ const (
 // conversationGroup is the conversations of one workspace, or of one band of ages.
 type conversationGroup struct {
 	Name                  string
-	Conversations         []cleanup.Conversation
+	Conversations         []conversationRow
 	Bytes, RemovableBytes int64
 	removable             int
 }
 
-func groupOf(name string, conversations []cleanup.Conversation) conversationGroup {
+func groupOf(name string, conversations []conversationRow) conversationGroup {
 	group := conversationGroup{Name: name, Conversations: conversations}
 	for _, c := range conversations {
 		group.Bytes += c.Bytes
@@ -60,8 +60,8 @@ func (g conversationGroup) summary() string {
 // workspaces gives the largest workspace first. In each, those that can go come first, and then the largest.
 func (v summary) workspaces() []conversationGroup {
 	var groups []conversationGroup
-	for _, list := range view.GroupBy(v.Conversations, func(c cleanup.Conversation) string { return c.Workspace }) {
-		slices.SortStableFunc(list, func(a, b cleanup.Conversation) int {
+	for _, list := range view.GroupBy(v.conversations, func(c conversationRow) string { return c.Workspace }) {
+		slices.SortStableFunc(list, func(a, b conversationRow) int {
 			return cmp.Or(view.TrueFirst(a.Removable, b.Removable), cmp.Compare(b.Bytes, a.Bytes))
 		})
 		groups = append(groups, groupOf(cmp.Or(list[0].Workspace, noWorkspace), list))
@@ -77,8 +77,8 @@ func (v summary) AgeBands() []conversationGroup {
 	names := []string{"0-7 days", "8-30 days", "31-90 days", "91-365 days", "Over a year", "Unknown"}
 	upTo := []int{7, 30, 90, 365, math.MaxInt}
 	unknown := len(upTo)
-	lists := make([][]cleanup.Conversation, len(names))
-	for _, c := range v.Conversations {
+	lists := make([][]conversationRow, len(names))
+	for _, c := range v.conversations {
 		band := unknown
 		if c.AgeDays != nil {
 			band, _ = slices.BinarySearch(upTo, *c.AgeDays)
@@ -95,10 +95,14 @@ func (v summary) AgeBands() []conversationGroup {
 }
 
 // conversationRow words one conversation for a table.
-type conversationRow struct{ cleanup.Conversation }
+type conversationRow struct{ *cleanup.Conversation }
 
 func rowsOf(list []cleanup.Conversation) []conversationRow {
-	return view.Map(list, func(c cleanup.Conversation) conversationRow { return conversationRow{c} })
+	rows := make([]conversationRow, len(list))
+	for i := range list {
+		rows[i].Conversation = &list[i]
+	}
+	return rows
 }
 
 func (c conversationRow) Name() string { return cmp.Or(c.Title, c.Label, "(untitled)") }
@@ -162,13 +166,13 @@ func (c conversationRow) verdictAndReasons() string {
 // for the formats that cannot fold that away in every row.
 func (v summary) removalExamples() []listItem {
 	var examples []listItem
-	for _, list := range view.GroupBy(v.Conversations, func(c cleanup.Conversation) string { return c.Agent }) {
-		list = slices.DeleteFunc(list, func(c cleanup.Conversation) bool {
+	for _, list := range view.GroupBy(v.conversations, func(c conversationRow) string { return c.Agent }) {
+		list = slices.DeleteFunc(list, func(c conversationRow) bool {
 			return c.HowToRemove == "" || c.State != facts.ConversationOK || c.Relation == facts.RelationSubagent
 		})
 		if len(list) > 0 {
 			// Deleting files by hand takes more words than the agent's own way.
-			c := slices.MinFunc(list, func(a, b cleanup.Conversation) int { return len(a.HowToRemove) - len(b.HowToRemove) })
+			c := slices.MinFunc(list, func(a, b conversationRow) int { return len(a.HowToRemove) - len(b.HowToRemove) })
 			examples = append(examples, listItem{Words: "To remove one from " + v.agentName(c.Agent) + " by hand, for example, " + c.HowToRemove + "."})
 		}
 	}

@@ -56,22 +56,20 @@ var pageTemplate = sync.OnceValues(func() (*template.Template, error) {
 // page is what the templates see.
 type page struct {
 	summary
-	Style      template.CSS
-	Script     template.JS
-	Budgets    folded[budgetChart]
-	Trails     folded[trail]
-	Workspaces []conversationGroup
+	Style              template.CSS
+	Script             template.JS
+	Budgets            folded[budgetChart]
+	Trails             folded[trail]
+	Workspaces         []conversationGroup
+	ConversationMarkup tableRows
 	// MoreBudgets stands for the budgets that are folded away.
 	MoreBudgets, RemovalNote string
-	conversations            []conversationRow
+	// rows are the conversations in the order of their table.
+	rows []conversationRow
 }
 
 // WriteHTML writes a report as a page that needs no other file.
 func WriteHTML(w io.Writer, r *cleanup.Report) error {
-	layout, err := pageTemplate()
-	if err != nil {
-		return err
-	}
 	v := summarize(r)
 	contexts := v.usedContexts()
 	p := &page{
@@ -85,7 +83,12 @@ func WriteHTML(w io.Writer, r *cleanup.Report) error {
 		RemovalNote: removalNote,
 	}
 	for _, group := range p.Workspaces {
-		p.conversations = append(p.conversations, rowsOf(group.Conversations)...)
+		p.rows = append(p.rows, group.Conversations...)
+	}
+	p.ConversationMarkup = rowsMarkup(p.rows, p.conversationMarkup)
+	layout, err := pageTemplate()
+	if err != nil {
+		return err
 	}
 	return layout.Execute(w, p)
 }

@@ -88,7 +88,7 @@ const (
 
 // Scatter places the conversations by age and size, both on log scales.
 func (p *page) Scatter() scatter {
-	drawn := slices.DeleteFunc(slices.Clone(p.conversations), func(c conversationRow) bool { return c.AgeDays == nil || c.Bytes <= 0 })
+	drawn := slices.DeleteFunc(slices.Clone(p.rows), func(c conversationRow) bool { return c.AgeDays == nil || c.Bytes <= 0 })
 	oldest, least, most := 365, 4.0, 6.0 // a year, and from 10 kB to 1 MB, unless the data need more
 	for _, c := range drawn {
 		size := math.Log10(float64(c.Bytes))
@@ -97,7 +97,7 @@ func (p *page) Scatter() scatter {
 	x := func(days int) float64 { return share(math.Log1p(float64(max(days, 0))), math.Log1p(float64(oldest))) }
 	y := func(power float64) float64 { return 1 - share(power-least, most-least) }
 
-	plot := scatter{LeftOut: len(p.conversations) - len(drawn)}
+	plot := scatter{LeftOut: len(p.rows) - len(drawn)}
 	for _, days := range []int{0, 1, 7, 30, 90, 365} {
 		plot.Ages = append(plot.Ages, tick{x(days), strconv.Itoa(days)})
 	}

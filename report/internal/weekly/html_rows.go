@@ -3,8 +3,12 @@ package weekly
 import (
 	"cmp"
 	"fmt"
+	"html"
 	"html/template"
+	"slices"
+	"strconv"
 	"strings"
+	"sync"
 
 	"agy-audit/internal/cleanup"
 	"agy-audit/internal/lazy"
@@ -19,21 +23,24 @@ import (
 type markup struct{ strings.Builder }
 
 // printf takes markup in its format and as template.HTML. Every other argument stays text, so its
-// verb may stand in an element or in a quoted attribute that holds no address or code.
+// verb, which is always %v, may stand in an element or in a quoted attribute that holds no address or code.
 func (m *markup) printf(format string, args ...any) {
-	for i, arg := range args {
-		switch arg := arg.(type) {
+	for _, arg := range args {
+		before, after, _ := strings.Cut(format, "%v")
+		m.WriteString(before)
+		switch format = after; arg := arg.(type) {
 		case template.HTML:
+			m.WriteString(string(arg))
 		case string:
-			args[i] = escape(arg)
+			m.WriteString(escape(arg))
 		default:
-			args[i] = escape(fmt.Sprint(arg))
+			m.WriteString(escape(fmt.Sprint(arg)))
 		}
 	}
-	fmt.Fprintf(m, format, args...)
+	m.WriteString(format)
 }
 
-func escape(words string) string { return template.HTMLEscapeString(text.Visible(words)) }
+func escape(words string) string { return html.EscapeString(text.Visible(words)) }
 
 // pathMarkup shows a path as code, which a narrow column breaks at its slashes.
 func pathMarkup(path string) template.HTML {
@@ -63,20 +70,32 @@ func proseMarkup(words string) template.HTML {
 // tableRows is the rows of a long table. The Later ones stand in a noscript element, which a
 // browser with scripts takes for mere text: it builds only those that the script asks for.
 type tableRows struct {
-	First, Later template.HTML
+	First batch
+	Later []batch
 	// LaterCount and LeftOut count the rows in Later, and those that the page does not hold.
 	LaterCount, LeftOut int
 }
 
+// batch waits for some rows.
+type batch func() template.HTML
+
+// rowsMarkup starts to write the rows on all cores, while the template goes on with the rest of the page.
 func rowsMarkup[T any](items []T, write func(*markup, T)) tableRows {
+	start := func(items []T) batch {
+		wait := sync.OnceValue(func() template.HTML { return markupOf(items, write) })
+		go wait()
+		return wait
+	}
 	rows := foldAway(items, pageItems, pageRows)
-	return tableRows{markupOf(rows.First, write), markupOf(rows.Rest, write), len(rows.Rest), rows.LeftOut}
+	return tableRows{start(rows.First), view.Map(slices.Collect(slices.Chunk(rows.Rest, pageItems)), start), len(rows.Rest), rows.LeftOut}
 }
 
 func markupOf[T any](items []T, write func(*markup, T)) template.HTML {
 	var m markup
-	for _, item := range items {
-		write(&m, item)
+	for i, item := range items {
+		if write(&m, item); i == 0 {
+			m.Grow(m.Len() * len(items) * 9 / 8) // the others are much the same size
+		}
 	}
 	return template.HTML(m.String()) //nolint:gosec // printf has escaped all that is not a constant.
 }
@@ -95,26 +114,24 @@ func (s scatter) Circles() template.HTML {
 	})
 }
 
-func (p *page) ConversationMarkup() tableRows {
-	return rowsMarkup(p.conversations, func(m *markup, c conversationRow) {
-		workspace, titled := cmp.Or(c.Workspace, noWorkspace), "titled"
-		if c.Title == "" {
-			titled = "untitled"
-		}
-		m.printf(`<tr data-workspace="%v" data-verdict="%v">`, workspace, c.Verdict())
-		m.printf(`<td><p class="%v">%v</p> <p class="id">%v <code>%v</code></p>`, titled, c.Name(), p.agentName(c.Agent), c.ID)
-		if command := p.CleanCommand(c.Conversation); command != "" {
-			m.printf(`<details><summary>How to remove</summary><p class="hint">Run <kbd>%v</kbd> or %v.</p></details>`, command, proseMarkup(c.HowToRemove))
-		} else if c.HowToRemove != "" {
-			m.printf(`<details><summary>How to remove</summary><p class="hint">To remove it, %v.</p></details>`, proseMarkup(c.HowToRemove))
-		}
-		m.printf(`</td><td class="whole">%v</td>`, pathMarkup(workspace))
-		const number = `<td class="num" data-label="%v" data-sort="%v">%v</td>`
-		m.printf(number, "Steps", c.steps().SortKey(), c.steps().Text())
-		m.printf(number, "Last active", c.lastActiveKey(), c.Day())
-		m.printf(number, "Size", c.Bytes, text.Size(c.Bytes))
-		m.printf(`<td class="whole verdict"><span class="tag %v">%v</span> <span>%v</span></td></tr>`+"\n", c.Class(), c.Verdict(), c.Reasons())
-	})
+func (p *page) conversationMarkup(m *markup, c conversationRow) {
+	workspace, titled := cmp.Or(c.Workspace, noWorkspace), "titled"
+	if c.Title == "" {
+		titled = "untitled"
+	}
+	m.printf(`<tr data-workspace="%v" data-verdict="%v">`, workspace, c.Verdict())
+	m.printf(`<td><p class="%v">%v</p> <p class="id">%v <code>%v</code></p>`, titled, c.Name(), p.agentName(c.Agent), c.ID)
+	if command := p.CleanCommand(*c.Conversation); command != "" {
+		m.printf(`<details><summary>How to remove</summary><p class="hint">Run <kbd>%v</kbd> or %v.</p></details>`, command, proseMarkup(c.HowToRemove))
+	} else if c.HowToRemove != "" {
+		m.printf(`<details><summary>How to remove</summary><p class="hint">To remove it, %v.</p></details>`, proseMarkup(c.HowToRemove))
+	}
+	m.printf(`</td><td class="whole">%v</td>`, pathMarkup(workspace))
+	const number = `<td class="num" data-label="%v" data-sort="%v">%v</td>`
+	m.printf(number, "Steps", c.steps().SortKey(), c.steps().Text())
+	m.printf(number, "Last active", c.lastActiveKey(), c.Day())
+	m.printf(number, "Size", strconv.FormatInt(c.Bytes, 10), text.Size(c.Bytes))
+	m.printf(`<td class="whole verdict"><span class="tag %v">%v</span> <span>%v</span></td></tr>`+"\n", c.Class(), c.Verdict(), c.Reasons())
 }
 
 func (p *page) FindingMarkup() tableRows {
@@ -125,7 +142,7 @@ func (p *page) FindingMarkup() tableRows {
 		}
 		m.printf(`<tr data-task="%v" data-severity="%v" data-policy="%v" data-repository="%v" data-change="%v">`,
 			actionPhrases[f.Action()].title, f.Severity, f.Policy, cmp.Or(f.Repository, "(home folder)"), change)
-		m.printf(`<td data-sort="%v"><span class="tag %v">%[2]v</span></td><td class="policy">%v</td>`, cleanup.Rank(f.Severity), f.Severity, f.Policy)
+		m.printf(`<td data-sort="%v"><span class="tag %v">%v</span></td><td class="policy">%v</td>`, cleanup.Rank(f.Severity), f.Severity, f.Severity, f.Policy)
 		m.printf(`<td class="whole"><p>%v`, pathMarkup(p.Where(f.Repository, f.Place)))
 		if f.New {
 			m.printf(` <span class="tag new">new</span>`)

@@ -180,7 +180,7 @@ func (l layout) ages() {
 		return
 	}
 	l.sheet.heading("Conversations by age and size")
-	total := groupOf("", l.Conversations).Bytes
+	total := groupOf("", l.conversations).Bytes
 	rows := view.Map(l.AgeBands(), func(band conversationGroup) []view.Cell {
 		bar := strings.Repeat("█", int(math.Ceil(share(band.Bytes, total)*ageBarWidth)))
 		return []view.Cell{{Text: band.Name}, {Text: text.Number(len(band.Conversations))}, view.Good.Cell(band.CanGo()), {Text: text.Size(band.Bytes)}, view.Info.Cell(bar)}
@@ -226,7 +226,7 @@ func (l layout) byWorkspace() {
 		l.items(l.removalExamples())
 		for _, group := range groups {
 			l.sheet.subheading(group.Name, view.Cell{Text: group.summary()})
-			upTo(l.sheet, group.Conversations, each, "conversation", func(list []cleanup.Conversation) { l.sheet.conversations(rowsOf(list)) })
+			upTo(l.sheet, group.Conversations, each, "conversation", l.sheet.conversations)
 		}
 	})
 }

@@ -20,6 +20,8 @@ type summary struct {
 	*cleanup.Report
 	// Listed are the findings other than those that conversations show as marks.
 	Listed []cleanup.Finding
+	// conversations point into the report, so that grouping and sorting thousands copies little.
+	conversations []conversationRow
 	// fromDir, if set, rewrites the repository's paths for a reader in one of its folders.
 	fromDir func(string) string
 	// oldDates holds the date of each repository whose audit is old.
@@ -28,7 +30,7 @@ type summary struct {
 
 func summarize(r *cleanup.Report) summary {
 	r = r.Updated()
-	v := summary{Report: r, Listed: withoutMarks(r.Findings), oldDates: map[string]string{}}
+	v := summary{Report: r, Listed: withoutMarks(r.Findings), conversations: rowsOf(r.Conversations), oldDates: map[string]string{}}
 	for _, repo := range r.Repositories {
 		if repo.Coverage != nil && repo.Coverage.Old {
 			v.oldDates[repo.Name] = repo.Coverage.Date
@@ -37,8 +39,13 @@ func summarize(r *cleanup.Report) summary {
 	return v
 }
 
-func withoutMarks(findings []cleanup.Finding) []cleanup.Finding {
-	return slices.DeleteFunc(slices.Clone(findings), cleanup.Finding.AboutConversation)
+func withoutMarks(findings []cleanup.Finding) (listed []cleanup.Finding) {
+	for _, f := range findings {
+		if !f.AboutConversation() {
+			listed = append(listed, f)
+		}
+	}
+	return listed
 }
 
 func plainFindings(findings []cleanup.Finding) []finding.Finding {
@@ -141,7 +148,7 @@ func (v summary) Tally() string {
 		read = append(read, text.Count(files, "file"))
 	}
 	if len(v.Conversations) > 0 {
-		read = append(read, fmt.Sprintf("%s (%s)", text.Count(len(v.Conversations), "conversation"), text.Size(groupOf("", v.Conversations).Bytes)))
+		read = append(read, fmt.Sprintf("%s (%s)", text.Count(len(v.Conversations), "conversation"), text.Size(groupOf("", v.conversations).Bytes)))
 	}
 	found := view.BySeverity(plainFindings(v.Listed))
 	return cmp.Or(text.List(found), "No faults") + " in " + text.List(read) + "."
