@@ -32,9 +32,10 @@ func (c *Catalog) Compile(ctx context.Context) error {
 }
 
 // Expect starts to prepare the policies that facts like these would need, and does not wait for them.
+// It leaves the scan a core.
 func (c *Catalog) Expect(likely *facts.Inventory) {
 	in := newInput(likely)
-	c.startCompiling(slices.DeleteFunc(c.Policies(), func(p finding.Policy) bool { return !in.canFire(p) }))
+	c.startCompiling(slices.DeleteFunc(c.Policies(), func(p finding.Policy) bool { return !in.canFire(p) }), max(1, workers()-1))
 }
 
 // prepare returns the program of each policy. It holds compilation to the limits, since a few lines can make type checks explode.
@@ -43,7 +44,7 @@ func (c *Catalog) prepare(ctx context.Context, policies []finding.Policy) ([]pro
 	defer cancel()
 	programs, err := within(ctx, func() ([]program, error) {
 		programs := make([]program, len(policies))
-		for i, wait := range c.startCompiling(policies) {
+		for i, wait := range c.startCompiling(policies, workers()) {
 			var err error
 			if programs[i], err = wait(); err != nil {
 				return nil, err
@@ -57,12 +58,12 @@ func (c *Catalog) prepare(ctx context.Context, policies []finding.Policy) ([]pro
 	return programs, err
 }
 
-// startCompiling shares the policies that have no program yet among the cores, and returns a way to wait for each.
-func (c *Catalog) startCompiling(policies []finding.Policy) []func() (program, error) {
+// startCompiling shares the policies that have no program yet among some cores, and returns a way to wait for each.
+func (c *Catalog) startCompiling(policies []finding.Policy, cores int) []func() (program, error) {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
 	waiting := slices.DeleteFunc(slices.Clone(policies), func(p finding.Policy) bool { return c.programs[p.ID] != nil })
-	for batch := range slices.Chunk(waiting, max(smallestBatch, (len(waiting)+workers()-1)/workers())) {
+	for batch := range slices.Chunk(waiting, max(smallestBatch, (len(waiting)+cores-1)/cores)) {
 		wait := sync.OnceValues(func() (program, error) { return c.compileBuiltin(batch) })
 		for _, policy := range batch {
 			c.programs[policy.ID] = wait
