@@ -27,6 +27,9 @@ type Change struct {
 	Similarity int
 }
 
+// endMark names no commit, so diff-tree echoes it, which shows where an answer ends.
+const endMark = "end"
+
 var errFormat = errors.New("git's output is not in the expected format")
 
 // readChanges reads records of git's raw format until the output ends or a line of another kind comes.
@@ -73,8 +76,7 @@ func objectID(id string) string {
 
 // Renames returns a commit's changes with renames paired, which the log does not pay for.
 func (r *Repository) Renames(commit string) (changes []Change, err error) {
-	// git echoes a line that names no commit, and so marks the end of its answer.
-	err = r.renames.ask(r.ctx, r.root, commit+"\nend", func(out *bufio.Reader) (err error) {
+	err = r.renames.ask(r.ctx, r.root, commit+"\n"+endMark, func(out *bufio.Reader) (err error) {
 		if changes, err = readChanges(out); err == nil {
 			_, err = out.ReadString('\n')
 		}

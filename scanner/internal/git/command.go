@@ -101,8 +101,11 @@ type server struct {
 	running *process
 }
 
-// ask sends a line, and has read take the answer.
-func (s *server) ask(ctx context.Context, dir, line string, read func(*bufio.Reader) error) (err error) {
+// smallestPipe is how many bytes a pipe holds on any system.
+const smallestPipe = 4096
+
+// ask sends lines, and has read take the answer.
+func (s *server) ask(ctx context.Context, dir, lines string, read func(*bufio.Reader) error) (err error) {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	if s.running == nil {
@@ -110,10 +113,14 @@ func (s *server) ask(ctx context.Context, dir, line string, read func(*bufio.Rea
 			return err
 		}
 	}
-	if _, err = io.WriteString(s.running.in, line+"\n"); err == nil {
-		err = read(s.running.out)
+	in := s.running.in
+	send := func() { _, _ = io.WriteString(in, lines+"\n") } // If git has died, read finds no answer.
+	if len(lines) < smallestPipe {
+		send()
+	} else {
+		go send() // Git may take the last lines only once its answer to the first is read.
 	}
-	if err != nil {
+	if err = read(s.running.out); err != nil {
 		s.running.stop()
 		s.running = nil
 	}

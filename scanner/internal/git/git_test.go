@@ -115,6 +115,35 @@ func TestOneLogGivesWhatGitGives(t *testing.T) {
 	}
 }
 
+func TestALongLogKeepsItsOrderAndEndsAtDamage(t *testing.T) {
+	const commits = (longHistory + 3) * batchSize
+	s := newSample(t, 0, commits)
+	want := strings.Fields(s.git("", "rev-list", "HEAD", "--branches"))
+	read := func() (ids []string, err error) {
+		logged, err := s.open().log.all(t.Context())
+		for _, c := range logged {
+			if ids = append(ids, c.ID); len(c.Parents) < 2 && len(c.Changes) != 1 {
+				t.Errorf("%s has the changes %v", c.ID, c.Changes)
+			}
+		}
+		return ids, err
+	}
+	if got, err := read(); err != nil || !slices.Equal(got, want) {
+		t.Errorf("got %d commits and %v, want %d in git's order", len(got), err, len(want))
+	}
+
+	// A commit whose tree is lost, dated so that it falls into a batch of the second half.
+	const before = (longHistory+1)*batchSize + batchSize/2
+	at := s.git("", "log", "-1", "--format=%ct", want[before])
+	text := fmt.Sprintf("tree %s\nauthor A <a@example.com> %s +0000\ncommitter A <a@example.com> %[2]s +0000\n\nLost\n", strings.Repeat("1", 40), at)
+	lost := s.git(text, "hash-object", "-t", "commit", "-w", "--stdin")
+	s.write(".git/refs/heads/lost", lost+"\n")
+	want = strings.Fields(s.git("", "rev-list", "HEAD", "--branches"))
+	if got, err := read(); !errors.Is(err, ErrDamaged) || len(got) < before-batchSize/2 || !slices.Equal(got, want[:len(got)]) || slices.Contains(got, lost) {
+		t.Errorf("got %d commits and %v, want damage after about %d", len(got), err, before)
+	}
+}
+
 func TestACommitsFilesCanBeRead(t *testing.T) {
 	s := newSample(t, 0, 2)
 	r := s.open()
@@ -245,19 +274,17 @@ func TestRepositoriesThatNoScanUsesAreClosed(t *testing.T) {
 
 func FuzzParseLog(f *testing.F) {
 	f.Add("one\x00:000000 100644 00 b1 A\x00a b.md\x00:100644 100644 b1 b1 R100\x00a\x00b\x00" +
-		"two\x00::100644 100644 100755 b3 b4 b5 MM\x00:odd\nname\x00" + endOfLog)
+		"two\x00::100644 100644 100755 b3 b4 b5 MM\x00:odd\nname\x00" + endMark + "\n")
 	f.Fuzz(func(t *testing.T, log string) {
-		asked := make(chan *Commit, 2)
-		asked <- &Commit{ID: "one"}
-		asked <- &Commit{ID: "two"}
-		close(asked)
-		err := parseLog(bufio.NewReader(strings.NewReader(log)), asked, func(c *Commit) bool {
+		given := make(chan *Commit, 2)
+		err := parseLog(bufio.NewReader(strings.NewReader(log)), []*Commit{{ID: "one"}, {ID: "two"}}, given)
+		close(given)
+		for c := range given {
 			if !strings.Contains(log, c.ID) || slices.ContainsFunc(c.Changes, func(c Change) bool { return !strings.Contains(log, c.Path+"\x00") }) {
 				t.Errorf("got %+v", c)
 			}
-			return true
-		})
-		if err == nil && !strings.Contains(log, endOfLog) {
+		}
+		if err == nil && !strings.Contains(log, endMark+"\n") {
 			t.Error("a log that was cut short passed for whole")
 		}
 	})

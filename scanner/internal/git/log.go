@@ -6,7 +6,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"slices"
 	"strconv"
 	"strings"
@@ -100,33 +99,36 @@ func (r *Repository) readBranches(to chan<- *Commit) error {
 }
 
 // readLog has rev-list name the commits that lead to the tips, and diff-tree give their changes.
-// That takes a third more CPU than "git log", but on two cores, and no setting can bend it.
+// That takes a third more CPU than "git log", but on several cores, and no setting can bend it.
 func (r *Repository) readLog(tips []string, to chan<- *Commit) (sent int, err error) {
-	list, err := start(r.ctx, r.root, slices.Concat([]string{"rev-list", "--timestamp", "--parents"}, tips, []string{"--"})...)
+	ctx, cancel := context.WithCancel(r.ctx)
+	defer cancel()
+	list, err := start(ctx, r.root, slices.Concat([]string{"rev-list", "--timestamp", "--parents"}, tips, []string{"--"})...)
 	if err != nil {
 		return 0, err
 	}
-	diff, err := start(r.ctx, r.root, slices.Concat([]string{"diff-tree", "--stdin", "--always", "--root", "-c", "--no-renames"}, diffOptions)...)
-	if err != nil {
-		list.stop()
-		return 0, err
-	}
-	asked, listed := make(chan *Commit, mostAsked), make(chan error, 1)
-	go func() { listed <- relay(list, diff.in, asked) }()
-	err = parseLog(diff.out, asked, func(c *Commit) bool {
-		select {
-		case to <- c:
-			sent++
-			return true
-		case <-r.ctx.Done():
-			return false
+	var listErr error
+	batches := make(chan *batch, batchesAhead)
+	go func() {
+		defer close(batches)
+		r.compareAll(ctx, list.out, batches)
+		listErr = list.wait()
+	}()
+	for b := range batches { // to the last, since git is gone only then
+		if err != nil {
+			continue
 		}
-	})
-	diff.stop()
-	for range asked { // so that relay can end
-		continue
+		for c := range b.compared {
+			select {
+			case to <- c:
+				sent++
+			case <-ctx.Done():
+			}
+		}
+		if err = b.err; err != nil {
+			cancel()
+		}
 	}
-	listErr := <-listed
 	switch {
 	case r.ctx.Err() != nil:
 		return sent, r.ctx.Err()
@@ -138,39 +140,78 @@ func (r *Repository) readLog(tips []string, to chan<- *Commit) (sent int, err er
 	return sent, nil
 }
 
-const endOfLog = "end\n"
+const (
+	batchSize, batchesAhead = 256, 8
+	// longHistory is the number of batches after which a second diff-tree is worth its start. One takes five times as long as rev-list.
+	longHistory = 4
+)
 
-// mostAsked is how far relay may run ahead. It must exceed the commits that the buffers on the way can hold back.
-const mostAsked = 4096
+// batch is some commits that diff-tree is asked about at once. Once compared is closed, err says why some are lacking.
+type batch struct {
+	compared chan *Commit
+	err      error
+}
 
-// relay reads rev-list's lines of "time commit parents", and asks diff-tree for each commit's changes.
-// So nothing in the log is taken from a commit's text, which git would recode.
-func relay(list *process, to io.WriteCloser, asked chan<- *Commit) error {
-	defer close(asked)
-	defer to.Close()
-	buffer := bufio.NewWriter(to)
-	for {
-		line, err := list.out.ReadString('\n')
-		fields := strings.Fields(line)
-		if err != nil || len(fields) < 2 {
-			_, _ = buffer.WriteString(endOfLog) // diff-tree echoes it
-			_ = buffer.Flush()                  // If diff-tree has died, its reader sees no end.
-			return list.wait()
+// compareAll sends the batches of a list in its order, as work on each begins.
+func (r *Repository) compareAll(ctx context.Context, list *bufio.Reader, to chan<- *batch) {
+	args := slices.Concat([]string{"diff-tree", "--stdin", "--always", "--root", "-c", "--no-renames"}, diffOptions)
+	idle, started := make(chan *server, 2), 0
+	defer func() {
+		for range started {
+			(<-idle).close()
 		}
-		seconds, _ := strconv.ParseInt(fields[0], 10, 64) // Git, too, takes a garbled date for 0.
-		asked <- &Commit{ID: fields[1], Parents: fields[2:], Time: time.Unix(seconds, 0).UTC()}
-		if _, err := buffer.WriteString(fields[1] + "\n"); err != nil {
-			list.stop()
-			return nil
+	}()
+	for i := 0; ctx.Err() == nil; i++ {
+		commits := readList(list)
+		if len(commits) == 0 {
+			return
 		}
+		if i == 0 || i == longHistory {
+			idle <- &server{args: args}
+			started++
+		}
+		differ, b := <-idle, &batch{compared: make(chan *Commit, len(commits))}
+		go func() {
+			b.err = r.compare(ctx, differ, commits, b.compared)
+			close(b.compared)
+			idle <- differ
+		}()
+		to <- b
 	}
 }
 
-// parseLog reads, for each commit that was asked for, its ID and its changes, and then endOfLog.
+// readList reads a batch of rev-list's lines of "time commit parents".
+// So nothing in the log is taken from a commit's text, which git would recode.
+func readList(list *bufio.Reader) (commits []*Commit) {
+	for len(commits) < batchSize {
+		line, err := list.ReadString('\n')
+		fields := strings.Fields(line)
+		if err != nil || len(fields) < 2 {
+			break
+		}
+		seconds, _ := strconv.ParseInt(fields[0], 10, 64) // Git, too, takes a garbled date for 0.
+		commits = append(commits, &Commit{ID: fields[1], Parents: fields[2:], Time: time.Unix(seconds, 0).UTC()})
+	}
+	return commits
+}
+
+func (r *Repository) compare(ctx context.Context, differ *server, commits []*Commit, to chan<- *Commit) error {
+	var lines []string
+	for _, c := range commits {
+		lines = append(lines, c.ID)
+	}
+	return differ.ask(ctx, r.root, strings.Join(append(lines, endMark), "\n"), func(out *bufio.Reader) error { return parseLog(out, commits, to) })
+}
+
+// parseLog reads, for each commit that was asked for, its ID and its changes, and then endMark.
 // A commit counts only once more has come, so one that was cut short is never given.
-func parseLog(out *bufio.Reader, asked <-chan *Commit, yield func(*Commit) bool) error {
+func parseLog(out *bufio.Reader, asked []*Commit, to chan<- *Commit) error {
 	lost := errors.New("git could not compare a commit with its parent")
-	for c := range asked {
+	for _, c := range asked {
+		// Git passes over a commit that it cannot read. Its answer may then end without a NUL, so do not wait for one.
+		if next, _ := out.Peek(len(endMark)); string(next) == endMark {
+			return lost
+		}
 		id, err := out.ReadString(0)
 		if err != nil || id[:len(id)-1] != c.ID {
 			return lost
@@ -181,11 +222,9 @@ func parseLog(out *bufio.Reader, asked <-chan *Commit, yield func(*Commit) bool)
 		if _, err := out.Peek(1); err != nil {
 			return lost
 		}
-		if !yield(c) {
-			return nil
-		}
+		to <- c
 	}
-	if line, _ := out.ReadString('\n'); line != endOfLog {
+	if line, _ := out.ReadString('\n'); line != endMark+"\n" {
 		return errFormat
 	}
 	return nil
