@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"iter"
 	"maps"
 	"path"
 	"slices"
@@ -24,32 +25,76 @@ type Entry struct {
 var entryModes = map[string]fs.FileMode{"40000": fs.ModeDir, "040000": fs.ModeDir, "120000": fs.ModeSymlink, "160000": fs.ModeIrregular}
 
 // Blob returns a file's content as it is stored, so no filter runs. Over limit bytes, it gives ErrTooLarge.
+// Callers may share the content, and must not change it.
 func (r *Repository) Blob(id string, limit int) ([]byte, error) {
+	if content := r.kept.get(id); content != nil && len(content) <= limit {
+		return content, nil
+	}
 	content, size, err := r.object(id, limit)
 	if err == nil && size > limit {
 		return nil, ErrTooLarge
 	}
+	r.kept.put(id, content)
 	return content, err
 }
 
-// Blobs is Blob for a few dozen files in one exchange, which spares git and us a wait for each. One over the limit is nil.
-// It gives nothing unless all can be read; Blob then says why.
-func (r *Repository) Blobs(ids []string, limit int) (contents [][]byte) {
-	if len(ids) == 0 || r.present.Load() != nil {
-		return nil
+// Content is one answer of Blob.
+type Content struct {
+	Bytes []byte
+	Err   error
+}
+
+// Blobs is Blob for many files, in their order. It asks for a few dozen in one exchange, which spares git and us
+// a wait for each, and git unpacks the next ones while the caller works.
+func (r *Repository) Blobs(ids []string, limit int) iter.Seq2[int, Content] {
+	const atOnce = 16
+	return func(yield func(int, Content) bool) {
+		batches, stop := make(chan map[string][]byte), make(chan struct{})
+		go func() {
+			defer close(batches)
+			for some := range slices.Chunk(ids, atOnce) {
+				select {
+				case batches <- r.readBatch(some, limit):
+				case <-stop:
+					return
+				}
+			}
+		}()
+		var batch map[string][]byte
+		for i, id := range ids {
+			if i%atOnce == 0 {
+				batch = <-batches
+			}
+			content := Content{Bytes: batch[id]}
+			if content.Bytes == nil {
+				content.Bytes, content.Err = r.Blob(id, limit) // It says why.
+			}
+			if !yield(i, content) {
+				close(stop)
+				<-batches
+				return
+			}
+		}
 	}
-	err := r.objects.ask(r.ctx, r.root, strings.Join(ids, "\n"), func(batch *bufio.Reader) error {
-		for range ids {
+}
+
+// readBatch returns, by ID, the files that one exchange gives.
+func (r *Repository) readBatch(ids []string, limit int) map[string][]byte {
+	contents := map[string][]byte{}
+	if ids = slices.DeleteFunc(slices.Clone(ids), func(id string) bool { return r.kept.get(id) != nil }); len(ids) == 0 || r.present.Load() != nil {
+		return contents
+	}
+	_ = r.objects.ask(r.ctx, r.root, strings.Join(ids, "\n"), func(batch *bufio.Reader) error {
+		for _, id := range ids {
 			content, _, err := readObject(batch, limit)
-			if contents = append(contents, content); err != nil {
+			if err != nil {
 				return err
 			}
+			contents[id] = content
+			r.kept.put(id, content)
 		}
 		return nil
 	})
-	if err != nil {
-		return nil
-	}
 	return contents
 }
 
@@ -92,7 +137,7 @@ func readObject(batch *bufio.Reader, limit int) (content []byte, size int, err e
 	}
 	content = make([]byte, size+1)
 	_, err = io.ReadFull(batch, content)
-	return content[:size], size, err
+	return content[:size:size], size, err
 }
 
 // listPresent keeps us from asking for absent objects again: in a partial clone, git ends at each.

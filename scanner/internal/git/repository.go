@@ -102,6 +102,7 @@ type Repository struct {
 	log              *log
 	logs             sync.WaitGroup
 	objects, renames server
+	kept             kept
 	// folders maps the ID of a commit or a tree to its entries.
 	folders sync.Map
 	// Texts is where scans keep, by object ID, the form in which they compare a file's versions.

@@ -60,11 +60,7 @@ func (s *stage) addCommits(ctx context.Context) {
 	})
 	var versions []git.Version
 	versions, search.failure = s.Repository.Versions(ctx, s.memoryFilter(current))
-	for _, version := range versions {
-		if ctx.Err() == nil && !isKnownClean(version, current[version.Path]) {
-			search.inVersion(version)
-		}
-	}
+	search.inVersions(ctx, withoutKnownClean(versions, current))
 	search.addFound()
 	if search.failure != nil {
 		cause := "Git could not give the earlier versions of the memory files"
@@ -112,13 +108,31 @@ func (s *stage) isFormerMemory(path string) bool {
 	return inReach && !memory.InDependency(path) && !s.Plan.Excludes(path, facts.ScopeWorkspace)
 }
 
-// isKnownClean is true for the version that the scan has just searched as a file, and found nothing in.
-func isKnownClean(version git.Version, doc *memory.Document) bool {
-	return doc != nil && len(doc.Masked.Secrets) == 0 && !doc.Masked.Capped && git.IsBlobOf(version.Blob, doc.Text)
+// withoutKnownClean drops the versions that the scan has just searched as a file, and found nothing in.
+func withoutKnownClean(versions []git.Version, current map[string]*memory.Document) []git.Version {
+	clean := map[string]string{}
+	for path, doc := range current {
+		if len(doc.Masked.Secrets) == 0 && !doc.Masked.Capped {
+			clean[path] = git.BlobID(doc.Text)
+		}
+	}
+	return slices.DeleteFunc(versions, func(v git.Version) bool { return v.Blob == clean[v.Path] })
 }
 
-func (s *commitSearch) inVersion(version git.Version) {
-	content, err := s.Repository.Blob(version.Blob, memory.MaxBytes)
+func (s *commitSearch) inVersions(ctx context.Context, versions []git.Version) {
+	ids := make([]string, len(versions))
+	for i, version := range versions {
+		ids[i] = version.Blob
+	}
+	for i, content := range s.Repository.Blobs(ids, memory.MaxBytes) {
+		if ctx.Err() != nil {
+			return
+		}
+		s.inVersion(versions[i], content.Bytes, content.Err)
+	}
+}
+
+func (s *commitSearch) inVersion(version git.Version, content []byte, err error) {
 	if errors.Is(err, git.ErrTooLarge) {
 		s.AddGap(version.Path, "too large", "a version of it in git is larger than 4 MiB")
 		return

@@ -165,21 +165,19 @@ func (h *history) text(id string) string {
 // source is text for a file that is only searched for names.
 func (h *history) source(id string) string { return sourceOf(h.blob(id)) }
 
-// sources is source for a few dozen files at once.
-func (h *history) sources(versions []version) []string {
+// sources is source for many files, and yields the index of each.
+func (h *history) sources(versions []version) iter.Seq2[int, string] {
 	ids := make([]string, len(versions))
 	for i, v := range versions {
 		ids[i] = v.id
 	}
-	texts, contents := make([]string, len(ids)), h.repository.Blobs(ids, memory.MaxBytes)
-	for i, id := range ids {
-		if contents == nil {
-			texts[i] = h.source(id)
-		} else {
-			texts[i] = sourceOf(contents[i])
+	return func(yield func(int, string) bool) {
+		for i, content := range h.repository.Blobs(ids, memory.MaxBytes) {
+			if h.note(content.Err); !yield(i, sourceOf(content.Bytes)) {
+				return
+			}
 		}
 	}
-	return texts
 }
 
 func sourceOf(content []byte) string {

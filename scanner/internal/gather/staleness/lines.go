@@ -106,7 +106,23 @@ func (p *project) squeezed(id string) string {
 	return text
 }
 
-var squeeze = strings.NewReplacer(" ", "", "\t", "").Replace
+// squeeze drops spaces and tabs, several times as fast as a strings.Replacer.
+func squeeze(text string) string {
+	kept, n := make([]byte, len(text)), 0
+	for _, c := range []byte(text) {
+		kept[n] = c
+		n += keepsByte[c]
+	}
+	return string(kept[:n])
+}
+
+var keepsByte = func() (keeps [256]int) {
+	for c := range keeps {
+		keeps[c] = 1
+	}
+	keeps[' '], keeps['\t'] = 0, 0
+	return keeps
+}()
 
 // savedLines reads a file with something masked again, since such a line would match no commit.
 func (p *project) savedLines(t *document) []string {

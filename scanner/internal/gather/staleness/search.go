@@ -109,17 +109,15 @@ func (p *project) formerVersions(times []*commit, wanted func(name string) bool,
 }
 
 func (p *project) readVersions(versions []version, budget int) iter.Seq2[version, string] {
-	const batch = 32 // Their IDs must fit a pipe's buffer.
+	const step = 32 // files between two looks at the budget
 	return func(yield func(version, string) bool) {
-		for some := range slices.Chunk(versions, batch) {
-			if budget <= 0 {
+		for i, text := range p.history.sources(versions) {
+			if i%step == 0 && budget <= 0 {
 				p.searchCut = true
 				return
 			}
-			for i, text := range p.history.sources(some) {
-				if budget -= 1 + len(text)/usualFileBytes; !yield(some[i], text) {
-					return
-				}
+			if budget -= 1 + len(text)/usualFileBytes; !yield(versions[i], text) {
+				return
 			}
 		}
 	}

@@ -175,6 +175,9 @@ func (c *checker) check(ctx context.Context, p *project) (err error) {
 	defer p.history.stop()
 	// Paths wait for the end of the log. Symbols need only its start, so they are checked while git writes the rest.
 	p.checkSymbols(&c.results)
+	if len(p.documents) > 0 {
+		p.manifests.current() // These need none of it.
+	}
 	p.checkPaths(&c.results, slices.Concat(p.documents, p.citing))
 	if len(p.documents) == 0 {
 		return nil
