@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"iter"
+	"maps"
 	"path"
 	"strings"
 	"time"
@@ -68,6 +69,14 @@ func newHistory(ctx context.Context, repository *git.Repository, from string) *h
 		}
 	})
 	return h
+}
+
+// soFar returns a history that ends with the commits read so far, for another goroutine.
+func (h *history) soFar() *history {
+	return &history{
+		repository: h.repository, commits: h.commits, edits: maps.Clone(h.edits),
+		next: func() (*git.Commit, error, bool) { return nil, nil, false },
+	}
 }
 
 // note keeps the reason for a missing answer, so that the scan can report it.

@@ -42,11 +42,14 @@ type project struct {
 	uncommitted func() []string
 	// sizes are those that the files had when they were staged.
 	sizes func() map[string]int64
+	// stagedChanges are the index's, against HEAD.
+	stagedChanges func() ([]git.Change, error)
+	// askAhead starts the git calls that a search of the source will need, and asking waits for them.
+	askAhead func()
+	asking   sync.WaitGroup
 	// lineHashes caches the lines of hasLine, by object ID.
 	lineHashes map[string][]lineHash
-	// texts keeps the files that read has given, up to mostSearchedBytes, since several searches cover the same ones.
-	texts     map[string]string
-	textBytes int
+	texts      *texts
 	// searchCut is true once a search of the source has met its limit.
 	searchCut bool
 }
@@ -54,12 +57,41 @@ type project struct {
 // open readies the questions. git is asked only when one of them needs it.
 func (p *project) open(ctx context.Context) {
 	p.history, p.manifests = newHistory(ctx, p.repository, p.commit), newManifests(p)
-	p.renames, p.texts, p.lineHashes = map[*commit][]git.Change{}, map[string]string{}, map[string][]lineHash{}
+	p.renames, p.texts, p.lineHashes = map[*commit][]git.Change{}, &texts{byName: map[string]string{}}, map[string][]lineHash{}
 	p.index, p.former = sync.OnceValue(p.readIndex), sync.OnceValue(p.listFormer)
 	p.present = sync.OnceValue(func() pathSet { return newPathSet(p.tree.Files, p.tree.Dirs) })
 	p.inUse, p.halves, p.children = map[[2]string]bool{}, map[string]string{}, sync.OnceValue(p.listChildren)
-	p.ignores, p.uncommitted, p.sizes = p.source.IgnoreFiles(p.root, ".git/info/exclude"), sync.OnceValue(p.listUncommitted), sync.OnceValue(p.repository.Sizes)
+	p.ignores, p.uncommitted = p.readIgnores(), sync.OnceValue(p.listUncommitted)
+	p.sizes, p.stagedChanges = sync.OnceValue(p.repository.Sizes), sync.OnceValues(p.repository.StagedRenames)
+	p.askAhead = sync.OnceFunc(func() {
+		if _, err := p.repository.Head(); err == nil && p.commit == "" {
+			p.asking.Go(func() { _, _ = p.repository.Index(); _, _ = p.stagedChanges(); p.sizes() })
+		}
+	})
 	p.markVendored()
+}
+
+func (p *project) readIgnores() func(name string) bool {
+	return p.source.IgnoreFiles(p.root, ".git/info/exclude")
+}
+
+// aside runs a search of the source beside the other checks, until wait is called. A project is not safe for goroutines,
+// so the search gets one of its own, which has only what search.go needs, and only the commits that have been read.
+func (p *project) aside(search func(*project)) (wait func()) {
+	p.index() // These two may note a failure in p.history, so they must not run first in the other goroutine.
+	p.uncommitted()
+	own := &project{
+		root: p.root, source: p.source, tree: p.tree, commit: p.commit, repository: p.repository, documents: p.documents,
+		history: p.history.soFar(), texts: p.texts, sizes: p.sizes, ignores: p.readIgnores(),
+		index: p.index, uncommitted: p.uncommitted,
+	}
+	var running sync.WaitGroup
+	running.Go(func() { search(own) })
+	return func() {
+		running.Wait()
+		p.history.note(own.history.failure)
+		p.searchCut = p.searchCut || own.searchCut
+	}
 }
 
 // index is what git has staged.

@@ -54,7 +54,7 @@ func (p *project) diff(c *commit) []git.Change {
 	switch {
 	case ok:
 	case c == nil:
-		found, err = p.repository.StagedRenames()
+		found, err = p.stagedChanges()
 	default:
 		found, err = p.repository.Renames(c.id)
 	}

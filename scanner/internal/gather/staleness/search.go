@@ -7,6 +7,7 @@ import (
 	"slices"
 	"sort"
 	"strings"
+	"sync"
 
 	"agy-audit/internal/lazy"
 	"agy-audit/internal/textfile"
@@ -24,9 +25,18 @@ const (
 	usualFileBytes = 16 << 10
 )
 
+// texts keeps the files that read has given, up to mostSearchedBytes, since several searches cover the same ones.
+type texts struct {
+	mutex  sync.Mutex
+	byName map[string]string
+	bytes  int
+}
+
 // read returns a file of the project, or "" if it is a link, too large or no text.
 func (p *project) read(name string) string {
-	if text, known := p.texts[name]; known {
+	p.texts.mutex.Lock()
+	defer p.texts.mutex.Unlock()
+	if text, known := p.texts.byName[name]; known {
 		return text
 	}
 	file := filepath.Join(p.root, name)
@@ -36,8 +46,8 @@ func (p *project) read(name string) string {
 	content, _ := p.source.ReadFile(file)
 	decoded, _ := textfile.DecodeUnchecked(content)
 	text := string(decoded)
-	if p.textBytes += len(text); p.textBytes <= mostSearchedBytes {
-		p.texts[name] = text
+	if p.texts.bytes += len(text); p.texts.bytes <= mostSearchedBytes {
+		p.texts.byName[name] = text
 	}
 	return text
 }

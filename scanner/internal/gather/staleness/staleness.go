@@ -173,13 +173,13 @@ func (c *checker) check(ctx context.Context, p *project) (err error) {
 	}
 	p.open(ctx)
 	defer p.history.stop()
-	// Paths wait for the end of the log. Symbols need only its start, so they are checked while git writes the rest.
-	p.checkSymbols(&c.results)
+	defer p.asking.Wait()
+	awaitSymbols := p.checkSymbols(&c.results)
 	if len(p.documents) > 0 {
-		p.manifests.current() // These need none of it.
+		p.manifests.current() // Paths wait for the end of the log, and these can be read meanwhile.
 	}
 	p.checkPaths(&c.results, slices.Concat(p.documents, p.citing))
-	if len(p.documents) == 0 {
+	if len(p.documents) == 0 { // and so no symbols
 		return nil
 	}
 	p.checkDependencies(&c.results)
@@ -197,6 +197,7 @@ func (c *checker) check(ctx context.Context, p *project) (err error) {
 			c.LastEdits = append(c.LastEdits, edit)
 		}
 	}
+	awaitSymbols()
 	c.noteMissingEvidence(p, isWorkspace)
 	return nil
 }

@@ -53,12 +53,17 @@ func (s *nameSet) in(text string) map[string]bool {
 }
 
 // checkSymbols records the names that the source declared when their line was written, and that are nowhere now.
-// Only a file that has changed since can have lost one, so the whole source is read only when one has.
-func (p *project) checkSymbols(r *results) {
+// The search can take as long as all other checks, so it runs beside them. The function that it returns waits for it.
+func (p *project) checkSymbols(r *results) (wait func()) {
 	claims, times := p.namedSymbols()
 	if len(times) == 0 || p.isSparse(references.IsCode) {
-		return
+		return func() {}
 	}
+	return p.aside(func(p *project) { r.MissingSymbols = append(r.MissingSymbols, p.missingSymbols(claims, times)...) })
+}
+
+// missingSymbols reads the whole source only when a file has lost a name, which only one that has changed since can have.
+func (p *project) missingSymbols(claims map[string][]claim, times []*commit) (missing []facts.MissingSymbol) {
 	lost := p.lostSymbols(claims, times)
 	set := newNameSet(lost)
 	for _, wanted := range []func(string) bool{references.IsCode, mayUseSymbols} {
@@ -69,14 +74,15 @@ func (p *project) checkSymbols(r *results) {
 			return len(set.names) == 0
 		})
 		if !searched {
-			return
+			return nil
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(set.names)) {
 		for _, loss := range lost[name] {
-			r.MissingSymbols = append(r.MissingSymbols, p.describeSymbol(loss))
+			missing = append(missing, p.describeSymbol(loss))
 		}
 	}
+	return missing
 }
 
 // namedSymbols leaves out a name that a file or folder has, as a component has its file's.
@@ -92,6 +98,7 @@ func (p *project) namedSymbols() (claims map[string][]claim, times []*commit) {
 			if p.present()[stemKey(term.Name)] != nil {
 				continue
 			}
+			p.askAhead()
 			if when, evidence := p.dated(t, t.Markdown().Written(term.Start)); when != nil {
 				claims[term.Name], times = append(claims[term.Name], claim{term, t, when, evidence}), append(times, when)
 			}
