@@ -29,7 +29,11 @@ var guards = []string{
 }
 
 func command(ctx context.Context, dir string, args ...string) *exec.Cmd {
-	cmd := exec.CommandContext(ctx, "git", slices.Concat(guards, args)...) //nolint:gosec // The callers fix the subcommand.
+	var tuning []string
+	if args[0] == "cat-file" { // It would keep 96 MB of old files, and fresh memory costs it more than they save.
+		tuning = []string{"-c", "core.deltaBaseCacheLimit=8m"}
+	}
+	cmd := exec.CommandContext(ctx, "git", slices.Concat(guards, tuning, args)...) //nolint:gosec // The callers fix the subcommand.
 	cmd.Dir = dir
 	// A hook's GIT_DIR or GIT_INDEX_FILE would point at another repository. The user's
 	// config is left out so that the same tree gives the same answers everywhere.
@@ -84,6 +88,7 @@ func start(ctx context.Context, dir string, args ...string) (*process, error) {
 	if err := cmp.Or(inErr, outErr); err != nil {
 		return nil, err
 	}
+	widen(out)
 	if err := cmd.Start(); err != nil {
 		return nil, err
 	}

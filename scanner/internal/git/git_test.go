@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"errors"
 	"fmt"
+	"maps"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
@@ -162,6 +163,41 @@ func TestACommitsFilesCanBeRead(t *testing.T) {
 	}
 	if content, err := r.Blob(file.ID, 100); !strings.HasPrefix(string(content), "version ") {
 		t.Errorf("got %q and %v", content, err)
+	}
+}
+
+func TestManyFilesComeInOrderAndEachFaultStaysWithItsFile(t *testing.T) {
+	const limit = mostKeptBytes / 8
+	s := newSample(t, 0, 1)
+	want := map[string]string{}
+	for _, content := range []string{"", "short", strings.Repeat("x", limit+1)} {
+		want[s.git(content, "hash-object", "-w", "--stdin")] = content
+	}
+	for i := range 10 { // more than is kept
+		content := strings.Repeat(fmt.Sprint(i), limit)
+		want[s.git(content, "hash-object", "-w", "--stdin")] = content
+	}
+	ids := slices.Repeat(slices.Sorted(maps.Keys(want)), 3)
+	ids = slices.Insert(ids, 20, strings.Repeat("1", 40))
+	r, i := s.open(), 0
+	for range r.Contents(ids[5:], limit) {
+		break // What was read ahead must not become the next answer.
+	}
+	for got, err := range r.Contents(ids, limit) {
+		content, exists := want[ids[i]]
+		var wantErr error
+		if !exists {
+			wantErr = ErrDamaged
+		} else if len(content) > limit {
+			content, wantErr = "", ErrTooLarge
+		}
+		if got != content || !errors.Is(err, wantErr) {
+			t.Errorf("file %d: got %d bytes and %v, want %d and %v", i, len(got), err, len(content), wantErr)
+		}
+		i++
+	}
+	if i != len(ids) {
+		t.Errorf("got %d of %d files", i, len(ids))
 	}
 }
 

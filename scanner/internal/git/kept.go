@@ -9,23 +9,24 @@ const mostKeptBytes = 4 << 20
 // which both the search for secrets and the dating of lines ask for.
 type kept struct {
 	mutex sync.Mutex
-	byID  map[string][]byte
+	byID  map[string]string
 	bytes int
 }
 
-func (k *kept) get(id string) []byte {
+func (k *kept) get(id string) (content string, ok bool) {
 	k.mutex.Lock()
 	defer k.mutex.Unlock()
-	return k.byID[id]
+	content, ok = k.byID[id]
+	return content, ok
 }
 
-func (k *kept) put(id string, content []byte) {
+func (k *kept) put(id, content string) {
 	k.mutex.Lock()
 	defer k.mutex.Unlock()
 	if k.byID == nil {
-		k.byID = map[string][]byte{}
+		k.byID = map[string]string{}
 	}
-	if content != nil && k.byID[id] == nil && k.bytes+len(content) <= mostKeptBytes {
+	if _, known := k.byID[id]; !known && k.bytes+len(content) <= mostKeptBytes {
 		k.byID[id], k.bytes = content, k.bytes+len(content)
 	}
 }

@@ -143,7 +143,7 @@ func (r *Repository) readLog(tips []string, to chan<- *Commit) (sent int, err er
 const (
 	batchSize, batchesAhead = 256, 8
 	// longHistory is the number of batches after which a second diff-tree is worth its start. One takes five times as long as rev-list.
-	longHistory = 4
+	longHistory = 2
 )
 
 // batch is some commits that diff-tree is asked about at once. Once compared is closed, err says why some are lacking.

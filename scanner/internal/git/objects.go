@@ -5,7 +5,6 @@ import (
 	"bytes"
 	"encoding/hex"
 	"fmt"
-	"io"
 	"io/fs"
 	"iter"
 	"maps"
@@ -24,34 +23,35 @@ type Entry struct {
 
 var entryModes = map[string]fs.FileMode{"40000": fs.ModeDir, "040000": fs.ModeDir, "120000": fs.ModeSymlink, "160000": fs.ModeIrregular}
 
-// Blob returns a file's content as it is stored, so no filter runs. Over limit bytes, it gives ErrTooLarge.
-// Callers may share the content, and must not change it.
+// Blob is Content as bytes.
 func (r *Repository) Blob(id string, limit int) ([]byte, error) {
-	if content := r.kept.get(id); content != nil && len(content) <= limit {
+	content, err := r.Content(id, limit)
+	if err != nil {
+		return nil, err
+	}
+	return []byte(content), nil
+}
+
+// Content returns a file as it is stored, so no filter runs. Over limit bytes, it gives ErrTooLarge.
+func (r *Repository) Content(id string, limit int) (string, error) {
+	if content, ok := r.kept.get(id); ok && len(content) <= limit {
 		return content, nil
 	}
 	content, size, err := r.object(id, limit)
 	if err == nil && size > limit {
-		return nil, ErrTooLarge
+		return "", ErrTooLarge
 	}
-	r.kept.put(id, content)
 	return content, err
 }
 
-// Content is one answer of Blob.
-type Content struct {
-	Bytes []byte
-	Err   error
-}
-
-// Blobs is Blob for many files, in their order. It asks for a few dozen in one exchange, which spares git and us
+// Contents is Content for many files, in their order. It asks for several in one exchange, which spares git and us
 // a wait for each, and git unpacks the next ones while the caller works.
-func (r *Repository) Blobs(ids []string, limit int) iter.Seq2[int, Content] {
+func (r *Repository) Contents(ids []string, limit int) iter.Seq2[string, error] {
 	const atOnce = 16
-	return func(yield func(int, Content) bool) {
-		batches, stop := make(chan map[string][]byte), make(chan struct{})
+	return func(yield func(string, error) bool) {
+		batches, stop := make(chan map[string]string), make(chan struct{})
+		defer close(stop)
 		go func() {
-			defer close(batches)
 			for some := range slices.Chunk(ids, atOnce) {
 				select {
 				case batches <- r.readBatch(some, limit):
@@ -60,38 +60,39 @@ func (r *Repository) Blobs(ids []string, limit int) iter.Seq2[int, Content] {
 				}
 			}
 		}()
-		var batch map[string][]byte
-		for i, id := range ids {
-			if i%atOnce == 0 {
-				batch = <-batches
-			}
-			content := Content{Bytes: batch[id]}
-			if content.Bytes == nil {
-				content.Bytes, content.Err = r.Blob(id, limit) // It says why.
-			}
-			if !yield(i, content) {
-				close(stop)
-				<-batches
-				return
+		for some := range slices.Chunk(ids, atOnce) {
+			batch := <-batches
+			for _, id := range some {
+				var err error
+				content, ok := batch[id]
+				if !ok {
+					content, err = r.Content(id, limit) // It is kept, or this says what is wrong.
+				}
+				if !yield(content, err) {
+					return
+				}
 			}
 		}
 	}
 }
 
-// readBatch returns, by ID, the files that one exchange gives.
-func (r *Repository) readBatch(ids []string, limit int) map[string][]byte {
-	contents := map[string][]byte{}
-	if ids = slices.DeleteFunc(slices.Clone(ids), func(id string) bool { return r.kept.get(id) != nil }); len(ids) == 0 || r.present.Load() != nil {
-		return contents
+// readBatch returns, by ID, the files that one exchange gives. It does not ask for those that are kept.
+func (r *Repository) readBatch(ids []string, limit int) map[string]string {
+	ids = slices.DeleteFunc(slices.Clone(ids), func(id string) bool { _, ok := r.kept.get(id); return ok })
+	if len(ids) == 0 || r.present.Load() != nil {
+		return nil
 	}
+	contents := map[string]string{}
 	_ = r.objects.ask(r.ctx, r.root, strings.Join(ids, "\n"), func(batch *bufio.Reader) error {
 		for _, id := range ids {
-			content, _, err := readObject(batch, limit)
+			content, size, err := readObject(batch, limit)
 			if err != nil {
 				return err
 			}
-			contents[id] = content
-			r.kept.put(id, content)
+			if size <= limit {
+				contents[id] = content
+				r.kept.put(id, content)
+			}
 		}
 		return nil
 	})
@@ -104,40 +105,51 @@ func (r *Repository) Size(id string) (int, error) {
 	return size, err
 }
 
-func (r *Repository) object(id string, limit int) (content []byte, size int, err error) {
+func (r *Repository) object(id string, limit int) (content string, size int, err error) {
 	present := r.present.Load()
 	if present != nil && !(*present)[id] {
-		return nil, 0, ErrPartial
+		return "", 0, ErrPartial
 	}
 	err = r.objects.ask(r.ctx, r.root, id, func(batch *bufio.Reader) (err error) {
 		content, size, err = readObject(batch, limit)
 		return err
 	})
 	if err == nil {
+		if size <= limit {
+			r.kept.put(id, content)
+		}
 		return content, size, nil
 	}
 	if present == nil && r.partial() {
 		r.listPresent()
 	}
-	return nil, 0, r.lost(fmt.Errorf("object %s cannot be read", id))
+	return "", 0, r.lost(fmt.Errorf("object %s cannot be read", id))
 }
 
 // readObject reads one answer of "cat-file --batch". It skips the content of an object over the limit.
-func readObject(batch *bufio.Reader, limit int) (content []byte, size int, err error) {
+func readObject(batch *bufio.Reader, limit int) (content string, size int, err error) {
 	header, err := batch.ReadString('\n')
 	if err != nil {
-		return nil, 0, err
+		return "", 0, err
 	}
 	if size, err = strconv.Atoi(strings.TrimSpace(header[strings.LastIndexByte(header, ' ')+1:])); err != nil || size < 0 {
-		return nil, 0, errFormat
+		return "", 0, errFormat
 	}
 	if size > limit {
 		_, err = batch.Discard(size + 1)
-		return nil, size, err
+		return "", size, err
 	}
-	content = make([]byte, size+1)
-	_, err = io.ReadFull(batch, content)
-	return content[:size:size], size, err
+	var text strings.Builder // Most callers want a string, and a second copy would double the memory that a search touches.
+	for text.Grow(size); text.Len() < size; {
+		part, err := batch.Peek(min(size-text.Len(), batch.Size()))
+		if err != nil {
+			return "", 0, err
+		}
+		text.Write(part)
+		_, _ = batch.Discard(len(part))
+	}
+	_, err = batch.Discard(1)
+	return text.String(), size, err
 }
 
 // listPresent keeps us from asking for absent objects again: in a partial clone, git ends at each.

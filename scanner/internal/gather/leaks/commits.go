@@ -124,22 +124,23 @@ func (s *commitSearch) inVersions(ctx context.Context, versions []git.Version) {
 	for i, version := range versions {
 		ids[i] = version.Blob
 	}
-	for i, content := range s.Repository.Blobs(ids, memory.MaxBytes) {
+	for content, err := range s.Repository.Contents(ids, memory.MaxBytes) {
 		if ctx.Err() != nil {
 			return
 		}
-		s.inVersion(versions[i], content.Bytes, content.Err)
+		s.inVersion(versions[0], content, err)
+		versions = versions[1:]
 	}
 }
 
-func (s *commitSearch) inVersion(version git.Version, content []byte, err error) {
+func (s *commitSearch) inVersion(version git.Version, content string, err error) {
 	if errors.Is(err, git.ErrTooLarge) {
 		s.AddGap(version.Path, "too large", "a version of it in git is larger than 4 MiB")
 		return
 	}
 	s.failure = cmp.Or(s.failure, err)
 	// Decode would replace invalid bytes, and so change the fingerprints of their lines.
-	text, err := textfile.DecodeUnchecked(content)
+	text, err := textfile.DecodeUnchecked([]byte(content))
 	if err != nil {
 		return // a picture or the like, beside a skill
 	}

@@ -8,6 +8,7 @@ import (
 	"path"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	"agy-audit/internal/textfile"
 	"agy-audit/scanner/facts"
@@ -155,43 +156,57 @@ func (h *history) at(c *commit, name string) string {
 
 func (h *history) atHead(name string) string { return h.at(h.head(), name) }
 
-// blob returns a committed file, or nil if it is absent or too large.
-func (h *history) blob(id string) []byte {
+// content returns a committed file, or "" if it is absent or too large.
+func (h *history) content(id string) string {
 	if id == "" {
-		return nil
+		return ""
 	}
-	content, err := h.repository.Blob(id, memory.MaxBytes)
+	content, err := h.repository.Content(id, memory.MaxBytes)
 	h.note(err)
 	return content
 }
 
 // text returns a committed file as a document would have it, or "" if it is absent, too large or no text.
 func (h *history) text(id string) string {
-	text, _ := textfile.Decode(h.blob(id))
+	text := h.content(id)
+	if !isPlainText(text) {
+		text, _ = textfile.Decode([]byte(text))
+	}
 	return withLineFeeds(text)
 }
 
 // source is text for a file that is only searched for names.
-func (h *history) source(id string) string { return sourceOf(h.blob(id)) }
+func (h *history) source(id string) string { return withLineFeeds(searchable(h.content(id))) }
 
-// sources is source for many files, and yields the index of each.
-func (h *history) sources(versions []version) iter.Seq2[int, string] {
+// sources is source for many files.
+func (h *history) sources(versions []version) iter.Seq2[version, string] {
 	ids := make([]string, len(versions))
 	for i, v := range versions {
 		ids[i] = v.id
 	}
-	return func(yield func(int, string) bool) {
-		for i, content := range h.repository.Blobs(ids, memory.MaxBytes) {
-			if h.note(content.Err); !yield(i, sourceOf(content.Bytes)) {
+	return func(yield func(version, string) bool) {
+		i := 0
+		for content, err := range h.repository.Contents(ids, memory.MaxBytes) {
+			if h.note(err); !yield(versions[i], withLineFeeds(searchable(content))) {
 				return
 			}
+			i++
 		}
 	}
 }
 
-func sourceOf(content []byte) string {
-	text, _ := textfile.DecodeUnchecked(content)
-	return withLineFeeds(string(text))
+// searchable decodes a file that is only searched. It gives "" for one that is no text.
+func searchable(content string) string {
+	if isPlainText(content) {
+		return content
+	}
+	text, _ := textfile.DecodeUnchecked([]byte(content))
+	return string(text)
+}
+
+// isPlainText is true for a file that decoding would only copy, which takes longer than to search it.
+func isPlainText(content string) bool {
+	return !strings.HasPrefix(content, "\uFEFF") && !strings.Contains(content, "\x00") && utf8.ValidString(content)
 }
 
 func withLineFeeds(text string) string {

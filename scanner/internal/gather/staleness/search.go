@@ -10,7 +10,6 @@ import (
 	"sync"
 
 	"agy-audit/internal/lazy"
-	"agy-audit/internal/textfile"
 	"agy-audit/scanner/facts"
 	"agy-audit/scanner/internal/lexicon"
 	"agy-audit/scanner/internal/memory"
@@ -44,8 +43,7 @@ func (p *project) read(name string) string {
 		return ""
 	}
 	content, _ := p.source.ReadFile(file)
-	decoded, _ := textfile.DecodeUnchecked(content)
-	text := string(decoded)
+	text := searchable(string(content))
 	if p.texts.bytes += len(text); p.texts.bytes <= mostSearchedBytes {
 		p.texts.byName[name] = text
 	}
@@ -121,12 +119,13 @@ func (p *project) formerVersions(times []*commit, wanted func(name string) bool,
 func (p *project) readVersions(versions []version, budget int) iter.Seq2[version, string] {
 	const step = 32 // files between two looks at the budget
 	return func(yield func(version, string) bool) {
-		for i, text := range p.history.sources(versions) {
-			if i%step == 0 && budget <= 0 {
-				p.searchCut = true
+		read := 0
+		for v, text := range p.history.sources(versions) {
+			if budget -= 1 + len(text)/usualFileBytes; !yield(v, text) {
 				return
 			}
-			if budget -= 1 + len(text)/usualFileBytes; !yield(versions[i], text) {
+			if read++; read%step == 0 && read < len(versions) && budget <= 0 {
+				p.searchCut = true
 				return
 			}
 		}
