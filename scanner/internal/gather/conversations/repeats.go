@@ -22,8 +22,9 @@ const (
 
 // addInstructions notes the instructions that were typed again and again, and those that a compaction took.
 func (s *stage) addInstructions(prompts []*instructions.Prompt, compactions []usage.Compaction) {
-	typed := instructions.Sentences(prompts, compactions, s.Masker.RedactFreeText)
-	repeated, compacted := instructions.Compare(instructions.Repeats(typed, s.catalog), instructions.Compacted(typed, compactions, s.catalog), s.rulesOf)
+	typed := instructions.Sentences(prompts, compactions)
+	repeated, compacted := instructions.Compare(
+		instructions.Repeats(typed, s.catalog), instructions.Compacted(typed, compactions, s.catalog), s.Masker.RedactFreeText, s.rulesOf)
 	for _, r := range repeated {
 		instruction := facts.RepeatedInstruction{
 			Text: r.Text, Conversations: len(r.Sentences), Workspace: s.showWorkspace(r.Workspace), HeldBy: r.HeldBy, Cause: r.Cause,

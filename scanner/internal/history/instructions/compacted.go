@@ -50,7 +50,7 @@ func Compacted(sentences []Sentence, compactions []usage.Compaction, catalog *hi
 	var lost []Sentence
 	for _, s := range sentences {
 		later := byConversation[s.File.Conversation]
-		if i := slices.IndexFunc(later, s.precedes); i >= 0 && isStanding(s.Text) {
+		if i := slices.IndexFunc(later, s.precedes); i >= 0 && isStanding(s.typed) {
 			s.Compaction = later[i]
 			lost = append(lost, s)
 		}

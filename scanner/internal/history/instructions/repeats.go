@@ -3,6 +3,7 @@ package instructions
 import (
 	"cmp"
 	"fmt"
+	"hash/maphash"
 	"slices"
 	"strings"
 	"time"
@@ -20,6 +21,7 @@ const (
 
 // Repeat is a sentence, or several that always come together, with the unrelated conversations in which it was typed.
 type Repeat struct {
+	// Text is redacted. Compare sets it.
 	Text string
 	// Sentences has one for each of those conversations, oldest first.
 	Sentences []Sentence
@@ -40,7 +42,12 @@ func Repeats(sentences []Sentence, catalog *history.Catalog) []Repeat {
 
 // group returns the sentences that were typed in at least so many unrelated conversations.
 func group(sentences []Sentence, least int, catalog *history.Catalog) (repeats []Repeat) {
-	slices.SortFunc(sentences, func(a, b Sentence) int { return cmp.Or(cmp.Compare(a.key, b.key), oldestFirst(a, b)) })
+	slices.SortFunc(sentences, func(a, b Sentence) int {
+		if a.key != b.key {
+			return cmp.Compare(a.key, b.key)
+		}
+		return oldestFirst(a, b)
+	})
 	for len(sentences) > 0 {
 		n := 1
 		for n < len(sentences) && sentences[n].key == sentences[0].key {
@@ -48,13 +55,14 @@ func group(sentences []Sentence, least int, catalog *history.Catalog) (repeats [
 		}
 		if n >= least {
 			if distinct := unrelated(sentences[:n], catalog); len(distinct) >= least {
-				repeats = append(repeats, Repeat{Text: distinct[0].Text, Sentences: distinct})
+				repeats = append(repeats, Repeat{Sentences: distinct})
 			}
 		}
 		sentences = sentences[n:]
 	}
 	slices.SortFunc(repeats, func(a, b Repeat) int {
-		return cmp.Or(cmp.Compare(len(b.Sentences), len(a.Sentences)), oldestFirst(a.Sentences[0], b.Sentences[0]), cmp.Compare(a.Text, b.Text))
+		x, y := a.Sentences[0], b.Sentences[0]
+		return cmp.Or(cmp.Compare(len(b.Sentences), len(a.Sentences)), oldestFirst(x, y), cmp.Compare(x.typed, y.typed))
 	})
 	repeats = repeats[:min(len(repeats), mostRepeats)]
 	for i := range repeats {
@@ -73,7 +81,8 @@ func group(sentences []Sentence, least int, catalog *history.Catalog) (repeats [
 
 // Compare finds what the rules have to say on repeated and on compacted instructions, and joins those that came together.
 // rulesOf is asked at most once, for the rules that apply in the workspaces where they were typed.
-func Compare(repeated, compacted []Repeat, rulesOf func(workspaces []string) []Rule) (_, _ []Repeat) {
+func Compare(repeated, compacted []Repeat, redact func(string) string, rulesOf func(workspaces []string) []Rule) (_, _ []Repeat) {
+	repeated, compacted = withTexts(repeated, redact), withTexts(compacted, redact)
 	var workspaces []string
 	for _, r := range slices.Concat(repeated, compacted) {
 		workspaces = append(workspaces, r.workspaces...)
@@ -89,6 +98,13 @@ func Compare(repeated, compacted []Repeat, rulesOf func(workspaces []string) []R
 		book.judge(&compacted[i], survivesCompaction)
 	}
 	return joinPassages(repeated), joinPassages(compacted)
+}
+
+func withTexts(repeats []Repeat, redact func(string) string) []Repeat {
+	for i, r := range repeats {
+		repeats[i].Text = r.Sentences[0].shown(redact)
+	}
+	return slices.DeleteFunc(repeats, func(r Repeat) bool { return r.Text == "" })
 }
 
 func loadsUnasked(a facts.Activation) bool { return a != facts.Never && a != facts.Manual }
@@ -136,16 +152,17 @@ func workspacesOf(sentences []Sentence, catalog *history.Catalog) (all []string)
 
 // joinPassages makes one repeat of the sentences that came in the same prompts, such as a pasted preamble.
 func joinPassages(repeats []Repeat) (joined []Repeat) {
-	first := map[string]int{}
+	first := map[uint64]int{}
 	for _, repeat := range repeats {
-		var prompts strings.Builder
+		var prompts maphash.Hash
+		prompts.SetSeed(seed)
 		fmt.Fprint(&prompts, repeat.HeldBy, repeat.Cause)
 		for _, s := range repeat.Sentences {
-			fmt.Fprint(&prompts, "\x00", s.File.Path, s.Origin.Line, *cmp.Or(s.Origin.Step, new(int)), s.Origin.At)
+			maphash.WriteComparable(&prompts, s.Prompt)
 		}
-		switch i, seen := first[prompts.String()]; {
+		switch i, seen := first[prompts.Sum64()]; {
 		case !seen:
-			first[prompts.String()], joined = len(joined), append(joined, repeat)
+			first[prompts.Sum64()], joined = len(joined), append(joined, repeat)
 		case strings.HasSuffix(joined[i].Text, "…"):
 		case len(joined[i].Text)+len(repeat.Text) > longestText:
 			joined[i].Text += " …"
