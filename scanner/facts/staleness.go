@@ -170,6 +170,8 @@ type MissingScript struct {
 	InSentence bool `json:"in_sentence,omitempty"`
 	// AllMissing is true when none of the scripts that the text runs is defined.
 	AllMissing bool `json:"all_missing,omitempty"`
+	// Homegrown is true in a workflow that names a file or folder which few other projects would have.
+	Homegrown bool `json:"homegrown,omitempty"`
 	// Near is a script in reach that is spelt almost the same.
 	Near string `json:"near,omitempty"`
 }

@@ -16,7 +16,7 @@ findings contains finding if {
 	some fact in input.missing_scripts
 	convincing(fact)
 	not fact in packs.scripts # broken-path reports those, once
-	noun := object.get({"make": "target", "just": "recipe", "task": "task"}, fact.tool, "script")
+	noun := object.get(nouns, fact.tool, "script")
 
 	finding := object.union_n([lib.span(fact), lowered(sure(fact)), {
 		"path": fact.path,
@@ -47,6 +47,8 @@ findings contains finding if {
 	}])
 }
 
+nouns := {"dart": "package", "flutter": "package", "just": "recipe", "make": "target", "task": "task"}
+
 lowered(true) := {}
 
 lowered(false) := {"severity": "note"}
@@ -63,6 +65,9 @@ sure(fact) := false if {
 	fact.vendored
 } else := false if {
 	planned(fact)
+} else := false if {
+	nouns[fact.tool] == "package" # Rules for any Dart project say how to run a generator, should it have one.
+	not staleness.proven(fact)
 } else := true
 
 # A design names its scripts before there are any. The usual names are assumed, not planned.
@@ -132,10 +137,15 @@ dropped(fact) if {
 }
 
 meant_for_here(fact) if {
-	not staleness.portable(fact)
+	not for_any_project(fact)
 	every cue in fact.cues {
 		cue in {"created", "destination"}
 	}
+}
+
+for_any_project(fact) if {
+	staleness.portable(fact)
+	not fact.homegrown
 }
 
 history(fact, deed) := [staleness.evidence(fact, deed)] if {

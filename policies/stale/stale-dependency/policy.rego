@@ -170,3 +170,12 @@ left_behind(fact) if {
 	fact.name in {"go", "node", "php", "python", "rust"}
 	staleness.proven(fact)
 }
+
+# Without proof, only a line that gives nothing but the language is taken for the project's own floor.
+left_behind(fact) if {
+	fact.older
+	fact.at_least
+	fact.name in {"go", "node", "php", "python", "rust"}
+	not staleness.portable(fact)
+	regex.match(`^[^(]{0,40}\d\+[\s*|\x60]*$`, lib.line_of(fact))
+}

@@ -57,6 +57,8 @@ func ParseCall(words []string) (Call, bool) {
 	case "composer":
 		call.Runner = Composer
 		call.readComposerVerb(operands)
+	case "dart", "flutter":
+		call.Runner, call.Scripts = Pub, pubPackage(call.Tool, operands)
 	case "make":
 		call.Runner, call.Scripts = Make, operands
 	case "just": // What follows a recipe or a task may be its arguments.
@@ -120,4 +122,16 @@ func (c *Call) readComposerVerb(operands []string) {
 	case !slices.ContainsFunc(composerVerbs, func(verb string) bool { return strings.HasPrefix(verb, operands[0]) }):
 		c.Scripts, c.Loose = operands[:1], true
 	}
+}
+
+// pubPackage returns the package of "dart run NAME:program" or "flutter pub run NAME". "flutter run" starts the app.
+func pubPackage(tool string, operands []string) []string {
+	if len(operands) > 0 && operands[0] == "pub" {
+		tool, operands = "dart", operands[1:]
+	}
+	if tool != "dart" || len(operands) < 2 || operands[0] != "run" {
+		return nil
+	}
+	name, _, _ := strings.Cut(operands[1], ":")
+	return []string{name}
 }

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/pelletier/go-toml/v2"
-	"go.yaml.in/yaml/v3"
 	"golang.org/x/mod/modfile"
 	"golang.org/x/mod/module"
 
@@ -21,7 +20,6 @@ var dependencyParsers = map[string]func(string) (*Manifest, error){
 	"pipfile":         tables(toml.Unmarshal, readKeys("dev-packages", "packages")),
 	"pom.xml":         elements(readPom),
 	"packages.config": elements(readDotNet),
-	"pubspec.yaml":    tables(yaml.Unmarshal, readKeys("dev_dependencies", "dependencies")),
 }
 
 type tableReader func(m *Manifest, file map[string]any)

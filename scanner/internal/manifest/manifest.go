@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
+	"go.yaml.in/yaml/v3"
 
 	"agy-audit/internal/textfile"
 	"agy-audit/scanner/internal/memory"
@@ -28,6 +29,8 @@ const (
 	Just     Runner = "justfile"
 	Task     Runner = "Taskfile"
 	Composer Runner = "composer.json"
+	// Pub runs the programs of the packages that a project depends on.
+	Pub Runner = "pubspec.yaml"
 	// Python's package managers are known by their lock files only.
 	Python Runner = "pyproject.toml"
 )
@@ -72,6 +75,8 @@ func FormatOf(file string) (Format, bool) {
 		return Format{Package, true, parsePackage}, true
 	case name == "composer.json":
 		return Format{Composer, true, tables(json.Unmarshal, readComposer)}, true
+	case name == "pubspec.yaml":
+		return Format{Pub, true, tables(yaml.Unmarshal, readPubspec)}, true
 	case extension == ".gradle" || strings.HasSuffix(name, ".gradle.kts"):
 		return Format{"", true, parseGradle}, true
 	case strings.HasSuffix(name, ".versions.toml"):

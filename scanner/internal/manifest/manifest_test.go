@@ -23,7 +23,7 @@ var samples = []struct{ file, text, scripts, dependencies string }{
 	{"pom.xml", `<?xml version="1.0" encoding="ISO-8859-1"?><project><properties><v>3.1</v><java.version>8</java.version></properties><dependencies>
 		<dependency><groupId>g</groupId><artifactId>a</artifactId><version>${v}</version></dependency><!-- <dependency/> --></dependencies></project>`, "", "map[g:a:3.1 java:1.8]"},
 	{"src/Shop.csproj", `<Project><TargetFrameworks>net8.0;net9.0</TargetFrameworks><PackageReference Include="Dapper" Version="[2.1.0]"/></Project>`, "", "map[.NET:8.0 || 9.0 Dapper:2.1.0]"},
-	{"pubspec.yaml", "dependencies:\n  dio: ^5.0.0\n  flutter: {sdk: flutter}\n", "", "map[dio:^5.0.0 flutter:]"},
+	{"pubspec.yaml", "dependencies:\n  dio: ^5.0.0\n  flutter: {sdk: flutter}\nname: shop\n", "dio flutter shop", "map[dio:^5.0.0 flutter:]"},
 }
 
 func TestParse(t *testing.T) {
@@ -41,26 +41,31 @@ func TestParse(t *testing.T) {
 
 func TestParseCall(t *testing.T) {
 	for command, want := range map[string]string{
-		"npm run e2e -- --ui":       "[e2e]",
-		"npm --prefix web test":     "[test] in web",
-		"pnpm --filter=api run dev": "[dev] in api",
-		"yarn workspace api seed":   "[seed] in api",
-		"make -C docs -j html V=1":  "[html] in docs",
-		"make -j 4 html":            "[html]",
-		"poetry run pytest":         "[]",
-		"uv tool install ruff":      "",
-		"just seed 10":              "[seed]",
-		"npm ci":                    "[]",
-		"npm install -g tsx":        "",
-		"npm run <script>":          "",
-		"bun test":                  "",
-		"bun run src/a.ts":          "",
-		"pnpm exec tsc":             "",
-		"make -f other.mk all":      "",
-		"composer run dev":          "[dev]",
-		"composer -d api lint":      "[lint] in api",
-		"composer req a/b":          "",
-		"cargo build":               "",
+		"npm run e2e -- --ui":        "[e2e]",
+		"npm --prefix web test":      "[test] in web",
+		"pnpm --filter=api run dev":  "[dev] in api",
+		"yarn workspace api seed":    "[seed] in api",
+		"make -C docs -j html V=1":   "[html] in docs",
+		"make -j 4 html":             "[html]",
+		"poetry run pytest":          "[]",
+		"uv tool install ruff":       "",
+		"just seed 10":               "[seed]",
+		"npm ci":                     "[]",
+		"npm install -g tsx":         "",
+		"npm run <script>":           "",
+		"bun test":                   "",
+		"bun run src/a.ts":           "",
+		"pnpm exec tsc":              "",
+		"make -f other.mk all":       "",
+		"composer run dev":           "[dev]",
+		"composer -d api lint":       "[lint] in api",
+		"composer req a/b":           "",
+		"dart run drift_dev:make":    "[drift_dev]",
+		"flutter pub run intl_utils": "[intl_utils]",
+		"flutter run linux":          "",
+		"dart run bin/seed.dart":     "",
+		"dart run :seed":             "",
+		"cargo build":                "",
 	} {
 		got := ""
 		if call, ok := ParseCall(strings.Fields(command)); ok {

@@ -42,6 +42,15 @@ func readComposer(m *Manifest, file map[string]any) {
 	m.Open = table(file, "extra", "merge-plugin") != nil
 }
 
+// readPubspec takes each package for a script: "dart run" refuses one that is not the project or a direct dependency.
+func readPubspec(m *Manifest, file map[string]any) {
+	readKeys("dev_dependencies", "dependencies")(m, file)
+	m.Scripts = slices.Sorted(maps.Keys(m.Dependencies))
+	if name, ok := file["name"].(string); ok {
+		m.Scripts = append(m.Scripts, name)
+	}
+}
+
 var (
 	makeRule    = lazy.Regexp(`(?m)^ *([^\s:=#][^:=#\n]*)::?(?:[^:=\n].*)?$`)
 	makeInclude = lazy.Regexp(`(?m)^ *[-s]?include\s|\$\(eval\b`)

@@ -41,8 +41,9 @@ func (p *project) checkCommands(r *results, t *document) {
 		}
 	}
 	missing := r.MissingScripts[first:]
+	homegrown := len(missing) > 0 && t.Kind == facts.KindWorkflow && p.namesOwnPath(t)
 	for i := range missing {
-		missing[i].AllMissing = len(missing) == run
+		missing[i].AllMissing, missing[i].Homegrown = len(missing) == run, homegrown
 	}
 	if !slices.ContainsFunc(p.manifests.current(), func(file manifestFile) bool { return lockFiles[file.Runner] != nil }) {
 		return
@@ -52,6 +53,19 @@ func (p *project) checkCommands(r *results, t *document) {
 			record(r, &r.OtherManagers, &r.Doubted.OtherManagers, fact, &fact.Mention, cue)
 		}
 	}
+}
+
+// namesOwnPath says whether a text names a path that is there, other than those which any project or kit has.
+func (p *project) namesOwnPath(t *document) bool {
+	return slices.ContainsFunc(t.references, func(ref references.Reference) bool {
+		name := path.Clean(ref.Path)
+		if len(ref.Command) > 1 && ref.Command[0] == "cd" {
+			name = path.Clean(ref.Command[1])
+		} else if !strings.Contains(name, "/") {
+			return false
+		}
+		return name[0] != '.' && !slices.Contains(sourceFolders, path.Base(name)) && p.has(path.Join(t.scope, name))
+	})
 }
 
 // command is false for what is no call of a runner, or runs in a folder that is not known.

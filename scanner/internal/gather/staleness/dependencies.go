@@ -243,7 +243,7 @@ func (p *project) checkVersion(t *document, term references.Term, current []decl
 	if term.Version == "" || len(current) == 0 || slices.ContainsFunc(current, func(d declaration) bool { return d.allows(term.Version) }) {
 		return nil, ""
 	}
-	d := current[0]
+	d := slices.MinFunc(current, func(a, b declaration) int { return strings.Count(a.manifest, "/") - strings.Count(b.manifest, "/") })
 	fact = &facts.DependencyMismatch{
 		Past: facts.Past{Existed: facts.NotKnown},
 		Name: d.name, Manifest: d.manifest, Declared: d.version, Older: d.compare(term.Version) < 0, AtLeast: term.AtLeast,
