@@ -116,6 +116,14 @@ _cause(fact) := {
 	not fact.rename.replacement
 	not beside_the_point(fact)
 	change := by_change(fact.folder, "removed it")
+} else := {
+	"cause": $"{fact.path} {fact.layout.listed} {fact.layout.found}",
+	"message": $`The agent will expect a layout of which much does not exist, such as "{fact.name}".`,
+	"hint": "Draw the tree as it is, or delete it: the agent can list the files.",
+} if {
+	fact.form == "tree"
+	fact.existed == "never"
+	fact.layout.found * 3 < fact.layout.listed * 2
 } else := {}
 
 # What to write in place of a missing path, if anything is known.

@@ -63,7 +63,7 @@ worth_telling(fact) if mentioned(fact)
 worth_telling(fact) if {
 	fact.layout.found > 0
 	fact.folder_exists
-	packs.ends_like_a_path(fact)
+	is_whole_entry(fact)
 	not staleness.portable(fact)
 	not fact.lookalike
 	not packs.tool_state(fact)
@@ -74,6 +74,48 @@ worth_telling(fact) if {
 	fact.alias
 	not staleness.portable(fact)
 }
+
+worth_telling(fact) if misfiled(fact)
+
+worth_telling(fact) if {
+	former_name(fact)
+	regex.match(`\.(md|[cm]?[jt]sx?|py|sh)$`, fact.name)
+	not fact.lookalike
+	not fact.still_named
+	not staleness.portable(fact)
+}
+
+is_whole_entry(fact) if packs.ends_like_a_path(fact)
+
+is_whole_entry(fact) if {
+	fact.form == "tree"
+	regex.match(`/[a-z][\w-]*$`, fact.name)
+}
+
+# The bare name of a file that was gone before the line was written. The line may tell of that.
+former_name(fact) if {
+	fact.existed == "once"
+	fact.form == "code"
+	not contains(fact.name, "/")
+	object.get(fact, ["layout", "found"], 0) == 0
+}
+
+# The project's only file of that name is in another folder.
+misfiled(fact) if {
+	fact.is_file
+	not fact.form in {"prose", "tree"}
+	not fact.vendored
+	regex.match(`^[\w-][\w./-]*/[\w.-]+$`, fact.name)
+	endswith($"/{fact.namesake}", regex.replace(fact.name, `^.*/`, "/"))
+	not any_projects_name(fact)
+}
+
+any_projects_name(fact) if {
+	staleness.portable(fact)
+	not telling(fact.namesake)
+}
+
+telling(name) := regex.match(`([a-z][A-Z]|[a-z][-_][a-z])[^/]*\.\w+$`, name)
 
 # A path that git never held is as often a plan, a sample or an output. It takes more to warn of it.
 lowered(fact) := {} if {
@@ -99,6 +141,12 @@ sample_layout(fact) if {
 corroborated(fact) if {
 	fact.existed == "once"
 	not only_ends_alike(fact)
+	not former_name(fact)
+}
+
+corroborated(fact) if {
+	former_name(fact)
+	extension(fact.near) == extension(fact.target)
 }
 
 # Where git cannot speak, the paths that it would have proved stale are among these.
@@ -140,13 +188,21 @@ corroborated(fact) if {
 
 corroborated(fact) if {
 	convincing(fact)
-	regex.match(`([a-z][A-Z]|[a-z][-_][a-z])[^/]*\.\w+$`, fact.namesake)
+	telling(fact.namesake)
 }
 
 corroborated(fact) if {
+	fact.anchor
+	misfiled(fact)
+	telling(fact.namesake)
+	packs.spelt_out(fact)
+}
+
+# A list names a folder as often to say where future files go.
+corroborated(fact) if {
 	fact.form != "tree"
 	contains(fact.name, "/")
-	not bare_folder(fact)
+	fact.is_file
 	fact.layout.found >= 2
 	fact.layout.found * 3 >= fact.layout.listed * 2
 }

@@ -80,7 +80,7 @@ test_a_bare_folder_needs_git_to_have_held_it_there if {
 		{"existed": "never"}: "note",
 		{"existed": "once", "target": "plans/retired"}: "note",
 		{"existed": "once"}: "warning",
-		{"name": "plans/retired/", "target": "plans/retired"}: "warning",
+		{"name": "plans/retired/", "target": "plans/retired"}: "note",
 	} {
 		listed := facts([missing(1, object.union(folder, changes))], "rule", 0)
 		[object.get(f, "severity", "warning") | some f in policy.findings] == [want] with input as listed

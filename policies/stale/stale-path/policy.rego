@@ -19,7 +19,7 @@ findings contains finding if {
 	join := staleness.joined(fact, "is gone too")
 
 	finding := object.union_n([staleness.with_entries(fact), lowered(fact), fix(fact), join, {
-		"key": fact.name,
+		"key": key(fact),
 		"message": concat(" ", array.flatten([
 			$`The agent will look for "{staleness.shown(fact)}", which is gone.`,
 			staleness.evidence(fact, staleness.fate(fact)),
@@ -43,6 +43,11 @@ findings contains finding if {
 		"message": $`The agent will look for "{fact.written}", which matches nothing now. {staleness.glob_evidence(fact)}`,
 	}])
 }
+
+# A sample's import has a key of its own, so that it shifts no fingerprint of a line that names the same path.
+key(fact) := $"import {fact.name}" if {
+	fact.form == "fenced"
+} else := fact.name
 
 # A folder of drafts or reports is often empty, and a pattern that starts with "*" speaks of a kind of file.
 pattern_severity(fact) := "warning" if {
@@ -99,11 +104,12 @@ lowered(fact) := {"severity": "note"} if {
 	is_own_title(fact)
 } else := {"severity": "note"} if {
 	is_one_choice(fact)
+} else := {"severity": "note"} if {
+	may_show_naming(fact)
 } else := {} if {
 	lib.always_on(lib.files[fact.path])
 	fact.existed == "when-written"
 	not "example" in fact.cues
-	not may_show_naming(fact)
 } else := {"severity": "warning"}
 
 # A renamed file often keeps its old name as its title, which sends the agent nowhere.

@@ -16,9 +16,11 @@ const (
 	codePassage
 	linkPassage
 	fencedPassage
+	// treePassage is a tree that is drawn outside a fence. Its lines are prose as well.
+	treePassage
 )
 
-// passage is a stretch of text of one kind. All but fenced blocks lie within a line.
+// passage is a stretch of text of one kind. All but fenced blocks and trees lie within a line.
 type passage struct {
 	kind       passageKind
 	start, end int
@@ -71,6 +73,10 @@ func (w *passageWalker) blocks(parent ast.Node, inherited Cues) {
 		case *ast.LinkReferenceDefinition:
 			w.link(node, "]:", node.Destination, setting)
 		case *ast.Heading, *ast.Paragraph, *ast.TextBlock, *markdown.Indented:
+			if at := markdown.Extent(node); drawsTree(w.text[at.Start:at.End]) {
+				start := strings.LastIndexByte(w.text[:at.Start], '\n') + 1
+				w.visit(passage{kind: treePassage, start: start, end: at.End, setting: setting.or(cuesOfLeadIn(leadIn))})
+			}
 			w.inlines(node, setting)
 			if !w.isUnderlined(node) {
 				leadIn = w.leadIn(node)

@@ -77,7 +77,7 @@ func mayHoldReference(text string) bool {
 			}
 		}
 	}
-	return strings.Contains(text, " run ") || slices.ContainsFunc(plainFileNames, func(name string) bool { return strings.Contains(text, name) })
+	return strings.Contains(text, " run ") || drawsTree(text) || slices.ContainsFunc(plainFileNames, func(name string) bool { return strings.Contains(text, name) })
 }
 
 type referenceFinder struct {
@@ -85,9 +85,14 @@ type referenceFinder struct {
 	// setting holds the cues that the current passage takes from its heading and lead-in.
 	setting Cues
 	found   []Reference
+	// treeEnd is where the last tree outside a fence ends.
+	treeEnd int
 }
 
 func (f *referenceFinder) passage(p passage) {
+	if p.kind == prosePassage && p.start < f.treeEnd {
+		return
+	}
 	f.setting = p.setting
 	switch p.kind {
 	case prosePassage:
@@ -98,6 +103,8 @@ func (f *referenceFinder) passage(p passage) {
 		f.addPath(p.start, p.end, Reference{Form: FormLink})
 	case fencedPassage:
 		f.fence(p.fence)
+	case treePassage:
+		f.unfencedTree(p.start, p.end)
 	}
 }
 

@@ -2,6 +2,7 @@ package references
 
 import (
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	gmtext "github.com/yuin/goldmark/text"
@@ -29,6 +30,30 @@ func isTree(text string, lines []gmtext.Segment) bool {
 		}
 	}
 	return false
+}
+
+// drawsTree says whether prose has the branches of a tree. Those of ASCII are left out, since tables have them too.
+func drawsTree(prose string) bool {
+	return strings.Contains(prose, "├─") && strings.Contains(prose, "└─")
+}
+
+// unfencedTree reads the branches in a paragraph, with the line above them if that is a folder's name.
+// Names in code spans or links are read as those.
+func (f *referenceFinder) unfencedTree(start, end int) {
+	var lines []gmtext.Segment
+	at := start
+	for line := range strings.Lines(f.text[start:end]) {
+		segment := gmtext.NewSegment(at, at+len(line))
+		at += len(line)
+		switch name := treeEntry().FindStringSubmatch(line)[2]; {
+		case strings.Contains(line, "─ `") || strings.ContainsAny(name, "`[*"):
+			return
+		case treeBranch().MatchString(line), strings.Contains(name, "/") && len(lines) == 0:
+			lines = append(lines, segment)
+		}
+	}
+	f.tree(lines)
+	f.treeEnd = end
 }
 
 func indentOf(line string) int { return len(line) - len(strings.TrimLeft(line, " \t")) }
@@ -73,9 +98,11 @@ func (f *referenceFinder) tree(lines []gmtext.Segment) {
 			inside = ""
 		}
 		open = append(open, folder{column, inside})
-		if isPathShaped(whole, false) {
+		if isPathShaped(whole, false) && strings.ContainsFunc(name, isLetterOrDigit) { // An arrow is no entry.
 			start := line.Start + len(drawing)
 			f.add(Reference{Start: start, End: start + len(name), Form: FormTree, Path: whole, Cues: Cues{Placeholder: IsPlaceholder(whole)}})
 		}
 	}
 }
+
+func isLetterOrDigit(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }

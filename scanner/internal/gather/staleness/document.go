@@ -35,6 +35,7 @@ type document struct {
 type mentions struct {
 	prose      *references.Text
 	references []references.Reference
+	modules    []references.Reference
 }
 
 // findMentions leaves out the includes that an agent tries to inline, since their own policy reports them.
@@ -47,7 +48,7 @@ func (t *document) findMentions(includes []facts.Span) mentions {
 		if isSkill {
 			doubtClonedPaths(refs)
 		}
-		return mentions{prose, refs}
+		return mentions{prose, refs, prose.Modules()}
 	})
 	if len(includes) == 0 {
 		return found

@@ -58,7 +58,7 @@ func (p *project) checkEach(t *document) (paths []checkedPath) {
 	if slices.ContainsFunc(paths, func(c checkedPath) bool { return c.fact != nil }) {
 		t.markLayouts(paths)
 	}
-	return paths
+	return append(paths, p.checkModules(t)...)
 }
 
 // recordMissing records a document's doubted paths, and returns the asserted ones.
@@ -111,11 +111,14 @@ func (p *project) checkPath(t *document, ref references.Reference) (fact *facts.
 		return p.checkPattern(t, ref), "", false
 	}
 	ending := tail(ref, candidates)
-	if ending != "" && !references.HasExtension(ending) && p.present().hasModule(ending) {
-		return nil, "", true
-	}
 	if matches := p.liveMatches(ending); len(matches) > 0 {
 		return p.checkDisplaced(t, ref, candidates, matches), "", true
+	}
+	if ending != "" && !references.HasExtension(ending) && p.present().hasModule(ending) {
+		if strings.HasSuffix(ref.Path, "/") { // A folder may have become a file.
+			fact = provenOnly(p.checkAnyFormer(t, ref, candidates, ending))
+		}
+		return fact, "", true
 	}
 	if ref.Form == references.FormProse && !p.looksMeant(ref, candidates) {
 		return p.describe(t, ref, candidates[0], facts.NotKnown), cueWordlike, false
@@ -187,22 +190,6 @@ func (p *project) checkPattern(t *document, ref references.Reference) *facts.Mis
 	ref.Path, ref.End = ref.Path[:end], ref.Start+end
 	fact, _, _ := p.checkPath(t, ref)
 	return provenOnly(fact)
-}
-
-// checkDisplaced checks a path that only some other folder has. That excuses no link, and no
-// path of a skill or package whose own folder has lost it.
-func (p *project) checkDisplaced(t *document, ref references.Reference, candidates []candidate, matches []string) *facts.MissingPath {
-	if ref.Form != references.FormLink {
-		own := t.ownFolder()
-		if slices.ContainsFunc(matches, func(name string) bool { return isUnder(own, name) }) {
-			return nil
-		}
-		candidates = slices.DeleteFunc(candidates, func(c candidate) bool { return !isUnder(own, c.target()) })
-	}
-	if p.isHidden(candidates, "") {
-		return nil
-	}
-	return provenOnly(p.checkFormer(t, ref, candidates))
 }
 
 func provenOnly(fact *facts.MissingPath) *facts.MissingPath {
@@ -277,15 +264,13 @@ func (p *project) describeUnknown(t *document, ref references.Reference, candida
 		return nil, "" // Other machines have other files.
 	}
 	isLink := ref.Form == references.FormLink
-	if first, rest, _ := strings.Cut(ref.Path, "/"); !isLink && !slices.Contains(sourceFolders, first) &&
+	// Cursor's links start from the folder that was opened, which may be the one above.
+	fixedStart := isLink && !strings.HasSuffix(t.Text[:ref.Start], "mdc:")
+	if first, rest, _ := strings.Cut(ref.Path, "/"); !fixedStart && !slices.Contains(sourceFolders, first) &&
 		strings.Contains(strings.Trim(rest, "/"), "/") && p.has(path.Clean(rest)) {
 		return nil, "" // It starts with the repository's own name.
 	}
-	best := candidates[max(0, slices.IndexFunc(candidates, p.isAnchored))]
-	folder := path.Dir(path.Clean(best.rest))
-	if matches := p.liveMatches(folder); !p.isAnchored(best) && len(matches) > 0 && p.isFolder(matches[0]) {
-		best.base = path.Clean(strings.TrimSuffix(matches[0], folder))
-	}
+	best := p.likeliest(candidates)
 	switch {
 	case p.isOpaque(best.target()):
 		return nil, ""
@@ -300,6 +285,21 @@ func (p *project) describeUnknown(t *document, ref references.Reference, candida
 		cue = cueWordlike
 	}
 	return p.describe(t, ref, best, p.neverOrUnknown()), cue
+}
+
+// likeliest picks the candidate whose first folder is there, or else moves one to where its own folder is.
+func (p *project) likeliest(candidates []candidate) candidate {
+	if i := slices.IndexFunc(candidates, p.isAnchored); i >= 0 {
+		return candidates[i]
+	}
+	for _, c := range candidates {
+		folder := path.Dir(path.Clean(c.rest))
+		if matches := p.liveMatches(folder); len(matches) > 0 && p.isFolder(matches[0]) {
+			c.base = path.Clean(strings.TrimSuffix(matches[0], folder))
+			return c
+		}
+	}
+	return candidates[0]
 }
 
 // isAnchored says whether the first folder of a path is there.

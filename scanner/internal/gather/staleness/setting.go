@@ -15,6 +15,8 @@ import (
 var (
 	// entryStart is what stands before the name that a list item or a table's row is about.
 	entryStart = lazy.Regexp("^[\\s>]*([-*+|]|\\d+[.)])[\\s*_`]*$")
+	// cellStart is what stands before a name that opens a later cell of a table.
+	cellStart = lazy.Regexp("^\\s*\\|[^`]*\\|[\\s*_]*`$")
 	// aside is what stands before a remark in brackets on something in a code span.
 	aside = lazy.Regexp("`[^`(（]*[(（][^`)）]*$")
 	// listStart and listEnd surround one code span of "(`a`, `b`, `c`)", and capture the others.
@@ -81,11 +83,11 @@ func (t *document) inSentence(ref references.Reference) bool {
 // markLayouts finds the lists, tables and trees whose entries each start with a path, and tells
 // each missing entry how many of the others are there. One in a layout that holds is no longer doubted.
 func (t *document) markLayouts(paths []checkedPath) {
-	const widestGap, leastFound = 2, 3
+	const widestGap = 2
 	var layouts [][]*checkedPath
 	last := -widestGap
 	for i, c := range paths {
-		if !c.there && c.fact == nil || c.ref.Placeholder || c.ref.Form != references.FormTree && !entryStart().MatchString(t.lineBefore(c.ref.Start)) {
+		if !c.there && c.fact == nil || c.ref.Placeholder || !t.isEntry(c.ref) {
 			continue
 		}
 		line := t.Line(c.ref.Start)
@@ -95,14 +97,40 @@ func (t *document) markLayouts(paths []checkedPath) {
 		layouts[len(layouts)-1], last = append(layouts[len(layouts)-1], &paths[i]), line
 	}
 	for _, entries := range layouts {
-		missing := slices.DeleteFunc(slices.Clone(entries), func(c *checkedPath) bool { return c.fact == nil })
-		layout := &facts.Layout{Listed: len(entries), Found: len(entries) - len(missing)}
-		for _, c := range missing {
-			if c.fact.Layout = layout; (c.cue == cueBare || c.cue == cueFuture) && layout.Found >= max(leastFound, 2*len(missing)) {
-				c.cue = ""
-			}
+		markLayout(entries)
+	}
+}
+
+// markLayout takes a layout to hold if two thirds of it are there. A missing folder counts once, with all that is drawn under it.
+func markLayout(entries []*checkedPath) {
+	const leastFound = 3
+	layout, faults, gone := &facts.Layout{Listed: len(entries)}, 0, ""
+	var missing []*checkedPath
+	for i, c := range entries {
+		if c.fact == nil {
+			layout.Found++
+			continue
+		}
+		c.fact.Layout = layout
+		name := strings.TrimSuffix(c.ref.Path, "/")
+		if c.ref.Form == references.FormTree && !c.isNested() &&
+			slices.ContainsFunc(entries[i+1:], func(below *checkedPath) bool { return below.there && isUnder(name, below.ref.Path) }) {
+			continue // It is a name for the repository.
+		}
+		if missing = append(missing, c); gone == "" || !isUnder(gone, name) {
+			faults, gone = faults+1, name
 		}
 	}
+	for _, c := range missing {
+		if (c.cue == cueBare || c.cue == cueFuture) && layout.Found >= max(leastFound, 2*faults) {
+			c.cue = ""
+		}
+	}
+}
+
+func (t *document) isEntry(ref references.Reference) bool {
+	before := t.lineBefore(ref.Start)
+	return ref.Form == references.FormTree || entryStart().MatchString(before) || cellStart().MatchString(before)
 }
 
 // isLookalike says whether a former path may merely end like the one that a text names, as a

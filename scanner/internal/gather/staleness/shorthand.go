@@ -23,10 +23,7 @@ func (p *project) checkBraces(t *document, ref references.Reference) (all []chec
 		if there && choice {
 			return nil
 		}
-		if fact != nil && fact.Rename != nil {
-			fact.Rename.Replacement, fact.Rename.Labelled = "", nil // One name cannot stand for the whole pattern.
-		}
-		all = append(all, checkedPath{one, fact, cue, there})
+		all = append(all, checkedPath{one, withoutFix(fact), cue, there}) // One name cannot stand for the whole pattern.
 	}
 	return all
 }
