@@ -15,7 +15,7 @@ import (
 )
 
 // provenStages are left out for the built-in policies. The tests put those through every check, and show that
-// the stages would change no rule. That spares a third of the time to compile; see BenchmarkStart.
+// the stages would change no rule. The safety check alone is a fifth of the time to compile; see BenchmarkStart.
 var provenStages = []ast.StageID{
 	ast.StageCheckTypes, ast.StageCheckVoidCalls, ast.StageCheckRuleConflicts, ast.StageCheckRecursion, ast.StageSetGraph,
 	ast.StageCheckSafetyRuleHeads, ast.StageCheckSafetyRuleBodies, ast.StageCheckUndefinedFuncs, ast.StageCheckUnsafeBuiltins,

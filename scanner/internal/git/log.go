@@ -142,7 +142,7 @@ func (r *Repository) readLog(tips []string, to chan<- *Commit) (sent int, err er
 
 const (
 	batchSize, batchesAhead = 256, 8
-	// longHistory is the number of batches after which a second diff-tree is worth its start. One takes five times as long as rev-list.
+	// longHistory is the number of batches after which a second diff-tree is worth its start. One takes several times as long as rev-list.
 	longHistory = 2
 )
 
