@@ -48,19 +48,19 @@ func ReadFS(fsys fs.FS, name string, limit int64) (string, error) {
 var errNotText = errors.New("it is not text: save it as UTF-8")
 
 // Decode returns data as valid UTF-8. A byte order mark picks the encoding, and is dropped.
-func Decode(data []byte) (string, error) {
-	decoded, err := decode(data, unicode.UTF8.NewDecoder())
-	return strings.ToValidUTF8(string(decoded), "\uFFFD"), err
+func Decode[T string | []byte](data T) (string, error) {
+	decoded, err := decode(string(data), unicode.UTF8.NewDecoder())
+	return strings.ToValidUTF8(decoded, "\uFFFD"), err
 }
 
 // DecodeUnchecked is Decode that leaves invalid UTF-8 as it is. It is several times faster, for text that is only searched.
-func DecodeUnchecked(data []byte) ([]byte, error) { return decode(data, transform.Nop) }
+func DecodeUnchecked(data string) (string, error) { return decode(data, transform.Nop) }
 
-// decode uses unmarked on data without a byte order mark.
-func decode(data []byte, unmarked transform.Transformer) ([]byte, error) {
-	decoded, _, err := transform.Bytes(unicode.BOMOverride(unmarked), data)
-	if err != nil || bytes.IndexByte(decoded, 0) >= 0 {
-		return nil, errNotText
+// decode uses unmarked on data without a byte order mark. What needs no change is not copied.
+func decode(data string, unmarked transform.Transformer) (string, error) {
+	decoded, _, err := transform.String(unicode.BOMOverride(unmarked), data)
+	if err != nil || strings.Contains(decoded, "\x00") {
+		return "", errNotText
 	}
 	return decoded, nil
 }

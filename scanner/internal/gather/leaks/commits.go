@@ -140,10 +140,11 @@ func (s *commitSearch) inVersion(version git.Version, content string, err error)
 	}
 	s.failure = cmp.Or(s.failure, err)
 	// Decode would replace invalid bytes, and so change the fingerprints of their lines.
-	text, err := textfile.DecodeUnchecked([]byte(content))
+	decoded, err := textfile.DecodeUnchecked(content)
 	if err != nil {
 		return // a picture or the like, beside a skill
 	}
+	text := []byte(decoded)
 	matches, capped := s.Masker.Find(version.Path, text)
 	if capped {
 		s.AddGap(version.Path, sightings.CappedReason, sightings.CappedDetail)

@@ -8,7 +8,6 @@ import (
 	"path"
 	"strings"
 	"time"
-	"unicode/utf8"
 
 	"agy-audit/internal/textfile"
 	"agy-audit/scanner/facts"
@@ -168,10 +167,7 @@ func (h *history) content(id string) string {
 
 // text returns a committed file as a document would have it, or "" if it is absent, too large or no text.
 func (h *history) text(id string) string {
-	text := h.content(id)
-	if !isPlainText(text) {
-		text, _ = textfile.Decode([]byte(text))
-	}
+	text, _ := textfile.Decode(h.content(id))
 	return withLineFeeds(text)
 }
 
@@ -197,16 +193,8 @@ func (h *history) sources(versions []version) iter.Seq2[version, string] {
 
 // searchable decodes a file that is only searched. It gives "" for one that is no text.
 func searchable(content string) string {
-	if isPlainText(content) {
-		return content
-	}
-	text, _ := textfile.DecodeUnchecked([]byte(content))
-	return string(text)
-}
-
-// isPlainText is true for a file that decoding would only copy, which takes longer than to search it.
-func isPlainText(content string) bool {
-	return !strings.HasPrefix(content, "\uFEFF") && !strings.Contains(content, "\x00") && utf8.ValidString(content)
+	text, _ := textfile.DecodeUnchecked(content)
+	return text
 }
 
 func withLineFeeds(text string) string {
