@@ -117,7 +117,7 @@ func warnsOff(comment string) bool {
 
 // lastClause leaves out "Do not use a" from "Do not use a; use b".
 func lastClause(sentence string) string {
-	for _, mark := range []string{";", "；", "—", " - ", "→", "->", " | ", ")", ", use ", " but ", " with ", " by ", " in favo", "` to ", "，"} {
+	for _, mark := range []string{";", "；", "—", " - ", "→", "->", " | ", ")", ", use ", "(use ", "(Use ", " but ", " with ", " by ", " in favo", "` to ", "，"} {
 		if strings.Contains(sentence, mark) { // many times faster than LastIndex, and mostly false
 			sentence = sentence[strings.LastIndex(sentence, mark)+len(mark):]
 		}

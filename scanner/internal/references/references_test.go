@@ -70,6 +70,7 @@ func TestReferencesReadsCues(t *testing.T) {
 		"As `../README.md` says:\n- `a/b.md`":          {},
 		"Follow `a/b.md`.":                             {},
 		"Never edit `a/b.md`.":                         {},
+		"Do not use globals (use `a/b.md`).":           {},
 		"Do not use globals; read `a/b.md`.":           {},
 		"That was removed. Read `a/b.md`.":             {},
 		"Compare `old/removed.md` and `a/b.md`.":       {},

@@ -2,7 +2,9 @@ package staleness
 
 import (
 	"maps"
+	"path"
 	"slices"
+	"strings"
 	"sync"
 
 	"agy-audit/scanner/facts"
@@ -67,10 +69,17 @@ func (m *manifests) known(wanted func(manifest.Format) bool) []string {
 
 func (m *manifests) note(names ...string) {
 	for _, name := range names {
-		if format, ok := manifest.FormatOf(name); ok && !isRetired(name) {
+		if format, ok := manifest.FormatOf(name); ok && !isRetired(name) && !m.project.wasGuest(name) {
 			m.paths[name] = format
 		}
 	}
+}
+
+// wasGuest says whether a manifest went with a whole folder of other projects, such as copies kept for reference.
+// The top has a manifest of its own, and the folder is none of those in which a workspace keeps its packages.
+func (p *project) wasGuest(name string) bool {
+	top, rest, _ := strings.Cut(name, "/")
+	return strings.Contains(rest, "/") && !p.has(top) && !slices.Contains(sourceFolders, top) && p.has(path.Base(name))
 }
 
 // version parses a committed manifest. One that is absent or does not parse declares nothing.

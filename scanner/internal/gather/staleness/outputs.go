@@ -22,7 +22,7 @@ func (p *project) markStillNamed(missing []facts.MissingPath) {
 	if len(sought) == 0 {
 		return
 	}
-	p.searchPresent(references.IsCode, func(_, text string) bool {
+	p.searchPresent(mayLoadFiles, func(_, text string) bool {
 		for name, all := range sought {
 			if !endsString(text, name) {
 				continue
@@ -34,6 +34,11 @@ func (p *project) markStillNamed(missing []facts.MissingPath) {
 		}
 		return len(sought) == 0
 	})
+}
+
+// mayLoadFiles holds for code, and for the pages and manifests that name a build's bundles.
+func mayLoadFiles(name string) bool {
+	return references.IsCode(name) || path.Ext(name) == ".html" || path.Base(name) == "manifest.json"
 }
 
 // mayBeMade leaves out what only people write: documents, scripts and source. A bare "app.js" may be a bundle.
