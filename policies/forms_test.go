@@ -52,9 +52,9 @@ func TestFormsAreFilledIn(t *testing.T) {
 
 func TestFaultyFormsAreRefused(t *testing.T) {
 	for form, want := range map[string]string{
-		`{"conversations": [0], "message": "{nmae}"}`: `"name"`,
-		`{"conversations": [1], "message": "m"}`:      "1 is not the index of a conversation",
-		`{"conversations": ["a"], "message": "m"}`:    "is not the index of a conversation",
+		`{"conversations": [0], "message": "{names}"}`: `"name"`,
+		`{"conversations": [1], "message": "m"}`:       "1 is not the index of a conversation",
+		`{"conversations": ["a"], "message": "m"}`:     "is not the index of a conversation",
 	} {
 		policy := finding.Policy{Family: FamilyCleanup, Severity: finding.Note}
 		_, err := decode(ast.NewSet(ast.MustParseTerm(form)), policy, []facts.Conversation{{Path: "~/c1.db"}}, false)

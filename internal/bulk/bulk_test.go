@@ -18,7 +18,7 @@ func TestEachVisitsEveryIndexOnce(t *testing.T) {
 
 func TestSortStableAgreesWithTheStandardLibrary(t *testing.T) {
 	type item struct{ key, place int }
-	random := rand.New(rand.NewPCG(1, 2))
+	random := rand.New(rand.NewPCG(1, 2)) //nolint:gosec // Seeded, so that a failure repeats.
 	for size := range 200 {
 		got := make([]item, size)
 		for i := range got {

@@ -7,7 +7,8 @@ import (
 )
 
 func TestDecodeUndoesEachEncoding(t *testing.T) {
-	random, pieces := rand.New(rand.NewPCG(1, 2)), []string{"a", "rule ", "\n", "é", "語", "😀"}
+	random := rand.New(rand.NewPCG(1, 2)) //nolint:gosec // Seeded, so that a failure repeats.
+	pieces := []string{"a", "rule ", "\n", "é", "語", "😀"}
 	for length := range 300 {
 		var written strings.Builder
 		for range length {

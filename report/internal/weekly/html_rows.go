@@ -20,24 +20,24 @@ import (
 // half as long again as scanning the conversations.
 
 // markup collects HTML.
-type markup struct{ strings.Builder }
+type markup struct{ html strings.Builder }
 
 // printf takes markup in its format and as template.HTML. Every other argument stays text, so its
 // verb, which is always %v, may stand in an element or in a quoted attribute that holds no address or code.
 func (m *markup) printf(format string, args ...any) {
 	for _, arg := range args {
 		before, after, _ := strings.Cut(format, "%v")
-		m.WriteString(before)
+		m.html.WriteString(before)
 		switch format = after; arg := arg.(type) {
 		case template.HTML:
-			m.WriteString(string(arg))
+			m.html.WriteString(string(arg))
 		case string:
-			m.WriteString(escape(arg))
+			m.html.WriteString(escape(arg))
 		default:
-			m.WriteString(escape(fmt.Sprint(arg)))
+			m.html.WriteString(escape(fmt.Sprint(arg)))
 		}
 	}
-	m.WriteString(format)
+	m.html.WriteString(format)
 }
 
 func escape(words string) string { return html.EscapeString(text.Visible(words)) }
@@ -94,10 +94,10 @@ func markupOf[T any](items []T, write func(*markup, T)) template.HTML {
 	var m markup
 	for i, item := range items {
 		if write(&m, item); i == 0 {
-			m.Grow(m.Len() * len(items) * 9 / 8) // the others are much the same size
+			m.html.Grow(m.html.Len() * len(items) * 9 / 8) // the others are much the same size
 		}
 	}
-	return template.HTML(m.String()) //nolint:gosec // printf has escaped all that is not a constant.
+	return template.HTML(m.html.String()) //nolint:gosec // printf has escaped all that is not a constant.
 }
 
 func (s scatter) Circles() template.HTML {
