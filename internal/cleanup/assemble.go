@@ -23,8 +23,6 @@ type Audit struct {
 	RepoPolicies, HomePolicies []string
 	// Name labels the repository in place of its folder's name, and Path says where it is.
 	Name, Path string
-	// NameOf writes an absolute path as reports do.
-	NameOf func(path string) string
 	// These are the settings that narrowed the scan.
 	Agents, RepoAgents, Exclude, RepoExclude []string
 	// Flags go into the report's commands.

@@ -34,9 +34,6 @@ func (a Audit) conversations(findings []Finding) []Conversation {
 	bulk.Each(len(found), func(i int) {
 		in := &found[i]
 		c := conversation(in)
-		for _, path := range in.OnDisk {
-			c.Files = append(c.Files, a.NameOf(path))
-		}
 		c.Marks = slices.Clone(marks[record{in.Path, in.ID}])
 		slices.Sort(c.Marks)
 		c.Marks = slices.Compact(c.Marks)
@@ -67,7 +64,7 @@ func conversation(in *facts.Conversation) Conversation {
 	c := Conversation{
 		Agent: in.Agent, ID: in.ID, Title: in.Title, Label: in.Label, Workspace: in.Workspace, Path: in.Path,
 		State: in.State, Steps: in.Steps, FirstAt: in.FirstAt, LastAt: in.LastAt, AgeDays: in.AgeDays,
-		Parent: in.Parent, Relation: in.Relation, Bytes: in.Bytes,
+		Parent: in.Parent, Relation: in.Relation, Bytes: in.Bytes, Files: in.Files,
 	}
 	switch {
 	case in.Pinned:

@@ -93,7 +93,9 @@ type Conversation struct {
 	BaseID string `json:"-"`
 	// InUse is true when its agent has marked it as open. Gemini CLI and Cursor leave no such mark.
 	InUse bool `json:"in_use,omitempty"`
-	// OnDisk are the absolute paths of the files and folders that hold nothing but it and its subagents.
+	// Files are the files and folders that hold nothing but it and its subagents.
+	Files []string `json:"files,omitempty"`
+	// OnDisk are their absolute paths, in which nothing is masked.
 	OnDisk []string `json:"-"`
 
 	// These are lower-case phrases with no full stop, such as "run agy --conversation

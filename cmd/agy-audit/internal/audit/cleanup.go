@@ -15,10 +15,8 @@ import (
 // Assemble gives an audit the form of a cleanup report. name, if given, labels the repository.
 func (r *Result) Assemble(name string) *cleanup.Report {
 	t := &r.target
-	home := config.ResolveLinks(t.Options.Home)
 	audit := cleanup.Audit{
 		Inventory: r.Inventory, Outcome: r.Outcome, Policies: r.Policies, Name: name,
-		NameOf: func(file string) string { return nameFrom(home, file) },
 		Agents: t.Options.Agents, RepoAgents: t.Options.RepoAgents, Exclude: t.Options.Exclude, RepoExclude: t.Options.RepoExclude,
 	}
 	for _, policy := range r.Policies {
@@ -70,11 +68,7 @@ func (t *Target) placeFlags() map[string]string {
 
 // fromHome names a folder as reports do: from "~" where it can.
 func (t *Target) fromHome(dir string) string {
-	return nameFrom(config.ResolveLinks(t.Options.Home), dir)
-}
-
-func nameFrom(home, dir string) string {
-	if name, ok := config.Below(home, dir); ok {
+	if name, ok := config.Below(config.ResolveLinks(t.Options.Home), dir); ok {
 		return path.Join("~", name)
 	}
 	return filepath.ToSlash(dir)

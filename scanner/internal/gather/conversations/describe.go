@@ -40,6 +40,9 @@ func (s *stage) describe(c *history.Conversation) facts.Conversation {
 	if active := c.Active(); !active.IsZero() {
 		described.AgeDays = new(max(0, int(s.Plan.Now.Sub(active)/(24*time.Hour))))
 	}
+	for _, path := range described.OnDisk {
+		described.Files = append(described.Files, s.Plan.InHome(path))
+	}
 	for _, other := range c.Copies {
 		described.Copies = append(described.Copies, s.Plan.InHome(other.Path()))
 	}
