@@ -20,6 +20,7 @@ var (
 	findingKeys = []string{"path", "message", "hint", "line", "column", "end_column", "step", "severity", "key", "measure", "rank", "related", "agents"}
 	relatedKeys = []string{"path", "message", "line", "column", "end_column", "step"}
 	// builtinKeys are withheld from custom policies, which must not edit files or pose as another finding.
+	// The last two make a form: see forms.go.
 	builtinKeys = []string{"fingerprint", "story", "fix", "repair", "move", "join", "dismissed", "conversations", "frees"}
 )
 

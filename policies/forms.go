@@ -90,8 +90,8 @@ func (f fields) wording(text string) func(*facts.Conversation) string {
 			parts = nil
 		}
 	}
-	words := slices.Clone(parts)
 	return func(c *facts.Conversation) string {
+		words := append(make([]string, 0, 8), parts...) // few enough to stay off the heap
 		for i := 1; i < len(parts); i += 2 {
 			words[i] = blanks[parts[i]](c)
 		}
