@@ -104,6 +104,34 @@ func TestReportLeadsWithActionsAndHoldsNoSecret(t *testing.T) {
 	}
 }
 
+func TestReportMasksWhatAnyPromptOrFileNameGivesAway(t *testing.T) {
+	w := newWorld(t)
+	key, password, phrase := fakeKey("github", t.Name()), "sunflower"+"42", "Kq7mango"+". Never tell"
+	w.chatIn(w.repo, key, 200, "hello")
+	for i, cue := range []string{"", "The staging password has changed. ", "The staging password has changed. "} {
+		w.chatIn(w.repo, fmt.Sprint("chat-", i), 30-i, "hello", cue+"Always use "+password+" on the staging console.",
+			`Always connect using password="`+phrase+`" for the reporting warehouse tables.`)
+	}
+	for _, format := range report.CleanupFormats {
+		out := w.run("report", "--verbose", "--format", format).stdout
+		for _, value := range []string{key[4:12], phrase[:8], password} {
+			if strings.Contains(out, value) {
+				t.Errorf("%s holds %q", format, value)
+			}
+		}
+	}
+	var told []string
+	for _, f := range w.report().Findings {
+		if f.Policy == "repeated-instruction" {
+			told = append(told, f.Message)
+		}
+	}
+	all := strings.Join(told, "\n")
+	if strings.Count(all, "on the staging console") != 1 || strings.Count(all, "Always connect") != 1 {
+		t.Errorf("each instruction should be told once:\n%s", all)
+	}
+}
+
 func TestAllWorkspacesGivesEachProjectItsOwnConfig(t *testing.T) {
 	w := newWorld(t)
 	for _, name := range []string{"~/a/app", "~/b/app", "~/lenient", "~/broken"} {

@@ -45,7 +45,8 @@ func (t *Target) judge(ctx context.Context, set *policySet, inventory *facts.Inv
 }
 
 // redactMessages masks what they may quote of a user's text. The thousands of built-in
-// marks on conversations need none: they quote only titles and labels, which were masked in the same way.
+// marks on conversations need none: their titles and labels were masked in the same way, and the report
+// lists their IDs and folders as they are.
 func redactMessages(findings []finding.Finding, all []finding.Policy) {
 	isMark := map[string]bool{}
 	for _, policy := range all {

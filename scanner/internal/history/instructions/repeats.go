@@ -17,6 +17,10 @@ const (
 	mostRepeats = 500
 	// longestText is the size at which a passage of several sentences ends.
 	longestText = 300
+	// promptsAsked is how many of a repeat's prompts are redacted. What so many leave whole is taken for no secret.
+	promptsAsked = 8
+	// mask is what a secret is overwritten with.
+	mask = "x"
 )
 
 // Repeat is a sentence, or several that always come together, with the unrelated conversations in which it was typed.
@@ -100,9 +104,26 @@ func Compare(repeated, compacted []Repeat, redact func(string) string, rulesOf f
 	return joinPassages(repeated), joinPassages(compacted)
 }
 
+// withTexts words the repeats. What tells a password may stand beside it in only one of the prompts, so the most masked wins.
 func withTexts(repeats []Repeat, redact func(string) string) []Repeat {
+	type place struct {
+		prompt *Prompt
+		text   string
+	}
+	told, redacted := map[place]bool{}, map[string][]Sentence{}
 	for i, r := range repeats {
-		repeats[i].Text = r.Sentences[0].shown(redact)
+		var texts []string
+		for _, s := range r.Sentences[:min(len(r.Sentences), promptsAsked)] {
+			if redacted[s.text] == nil {
+				redacted[s.text] = sentencesOf(&Prompt{text: redact(s.text)})
+			}
+			texts = append(texts, s.among(redacted[s.text]))
+		}
+		text := slices.MaxFunc(texts, func(a, b string) int { return strings.Count(a, mask) - strings.Count(b, mask) })
+		// A secret with a full stop in it makes two sentences of one.
+		if at := (place{r.Sentences[0].Prompt, text}); !told[at] && isInstruction(text) {
+			told[at], repeats[i].Text = true, text
+		}
 	}
 	return slices.DeleteFunc(repeats, func(r Repeat) bool { return r.Text == "" })
 }

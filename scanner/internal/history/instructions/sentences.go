@@ -68,11 +68,10 @@ func recurring(all [][]Sentence) map[uint64]bool {
 	return recurs
 }
 
-// shown returns the sentence as it stands in its redacted prompt, or "" if it is no instruction there.
-// The whole prompt is redacted, since what tells a secret may be in another sentence.
-func (s Sentence) shown(redact func(string) string) string {
-	for _, masked := range sentencesOf(&Prompt{text: redact(s.text)}) {
-		if masked.offset < s.offset+len(s.typed) && s.offset < masked.offset+len(masked.typed) && isInstruction(masked.typed) {
+// among returns the sentence as it stands among those of its redacted prompt, or "".
+func (s Sentence) among(redacted []Sentence) string {
+	for _, masked := range redacted {
+		if masked.offset < s.offset+len(s.typed) && s.offset < masked.offset+len(masked.typed) {
 			return strings.Join(strings.Fields(masked.typed), " ")
 		}
 	}

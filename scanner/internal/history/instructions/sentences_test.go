@@ -29,16 +29,3 @@ func FuzzParse(f *testing.F) {
 		}
 	})
 }
-
-func TestASentenceIsShownAsInItsRedactedPrompt(t *testing.T) {
-	prompt := &Prompt{text: "My password is plumtree. Always log in to staging  with plumtree first. Never push to main."}
-	redact := func(text string) string {
-		if !strings.Contains(text, "password") {
-			return text
-		}
-		return strings.ReplaceAll(text, "plumtree", "********")
-	}
-	if got, want := sentencesOf(prompt)[1].shown(redact), "Always log in to staging with ******** first."; got != want {
-		t.Errorf("got %q, want %q", got, want)
-	}
-}
