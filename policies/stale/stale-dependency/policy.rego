@@ -16,11 +16,9 @@ findings contains finding if {
 	some name, facts in names
 	first := staleness.in_order(facts)[0]
 	firm := [fact | some fact in facts; staleness.proven(fact); not in_passing(fact)]
-	place := staleness.placed(facts)
 
-	finding := object.union_n([place, lowered(firm), {
+	finding := object.union_n([staleness.placed(facts), lowered(firm), {
 		"key": name,
-		"related": array.concat(place.related, staleness.places(echoes(first))),
 		"join": {"kind": "stale", "also": $`"{name}" is no longer a dependency.`},
 		"message": concat(" ", [
 			$`The agent may use "{name}", which is no longer a dependency.`,
@@ -63,15 +61,6 @@ findings contains finding if {
 		"hint": "Update the version, or leave it out: the agent can read the manifest.",
 	}])
 }
-
-# Where a file is known to name a library, the same word with a capital names it too.
-echoes(first) := [fact |
-	some fact in input.doubted.dependency_mismatches
-	[fact.path, fact.name] == [first.path, first.name]
-	regex.match(`^[A-Z]`, fact.written)
-	"wordlike" in fact.cues
-	not staleness.excused(fact)
-]
 
 # With no firm fact it is a note. A line that was written after a removal may well tell of it.
 lowered([]) := {"severity": "note"}
