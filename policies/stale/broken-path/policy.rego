@@ -39,7 +39,7 @@ findings contains finding if {
 	others := {fact.path | some fact in array.concat(facts, scripts)} - {first.path}
 	place := staleness.placed(facts)
 
-	finding := object.union(place, {
+	finding := object.union_n([place, pack_severity(missing, scripts), {
 		"key": "pack",
 		"measure": missing,
 		"related": array.concat(place.related, staleness.places(scripts)),
@@ -48,8 +48,14 @@ findings contains finding if {
 			$`{missing} of {missing + packs.found_in(paths)} paths do not exist here, such as "{first.name}".`,
 		]),
 		"hint": "Rewrite the text for this project, or delete the parts that do not apply.",
-	})
+	}])
 }
+
+# A handful of paths is as often a set of sample names, or a guide to a library or a backend that is kept elsewhere.
+pack_severity(missing, scripts) := {"severity": "note"} if {
+	missing < 2 * data.agy.params["broken-path"].pack_paths
+	scripts == []
+} else := {}
 
 subject(0) := "This file seems"
 

@@ -54,12 +54,19 @@ func cuesAround(text string, start, end int) Cues {
 	return Cues{
 		Example: exampleWords.In(lead) || exampleAfter.In(tail.First(4)) || exampleJustBefore.In(lead.Last(2)) || opensAsSample(before),
 		Negated: negatedBefore.In(lexicon.Spell(lastClause(before))) || negatedJustBefore.In(lead.Last(2)) || negatedLastWord.In(lead.Last(1)) ||
-			negatedAfter.In(tail.First(8)) || strings.Contains(before, "❌") || strings.Contains(before, "~~"),
+			negatedAfter.In(tail.First(8)) || isRuledOut(before) || strings.Contains(before, "❌") || strings.Contains(before, "~~"),
 		Hedged:      hedgeWords.In(lead) || hedgeWords.In(tail) || conditionWords.In(lead) && asksIfThere(before, tail),
 		Conditional: conditionWords.In(lead) || laterWords.In(lead) || doubtWords.In(lead) || doubtWords.In(tail),
 		Created:     createWords.In(lead.Last(4)) || createdAfter.In(tail.First(6)) || createdJustAfter.In(tail.First(2)),
 		Destination: createWords.In(lead.Last(8)) || putWords.In(lead.Last(8)),
 	}
+}
+
+var contrast = lazy.Regexp("(?i)(,|--|—) not( \\pL+){1,3} [`*]*$")
+
+// isRuledOut holds after "use a, not the old".
+func isRuledOut(before string) bool {
+	return (strings.Contains(before, " not ") || strings.Contains(before, " NOT ")) && contrast().MatchString(before)
 }
 
 // asksIfThere tells "if the project has a.ts" from "if you edit a.ts" and "if prices change, see a.ts".

@@ -25,7 +25,7 @@ var (
 	forbiddingWords   = lexicon.PhrasesOf(`not use, don t use, never use, not run, don t run, never run`)
 	negatedJustBefore = lexicon.PhrasesOf(`old, former, legacy, deprecated, obsolete, remove, delete, rename, renamed, move, moved, replace, 旧, 删除`)
 	negatedLastWord   = lexicon.PhrasesOf(`no, not, never, nor, without, was, não, nunca, kein, keine, không`)
-	negatedAfter      = lexicon.PhrasesOf(`was removed, were removed, is removed, been removed, be removed, was deleted, were deleted, been deleted, be deleted,
+	negatedAfter      = lexicon.PhrasesOf(`was removed, were removed, later removed, is removed, been removed, be removed, was deleted, were deleted, been deleted, be deleted,
 		is gone, are gone, no longer, not exist, doesn t exist, don t exist, is deprecated, are deprecated, is obsolete, is retired, was retired,
 		was renamed, been renamed, was moved, has moved, been moved, moved to, renamed to, was replaced, been replaced, replaced by,
 		is not used, not a dependency, not be reintroduced, is forbidden, is banned, was dropped, removed in, deleted in,

@@ -29,6 +29,8 @@ var (
 	// placeInFile is a line number, an anchor or a symbol after a path.
 	placeInFile = lazy.Regexp(`(#.*|:L?\d[\d:,L–-]*|::.*|:[A-Za-z_][\w.]*(\(\))?)$`)
 	fromRoot    = lazy.Regexp(`^/(Users|home|mnt)/[^/]+/|\.mdc?$`)
+	// namespace is a prefix in PHP, such as App\Models\.
+	namespace = lazy.Regexp(`^\\?([A-Z]\w*\\+)+$`)
 	// routeGroup is a folder such as app/(shop)/.
 	routeGroup       = lazy.Regexp(`(^|/)\([\w.-]+\)(/|$)`)
 	placeholderStems = lexicon.StemsOf("foo bar baz xxx xyz yyyy my your some example specific path/to/ new name")
@@ -46,7 +48,7 @@ type writtenPath struct {
 
 // readPath says whether a word is shaped like a path, and takes off what is not part of it.
 func readPath(word string, form Form) (writtenPath, bool) {
-	if len(word) > longestPath {
+	if len(word) > longestPath || strings.HasSuffix(word, `\`) && namespace().MatchString(word) {
 		return writtenPath{}, false
 	}
 	var w writtenPath

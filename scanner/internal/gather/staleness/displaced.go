@@ -2,6 +2,7 @@ package staleness
 
 import (
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -10,10 +11,11 @@ import (
 )
 
 // checkDisplaced checks a path that only some other folder has. That excuses no link, no script that is run from
-// its folder, and no path of a skill or package whose own folder has lost it.
+// its folder, no entry of a tree that starts at the repository,
+// and no path of a skill or package whose own folder has lost it.
 func (p *project) checkDisplaced(t *document, ref references.Reference, candidates []candidate, matches []string) *facts.MissingPath {
 	if own := t.ownFolder(); ref.Form != references.FormLink {
-		if slices.ContainsFunc(matches, func(name string) bool { return isUnder(own, name) }) && !t.runs(ref) {
+		if slices.ContainsFunc(matches, func(name string) bool { return isUnder(own, name) }) && !t.runs(ref) && !p.isDrawnFromTop(ref) {
 			return p.checkListedUnder(t, ref, matches)
 		}
 		candidates = slices.DeleteFunc(candidates, func(c candidate) bool { return !isUnder(own, c.target()) })
@@ -22,6 +24,10 @@ func (p *project) checkDisplaced(t *document, ref references.Reference, candidat
 		return nil
 	}
 	return provenOnly(p.checkFormer(t, ref, candidates))
+}
+
+func (p *project) isDrawnFromTop(ref references.Reference) bool {
+	return ref.Form == references.FormTree && isUnder(filepath.Base(p.root), ref.Path) && !p.has(filepath.Base(p.root))
 }
 
 // runs says whether a path is the program of a command, as in "./build.sh --fast".
