@@ -111,6 +111,7 @@ func TestAConversationsFacts(t *testing.T) {
 		HowToOpen:   "run agy --conversation c1 in ~/shop",
 		HowToRename: "run agy in ~/shop, type /resume, select it and press F2",
 		HowToRemove: "run agy in ~/shop, type /resume, select it and press F4, which may leave its text in history.jsonl and the summaries",
+		Files:       []string{"~/" + name},
 		OnDisk:      []string{home.Path(name)},
 	}}
 	if !reflect.DeepEqual(inventory.Conversations, want) {
