@@ -98,12 +98,11 @@ is_whole_entry(fact) if {
 	regex.match(`/[a-z][\w-]*$`, fact.name)
 }
 
-# The bare name of a file that was gone before the line was written. The line may tell of that.
+# The bare name of a file that was gone before the line was written. The line may tell of that, or mean another.
 former_name(fact) if {
 	fact.existed == "once"
 	fact.form == "code"
 	not contains(fact.name, "/")
-	object.get(fact, ["layout", "found"], 0) == 0
 }
 
 # The project's only file of that name is in another folder.

@@ -86,3 +86,8 @@ test_a_bare_folder_needs_git_to_have_held_it_there if {
 		[object.get(f, "severity", "warning") | some f in policy.findings] == [want] with input as listed
 	}
 }
+
+test_a_listed_bare_name_may_mean_another_file_than_git_held if {
+	listed := {"name": "seed.py", "existed": "once", "folder_exists": true, "layout": {"listed": 3, "found": 2}}
+	[f.severity | some f in policy.findings] == ["note"] with input as facts([missing(1, listed)], "rule", 0)
+}
