@@ -48,6 +48,8 @@ type Mention struct {
 	Cues []string `json:"cues"`
 	// Vendored is true in a skill that was written for any project: an installer lists it, or it has its own licence.
 	Vendored bool `json:"vendored,omitempty"`
+	// General is true in any other skill of the repository that names no path which few other projects would have.
+	General bool `json:"general,omitempty"`
 }
 
 // Existence says when something that is missing was there.

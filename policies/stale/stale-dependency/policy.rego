@@ -73,6 +73,8 @@ in_passing(fact) if {
 	not project_specific(fact)
 }
 
+in_passing(fact) if fact.general
+
 # "`fetch` (Node 18+)" says since when a feature is there, whatever the project needs.
 in_passing(fact) if {
 	fact.aside

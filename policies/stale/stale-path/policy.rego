@@ -106,6 +106,10 @@ lowered(fact) := {"severity": "note"} if {
 	is_one_choice(fact)
 } else := {"severity": "note"} if {
 	may_show_naming(fact)
+} else := {"severity": "note"} if {
+	fact.general
+	fact.form == "tree"
+	not startswith(fact.target, trim_suffix(fact.path, "SKILL.md"))
 } else := {} if {
 	lib.always_on(lib.files[fact.path])
 	fact.existed == "when-written"

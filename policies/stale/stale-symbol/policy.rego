@@ -37,6 +37,7 @@ firm(fact) if {
 	fact.existed == "when-written"
 	not "example" in fact.cues
 	not in_sample(fact.source)
+	not fact.general # A framework's hook is declared by each project that uses it.
 }
 
 # What only a sample declared was never the project's own. Java's "com/example/" is a package, not a sample.

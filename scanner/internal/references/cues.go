@@ -52,7 +52,8 @@ func cuesAround(text string, start, end int) Cues {
 	before, after := lexicon.SentenceBefore(text[max(0, start-cueReach):start]), lexicon.SentenceAfter(text[end:min(len(text), end+cueReach)])
 	lead, tail := lexicon.Spell(before), lexicon.Spell(after)
 	return Cues{
-		Example: exampleWords.In(lead) || exampleAfter.In(tail.First(4)) || exampleJustBefore.In(lead.Last(2)) || opensAsSample(before),
+		Example: exampleWords.In(lead) || exampleAfter.In(tail.First(4)) || exampleJustBefore.In(lead.Last(2)) || opensAsSample(before) ||
+			strings.Contains(before, "✅") && strings.Contains(text[max(0, start-cueReach):start], "❌"),
 		Negated: negatedBefore.In(lexicon.Spell(lastClause(before))) || negatedJustBefore.In(lead.Last(2)) || negatedLastWord.In(lead.Last(1)) ||
 			negatedAfter.In(tail.First(8)) || isRuledOut(before) || strings.Contains(before, "❌") || strings.Contains(before, "~~"),
 		Hedged:      hedgeWords.In(lead) || hedgeWords.In(tail) || conditionWords.In(lead) && asksIfThere(before, tail),

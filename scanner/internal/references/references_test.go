@@ -75,6 +75,8 @@ func TestReferencesReadsCues(t *testing.T) {
 		"Take it from the API, not from `a/b.md`.":     {Negated: true},
 		"Be brief, not wordy, in `a/b.md`.":            {},
 		"`a/b.md` was later removed.":                  {Negated: true},
+		"- ❌ Flat names\n- ✅ `a/b.md`":                 {Example: true},
+		"- ✅ `a/b.md`":                                 {},
 		"Do not use globals; read `a/b.md`.":           {},
 		"That was removed. Read `a/b.md`.":             {},
 		"Compare `old/removed.md` and `a/b.md`.":       {},

@@ -21,6 +21,8 @@ type document struct {
 	cites bool
 	// vendored is true for a skill that was written elsewhere, for any project.
 	vendored bool
+	// general is true for a skill that names no path of the project.
+	general bool
 
 	// name is the file's path in the project, or "" if it is kept outside.
 	name string
@@ -121,7 +123,10 @@ func (p *project) saved(t *document) time.Time {
 }
 
 func (t *document) mentionAt(start, end int, form references.Form, cues references.Cues) facts.Mention {
-	return facts.Mention{Path: t.Path, Span: t.Span(start, end), Written: t.Text[start:end], Form: string(form), Cues: cues.Names(), Vendored: t.vendored}
+	return facts.Mention{
+		Path: t.Path, Span: t.Span(start, end), Written: t.Text[start:end], Form: string(form), Cues: cues.Names(),
+		Vendored: t.vendored, General: t.general,
+	}
 }
 
 // mention describes the place of a reference.

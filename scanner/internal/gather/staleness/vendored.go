@@ -17,7 +17,7 @@ var (
 )
 
 // markVendored marks the skills that were written elsewhere, for any project:
-// an installer lists them, or they carry a licence of their own.
+// an installer lists them, or they carry a licence of their own. Those that only seem so are marked as general.
 func (p *project) markVendored() {
 	installed := map[string][]string{}
 	for _, t := range p.documents {
@@ -33,6 +33,7 @@ func (p *project) markVendored() {
 			}
 			t.vendored = slices.Contains(installed[dir], path.Base(t.folder))
 		}
+		t.general = !t.vendored && !p.namesOwnPath(t)
 	}
 }
 
