@@ -76,9 +76,10 @@ hint(reading) := "Prune the index, and move details into topic files." if {
 	reading.cut.shared
 } else := "Move what is needed only sometimes into a file of its own."
 
-# For a skill the limit is only the advice of the agent's validator.
+# For a skill the limit is only the advice of the agent's validator. A workflow so long mostly comes from a kit,
+# whose next release would undo an edit.
 leniency(reading) := {} if {
 	reading.cut.certain
 } else := {"severity": "note"} if {
-	reading.kind == "skill"
+	reading.kind in {"skill", "workflow"}
 } else := {"severity": "warning"}

@@ -18,6 +18,12 @@ test_an_unknown_effect_is_a_warning if {
 	finding.severity == "warning"
 }
 
+test_an_unknown_effect_on_a_workflow_is_a_note if {
+	facts := make.one_file({}, {"kind": "workflow", "cut": object.union(_cut, {"certain": false})})
+	[finding] := sort(policy.findings) with input as facts
+	finding.severity == "note"
+}
+
 test_two_agents_give_one_finding if {
 	late := {"agent": "a", "bytes": 1, "cut": object.union(_cut, {"line": 300})}
 	facts := make.one_file({"readings": [late, {"agent": "b", "bytes": 1, "cut": _cut}]}, {})

@@ -72,11 +72,21 @@ harmless(include, agent) if {
 	reading.activation == "always"
 }
 
+# Once a file has tried to import a path, a later "@path" is only its way of naming it.
+named_before(include) if include.line > first_lines[[include.path, include.written]]
+
+first_lines := {name: min(lines) | some name, lines in lines_naming}
+
+lines_naming[[place[0], place[2]]] contains place[1] if some place, _ in faults
+
 # What lies outside the repository, or is kept out of git, differs from one machine to the next.
 leniency(include) := {"severity": "note"} if {
 	include.state == "pointer"
 } else := {"severity": "note"} if {
 	include.ignored
+} else := {"severity": "note"} if {
+	include.refusal == "file-type"
+	named_before(include)
 } else := {"severity": "note"} if {
 	include.outside
 	startswith(include.written, "~")

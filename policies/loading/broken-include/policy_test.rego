@@ -20,6 +20,13 @@ test_missing_outside_may_exist_elsewhere if {
 	finding.severity == "warning"
 }
 
+test_a_further_mention_of_a_refused_file_is_a_note if {
+	first := {"path": "a.md", "line": 5, "written": "b.mdc", "state": "refused", "refusal": "file-type"}
+	facts := make.one_file({}, {"includes": [first, object.union(first, {"line": 9})]})
+	found := policy.findings with input as facts
+	{[finding.line, finding.severity] | some finding in found} == {[5, "warning"], [9, "note"]}
+}
+
 test_a_pointer_is_a_note if {
 	facts := _with({"state": "pointer"})
 	[finding] := sort(policy.findings) with input as facts
