@@ -10,6 +10,7 @@ var headroom []byte //nolint:unused // Being reachable is its use.
 // paceCollector spares a short run its first few collections. A user's own setting wins.
 func paceCollector() {
 	if os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == "" {
+		adviseHugePages()
 		headroom = make([]byte, 24<<20)
 	}
 }
