@@ -69,8 +69,8 @@ func (c *Catalog) run(ctx context.Context, policies []finding.Policy, in input, 
 	if err != nil {
 		return nil, err
 	}
-	if !c.custom {
-		in = in.narrowedTo(programs)
+	if in, err = c.narrow(in, policies); err != nil {
+		return nil, err
 	}
 	read := ast.NewTerm(in.with(func(name string) bool {
 		return slices.ContainsFunc(programs, func(p program) bool { return p.reads[name] || p.reads[""] })

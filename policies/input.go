@@ -11,6 +11,7 @@ import (
 	"github.com/open-policy-agent/opa/v1/ast"
 
 	"agy-audit/internal/bulk"
+	"agy-audit/policies/finding"
 	"agy-audit/scanner/facts"
 )
 
@@ -24,25 +25,24 @@ type input struct {
 
 func newInput(inventory *facts.Inventory) input { return input{inventory: inventory} }
 
-// narrowedTo leaves out the fields of the conversations that built-in programs do not name. None takes one whole.
-func (in input) narrowedTo(programs []program) input {
-	in.named = map[string]bool{}
-	walked := map[*ast.Compiler]bool{}
-	for _, p := range programs {
-		if walked[p.compiler] || !p.reads["conversations"] {
-			continue
-		}
-		walked[p.compiler] = true
-		for _, module := range p.compiler.Modules {
-			ast.WalkTerms(module, func(term *ast.Term) bool {
-				if name, ok := term.Value.(ast.String); ok {
-					in.named[string(name)] = true
-				}
-				return false
-			})
-		}
+// narrow leaves out the fields of the conversations that no built-in policy which needs them names. None takes one whole.
+func (c *Catalog) narrow(in input, policies []finding.Policy) (input, error) {
+	if c.custom || len(in.inventory.Conversations) == 0 {
+		return in, nil
 	}
-	return in
+	modules, err := c.modulesOf(slices.DeleteFunc(slices.Clone(policies), func(p finding.Policy) bool {
+		return !slices.ContainsFunc(p.Needs, func(need string) bool { return parseNeed(need).path[0] == "conversations" })
+	}))
+	in.named = map[string]bool{}
+	for _, module := range modules {
+		ast.WalkTerms(module, func(term *ast.Term) bool {
+			if name, ok := term.Value.(ast.String); ok {
+				in.named[string(name)] = true
+			}
+			return false
+		})
+	}
+	return in, err
 }
 
 // with returns the object that holds the wanted top-level facts.

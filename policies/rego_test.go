@@ -95,7 +95,8 @@ func TestBuiltinPoliciesPassEveryCheck(t *testing.T) {
 				names := func(written string) bool {
 					return strings.HasPrefix(strings.Join(parseNeed(written).path, ".")+".", fact+".")
 				}
-				if len(policy.Needs) > 0 && !slices.Contains(background, fact) && !slices.ContainsFunc(policy.Needs, names) {
+				mustName := len(policy.Needs) > 0 || fact == "conversations" // or it would not get their fields
+				if mustName && !slices.Contains(background, fact) && !slices.ContainsFunc(policy.Needs, names) {
 					t.Errorf("it reads input.%s, which may make it fire: add that to its needs", fact)
 				}
 			}
