@@ -19,14 +19,20 @@ import (
 type site struct {
 	// name is the repository's. folder is empty for the home folder, and for a repository that is known by name alone.
 	name, folder string
-	flags        map[string]string
+	// home is set if it is not the user's own. flags are each a name, with its dashes, and a value.
+	home  string
+	flags [][2]string
 }
 
 func siteOf(name, folder string, coverage *Coverage) site {
-	if coverage == nil {
-		return site{name: name, folder: folder}
+	s := site{name: name, folder: folder}
+	if coverage != nil {
+		s.home = coverage.Flags["home"]
+		for _, flag := range slices.Sorted(maps.Keys(coverage.Flags)) {
+			s.flags = append(s.flags, [2]string{"--" + flag, coverage.Flags[flag]})
+		}
 	}
-	return site{name, folder, coverage.Flags}
+	return s
 }
 
 // sites gives each repository's by its name, and the home folder's under "".
@@ -48,16 +54,16 @@ func (r *Report) CleanCommand(c Conversation) string {
 
 // line writes a command with the site's flags, unless it has them.
 func (s site) line(arguments ...string) string {
-	if home := s.flags["home"]; home != "" { // a shell would take "~" for the user's own
+	if s.home != "" { // a shell would take "~" for the user's own
 		for i, argument := range arguments {
 			if argument == "~" || strings.HasPrefix(argument, "~/") {
-				arguments[i] = home + argument[1:]
+				arguments[i] = s.home + argument[1:]
 			}
 		}
 	}
-	for _, flag := range slices.Sorted(maps.Keys(s.flags)) {
-		if arguments[0] == "agy-audit" && !slices.Contains(arguments, "--"+flag) {
-			arguments = append(arguments, "--"+flag, s.flags[flag])
+	for _, flag := range s.flags {
+		if arguments[0] == "agy-audit" && !slices.Contains(arguments, flag[0]) {
+			arguments = append(arguments, flag[:]...)
 		}
 	}
 	return text.CommandLine(arguments...)

@@ -155,7 +155,7 @@ func noteClaudeParent(c *history.Conversation, record []byte) {
 
 // claudeUserAuthor tells what the person typed from what else rides on "user" lines.
 func claudeUserAuthor(record []byte) history.Author {
-	// To learn that a field is absent, a search for its mark is far quicker than parsing.
+	// To learn that a field is absent, a search for its mark is far quicker than parsing, above all from a rare letter on.
 	get := func(mark, path string) gjson.Result {
 		if !bytes.Contains(record, []byte(mark)) {
 			return gjson.Result{}
@@ -163,9 +163,9 @@ func claudeUserAuthor(record []byte) history.Author {
 		return gjson.GetBytes(record, path)
 	}
 	switch {
-	case get("tool_result", "message.content.0.type").Str == "tool_result" || get("toolUseResult", "toolUseResult").Exists():
+	case get("_result", "message.content.0.type").Str == "tool_result" || get("UseResult", "toolUseResult").Exists():
 		return history.Tool
-	case get("isMeta", "isMeta").Bool() || get("isCompactSummary", "isCompactSummary").Bool():
+	case get("Meta", "isMeta").Bool() || get("CompactSummary", "isCompactSummary").Bool():
 		return history.System
 	}
 	text := get("-std", "message.content").Str

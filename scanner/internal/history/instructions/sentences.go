@@ -8,7 +8,6 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
-	"agy-audit/internal/bulk"
 	"agy-audit/scanner/internal/history"
 	"agy-audit/scanner/internal/history/usage"
 	"agy-audit/scanner/internal/lexicon"
@@ -31,7 +30,9 @@ type Sentence struct {
 // Sentences returns the instructions that recur in another conversation, or whose conversation was compacted.
 func Sentences(prompts []*Prompt, compactions []usage.Compaction) (sentences []Sentence) {
 	all := make([][]Sentence, len(prompts))
-	bulk.Each(len(prompts), func(i int) { all[i] = sentencesOf(prompts[i]) })
+	for i, p := range prompts {
+		all[i] = sentencesOf(p)
+	}
 	recurs, compacted := recurring(all), map[*history.Conversation]bool{}
 	for _, c := range compactions {
 		compacted[c.File.Conversation] = true
